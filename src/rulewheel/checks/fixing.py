@@ -1,0 +1,163 @@
+"""Applying fixes. One that might lose or regroup code is left for a person."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ast_grep_py import SgNode
+
+from rulewheel.checks.hit import Hit
+from rulewheel.checks.imports import with_imports
+from rulewheel.checks.kinds import CommandCheck, Phrase, SyntaxRule
+from rulewheel.syntax.kinds import is_comment, is_string
+from rulewheel.syntax.source import Source, span
+
+METAVARIABLE = re.compile(r"\$(?:\$\$)?([A-Z][A-Z0-9_]*)")
+
+
+@dataclass(frozen=True)
+class Fix:
+    start: int
+    end: int
+    text: str
+    imports: tuple[str, ...] = ()
+
+
+def fix_for(hit: Hit, source: Source) -> Fix | None:
+    """The fix for this place, if the check has one and it is safe here."""
+    if isinstance(hit.by, CommandCheck):
+        return Fix(hit.start, hit.end, hit.by.rewrite)
+    if hit.by.fix is None:
+        return None
+    if isinstance(hit.by, Phrase):
+        fix = Fix(hit.start, hit.end, hit.by.fix)
+        return fix if _parses(fix, source) else None
+    assert hit.node is not None
+    return _syntax_fix(hit.by, hit.by.fix, hit.node, source)
+
+
+def apply_fixes(source: Source, fixes: Sequence[Fix]) -> tuple[Source, int]:
+    """Return the fixed source and the number applied. Of overlapping fixes, the first wins."""
+    pieces, done, imports = [], 0, []
+    for fix in sorted(fixes, key=lambda f: (f.start, -f.end)):
+        if fix.start >= done:
+            pieces.append(source.text[done : fix.start] + fix.text)
+            done = fix.end
+            imports += fix.imports
+    fixed = Source("".join(pieces) + source.text[done:], source.language)
+    if fixed.syntax_errors > source.syntax_errors:
+        return source, 0
+    return with_imports(fixed, imports), len(pieces)
+
+
+def _syntax_fix(rule: SyntaxRule, template: str, node: SgNode, source: Source) -> Fix | None:
+    start, end = span(node)
+    if not template:
+        fix = _removal(start, end, source)
+        return fix if _parses(fix, source) else None
+    if template.endswith(";") != node.text().endswith(";"):  # follow the file's habit
+        template = template[:-1] if template.endswith(";") else template
+        template += ";" if node.text().endswith(";") and not template.endswith("}") else ""
+    text, wholes = _fill(template, node, source)
+    fix = Fix(start, end, text, rule.imports)
+    fixed = source.edited(start, end, text)
+    if fixed.syntax_errors > source.syntax_errors or _loses_code(rule, node, text):
+        return None
+    # `not $X` with `a or b` parses, but no longer means what the rule asked for.
+    for left, right in [*wholes, (0, len(text.removesuffix(";")))]:
+        if "\n" not in template and not _is_whole(fixed, start + left, start + right):
+            return None
+    return fix
+
+
+def _removal(start: int, end: int, source: Source) -> Fix:
+    line_start = start - len(source.margin(start))
+    rest = re.compile(r"[ \t]*(\r?\n|\Z)").match(source.text, end)
+    if rest and source.position(line_start)[1] == 1:
+        return Fix(line_start, rest.end(), "")
+    return Fix(start, end, "")
+
+
+def _parses(fix: Fix, source: Source) -> bool:
+    return source.edited(fix.start, fix.end, fix.text).syntax_errors <= source.syntax_errors
+
+
+def _captured(node: SgNode, name: str) -> list[SgNode]:
+    single = node.get_match(name)
+    nodes = [single] if single else node.get_multiple_matches(name)
+    return nodes[:-1] if nodes and nodes[-1].text() == "," else nodes
+
+
+def _fill(template: str, node: SgNode, source: Source) -> tuple[str, list[tuple[int, int]]]:
+    """Put the captures in. Also return where the single ones landed."""
+    for name in METAVARIABLE.findall(template):
+        if not _captured(node, name):  # an empty list takes its comma with it
+            template = re.sub(rf"\$\$\${name}\b(, *)?", "\0", template)
+            template = re.sub(r"(, *)\0(?= *[)\]}])|\0", "", template)
+    margin = source.margin(span(node)[0])
+    newline = "\r\n" if "\r\n" in source.text else "\n"
+    text, wholes = "", []
+    for index, piece in enumerate(METAVARIABLE.split(template)):
+        if index % 2 == 0:
+            text += piece.replace("\n", newline + margin)
+        elif nodes := _captured(node, piece):
+            last_line = (margin + text).rpartition("\n")[2]
+            moved = _moved(nodes, source, last_line[: -len(last_line.lstrip()) or None])
+            if node.get_match(piece):
+                wholes.append((len(text), len(text) + len(moved)))
+            text += moved
+        else:
+            text += f"${piece}"
+    return text, wholes
+
+
+def _moved(nodes: list[SgNode], source: Source, margin: str) -> str:
+    """The nodes' text, indented for its new line. Lines inside strings stay as they are."""
+    start, end = span(nodes[0])[0], span(nodes[-1])[1]
+    strings = [span(n) for node in nodes for n in _descend(node) if is_string(n.kind())]
+
+    def indent(found: re.Match[str]) -> str:
+        offset = start + found.start()
+        return found[0] if any(a < offset < b for a, b in strings) else "\n" + margin
+
+    return re.sub(rf"\n{source.margin(start)}(?!\r?\n)", indent, source.text[start:end])
+
+
+def _descend(node: SgNode) -> Iterator[SgNode]:
+    waiting = [node]
+    while waiting:
+        yield (current := waiting.pop())
+        if not is_comment(current.kind()):
+            waiting += current.children()
+
+
+def _loses_code(rule: SyntaxRule, node: SgNode, replacement: str) -> bool:
+    """A pattern also matches a node that goes on after it, with an `else` or a comment."""
+    if any(is_comment(n.kind()) and n.text().strip() not in replacement for n in _descend(node)):
+        return True
+    pattern = pattern_of(rule.rule)
+    if pattern is None or "$_" in pattern or re.search(r"\$\$\$(?![A-Z])", pattern):
+        return False
+    spelled = METAVARIABLE.sub(
+        lambda found: " ".join(n.text() for n in _captured(node, found[1])), pattern
+    )
+    present = Counter(re.findall(r"\w+", node.text()))
+    return bool(present - Counter(re.findall(r"\w+", spelled)))
+
+
+def pattern_of(rule: dict[str, Any]) -> str | None:
+    """The rule's pattern, as code."""
+    pattern = rule.get("pattern")
+    return pattern.get("context") if isinstance(pattern, dict) else pattern
+
+
+def _is_whole(source: Source, start: int, end: int) -> bool:
+    node: SgNode | None = source.root
+    while node is not None:
+        left, right = span(node)
+        if left == start and source.text[end:right] in {"", ";"} and right >= end:
+            return True
+        node = next((n for n in node.children() if span(n)[0] <= start < span(n)[1]), None)
+    return False

@@ -1,0 +1,46 @@
+"""Adding the imports that a fix needs."""
+
+import re
+from collections.abc import Iterable
+
+from ast_grep_py import SgNode
+
+from rulewheel.syntax.kinds import is_comment, is_import, is_string
+from rulewheel.syntax.source import Source, span
+
+
+def with_imports(source: Source, statements: Iterable[str]) -> Source:
+    for statement in dict.fromkeys(statements):
+        top = source.root.named_children()
+        if not any(is_import(node.kind()) and _provides(node.text(), statement) for node in top):
+            source = _inserted(source, statement, top)
+    return source
+
+
+def _provides(present: str, wanted: str) -> bool:
+    have, need = (re.findall(r"[\w./@-]+", text) for text in (present, wanted))
+    return have[:1] == need[:1] and set(need) <= set(have) and ("as" in have) == ("as" in need)
+
+
+def _inserted(source: Source, statement: str, top: list[SgNode]) -> Source:
+    """After the imports at the top, or else after the header: comments, docstring, package."""
+    header = []
+    for node in top:
+        if not (is_import(node.kind()) or _is_header(node)):
+            break
+        header.append(node)
+    anchors = [n for n in header if is_import(n.kind())] or [
+        n for n in header if not is_comment(n.kind()) or n.text().startswith("#!")
+    ]
+    newline = "\r\n" if "\r\n" in source.text else "\n"
+    if not anchors:
+        return source.edited(0, 0, statement + newline)
+    line_end = re.compile(r"\r?\n|\Z").search(source.text, span(anchors[-1])[1])
+    assert line_end is not None
+    return source.edited(line_end.start(), line_end.start(), newline + statement)
+
+
+def _is_header(node: SgNode) -> bool:
+    kind, inner = node.kind(), node.named_children()
+    docstring = kind == "expression_statement" and len(inner) == 1 and is_string(inner[0].kind())
+    return docstring or is_comment(kind) or kind.startswith(("package", "hash_bang", "inner_attr"))

@@ -1,0 +1,42 @@
+"""Literal checks."""
+
+import re
+from collections.abc import Iterator
+
+from rulewheel.checks.hit import Hit
+from rulewheel.checks.kinds import Phrase
+from rulewheel.syntax.kinds import is_comment, is_string
+from rulewheel.syntax.source import Source, span
+
+
+def phrase_hits(phrase: Phrase, source: Source) -> Iterator[Hit]:
+    if not phrase.text or phrase.text not in source.text:
+        return
+    left = r"(?<!\w)" if re.match(r"\w", phrase.text[0]) else ""
+    right = r"(?!\w)" if re.match(r"\w", phrase.text[-1]) else ""
+    for found in re.finditer(left + re.escape(phrase.text) + right, source.text):
+        if _is_corrected(phrase, source.text, found.start()):
+            continue
+        if source.language is None or _region(source, *found.span()) == phrase.within:
+            yield Hit(*found.span(), phrase)
+
+
+def _is_corrected(phrase: Phrase, text: str, start: int) -> bool:
+    """The fix may hold the phrase, as `npm ci --quiet` holds `npm ci`."""
+    if not phrase.fix or phrase.text not in phrase.fix:
+        return False
+    fix_start = start - phrase.fix.index(phrase.text)
+    return fix_start >= 0 and text.startswith(phrase.fix, fix_start)
+
+
+def _region(source: Source, start: int, end: int) -> str:
+    nodes = source.root.children()
+    while True:
+        holder = next((n for n in nodes if span(n)[0] <= start and end <= span(n)[1]), None)
+        if holder is None:
+            return "code"
+        if is_comment(holder.kind()):
+            return "comment"
+        if is_string(holder.kind()) and holder.is_named():
+            return "string"
+        nodes = holder.children()

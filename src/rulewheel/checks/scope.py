@@ -1,0 +1,22 @@
+"""A scope is a list of .gitignore-style globs. An empty one means everywhere."""
+
+from functools import lru_cache
+
+from pathspec import GitIgnoreSpec
+
+from rulewheel.errors import BadInputError
+
+
+@lru_cache(maxsize=4096)
+def compile_scope(scope: tuple[str, ...]) -> GitIgnoreSpec:
+    # A scope of exclusions alone means "everywhere but there".
+    globs = ("*", *scope) if all(glob.startswith("!") for glob in scope) else scope
+    try:
+        return GitIgnoreSpec.from_lines(globs)
+    except ValueError as error:
+        raise BadInputError(f"the scope is not a list of globs: {error}") from error
+
+
+def in_scope(scope: tuple[str, ...], path: str) -> bool:
+    """`path` is relative to the repository, with forward slashes."""
+    return compile_scope(scope).match_file(path)

@@ -1,0 +1,1 @@
+"""Pure functions from state and an event to decisions."""

@@ -1,0 +1,17 @@
+"""Failures that a person can act on. Their messages are shown as they are."""
+
+
+class RulewheelError(Exception):
+    """Rulewheel could not do what was asked, or refused to."""
+
+
+class BadInputError(RulewheelError):
+    """A file, row, event or check cannot be used. Trying again will not help."""
+
+
+class WrongCallError(RulewheelError):
+    """The arguments or settings make no sense."""
+
+
+class ModelUnavailableError(RulewheelError):
+    """A model is absent, too slow, or gave no usable answer."""

@@ -1,0 +1,1 @@
+"""Versioned events in a CloudEvents envelope."""

@@ -1,0 +1,1 @@
+"""From corrections to edits, clusters and tested drafts."""

@@ -1,0 +1,10 @@
+"""Limits on size and nesting. `docs/input.md` explains each."""
+
+# Half of Kafka's default, so that an event accepted in one deployment fits the other.
+MAX_EVENT_BYTES = 512 * 1024
+MAX_ROW_BYTES = 16 * 1024 * 1024
+MAX_SPOKEN_CHARS = 20_000
+MAX_DATA_DEPTH = 64
+MAX_SYNTAX_DEPTH = 150
+MAX_EDITS_PER_CORRECTION = 100
+MAX_CHECKED_FILE_BYTES = 4 * 1024 * 1024

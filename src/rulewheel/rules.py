@@ -1,0 +1,74 @@
+"""A rule: what it says, where it applies, and how it is checked."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import Field
+
+from rulewheel.checks.kinds import Check
+from rulewheel.values import FilePath, Moment, Name, Value
+
+Statement = Annotated[str, Field(pattern=r"\S", max_length=1000)]
+Rationale = Annotated[str, Field(max_length=4000)]
+AnyCheck = Annotated[Check, Field(discriminator="kind")]
+
+
+class Modality(StrEnum):
+    MUST = "MUST"
+    MUST_NOT = "MUST_NOT"
+    SHOULD = "SHOULD"
+    MAY = "MAY"
+    INFO = "INFO"
+
+
+class Severity(StrEnum):
+    LOW = "LOW"
+    MEDIUM = "MEDIUM"
+    HIGH = "HIGH"
+    CRITICAL = "CRITICAL"
+
+
+class Maturity(StrEnum):
+    EXPERIMENTAL = "experimental"
+    STABLE = "stable"
+    PROVEN = "proven"
+
+
+class Example(Value):
+    """A mistake and its correction."""
+
+    path: FilePath | None = None
+    wrong: str
+    right: str
+
+
+class RuleContent(Value):
+    """All that a person approves."""
+
+    statement: Statement
+    modality: Modality = Modality.SHOULD
+    severity: Severity = Severity.MEDIUM
+    scope: tuple[FilePath, ...] = ()
+    rationale: Rationale = ""
+    examples: tuple[Example, ...] = ()
+    check: AnyCheck
+
+
+class Rule(Value):
+    id: Name
+    content: RuleContent
+    maturity: Maturity = Maturity.EXPERIMENTAL
+    revision: int = 1
+    proposal_id: Name = Field(description="The proposal that created the rule.")
+    approved_by: Name
+    approved_at: Moment
+    revised_at: Moment
+
+    @property
+    def shadow(self) -> bool:
+        """A rule in shadow informs and never blocks."""
+        return self.maturity is Maturity.EXPERIMENTAL
+
+    @property
+    def blocks(self) -> bool:
+        return not self.shadow and self.content.severity in {Severity.HIGH, Severity.CRITICAL}

@@ -1,0 +1,1 @@
+"""Parsing, for every language alike."""

@@ -1,0 +1,58 @@
+"""A file's text, parsed at most once."""
+
+from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate
+
+from ast_grep_py import SgNode, SgRoot
+
+from rulewheel.syntax.languages import language_of
+
+
+class Source:
+    """Offsets count characters. Lines and columns count from 1."""
+
+    def __init__(self, text: str, language: str | None) -> None:
+        self.text = text
+        self.language = language
+
+    @classmethod
+    def of_file(cls, path: str, text: str) -> "Source":
+        return cls(text, language_of(path))
+
+    @cached_property
+    def root(self) -> SgNode:
+        if self.language is None:
+            raise TypeError("a source without a language has no syntax tree")
+        return SgRoot(self.text, self.language).root()
+
+    @cached_property
+    def syntax_errors(self) -> int:
+        if self.language is None or not self.text.strip():
+            return 0
+        # The parser stands an empty node in for a token that is missing.
+        return len(self.root.find_all(any=[{"kind": "ERROR"}, {"regex": "^$"}]))
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        line = bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1] + 1
+
+    def line(self, number: int) -> str:
+        return self.text[self._line_starts[number - 1] : self._line_starts[number] - 1]
+
+    def margin(self, offset: int) -> str:
+        """The indentation of the line that holds the offset."""
+        line = self.line(self.position(offset)[0])
+        return line[: len(line) - len(line.lstrip(" \t"))]
+
+    def edited(self, start: int, end: int, replacement: str) -> "Source":
+        return Source(self.text[:start] + replacement + self.text[end:], self.language)
+
+
+def span(node: SgNode) -> tuple[int, int]:
+    extent = node.range()
+    return extent.start.index, extent.end.index

@@ -1,0 +1,39 @@
+"""The base of every stored value, and the field types they share."""
+
+from datetime import UTC, datetime
+from typing import Annotated
+
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
+
+
+class Value(BaseModel):
+    """Immutable. Unknown fields are ignored, so that a newer producer may add some."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+def _one_line(text: str) -> str:
+    if any(character < " " or character == "\x7f" for character in text):
+        raise ValueError("must be one line, without control characters")
+    return text
+
+
+def _in_utc(moment: datetime) -> datetime:
+    if not 1970 <= moment.year < 9000:
+        raise ValueError("must lie between the years 1970 and 9000")
+    return moment.astimezone(UTC)
+
+
+Name = Annotated[str, Field(min_length=1, max_length=256), AfterValidator(_one_line)]
+FilePath = Annotated[str, Field(min_length=1, max_length=1024), AfterValidator(_one_line)]
+Moment = Annotated[AwareDatetime, AfterValidator(_in_utc)]
+
+
+def explain(error: ValidationError) -> str:
+    """Name each bad field and the cause, without quoting a value: it may be a secret."""
+    causes = []
+    for problem in error.errors(include_url=False, include_input=False)[:5]:
+        field = ".".join(str(part) for part in problem["loc"])
+        cause = problem["msg"].removeprefix("Value error, ")
+        causes.append(f"{field}: {cause}" if field else cause)
+    return "; ".join(causes)

@@ -1,0 +1,1 @@
+"""The processors, one to a file, and the runner that feeds them."""
