@@ -1,0 +1,1 @@
+"""The embedders and the writer. Each imports its heavy libraries on first use."""
