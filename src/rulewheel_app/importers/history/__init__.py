@@ -1,0 +1,1 @@
+"""Corrections mined from a git repository. `docs/git-history.md` describes them."""

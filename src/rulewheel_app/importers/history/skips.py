@@ -1,0 +1,28 @@
+"""Why a commit or a file gave no correction."""
+
+from enum import StrEnum
+
+
+class Skip(StrEnum):
+    """Each reads well after a number."""
+
+    MERGE = "merge commits"
+    SHALLOW = "commits at the edge of a shallow clone"
+    AGENT = "commits by agents"
+    BOT = "commits by bots"
+    REVERT = "reverts"
+    IGNORED_REVISION = "commits in .git-blame-ignore-revs"
+    HUGE = "commits that change too many files"
+    BAD_DATE = "commits with an impossible date"
+
+    NEW_OR_DELETED = "new or deleted files"
+    NOT_CODE = "files that are not code"
+    VENDORED = "vendored files"
+    GENERATED = "generated files"
+    BINARY = "binary files"
+    OVERSIZED = "oversized files"
+    ABSENT = "files whose content is not in this clone"
+    BAD_NAME = "files with an unusable name"
+    REFORMATTED = "files that were only reformatted or reordered"
+    NOT_AGENT_LINES = "files where no agent's line was edited"
+    LARGE_EDITS = "files with only large edits"
