@@ -1,0 +1,1 @@
+"""Real servers on loopback, without Docker. `scripts/stack` runs this package."""
