@@ -67,10 +67,11 @@ install_pinned() {
   "$uv" --directory "$root" pip install --quiet --python .venv --constraints constraints.txt "$@" >&2
 }
 
+# On stdin, because uv rebuilds a folder named on its command line every time.
 install_runtime() {
-  install_pinned --editable .
+  install_pinned --requirements - "$@" <<<'-e .'
 }
 
 install_everything() {
-  install_pinned --editable . --requirements pyproject.toml --all-extras --group dev
+  install_runtime --requirements pyproject.toml --all-extras --group dev
 }
