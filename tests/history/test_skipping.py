@@ -16,18 +16,29 @@ from tests.support.repository import Repository
         ("# one two\nx = 1\n", "# one\n# two\nx = 1\n"),
         ("a()\nb()\n", "a()\r\nb()\r\n"),
         ("import b\nimport a\n", "import a\nimport b\n"),
+        ('__version__ = "2.1.dev0"\n', '__version__ = "2.1.3"\n'),
     ],
 )
-def test_reformatting_is_no_correction(repo: Repository, before: str, after: str) -> None:
+def test_a_cosmetic_change_is_no_correction(repo: Repository, before: str, after: str) -> None:
     repo.commit_as_agent({"app.py": before})
     repo.commit({"app.py": after})
     assert rows(repo.path) == []
-    assert skipped(repo.path)[Skip.REFORMATTED] == 1
+    assert skipped(repo.path)[Skip.COSMETIC] == 1
 
 
-def test_added_brackets_on_one_line_are_a_correction(repo: Repository) -> None:
-    repo.commit_as_agent({"app.py": "print x\n"})
-    repo.commit({"app.py": "print(x)\n"})
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("print x\n", "print(x)\n"),
+        ("wait(timeout=0.5)\n", "wait(timeout=2.0)\n"),
+        ("bind('0.0.0.0')\n", "bind('127.0.0.1')\n"),
+    ],
+)
+def test_other_brackets_or_numbers_are_a_correction(
+    repo: Repository, before: str, after: str
+) -> None:
+    repo.commit_as_agent({"app.py": before})
+    repo.commit({"app.py": after})
     assert len(rows(repo.path)) == 1
 
 

@@ -65,7 +65,7 @@ def _attributes(folder: str, line: str) -> list[_Attribute]:
         return []
     try:
         pattern = GitIgnoreSpec.from_lines([found[1] or found[2]])
-    except ValueError:  # git passes over a malformed pattern too
+    except (ValueError, re.error):  # git passes over a malformed pattern too
         return []
     return [
         _Attribute(folder, pattern, name, None if sign == "!" else not sign and value != "false")

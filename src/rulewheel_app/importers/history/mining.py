@@ -31,7 +31,6 @@ from rulewheel_app.importers.history.partial import partly_applied
 from rulewheel_app.importers.history.selection import (
     edits_agent_lines,
     is_small,
-    same_but_layout,
     without_cosmetics,
 )
 from rulewheel_app.importers.history.skips import Skip
@@ -143,8 +142,8 @@ class History:
             return after
         hunks = read_hunks(self._repo, change.old_blob, change.blob, before, after)
         edits = without_cosmetics(hunks)
-        if not edits or same_but_layout(before, after):
-            return Skip.REFORMATTED
+        if not edits:
+            return Skip.COSMETIC
         if len(hunks) > MAX_HUNKS_PER_FILE:
             return Skip.LARGE_EDITS
         if isinstance(chosen := self._choose(commit, change.old_path, before, edits), Skip):

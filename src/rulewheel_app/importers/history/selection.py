@@ -11,19 +11,29 @@ INSERTION_LINES = 15
 
 _TRAILING_COMMA = re.compile(r",(?=[)\]}>]|$)")
 _WRAPPING = re.compile(r"^[ \t]*(?:#+|//+|\*)|\\$|[()]", re.MULTILINE)
+_VERSION = re.compile(r"(?<![\d.])\d+(?:\.\d+)+(?:[.-]?(?:a|b|rc|dev|post|alpha|beta)\.?\d*)*")
+# A number with one dot may as well be a timeout, and four parts make an address.
+_NAMES_A_VERSION = re.compile(
+    r"(?i:version|release)|\w[=>~]=\d|[v^~]\d+\.\d|(?<![\d.])\d+\.\d+\.\d+(?!\.?\d)"
+)
 
 
 def without_cosmetics(hunks: Sequence[Hunk]) -> list[Hunk]:
-    """Leave out the hunks that only reformat, and those that only move lines."""
+    """Leave out the hunks that only reformat, move lines or bump a version."""
     gone, come = ({_bare(h.removed) for h in hunks}, {_bare(h.added) for h in hunks})
 
     def moves(hunk: Hunk) -> bool:
         removed, added = _bare(hunk.removed), _bare(hunk.added)
         return (not added and removed in come) or (not removed and added in gone)
 
-    return [
-        hunk for hunk in hunks if not (same_but_layout(hunk.removed, hunk.added) or moves(hunk))
+    edits = [
+        hunk
+        for hunk in hunks
+        if not (same_but_layout(hunk.removed, hunk.added) or moves(hunk) or _bumps_version(hunk))
     ]
+    # Wrapping one statement may give a hunk at each of its ends.
+    removed = [line for hunk in edits for line in hunk.removed]
+    return [] if same_but_layout(removed, [line for h in edits for line in h.added]) else edits
 
 
 def same_but_layout(old: Sequence[str], new: Sequence[str]) -> bool:
@@ -51,6 +61,11 @@ def edits_agent_lines(hunk: Hunk, before: Sequence[str], agent_lines: Collection
     # Blame often credits a blank line or a lone bracket to the wrong commit.
     telling = [line for line in lines if re.search(r"\w", before[line])]
     return any(line in agent_lines for line in telling or lines)
+
+
+def _bumps_version(hunk: Hunk) -> bool:
+    old, new = ([_VERSION.sub("0", line) for line in side] for side in (hunk.removed, hunk.added))
+    return old == new and all(map(_NAMES_A_VERSION.search, hunk.removed))
 
 
 def _count(lines: Sequence[str]) -> int:

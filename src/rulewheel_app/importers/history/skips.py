@@ -23,6 +23,6 @@ class Skip(StrEnum):
     OVERSIZED = "oversized files"
     ABSENT = "files whose content is not in this clone"
     BAD_NAME = "files with an unusable name"
-    REFORMATTED = "files that were only reformatted or reordered"
+    COSMETIC = "files with only formatting, moved lines or version bumps"
     NOT_AGENT_LINES = "files where no agent's line was edited"
     LARGE_EDITS = "files with only large edits"
