@@ -1,0 +1,141 @@
+"""Running the active checks on one file's text."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache, partial
+
+from rulewheel.checks.fixing import Fix, fix_for
+from rulewheel.checks.kinds import Check, CodeCheck, CommandCheck
+from rulewheel.checks.matching import find_hits
+from rulewheel.checks.novelty import Violation, introduced, violations_at
+from rulewheel.checks.scope import in_scope
+from rulewheel.checks.suppression import Suppressions
+from rulewheel.ids import content_id
+from rulewheel.syntax.languages import family_of, language_of
+from rulewheel.syntax.source import Source
+
+
+@dataclass(frozen=True)
+class ActiveCheck:
+    """A rule's check, or a pending proposal's: that one has no `rule_id`."""
+
+    rule_id: str | None
+    proposal_id: str
+    statement: str
+    severity: str
+    scope: tuple[str, ...]
+    check: Check = field(hash=False)
+    shadow: bool
+    blocks: bool
+
+    @property
+    def id(self) -> str:
+        return self.rule_id or self.proposal_id
+
+    @property
+    def pending(self) -> bool:
+        return self.rule_id is None
+
+    def applies_to(self, path: str) -> bool:
+        """Whether it could flag anything in this file, told without reading the file."""
+        return _can_read(self.check, language_of(path)) and in_scope(self.scope, path)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A place that a check flagged. Lines and columns count characters from 1.
+
+    `path` is for showing, and `repo_path` is relative to the repository. The end is exclusive.
+    `fixer` is there when the check offers a fix, and gives None if that is unsafe here. It
+    parses the file again, and keeps the file's tree alive.
+    """
+
+    check: ActiveCheck
+    path: str
+    repo_path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    line_text: str
+    fingerprint: str
+    suppressed: bool
+    fixable: bool
+    fixer: Callable[[], Fix | None] | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def blocks(self) -> bool:
+        check = self.check
+        return check.blocks and not (check.shadow or check.pending or self.suppressed)
+
+    def fix(self) -> Fix | None:
+        return self.fixer() if self.fixer else None
+
+
+def find_findings(
+    checks: Iterable[ActiveCheck], path: str, text: str, earlier: str | None = None
+) -> list[Finding]:
+    """In order of position, the suppressed included. Given `earlier`, only the new ones.
+
+    `path` is relative to the repository, with forward slashes.
+    """
+    now = _File(path, text)
+    before = None if earlier is None else _File(path, earlier)
+    findings = [
+        finding
+        for check in checks
+        if check.applies_to(path)
+        for finding in _findings_of(check, now, before)
+    ]
+    return sorted(findings, key=lambda finding: (finding.line, finding.column, finding.check.id))
+
+
+class _File:
+    """What the checks share. Nothing is parsed until one needs it."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.source = source = Source.of_file(path, text)
+        # One copy of a line, however many findings a minified file has on it.
+        self.line = cache(lambda number: source.line(number).removesuffix("\r"))
+        self._suppressions = Suppressions(source)
+
+    def violations(self, check: ActiveCheck) -> list[Violation]:
+        suppressed = partial(self._suppressions.cover, (check.id, check.proposal_id))
+        return violations_at(find_hits(check.check, self.source), self.source, suppressed)
+
+
+def _findings_of(check: ActiveCheck, now: _File, before: _File | None) -> Iterator[Finding]:
+    present = now.violations(check)
+    new = introduced(present, before.violations(check)) if present and before else present
+    # The old ones are numbered first, so that a new copy never takes an old one's identity.
+    occurrences = Counter(violation.text for violation in present)
+    occurrences.subtract(violation.text for violation in new)
+    for violation in new:
+        hit, source = violation.hit, now.source
+        line, column = source.position(hit.start)
+        end_line, end_column = source.position(hit.end)
+        fixable = isinstance(hit.by, CommandCheck) or hit.by.fix is not None
+        yield Finding(
+            check=check,
+            path=now.path,
+            repo_path=now.path,
+            line=line,
+            column=column,
+            end_line=end_line,
+            end_column=end_column,
+            line_text=now.line(line),
+            fingerprint=content_id(check.id, now.path, violation.text, occurrences[violation.text]),
+            suppressed=violation.suppressed,
+            fixable=fixable,
+            fixer=partial(fix_for, hit, source) if fixable else None,
+        )
+        occurrences[violation.text] += 1
+
+
+def _can_read(check: Check, language: str | None) -> bool:
+    if not isinstance(check, CodeCheck):
+        return isinstance(check, CommandCheck) and language == "bash"
+    families = {family_of(rule.language) for rule in check.rules}
+    return bool(check.phrases) or (language is not None and family_of(language) in families)
