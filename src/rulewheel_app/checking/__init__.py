@@ -1,0 +1,1 @@
+"""Checking files against the rules. `docs/checking.md` describes it."""

@@ -1,0 +1,92 @@
+"""A scan as text, as JSON and as SARIF 2.1.0. Each report ends with a line feed."""
+
+import json
+import re
+
+from rulewheel.checks.findings import Finding
+from rulewheel_app.checking.sarif import sarif_log
+from rulewheel_app.checking.scan import Scan
+
+SHORT_ID_CHARS = 8
+# Controls, line separators, marks that reorder text, and the stand-ins for undecodable bytes.
+_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def text_report(scan: Scan) -> str:
+    """Plain text: it may hold square brackets, so it must not be printed as markup."""
+    lines = [
+        *map(_line, scan.findings),
+        *(f"{each.path}: skipped: {each.reason}" for each in scan.skipped),
+        *(f"{each.path}: not fixed: {each.reason}" for each in scan.unfixed),
+        _summary(scan),
+    ]
+    return "".join(_UNSAFE.sub(lambda found: ascii(found[0])[1:-1], line) + "\n" for line in lines)
+
+
+def json_report(scan: Scan) -> str:
+    report = {
+        "findings": [_fields(finding) for finding in scan.findings],
+        "fixed": [_fields(finding) for finding in scan.fixed],
+        "suppressed": len(scan.suppressed),
+        "skipped": [{"path": each.path, "reason": each.reason} for each in scan.skipped],
+        "unfixed": [{"path": each.path, "reason": each.reason} for each in scan.unfixed],
+        "files": scan.files,
+    }
+    return json.dumps(report, indent=2) + "\n"
+
+
+def sarif_report(scan: Scan) -> str:
+    return json.dumps(sarif_log(scan), indent=2) + "\n"
+
+
+def _line(finding: Finding) -> str:
+    check = finding.check
+    marks = {
+        "pending": check.pending,
+        "shadow": check.shadow and not check.pending,
+        "blocking": finding.blocks,
+        "fixable": finding.fixable,
+    }
+    tags = ", ".join([check.id[:SHORT_ID_CHARS], *(mark for mark, on in marks.items() if on)])
+    statement = " ".join(check.statement.split())
+    return f"{finding.path}:{finding.line}:{finding.column}: {statement} [{tags}]"
+
+
+def _summary(scan: Scan) -> str:
+    counts = {
+        "blocking": sum(finding.blocks for finding in scan.findings),
+        "fixable with --fix": sum(finding.fixable for finding in scan.findings),
+        "fixed": len(scan.fixed),
+        "suppressed": len(scan.suppressed),
+        "skipped": len(scan.skipped),
+    }
+    parts = [
+        f"{_counted(len(scan.findings), 'finding')} in {_counted(scan.files, 'file')} checked",
+        *(f"{count} {label}" for label, count in counts.items() if count),
+    ]
+    return ", ".join(parts) + "."
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _fields(finding: Finding) -> dict[str, object]:
+    """Without the line's text: reports end up in CI logs, and a line may hold a secret."""
+    check = finding.check
+    return {
+        "rule_id": check.rule_id,
+        "proposal_id": check.proposal_id,
+        "path": finding.path,
+        "line": finding.line,
+        "column": finding.column,
+        "end_line": finding.end_line,
+        "end_column": finding.end_column,
+        "message": check.statement,
+        "severity": check.severity,
+        "shadow": check.shadow or check.pending,
+        "pending": check.pending,
+        "blocks": finding.blocks,
+        "fixable": finding.fixable,
+        "fingerprint": finding.fingerprint,
+    }

@@ -1,0 +1,83 @@
+"""A scan in SARIF 2.1.0, which code hosts show as annotations."""
+
+import os
+from pathlib import Path
+from urllib.parse import quote
+
+from rulewheel.checks.findings import ActiveCheck, Finding
+from rulewheel_app.checking.scan import Scan
+
+_Json = dict[str, object]
+
+
+def sarif_log(scan: Scan) -> _Json:
+    checks = {check.id: check for check in scan.checks}
+    indexes = {name: index for index, name in enumerate(checks)}
+    notices = [
+        {
+            "level": "warning",
+            "message": _message(f"{outcome}: {each.reason}"),
+            "locations": [{"physicalLocation": {"artifactLocation": {"uri": _uri(each.path)}}}],
+        }
+        for outcome, files in (("Skipped", scan.skipped), ("Not fixed", scan.unfixed))
+        for each in files
+    ]
+    run = {
+        "tool": {"driver": {"name": "Rulewheel", "rules": list(map(_rule, checks.values()))}},
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notices}],
+        "columnKind": "unicodeCodePoints",
+        "results": [_result(finding, indexes[finding.check.id]) for finding in scan.findings],
+    }
+    return {
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [run],
+    }
+
+
+def _rule(check: ActiveCheck) -> _Json:
+    return {
+        "id": check.id,
+        "shortDescription": _message(check.statement),
+        "defaultConfiguration": {"level": _level(check)},
+        "properties": {
+            "severity": check.severity,
+            "shadow": check.shadow,
+            "pending": check.pending,
+        },
+    }
+
+
+def _result(finding: Finding, rule_index: int) -> _Json:
+    place = {
+        "artifactLocation": {"uri": _uri(finding.repo_path)},
+        "region": {
+            "startLine": finding.line,
+            "startColumn": finding.column,
+            "endLine": finding.end_line,
+            "endColumn": finding.end_column,
+        },
+    }
+    return {
+        "ruleId": finding.check.id,
+        "ruleIndex": rule_index,
+        "level": _level(finding.check),
+        "message": _message(finding.check.statement),
+        "locations": [{"physicalLocation": place}],
+        "partialFingerprints": {"rulewheel/v1": finding.fingerprint},
+    }
+
+
+def _level(check: ActiveCheck) -> str:
+    if check.shadow or check.pending:
+        return "note"
+    return "error" if check.blocks else "warning"
+
+
+def _message(text: str) -> _Json:
+    """SARIF reads `{0}` as a placeholder, and `[text](target)` as a link."""
+    return {"text": text.replace("{", "{{").replace("}", "}}").replace("](", "] (")}
+
+
+def _uri(path: str) -> str:
+    return Path(path).as_uri() if Path(path).is_absolute() else quote(os.fsencode(path))

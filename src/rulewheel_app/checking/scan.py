@@ -1,0 +1,149 @@
+"""Running the checks over the targets."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from rulewheel.checks.findings import ActiveCheck, Finding, find_findings
+from rulewheel.ids import content_id
+from rulewheel.limits import MAX_CHECKED_FILE_BYTES
+from rulewheel_app.checking.files import (
+    TOO_LARGE,
+    TextFile,
+    UncheckableError,
+    UnfixableError,
+    as_text,
+    read_file,
+    replace_file,
+)
+from rulewheel_app.checking.repairing import may_fix, repaired
+from rulewheel_app.checking.targets import Skipped, Target, Targets
+from rulewheel_app.git import BlobReader, GitRefusedError, Unread, git_line, run_git
+
+
+@dataclass(frozen=True)
+class Scan:
+    """What a run found. Its findings have no `fixer`, so it holds no syntax tree.
+
+    `findings` are those that remain, and `fixable` on one means that `fix` would try it.
+    `unfixed` are the files whose fixes were withheld. `evaluated` counts files by check id.
+    `content_id` covers the paths and texts that were checked, as they were before any fix.
+    """
+
+    checks: tuple[ActiveCheck, ...]
+    findings: tuple[Finding, ...]
+    fixed: tuple[Finding, ...]
+    suppressed: tuple[Finding, ...]
+    skipped: tuple[Skipped, ...]
+    unfixed: tuple[Skipped, ...]
+    files: int
+    evaluated: Counter[str]
+    content_id: str
+
+    @property
+    def blocks(self) -> bool:
+        return any(finding.blocks for finding in self.findings)
+
+
+def scan(checks: Sequence[ActiveCheck], targets: Targets, *, fix: bool = False) -> Scan:
+    """A file that no check applies to is not read, and counts nowhere."""
+    with BlobReader(targets.repository, MAX_CHECKED_FILE_BYTES) as blobs:
+        run = _Run(targets.repository, blobs, fix, skipped=list(targets.skipped))
+        for target in targets.files:
+            if applying := [check for check in checks if check.applies_to(target.repo_path)]:
+                try:
+                    run.check(target, applying)
+                except UncheckableError as error:
+                    run.skipped.append(Skipped(target.path, str(error)))
+    return Scan(
+        checks=tuple(checks),
+        findings=tuple(finding for finding in run.found if not finding.suppressed),
+        fixed=tuple(run.fixed),
+        suppressed=tuple(finding for finding in run.found if finding.suppressed),
+        skipped=tuple(run.skipped),
+        unfixed=tuple(run.unfixed),
+        files=len(run.contents),
+        evaluated=run.evaluated,
+        content_id=content_id(sorted(run.contents)),
+    )
+
+
+@dataclass
+class _Run:
+    repository: Path
+    blobs: BlobReader
+    fix: bool
+    skipped: list[Skipped]
+    found: list[Finding] = field(default_factory=list)
+    fixed: list[Finding] = field(default_factory=list)
+    unfixed: list[Skipped] = field(default_factory=list)
+    evaluated: Counter[str] = field(default_factory=Counter)
+    contents: list[tuple[str, str, str | None]] = field(default_factory=list)
+
+    def check(self, target: Target, checks: list[ActiveCheck]) -> None:
+        data = self._blob(target.staged_blob) if target.staged_blob else read_file(target.file)
+        if (file := as_text(data)) is None or (earlier := self._earlier(target)) == file.text:
+            return
+        digest = hashlib.sha256(file.text.encode()).hexdigest()
+        self.contents.append((target.repo_path, digest, target.earlier_blob))
+        self.evaluated.update({check.id for check in checks})
+
+        find = partial(find_findings, checks, target.repo_path, earlier=earlier)
+        findings, tried = find(file.text), False
+        if self.fix and any(map(may_fix, findings)):
+            try:
+                text, fixed = repaired(target.repo_path, file.text, find)
+                if fixed:
+                    self._write(target, data, file, text)
+                    self.fixed += [replace(f, path=target.path, fixer=None) for f in fixed]
+                    findings = find(text)
+                tried = True
+            except UnfixableError as error:
+                self.unfixed.append(Skipped(target.path, str(error)))
+        self.found += [
+            replace(each, path=target.path, fixable=may_fix(each) and not tried, fixer=None)
+            for each in findings
+        ]
+
+    def _blob(self, blob: str) -> bytes:
+        data = self.blobs.read(blob)
+        if isinstance(data, Unread):
+            absent = "a version of it is not in this clone"
+            raise UncheckableError(TOO_LARGE if data is Unread.TOO_LARGE else absent)
+        return data
+
+    def _earlier(self, target: Target) -> str | None:
+        file = as_text(self._blob(target.earlier_blob)) if target.earlier_blob else None
+        return file.text if file else None
+
+    def _write(self, target: Target, data: bytes, file: TextFile, text: str) -> None:
+        if target.staged_blob is None:
+            replace_file(target.file, data, file.encoded(text))
+            return
+        on_disk, file = self._as_staged(target, data, file)
+        fixed = file.encoded(text)
+        replace_file(target.file, on_disk, fixed)
+        try:
+            # Otherwise the check would pass, and the commit would still hold the mistake.
+            run_git(self.repository, "update-index", "--", target.repo_path)
+        except GitRefusedError as error:
+            replace_file(target.file, fixed, on_disk)
+            raise UnfixableError(f"cannot stage the fix: {error.cause}") from error
+
+    def _as_staged(self, target: Target, data: bytes, staged: TextFile) -> tuple[bytes, TextFile]:
+        """The work tree's copy, which git may keep with other line ends than the index's."""
+        differs = UnfixableError("its work tree differs from the index")
+        try:
+            on_disk = read_file(target.file)
+            file = as_text(on_disk)
+        except UncheckableError as error:
+            raise differs from error
+        if file is None or file.text != staged.text or target.file.is_symlink():
+            raise differs
+        hashed = partial(git_line, self.repository, "hash-object", "--", target.repo_path)
+        if on_disk != data and hashed() != target.staged_blob:
+            raise differs
+        return on_disk, file

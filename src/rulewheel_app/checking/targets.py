@@ -1,0 +1,133 @@
+"""The files to check."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from rulewheel.errors import WrongCallError
+from rulewheel_app.checking.differences import (
+    Difference,
+    staged_differences,
+    work_tree_differences,
+)
+from rulewheel_app.checking.walking import UNCHECKED_FOLDERS, repository_of, walk
+from rulewheel_app.git import GitRefusedError, git_line
+
+
+@dataclass(frozen=True)
+class Target:
+    """`path` is for showing, and scopes are matched on `repo_path`.
+
+    With a `staged_blob`, that is checked in place of the file. With an `earlier_blob`, only the
+    violations that it lacks count.
+    """
+
+    path: str
+    repo_path: str
+    file: Path
+    staged_blob: str | None = None
+    earlier_blob: str | None = None
+
+
+@dataclass(frozen=True)
+class Skipped:
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Targets:
+    """`repository` is where the blobs are."""
+
+    files: tuple[Target, ...]
+    skipped: tuple[Skipped, ...]
+    repository: Path
+
+
+def path_targets(paths: Sequence[str], cwd: Path) -> Targets:
+    """Files, and what folders hold. No path means the current folder. Git is not needed."""
+    cwd = cwd.resolve()
+    files: dict[Path, Target] = {}
+    skipped = []
+    for given in paths or ["."]:
+        place = _located(given, cwd)
+        if not os.path.lexists(place):
+            raise WrongCallError(f"no such file or folder: {given}")
+        for found in _under(place, given if paths else "", cwd):
+            if isinstance(found, Skipped):
+                skipped.append(found)
+            else:
+                files.setdefault(found.file, found)
+    return Targets(tuple(files.values()), tuple(skipped), cwd)
+
+
+def diff_targets(paths: Sequence[str], cwd: Path, base: str | None = None) -> Targets:
+    """What the work tree changes against HEAD, or against HEAD's merge base with `base`."""
+    root = _work_tree(cwd)
+    return _narrowed(work_tree_differences(root, base), paths, root, cwd.resolve())
+
+
+def staged_targets(paths: Sequence[str], cwd: Path, base: str | None = None) -> Targets:
+    """What the index changes against HEAD, or against HEAD's merge base with `base`."""
+    root = _work_tree(cwd)
+    return _narrowed(staged_differences(root, base), paths, root, cwd.resolve())
+
+
+def _located(given: str, cwd: Path) -> Path:
+    """Links to folders are resolved. A link to a file keeps its own name, and so its scope."""
+    if not given:
+        raise WrongCallError("a path is empty")
+    place = cwd / given
+    if os.path.isdir(place):  # noqa: PTH112 - Path.is_dir raises where access is denied
+        return Path(os.path.realpath(place))
+    return Path(os.path.realpath(place.parent), place.name)
+
+
+def _under(place: Path, given: str, cwd: Path) -> Iterator[Target | Skipped]:
+    if not os.path.isdir(place):  # noqa: PTH112
+        yield Target(given, _relative(place, repository_of(place.parent) or cwd), place)
+        return
+    prefix = given if not given or given.endswith(("/", os.sep)) else f"{given}/"
+    for entry in walk(place, cwd):
+        path = prefix + entry.path.relative_to(place).as_posix()
+        if entry.failure:
+            yield Skipped(path, entry.failure)
+        else:
+            yield Target(path, _relative(entry.path, entry.repository or cwd), entry.path)
+
+
+def _work_tree(cwd: Path) -> Path:
+    try:
+        return Path(git_line(cwd, "rev-parse", "--show-toplevel")).resolve()
+    except GitRefusedError as error:
+        raise WrongCallError(f"checking changes needs a git work tree: {error.cause}") from error
+
+
+def _narrowed(
+    differences: Sequence[Difference], paths: Sequence[str], root: Path, cwd: Path
+) -> Targets:
+    places = {_located(given, cwd): given for given in paths}
+    files, skipped, matched = [], [], set()
+    for each in sorted(differences, key=lambda difference: difference.path):
+        file = root / each.path
+        holders = places.keys() & {file, *file.parents}
+        matched |= holders
+        if (places and not holders) or UNCHECKED_FOLDERS.intersection(each.path.split("/")):
+            continue
+        path = _relative(file, cwd)
+        if each.unmerged:
+            skipped.append(Skipped(path, "it has an unresolved merge conflict"))
+        else:
+            files.append(Target(path, each.path, file, each.staged_blob, each.earlier_blob))
+    for place, given in places.items():
+        if place not in matched and not os.path.lexists(place):
+            raise WrongCallError(f"no such file or folder: {given}")
+        if not (place.is_relative_to(root) or root.is_relative_to(place)):
+            raise WrongCallError(f"{given} is outside the repository")
+    return Targets(tuple(files), tuple(skipped), root)
+
+
+def _relative(file: Path, folder: Path) -> str:
+    on_other_drive = file.anchor != folder.anchor
+    return (file if on_other_drive else Path(os.path.relpath(file, folder))).as_posix()
