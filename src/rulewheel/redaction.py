@@ -133,7 +133,8 @@ def _looks_like_token(value: str) -> bool:
     if len(value) < 8 or len(value.split()) > 1 or _ORDINARY_WORD.fullmatch(value):
         return False
     has_letters_and_digits = sum(map(str.isdigit, value)) >= 3 and value.lower() != value.upper()
-    return has_letters_and_digits or _is_generated(value)
+    is_address = "." in value or ":" in value
+    return (has_letters_and_digits and not is_address) or _is_generated(value)
 
 
 def _looks_like_password(value: str) -> bool:
@@ -298,8 +299,6 @@ def _secret_after(sign: re.Match[str], lead: str, kind: _Name) -> _Span | None:
         or (is_setting and ends_line and not _is_identifier(value))
         or (bool(sign["said"]) and _is_confided(lead, value, text[end : end + 1]))
     )
-    if sign["closed"] and value.isdigit():  # a bare word is no JSON value
-        return None
     if _is_secret(name, kind, value, is_literal=is_literal, is_bare=True):
         return start, _word_end(word, text, start) if is_cut else end
     return None

@@ -89,7 +89,7 @@ def _wide_encoding(head: bytes) -> str | None:
     """In unmarked UTF-16 each ASCII character has a zero byte, always on the same side."""
     sample = head[:4096]
     even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    if max(even, odd) < max(2, len(sample) // 40) or min(even, odd) * 4 > max(even, odd):
+    if max(even, odd) < max(4, len(sample) // 20) or min(even, odd) * 4 > max(even, odd):
         return None
     return "utf-16-le" if odd > even else "utf-16-be"
 

@@ -1,0 +1,213 @@
+"""Fake secrets are assembled from parts, so that no scanner takes this file for a leak."""
+
+import ast
+import json
+
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+
+from rulewheel.redaction import redact
+
+NOISE = "q7Zt2LmX9vRb4KcW8nHs3JdY6fGp1TaE5uVo0BiN"
+HASH = "9fceb02d0ae598e95dc970b74767f19372d61af8"
+UUID = "123e4567-e89b-12d3-a456-426614174000"
+BEGIN, END = (f"-----{edge} RSA PRIVATE" + " KEY-----" for edge in ("BEGIN", "END"))
+
+TOKENS = [
+    "sk" + "-" + NOISE,
+    "sk" + "-proj-" + NOISE + "_-" + NOISE,
+    "sk" + "-ant-api03-" + NOISE,
+    "sk" + "-" + "a" * 48,
+    "AI" + "za" + NOISE[:35],
+    "ya" + "29." + NOISE,
+    "AK" + "IA" + NOISE[:16].upper(),
+    "gh" + "p_" + NOISE[:36],
+    "github" + "_pat_" + NOISE[:22] + "_" + NOISE,
+    "gl" + "pat-" + NOISE[:20],
+    "xo" + "xb-1234567890-" + NOISE[:24],
+    "sk" + "_live_" + NOISE[:24],
+    "np" + "m_" + NOISE[:36],
+    "py" + "pi-Ag" + NOISE,
+    "h" + "f_" + NOISE[:34],
+    "S" + "G." + NOISE[:22] + "." + NOISE,
+    "ey" + "JhbGciOiJIUzI1NiJ9.ey" + "JzdWIiOiIxIn0." + NOISE,
+]
+
+# Each holds the secret where it says @@.
+PLACES = [
+    'password = "@@"',
+    "self.api_key = '@@'",
+    'password: str = "@@"',
+    'const clientSecret: string = "@@";',
+    'apiKey := "@@"',
+    "'password' => '@@',",
+    'connect(user="me", password="@@")',
+    'os.environ["DB_PASSWORD"] = "@@"',
+    '{"user": "me", "password": "@@"}',
+    r"{\"password\": \"@@\"}",
+    "DB_PASSWORD=@@",
+    "+DB_PASSWORD=@@",
+    "export PGPASSWORD=@@ && psql",
+    "spring.datasource.password=@@",
+    "db:\n  password: @@\n  port: 5432",
+    "db:\r\n  password: @@  # rotate\r\n",
+    "- name: DB_PASSWORD\n  value: @@",
+    "<password>@@</password>",
+    "tool --password @@ --verbose",
+    "tool --api-key=@@",
+    "mysql -u root -p@@ shop",
+    "curl -s -u me:@@ https://example.com",
+    "postgres://me:@@@db.example.com:5432/shop",
+    "redis://:@@@cache",
+    "https://example.com/?user=me&password=@@&page=2",
+    "Server=db;Password=@@;Database=shop",
+    "curl -H 'Authorization: Bearer @@'",
+    '{"Authorization": "Basic @@"}',
+    "my password is @@",
+    "No, my password is @@. Use that.",
+    'the password for staging is "@@"',
+]
+
+ORDINARY = [
+    f"git revert {HASH}",
+    f"request {UUID} failed",
+    f'cache_key = "{HASH}"',
+    f'key = "{UUID}"',
+    "token = next(tokens)",
+    "token = tokens[0]",
+    "login(password=password)",
+    "login(\n    password=new_password\n)",
+    "login(password=password1, token=token2)",
+    'api_key = os.environ["API_KEY"]',
+    'api_key = os.getenv("API_KEY", "")',
+    "SECRET_KEY = settings.SECRET_KEY",
+    'sorted(rows, key="name")',
+    "token: str",
+    "    password: SecretStr",
+    "    password: str | None = None",
+    "  password: string;",
+    "  secret: Uint8Array",
+    "  password: req.body.password,",
+    'if token == "end":',
+    'token = "NEWLINE"',
+    "if password is None:",
+    'password = ""',
+    'password = f"{first}{second}"',
+    'password = getpass("Password: ") + suffix("x")',
+    'query = "password=" + password + "&x"',
+    '''query = "password='" + password + "'"''',
+    'type = hidden ? "password" : "text"',
+    'fields = ["password", "email"]',
+    'login("joe", "password", "proxy.example.com:3128")',
+    'RESET_PASSWORD = "reset_password"',
+    '{"password": "Enter your password"}',
+    '{"api_key": "OPENAI_API_KEY"}',
+    'password_field = "pw1"',
+    "max_tokens = 4096",
+    "DB_PASSWORD=$DB_PASSWORD",
+    "password: ${{ secrets.DB_PASSWORD }}",
+    "PWD=/home/me/project",
+    "postgres://{user}:{password}@{host}/shop",
+    "http://localhost:8080/@scope/package",
+    "git@github.com:me/project.git",
+    'headers = {"Authorization": f"Bearer {token}"}',
+    "Use Bearer authentication",
+    "use the --password flag",
+    "the password is required",
+    "my password is wrong",
+    'class="sk-estimator-doc-link-fitted"',
+    "from huggingface_hub import hf_hub_download",
+    f'if line == "{BEGIN}":\n    read_certificate_body(line)\nlast = "{END}"',
+]
+
+
+@pytest.mark.parametrize("token", TOKENS, ids=range(len(TOKENS)))
+@pytest.mark.parametrize("place", ["use @@ now", 'f("@@")', r'"first\n@@"', "-@@", "密钥是@@。"])
+def test_a_provider_token_is_redacted_wherever_it_stands(token: str, place: str) -> None:
+    assert redact(place.replace("@@", token, 1)) == place.replace("@@", "REDACTED", 1)
+
+
+@pytest.mark.parametrize("secret", ["hunter2", "swordfish", NOISE])
+@pytest.mark.parametrize("place", PLACES)
+def test_a_value_is_redacted_when_its_place_says_it_is_secret(place: str, secret: str) -> None:
+    assert redact(place.replace("@@", secret, 1)) == place.replace("@@", "REDACTED", 1)
+
+
+@pytest.mark.parametrize(
+    ("place", "secret"),
+    [
+        ('token = "@@"', HASH),
+        ("HEROKU_API_KEY=@@", UUID),
+        ("MAPS_KEY=@@", NOISE),
+        ("aws_secret_access_key = @@", "wJal/" + NOISE),
+        ("DISCORD_TOKEN=@@", f"{NOISE[:24]}.{NOISE[:6]}.{NOISE}"),
+        ('os.getenv("SECRET_KEY", "@@")', NOISE),
+        ("DB_PASSWORD=@@", "p@ss,w0rd&!x"),
+        ("postgres://me:@@@db/shop", "p@ss:w0rd"),
+        ('passphrase = "@@"', "correct horse battery staple"),
+        ("the api key is @@, try again", NOISE),
+        ("log in with password @@ please", "Tr0ub4dor"),
+        ("https://@@@example.com/me.git", HASH),
+        ("API_KEY=@@", NOISE * 50),
+    ],
+    ids=lambda text: text[:12],
+)
+def test_an_unusual_secret_is_redacted_whole(place: str, secret: str) -> None:
+    assert redact(place.replace("@@", secret, 1)) == place.replace("@@", "REDACTED", 1)
+
+
+@pytest.mark.parametrize("code", ORDINARY)
+def test_ordinary_code_and_prose_are_kept(code: str) -> None:
+    assert redact(code) == code
+
+
+def test_a_git_hash_beside_a_key_is_kept() -> None:
+    assert redact(f"at {HASH} use {TOKENS[0]}") == f"at {HASH} use REDACTED"
+
+
+@pytest.mark.parametrize("gap", ["\n", "\r\n", "\\n", "\n+", "\n-", "\n    ", '\\n" +\n  "', " "])
+def test_a_private_key_loses_its_body_and_keeps_its_lines(gap: str) -> None:
+    key = gap.join([BEGIN, NOISE, NOISE[::-1] + "+/", "Zm9v==", END])
+    assert redact(key) == gap.join([BEGIN, "REDACTED", "REDACTED", "REDACTED", END])
+
+
+def test_a_private_key_that_was_cut_off_is_redacted() -> None:
+    assert redact(f"{BEGIN}\n{NOISE}\nwhy does it fail?") == f"{BEGIN}\nREDACTED\nwhy does it fail?"
+
+
+def test_redacted_code_and_json_still_parse() -> None:
+    ast.parse(redact(f'connect(password="a\\"b9", token=b"{NOISE}", url="x://a:b1c@d")'))
+    document = json.dumps({"private_key": f"{BEGIN}\n{NOISE}\n{END}\n", "password": 'a"b9'})
+    assert NOISE not in redact(document)
+    assert json.loads(redact(document))["password"] == "REDACTED"
+
+
+@pytest.mark.parametrize(
+    "unit", ["a", " ", "-", '"', "\\", "sk-", "eyJ-", "://a:", "key=", 'password="', BEGIN]
+)
+def test_a_long_run_that_would_stall_a_backtracking_pattern_is_handled(unit: str) -> None:
+    run = unit * (200_000 // len(unit))
+    assert redact(f"{run}\n{TOKENS[0]}").endswith("\nREDACTED")
+
+
+fragments = st.sampled_from(
+    [*TOKENS, *PLACES, *ORDINARY, BEGIN, END, NOISE, "REDACTED", "password", *"\n\r \"'=:@\\/-"]
+)
+texts = st.lists(fragments | st.text(max_size=4), max_size=12).map("".join)
+
+
+@seed(1)
+@settings(max_examples=500, deadline=None, database=None)
+@given(texts)
+def test_redacting_twice_changes_nothing_more_and_no_line_is_lost(text: str) -> None:
+    once = redact(text)
+    assert redact(once) == once
+    assert [once.count(end) for end in "\r\n"] == [text.count(end) for end in "\r\n"]
+
+
+@seed(2)
+@settings(max_examples=300, deadline=None, database=None)
+@given(texts, st.sampled_from(TOKENS), texts)
+def test_no_surroundings_hide_a_provider_token(before: str, token: str, after: str) -> None:
+    assert f" {token} " not in redact(f"{before} {token} {after}")
