@@ -1,0 +1,1 @@
+"""Corrections from JSON Lines, JSON and CSV files. `reader.read_rows` is the way in."""
