@@ -13,5 +13,9 @@ class WrongCallError(RulewheelError):
     """The arguments or settings make no sense."""
 
 
+class OutageError(RulewheelError):
+    """A store or a server cannot be used just now. The work is tried again, never set aside."""
+
+
 class ModelUnavailableError(RulewheelError):
     """A model is absent, too slow, or gave no usable answer."""

@@ -40,7 +40,8 @@ def fix_for(hit: Hit, source: Source) -> Fix | None:
 
 def apply_fixes(source: Source, fixes: Sequence[Fix]) -> tuple[Source, int]:
     """Return the fixed source and the number applied. Of overlapping fixes, the first wins."""
-    pieces, done, imports = [], 0, []
+    pieces, done = [], 0
+    imports: list[str] = []
     for fix in sorted(fixes, key=lambda f: (f.start, -f.end)):
         if fix.start >= done:
             pieces.append(source.text[done : fix.start] + fix.text)

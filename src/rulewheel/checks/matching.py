@@ -1,6 +1,8 @@
 """Where a check matches a source."""
 
+import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from ast_grep_py import SgNode
@@ -56,6 +58,9 @@ def _hits(check: Check, source: Source) -> Iterator[Hit]:
 def matching_nodes(rule: SyntaxRule, source: Source) -> list[SgNode]:
     if source.language is None or family_of(source.language) != family_of(rule.language):
         return []
+    pattern = rule.rule.get("pattern")
+    if isinstance(pattern, str) and _longest_word(pattern) not in source.text:
+        return []  # far cheaper than parsing
     try:
         return _search(rule, source)
     except RuntimeError:
@@ -63,6 +68,12 @@ def matching_nodes(rule: SyntaxRule, source: Source) -> list[SgNode]:
             raise
         # The rule names syntax that this dialect lacks, so the mistake cannot be here.
         return []
+
+
+@lru_cache(maxsize=16384)
+def _longest_word(pattern: str) -> str:
+    words: list[str] = re.findall(r"(?<![$\w])\w+", pattern)
+    return max(words, key=len, default="")
 
 
 def _search(rule: SyntaxRule, source: Source) -> list[SgNode]:

@@ -1,6 +1,7 @@
 """Literal checks."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from rulewheel.checks.hit import Hit
@@ -14,10 +15,11 @@ def phrase_hits(phrase: Phrase, source: Source) -> Iterator[Hit]:
         return
     left = r"(?<!\w)" if re.match(r"\w", phrase.text[0]) else ""
     right = r"(?!\w)" if re.match(r"\w", phrase.text[-1]) else ""
+    regions = _regions(source) if source.language else []
     for found in re.finditer(left + re.escape(phrase.text) + right, source.text):
         if _is_corrected(phrase, source.text, found.start()):
             continue
-        if source.language is None or _region(source, *found.span()) == phrase.within:
+        if source.language is None or _region(regions, *found.span()) == phrase.within:
             yield Hit(*found.span(), phrase)
 
 
@@ -29,14 +31,20 @@ def _is_corrected(phrase: Phrase, text: str, start: int) -> bool:
     return fix_start >= 0 and text.startswith(phrase.fix, fix_start)
 
 
-def _region(source: Source, start: int, end: int) -> str:
-    nodes = source.root.children()
-    while True:
-        holder = next((n for n in nodes if span(n)[0] <= start and end <= span(n)[1]), None)
-        if holder is None:
-            return "code"
-        if is_comment(holder.kind()):
-            return "comment"
-        if is_string(holder.kind()) and holder.is_named():
-            return "string"
-        nodes = holder.children()
+def _regions(source: Source) -> list[tuple[int, int, str]]:
+    """The comments and strings, in order."""
+    regions, waiting = [], source.root.children()[::-1]
+    while waiting:
+        node = waiting.pop()
+        if is_comment(node.kind()):
+            regions.append((*span(node), "comment"))
+        elif node.is_named() and is_string(node.kind()):
+            regions.append((*span(node), "string"))
+        else:
+            waiting += node.children()[::-1]
+    return regions
+
+
+def _region(regions: list[tuple[int, int, str]], start: int, end: int) -> str:
+    index = bisect_right(regions, start, key=lambda region: region[0]) - 1
+    return regions[index][2] if index >= 0 and end <= regions[index][1] else "code"

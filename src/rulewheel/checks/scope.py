@@ -1,5 +1,6 @@
 """A scope is a list of .gitignore-style globs. An empty one means everywhere."""
 
+import re
 from functools import lru_cache
 
 from pathspec import GitIgnoreSpec
@@ -13,7 +14,7 @@ def compile_scope(scope: tuple[str, ...]) -> GitIgnoreSpec:
     globs = ("*", *scope) if all(glob.startswith("!") for glob in scope) else scope
     try:
         return GitIgnoreSpec.from_lines(globs)
-    except ValueError as error:
+    except (ValueError, re.error) as error:
         raise BadInputError(f"the scope is not a list of globs: {error}") from error
 
 

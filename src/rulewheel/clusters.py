@@ -1,0 +1,47 @@
+"""A cluster: edits that teach one lesson."""
+
+from pydantic import Field
+
+from rulewheel.ids import content_id
+from rulewheel.learning.clustering.centroids import Centroid
+from rulewheel.values import Moment, Name, Value
+
+
+class Thresholds(Value):
+    similarity: float = Field(0.8, gt=0, le=1)
+    min_corrections: int = Field(3, ge=1)
+    min_confidence: float = Field(0.8, ge=0, lt=1)
+    window_days: int = Field(14, ge=1, le=36_500)
+
+
+class Cluster(Value):
+    id: Name
+    centroid: Centroid
+    size: int = 1
+    rule_id: Name | None = Field(None, description="The rule that it gave rise to.")
+    generation: int = Field(0, description="How many of its proposals people have decided.")
+    edited: bool = Field(False, description="A person has edited its pending proposal.")
+
+    @property
+    def proposal_id(self) -> str:
+        """Of its pending proposal. More evidence cannot change it, so none is ever doubled."""
+        return content_id("proposal", self.id, self.generation)
+
+    def plus(self, centroid: Centroid, size: int = 1) -> "Cluster":
+        grown = {"centroid": self.centroid.plus(centroid), "size": self.size + size}
+        return self.model_copy(update=grown)
+
+
+class Member(Value):
+    """An edit, as much of it as counting needs."""
+
+    edit_id: Name
+    correction_id: Name
+    occasion: str
+    occurred_at: Moment
+    window_days: int | None
+    path: str | None
+    repo: str | None
+    author: str | None
+    rule_id: Name | None = Field(description="The rule whose check it matched on arrival.")
+    settled: bool = Field(description="A person has decided a proposal that rested on it.")

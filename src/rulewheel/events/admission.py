@@ -1,0 +1,49 @@
+"""What every input goes through before it is stored: redaction, trimming and the size limit."""
+
+from dataclasses import replace
+
+from pydantic import ValidationError
+
+from rulewheel.corrections import FileChange
+from rulewheel.errors import BadInputError
+from rulewheel.events.envelope import Event, Payload
+from rulewheel.events.inputs import CorrectionCaptured, VerdictsRecorded
+from rulewheel.events.wire import check_size, encode
+from rulewheel.learning.splitting.edits import changed_files
+from rulewheel.learning.splitting.trimming import trimmings
+from rulewheel.limits import MAX_EVENT_BYTES
+from rulewheel.redaction import redact
+from rulewheel.values import explain
+
+
+def admit(event: Event[Payload]) -> Event[Payload]:
+    """Idempotent, so a processor can apply it again to what other producers send."""
+    if not isinstance(event.data, VerdictsRecorded):  # they hold ids and paths, never text
+        try:
+            data = type(event.data).model_validate(_redacted(event.data.model_dump()))
+        except ValidationError as error:
+            raise BadInputError(f"not valid once redacted: {explain(error)}") from error
+        event = replace(event, data=data)
+    if isinstance(event.data, CorrectionCaptured):
+        changed_files(event.data.content)  # refuses text that is no diff
+        event = _trimmed(event, event.data)
+    check_size(encode(event))
+    return event
+
+
+def _redacted(value: object) -> object:
+    if isinstance(value, str):
+        return redact(value)
+    if isinstance(value, dict):
+        return {key: _redacted(item) for key, item in value.items()}
+    return [_redacted(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _trimmed(event: Event[Payload], correction: CorrectionCaptured) -> Event[Payload]:
+    if not isinstance(correction.content, FileChange) or len(encode(event)) <= MAX_EVENT_BYTES:
+        return event
+    for content in trimmings(correction.content):
+        event = replace(event, data=correction.model_copy(update={"content": content}))
+        if len(encode(event)) <= MAX_EVENT_BYTES:
+            break
+    return event

@@ -1,0 +1,140 @@
+"""What the processors conclude. Each holds all that a replay needs: no model, no clock."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rulewheel.edits import Edit
+from rulewheel.events.envelope import Payload, Topic
+from rulewheel.proposals import AnalysisType, Proposal
+from rulewheel.rules import Rule
+from rulewheel.values import Moment, Name, Value
+
+
+class CorrectionAnalyzed(Value):
+    kind: Literal["correction.analyzed"] = "correction.analyzed"
+    correction_id: Name
+    analysis_type: AnalysisType
+    matched_rule_ids: tuple[Name, ...] = ()
+
+
+class EditClustered(Value):
+    """The cluster is new if it does not exist yet."""
+
+    kind: Literal["edit.clustered"] = "edit.clustered"
+    edit_id: Name
+    correction_id: Name
+    cluster_id: Name
+    edit: Edit
+    rule_id: Name | None = Field(None, description="The rule whose check it matches.")
+
+
+class ClustersMerged(Value):
+    kind: Literal["clusters.merged"] = "clusters.merged"
+    cluster_id: Name
+    into: Name
+
+
+class ProposalDrafted(Value):
+    """A new proposal, or a pending one with more evidence."""
+
+    kind: Literal["proposal.drafted"] = "proposal.drafted"
+    proposal: Proposal
+    edit_ids: tuple[Name, ...] | None = Field(
+        None, description="The evidence. None stands for all the cluster's unsettled edits."
+    )
+
+
+class NothingToPropose(Value):
+    """The cluster was looked at. A pending proposal that it no longer supports is withdrawn."""
+
+    kind: Literal["cluster.passed"] = "cluster.passed"
+    cluster_id: Name
+    reason: str
+
+
+class ProposalReworded(Value):
+    """By a model, or by a person's edit."""
+
+    kind: Literal["proposal.reworded"] = "proposal.reworded"
+    proposal: Proposal
+
+
+class WordingFailed(Value):
+    kind: Literal["proposal.wording_failed"] = "proposal.wording_failed"
+    proposal_id: Name
+    reason: str
+
+
+class ProposalApproved(Value):
+    """`rule` is the new rule, or the next revision of the one that the proposal changes."""
+
+    kind: Literal["proposal.approved"] = "proposal.approved"
+    proposal_id: Name
+    actor: Name
+    rule: Rule
+
+
+class ProposalDismissed(Value):
+    kind: Literal["proposal.dismissed"] = "proposal.dismissed"
+    proposal_id: Name
+    actor: Name
+    reason: str | None = None
+
+
+class CommandRefused(Value):
+    kind: Literal["command.refused"] = "command.refused"
+    command_id: Name
+    reason: str
+
+
+class CommandDeferred(Value):
+    """It names a proposal that is not known yet, and waits for it."""
+
+    kind: Literal["command.deferred"] = "command.deferred"
+    command_id: Name
+    proposal_id: Name
+
+
+class CommandResumed(Value):
+    kind: Literal["command.resumed"] = "command.resumed"
+    command_id: Name
+
+
+class JobRan(Value):
+    kind: Literal["job.ran"] = "job.ran"
+    job: Name
+    at: Moment
+
+
+Decision = (
+    CorrectionAnalyzed
+    | EditClustered
+    | ClustersMerged
+    | ProposalDrafted
+    | NothingToPropose
+    | ProposalReworded
+    | WordingFailed
+    | ProposalApproved
+    | ProposalDismissed
+    | CommandRefused
+    | CommandDeferred
+    | CommandResumed
+    | JobRan
+)
+
+
+class Cause(Value):
+    topic: Topic
+    id: Name
+
+
+class Decided(Payload):
+    """One step of a project: all that followed from one input, draft or timed job."""
+
+    TYPE = "rulewheel.decided"
+    TOPIC = Topic.DECISIONS
+
+    sequence: int = Field(ge=1, description="The step's place in its project's order.")
+    cause: Cause | None = None
+    decisions: tuple[Annotated[Decision, Field(discriminator="kind")], ...]

@@ -1,0 +1,97 @@
+"""Events as bytes: structured CloudEvents 1.0 JSON."""
+
+import json
+from typing import Any, Literal
+
+from pydantic import Field, ValidationError
+from pydantic_core import to_json
+
+from rulewheel.errors import BadInputError
+from rulewheel.events.decisions import Decided
+from rulewheel.events.envelope import Event, Payload
+from rulewheel.events.inputs import (
+    ApproveProposal,
+    CorrectionCaptured,
+    DismissProposal,
+    EditProposal,
+    ProposeRule,
+    VerdictsRecorded,
+)
+from rulewheel.limits import MAX_EVENT_BYTES
+from rulewheel.values import Moment, Name, Value, explain
+
+PAYLOADS: dict[str, type[Payload]] = {
+    payload.TYPE: payload
+    for payload in (
+        CorrectionCaptured,
+        VerdictsRecorded,
+        ProposeRule,
+        ApproveProposal,
+        DismissProposal,
+        EditProposal,
+        Decided,
+    )
+}
+
+
+class Envelope(Value):
+    specversion: Literal["1.0"]
+    id: Name
+    source: Name
+    type: str
+    time: Moment
+    project: Name
+    dataversion: int = Field(1, ge=1)
+    data: dict[str, Any]
+
+
+def encode(event: Event[Payload]) -> bytes:
+    return to_json(
+        {
+            "specversion": "1.0",
+            "id": event.id,
+            "source": event.source,
+            "type": event.data.TYPE,
+            "time": event.time,
+            "project": event.project,
+            "dataversion": event.data.VERSION,
+            "data": event.data,
+        }
+    )
+
+
+def decode(record: bytes | str) -> Event[Payload]:
+    """Raises BadInputError."""
+    try:
+        envelope = Envelope.model_validate_json(record)
+        payload = PAYLOADS.get(envelope.type)
+        if payload is None:
+            raise BadInputError(f"unknown event type {json.dumps(envelope.type[:80])}")
+        if envelope.dataversion > payload.VERSION:
+            raise BadInputError(
+                f"version {envelope.dataversion} of {payload.TYPE} needs a newer Rulewheel"
+            )
+        data = envelope.data
+        for version in range(envelope.dataversion, payload.VERSION):
+            data = payload.upcast(data, version)
+        content = payload.model_validate(data)
+    except ValidationError as error:
+        raise BadInputError(f"not a valid event: {explain(error)}") from error
+    return Event(envelope.id, envelope.project, envelope.time, content, envelope.source)
+
+
+def check_size(record: bytes) -> None:
+    if len(record) > MAX_EVENT_BYTES:
+        raise BadInputError(
+            f"the event takes {len(record) // 1024:,} KiB; "
+            f"the limit is {MAX_EVENT_BYTES // 1024} KiB"
+        )
+
+
+def json_schema(payload: type[Payload]) -> dict[str, Any]:
+    """The schema of a whole event of this type."""
+    schema, data = Envelope.model_json_schema(), payload.model_json_schema()
+    definitions = {"$defs": data.pop("$defs")} if "$defs" in data else {}
+    schema["properties"] |= {"type": {"const": payload.TYPE}, "data": data}
+    draft = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return draft | schema | {"title": payload.TYPE} | definitions

@@ -1,0 +1,1 @@
+"""Telling which edits teach the same lesson."""

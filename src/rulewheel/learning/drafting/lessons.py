@@ -1,0 +1,95 @@
+"""A lesson: a cluster's evidence, loaded for drafting."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+
+from rulewheel.checks.kinds import Guidance
+from rulewheel.clusters import Member
+from rulewheel.corrections import Content
+from rulewheel.edits import Edit
+from rulewheel.learning.clustering.centroids import Centroid
+from rulewheel.learning.clustering.similarity import similarity
+from rulewheel.learning.clustering.windows import occasions
+from rulewheel.learning.synthesis.backtesting import backtest, backtest_examples
+from rulewheel.learning.synthesis.cases import Case
+from rulewheel.proposals import Backtest
+from rulewheel.rules import Example, RuleContent
+from rulewheel.syntax.source import Source
+
+_OLDEST, _NEWEST = 8, 16
+
+
+def sample_of(members: Sequence[Member]) -> list[Member]:
+    """The members whose code is read. Bounded, so that a busy lesson costs no more to draft."""
+    ordered = occasions(members)
+    return ordered[:_OLDEST] + ordered[_OLDEST:][-_NEWEST:]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """`sample` pairs edits with their corrections. `accepted` is code as people left it."""
+
+    members: Sequence[Member]
+    sample: Sequence[tuple[Edit, Content]]
+    accepted: Sequence[Source]
+
+    @property
+    def edits(self) -> list[Edit]:
+        return [edit for edit, _ in self.sample]
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        return [case for edit, content in self.sample if (case := Case.within(edit, content))]
+
+    @property
+    def language(self) -> str | None:
+        return self.cases[0].before.language if self.cases else None
+
+    @cached_property
+    def _likenesses(self) -> list[float]:
+        centroids = [Centroid.of(edit) for edit in self.edits]
+        centre = centroids[0]
+        for centroid in centroids[1:]:
+            centre = centre.plus(centroid)
+        return [similarity(centroid, centre) for centroid in centroids]
+
+    @property
+    def confidence(self) -> float:
+        """That the edits are one lesson: how close they lie to their centre."""
+        return round(min(1.0, fmean(self._likenesses)), 2)
+
+    def typical(self) -> list[Edit]:
+        """The edits that show the lesson best come first: central, then short."""
+        ranked = sorted(
+            zip(self._likenesses, self.edits, strict=True),
+            key=lambda pair: (-round(pair[0], 1), len(pair[1].wrong) + len(pair[1].right)),
+        )
+        return [edit for _, edit in ranked]
+
+    def examples(self, most: int = 3) -> tuple[Example, ...]:
+        distinct: dict[tuple[str, str], Example] = {}
+        for edit in self.typical():
+            example = Example(path=edit.path, wrong=edit.wrong, right=edit.right)
+            distinct.setdefault((edit.wrong, edit.right), example)
+        return tuple(distinct.values())[:most]
+
+    def backtest(self, content: RuleContent) -> Backtest | None:
+        if isinstance(content.check, Guidance):
+            return None
+        if not self.cases:
+            return backtest_examples(content)
+        return backtest(content.check, self.cases, self.accepted)
+
+    def rationale(self) -> str:
+        members = occasions(self.members)
+        verb = "Corrected" if self.cases else "Said"
+        parts = [f"{verb} {'once' if len(members) == 1 else f'{len(members)} times'}"]
+        if len(people := {m.author for m in members} - {None}) > 1:
+            parts.append(f"by {len(people)} people")
+        if len(repos := {m.repo for m in members} - {None}) > 1:
+            parts.append(f"in {len(repos)} repositories")
+        first, last = (member.occurred_at.date() for member in (members[0], members[-1]))
+        parts.append(f"on {first}" if first == last else f"between {first} and {last}")
+        return " ".join(parts) + "."

@@ -1,0 +1,107 @@
+"""The built-in draft of a new rule. It needs no model."""
+
+import re
+from pathlib import PurePosixPath
+
+from rulewheel.checks.kinds import Check, CodeCheck, Guidance
+from rulewheel.learning.drafting.lessons import Lesson
+from rulewheel.learning.drafting.spoken import draft_spoken
+from rulewheel.learning.drafting.statements import (
+    example_statement,
+    phrase_statement,
+    variants_statement,
+)
+from rulewheel.learning.drafting.worth import why_not
+from rulewheel.learning.splitting.diffs import UNNAMED
+from rulewheel.learning.synthesis.backtesting import backtest, holds
+from rulewheel.learning.synthesis.cases import Site
+from rulewheel.learning.synthesis.phrases import phrase_for
+from rulewheel.learning.synthesis.variants import variants_for
+from rulewheel.proposals import Draft
+from rulewheel.rules import Modality, RuleContent, Severity
+from rulewheel.syntax.languages import globs_of, language_of
+from rulewheel.syntax.tree import TooDeepError
+
+_RISKY = re.compile(
+    r"eval|exec|md5|sha1|verify|insecure\w*|shell|pickle|innerhtml|unsafe|password|secret|redacted",
+    re.IGNORECASE,
+)
+
+
+def draft_rule(lesson: Lesson) -> Draft | str:
+    """The draft, or why the lesson is not worth a person's time."""
+    if not lesson.cases:
+        content = draft_spoken(lesson)
+    else:
+        if reason := why_not(lesson, checked=True):
+            return reason
+        statement, check = synthesize(lesson)
+        if isinstance(check, Guidance) and (reason := why_not(lesson, checked=False)):
+            return reason
+        content = RuleContent(
+            statement=statement,
+            modality=_modality(statement, check),
+            severity=_severity(lesson, check),
+            scope=tuple(dict.fromkeys(g for m in lesson.members for g in globs_for(m.path))),
+            rationale=lesson.rationale(),
+            examples=lesson.examples(),
+            check=check,
+        )
+    return Draft(content=content, backtest=lesson.backtest(content), confidence=lesson.confidence)
+
+
+def synthesize(lesson: Lesson) -> tuple[str, Check]:
+    """A statement, and a check that has passed the back-test or else guidance."""
+    statement, check = _candidate(lesson)
+    if check is None:
+        reason = "no pattern tells the originals from their corrections"
+    elif holds(result := backtest(check, lesson.cases, lesson.accepted)):
+        return statement, check
+    else:
+        reason = f"the best pattern failed its back-test: it {result.summary()}"
+    return example_statement(lesson), Guidance(reason)
+
+
+def _candidate(lesson: Lesson) -> tuple[str, CodeCheck | None]:
+    if lesson.edits[0].form != "code":
+        phrase = phrase_for(lesson.cases)
+        return (phrase_statement(phrase), CodeCheck(phrases=(phrase,))) if phrase else ("", None)
+    try:
+        sites = [site for case in lesson.cases if (site := Site.of(case))]
+        variants = variants_for(sites, lesson.accepted) if sites else []
+    except TooDeepError:
+        variants = []
+    if not variants:
+        return "", None
+    # Where two shapes match one place the first stands, so those with a fix go first.
+    rules = sorted((r for v in variants for r in v.rules), key=lambda rule: rule.fix is None)
+    distinct = tuple({repr(rule): rule for rule in rules}.values())
+    return variants_statement(variants, lesson), CodeCheck(distinct)
+
+
+def globs_for(path: str | None) -> tuple[str, ...]:
+    """The files of the same sort as this one."""
+    if path is None or path == UNNAMED:
+        return ("*",)
+    if language := language_of(path):
+        return globs_of(language)
+    file = PurePosixPath(path)
+    return (f"*{escaped_glob(file.suffix)}" if file.suffix else escaped_glob(file.name) or "*",)
+
+
+def escaped_glob(text: str) -> str:
+    return re.sub(r"[\\*?\[\]!#]", r"\\\g<0>", text)
+
+
+def _modality(statement: str, check: Check) -> Modality:
+    if isinstance(check, Guidance):
+        return Modality.SHOULD
+    return Modality.MUST_NOT if statement.startswith("Do not") else Modality.MUST
+
+
+def _severity(lesson: Lesson, check: Check) -> Severity:
+    shared = set.intersection(*(set(edit.features) for edit in lesson.edits))
+    if any(_RISKY.fullmatch(name.partition(":")[2]) for name in shared):
+        return Severity.HIGH
+    prose = isinstance(check, Guidance) or lesson.edits[0].form == "comment"
+    return Severity.LOW if prose else Severity.MEDIUM

@@ -1,0 +1,1 @@
+"""Splitting a correction into independent edits."""

@@ -1,0 +1,27 @@
+"""The edits of a correction, whatever its form."""
+
+from rulewheel.corrections import Content, DiffPair, FileChange
+from rulewheel.edits import Edit
+from rulewheel.learning.speech import spoken_edit
+from rulewheel.learning.splitting.diffs import files_of
+from rulewheel.learning.splitting.files import file_edits
+from rulewheel.limits import MAX_EDITS_PER_CORRECTION
+
+
+def changed_files(content: Content) -> list[FileChange]:
+    if isinstance(content, FileChange):
+        return [content]
+    return files_of(content) if isinstance(content, DiffPair) else []
+
+
+def split(content: Content) -> list[Edit]:
+    """The same change made in ten places is one edit."""
+    if not isinstance(content, FileChange | DiffPair):
+        return [spoken_edit(content)]
+    distinct: dict[str, Edit] = {}
+    for file in changed_files(content):
+        for edit in file_edits(file):
+            distinct.setdefault(edit.signature, edit)
+            if len(distinct) == MAX_EDITS_PER_CORRECTION:
+                return list(distinct.values())
+    return list(distinct.values())

@@ -1,0 +1,85 @@
+"""The tokens of code and text, each with its role and how much it says about a lesson."""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from rulewheel.syntax.kinds import is_constant, is_number
+from rulewheel.syntax.tree import Node
+
+
+class Role(StrEnum):
+    NAME = "name"
+    KEYWORD = "keyword"
+    OPERATOR = "operator"
+    NUMBER = "number"
+    VARIABLE = "variable"
+    TEXT = "text"
+    PUNCTUATION = "punctuation"
+    KIND = "kind"
+
+
+WEIGHTS = {
+    Role.NAME: 1.0,
+    Role.KEYWORD: 0.8,
+    Role.OPERATOR: 0.7,
+    Role.NUMBER: 0.5,
+    Role.KIND: 0.5,
+    Role.VARIABLE: 0.4,
+    Role.TEXT: 0.4,
+    Role.PUNCTUATION: 0.15,
+}
+SELVES = frozenset({"self", "this", "cls"})
+_TEXT_TOKEN = re.compile(r"[%\\]\w|\w+|[^\w\s]")
+_STRING_PREFIX = re.compile(r"([A-Za-z$@]{0,2})(['\"`])")
+
+
+class Token(NamedTuple):
+    text: str
+    role: Role
+    weight: float
+
+
+def token(text: str, role: Role, factor: float = 1.0) -> Token:
+    return Token(text, role, WEIGHTS[role] * factor)
+
+
+def text_tokens(text: str, factor: float = 1.0) -> Iterator[Token]:
+    for piece in _TEXT_TOKEN.findall(text):
+        if piece[-1].isalnum() or piece[-1] == "_":
+            yield token(piece, Role.TEXT, factor)
+        else:
+            yield token(piece, Role.PUNCTUATION, factor)
+
+
+def leaf_tokens(leaf: Node, factor: float) -> Iterator[Token]:
+    if not leaf.is_string:
+        yield token(leaf.text, role_of(leaf), factor)
+        return
+    text = leaf.text
+    if (opening := _STRING_PREFIX.match(text)) and (opening[1] or opening[2] == "`"):
+        yield token(opening[0].replace("'", '"'), Role.KEYWORD, factor)  # f", r", `
+        text = text[opening.end() :]
+    yield from text_tokens(re.sub("['\"`]", " ", text), factor)
+
+
+def role_of(leaf: Node) -> Role:
+    if leaf.is_string:
+        return Role.TEXT
+    if leaf.named and is_number(leaf.kind):
+        return Role.NUMBER
+    if leaf.named and not is_constant(leaf.kind):
+        return Role.VARIABLE if _is_variable(leaf) else Role.NAME
+    if leaf.text[0].isalpha():
+        return Role.KEYWORD
+    return Role.PUNCTUATION if leaf.text in set("()[]{},;.:=") else Role.OPERATOR
+
+
+def _is_variable(leaf: Node) -> bool:
+    """A name that the code's author chose, as far as syntax can tell."""
+    if not leaf.kind.endswith("identifier") or leaf.kind.startswith(("type", "package")):
+        return leaf.kind in SELVES
+    if leaf.is_callee or leaf.is_member or leaf.is_label or leaf.enclosing_import:
+        return False
+    return not leaf.text[0].isupper()

@@ -1,0 +1,139 @@
+"""From templates to an ast-grep rule that matches their sites."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rulewheel.checks.kinds import SyntaxRule
+from rulewheel.checks.matching import matching_nodes
+from rulewheel.learning.synthesis.cases import Site
+from rulewheel.learning.synthesis.structure import Rule, by_structure, escaped, outline
+from rulewheel.learning.synthesis.templates import (
+    Branch,
+    Hole,
+    Template,
+    Word,
+    has_block,
+    holes_of,
+    is_list,
+    render,
+)
+from rulewheel.syntax.kinds import is_block
+from rulewheel.syntax.source import Source, span
+from rulewheel.syntax.tree import Node
+
+# Much code parses as what it is only inside other code. These fit most grammars.
+_SURROUNDINGS = (
+    "{}",
+    "func _() {{ {} }}",
+    "class _ {{ {} }}",
+    "class _ {{ void _() {{ {}; }} }}",
+    "fn _() {{ {}; }}",
+    "_({})",
+    "_ = {{ {} }}",
+    "var _ {}",
+    "let _: {};",
+    "<?php {};",
+)
+
+
+def anchor_of(site: Site) -> int:
+    """Which of a run of statements is flagged: one that outlives the edit, else the first."""
+    surviving = {node.kind for node in site.replacement or ()} - {"expression_statement"}
+    return next((i for i, node in enumerate(site.nodes) if node.kind in surviving), 0)
+
+
+def syntax_rules(
+    forms: Sequence[Sequence[Template]], sites: Sequence[Site]
+) -> tuple[SyntaxRule, ...]:
+    """One rule for each form, spelled alike, that together match every site. Or none."""
+    language = sites[0].case.before.language
+    assert language is not None
+    columns = []
+    for index, templates in enumerate(zip(*forms, strict=True)):
+        nodes = [site.nodes[index] for site in sites]
+        options = zip(*(_spellings(template, nodes[0]) for template in templates), strict=False)
+        fitting = (
+            o for o in options if _matches_all(SyntaxRule(language, {"any": list(o)}), nodes)
+        )
+        if (option := next(fitting, None)) is None:
+            return ()
+        columns.append(option)
+    anchor = anchor_of(sites[0])
+    kinds = {h.name: _constraint(h) for t in forms[0] for h in holes_of(t) if h.kind}
+    return tuple(
+        SyntaxRule(
+            language,
+            run[anchor]
+            | _chain("follows", run[:anchor][::-1])
+            | _chain("precedes", run[anchor + 1 :]),
+            kinds,
+        )
+        for run in map(list, zip(*columns, strict=True))
+    )
+
+
+def _constraint(hole: Hole) -> Rule:
+    if hole.string is None:
+        return {"kind": hole.kind}
+    return {"kind": hole.kind, "regex": f"^{escaped(hole.string)}$"}
+
+
+def _chain(relation: str, rules: list[Rule]) -> Rule:
+    return {relation: rules[0] | _chain(relation, rules[1:])} if rules else {}
+
+
+def _matches_all(rule: SyntaxRule, nodes: Sequence[Node]) -> bool:
+    try:
+        return all(
+            any(
+                found.kind() == node.kind and span(found) == (node.start, node.end)
+                for found in matching_nodes(rule, node.source)
+            )
+            for node in nodes
+        )
+    except RuntimeError:  # ast-grep cannot read this spelling
+        return False
+
+
+def _spellings(template: Template, node: Node) -> Iterator[Rule]:
+    """Ways to say the same thing to ast-grep, the plainest first."""
+    if isinstance(template, Hole):
+        yield {"pattern": template.metavariable, "kind": node.kind}
+        return
+    text = render(template)
+    # Without its semicolon, a pattern also fits code that is written with none.
+    bare = text.removesuffix(";")
+    patterns: list[Any] = [bare, text]
+    for surrounding in (*_SURROUNDINGS, *_own_surroundings(node)):
+        for code in dict.fromkeys((bare, text)):
+            context = surrounding.format(code)
+            if not Source(context.replace("$", "_"), node.source.language).syntax_errors:
+                patterns.append({"context": context, "selector": node.kind})
+    for pattern in patterns:
+        # A pattern also matches a statement that goes on, with an `else` or another line.
+        yield {"pattern": pattern} | ({"all": [outline(template)]} if has_block(template) else {})
+    yield by_structure(template)
+
+
+def _own_surroundings(node: Node) -> Iterator[str]:
+    """The node's ancestors, emptied of all else, as format strings."""
+    mark = "\0"
+    template: Template = Word(node, mark)
+    for inner in list(node.lineage())[:6]:
+        outer = inner.parent
+        if outer is None or is_list(outer):
+            parts: tuple[Template, ...] = (template,)
+        else:
+            parts = tuple(template if n is inner else _emptied(n) for n in outer.children)
+        if outer is not None:
+            template = Branch(outer, parts)
+            yield render(template).replace("{", "{{").replace("}", "}}").replace(mark, "{}")
+
+
+def _emptied(node: Node) -> Template:
+    if is_list(node):
+        suite = is_block(node.kind) and not node.is_bracketed
+        return Branch(node, (Word(node, "_"),) * suite)
+    if node.kind.endswith("_clause"):
+        return Word(node, "")
+    return Word(node, "_" if node.named else node.text)

@@ -1,0 +1,70 @@
+"""A proposal: a draft change to the rules, with its evidence."""
+
+from enum import StrEnum
+
+from pydantic import Field
+
+from rulewheel.ids import content_id
+from rulewheel.rules import RuleContent
+from rulewheel.values import Moment, Name, Value
+
+
+class AnalysisType(StrEnum):
+    """What a correction asks for, and so what approving its proposal does."""
+
+    NEW_RULE = "new_rule"
+    IMPROVE_EXISTING = "improve_existing"
+    ADJUST_SCOPE = "adjust_scope"
+
+
+class Status(StrEnum):
+    PENDING = "pending"
+    APPROVED = "approved"
+    DISMISSED = "dismissed"
+
+
+class Backtest(Value):
+    """How a check did on the evidence, and on code that people accepted."""
+
+    originals: int
+    caught: int
+    corrected_flagged: int
+    fixed: int = Field(description="Originals that the fix turns into their corrections.")
+    accepted_files: int
+    accepted_files_hit: int
+    accepted_hits: int
+
+    def summary(self) -> str:
+        hits = f"{self.accepted_hits} hit{'s' * (self.accepted_hits != 1)}"
+        return (
+            f"catches {self.caught} of {self.originals} originals, "
+            f"{self.corrected_flagged} of {self.originals} corrected, {hits} in accepted code"
+        )
+
+
+class Draft(Value):
+    analysis_type: AnalysisType = AnalysisType.NEW_RULE
+    rule_id: Name | None = Field(None, description="The rule that it rewords or widens.")
+    rule_revision: int | None = Field(None, description="The revision that it was drafted on.")
+    content: RuleContent
+    backtest: Backtest | None = None
+    confidence: float = Field(description="That the evidence is all one lesson.")
+    worded_by: Name | None = Field(None, description="The model, if one worded it.")
+
+
+class Proposal(Value):
+    id: Name
+    cluster_id: Name | None = Field(description="None for a proposal that a person wrote.")
+    draft: Draft
+    evidence_count: int = 0
+    status: Status = Status.PENDING
+    created_at: Moment
+    edited_fields: tuple[str, ...] = Field((), description="A person's; later drafts keep them.")
+    rule_id: Name | None = Field(None, description="The rule that approval made or changed.")
+    decided_by: Name | None = None
+    reason: str | None = None
+
+    @property
+    def digest(self) -> str:
+        """Stands for what the preview shows. An approval must carry it."""
+        return content_id(self.id, self.draft.model_dump(mode="json"), self.evidence_count)
