@@ -40,7 +40,8 @@ def _cached() -> ModelFiles | None:
 
 
 def _download(notify: Callable[[str], None]) -> ModelFiles:
-    from httpx2 import HTTPError, InvalidURL
+    # The hub lets the errors of its own HTTP client through, and that is httpx, not httpx2.
+    from httpx import HTTPError, InvalidURL
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.errors import XetDownloadError
     from huggingface_hub.utils.tqdm import disable_progress_bars
