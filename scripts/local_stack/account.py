@@ -14,22 +14,33 @@ Command = Sequence[str | Path]
 
 def hand_over(path: Path) -> None:
     if user := _unprivileged():
-        os.chown(path, user.pw_uid, user.pw_gid)
+        os.chown(path, user.pw_uid, user.pw_gid, follow_symlinks=False)
+
+
+def write(path: Path, text: str) -> Path:
+    # Made anew: root must not write through a link that the servers' user has left there.
+    path.unlink(missing_ok=True)
+    with path.open("x", encoding="utf-8") as file:
+        file.write(text)
+    hand_over(path)
+    return path
+
+
+def make_folder(path: Path) -> Path:
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    hand_over(path)
+    return path
 
 
 def run(
     command: Command, folder: Path, *, stdin: str = "", variables: Mapping[str, str] | None = None
 ) -> None:
-    done = subprocess.run(
-        command,
-        input=stdin,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        **_options(folder, variables or {}),
-    )
-    if done.returncode:
-        raise StackError(f"{Path(command[0]).name} failed:\n{done.stdout.strip()}")
+    _run(command, input=stdin, **_options(folder, variables or {}))
+
+
+def run_as_caller(command: Command, folder: Path, variables: Mapping[str, str]) -> None:
+    """For downloads, which need the caller's proxies, mirrors and certificates."""
+    _run(command, input="", cwd=folder, env={**os.environ, **variables})
 
 
 def spawn(command: Command, folder: Path, log: Path) -> int:
@@ -43,6 +54,14 @@ def spawn(command: Command, folder: Path, log: Path) -> int:
             start_new_session=True,
             **_options(folder, {}),
         ).pid
+
+
+def _run(command: Command, **options: Any) -> None:
+    done = subprocess.run(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace", **options
+    )
+    if done.returncode:
+        raise StackError(f"{Path(command[0]).name} failed:\n{done.stdout.strip()}")
 
 
 def _options(folder: Path, variables: Mapping[str, str]) -> dict[str, Any]:

@@ -1,28 +1,23 @@
 """Installs programs from conda-forge, once."""
 
 import asyncio
-import re
-import shutil
-import sys
 from pathlib import Path
 
-from local_stack import places
+from local_stack import cache, places
 from local_stack.errors import StackError
+from local_stack.progress import say
 
 
 def provide(*specs: str) -> Path:
     """The prefix that holds these packages."""
-    prefix = places.programs() / re.sub(r"[^\w.]+", "-", " ".join(specs))
-    # Written last, so that an interrupted install is done again.
-    complete = prefix / ".complete"
-    with places.locked(prefix):
-        if not complete.exists():
-            print(f"Installing {', '.join(specs)} from conda-forge", file=sys.stderr)
-            if prefix.exists():
-                shutil.rmtree(prefix)
+
+    def install(prefix: Path) -> None:
+        # One at a time, so that the channel's index is downloaded once.
+        with places.locked(places.programs() / "downloads"):
+            say(f"Installing {', '.join(specs)} from conda-forge")
             asyncio.run(_install(specs, prefix))
-            complete.touch()
-    return prefix
+
+    return cache.provide(" ".join(specs), install)
 
 
 async def _install(specs: tuple[str, ...], prefix: Path) -> None:

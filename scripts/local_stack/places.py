@@ -21,11 +21,18 @@ def programs() -> Path:
     return home() / "programs"
 
 
+def stacks() -> Path:
+    return home() / "stacks"
+
+
+def checkout() -> Path:
+    return Path(__file__).resolve().parents[2]
+
+
 def instance() -> Path:
     """This checkout's data. RULEWHEEL_STACK_NAME gives it another stack beside the usual one."""
-    checkout = Path(__file__).resolve().parents[2]
-    identity = os.fsencode(f"{checkout}\n{os.environ.get('RULEWHEEL_STACK_NAME', '')}")
-    return home() / "stacks" / hashlib.sha256(identity).hexdigest()[:12]
+    identity = os.fsencode(f"{checkout()}\n{os.environ.get('RULEWHEEL_STACK_NAME', '')}")
+    return stacks() / hashlib.sha256(identity).hexdigest()[:12]
 
 
 @contextmanager

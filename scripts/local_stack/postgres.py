@@ -59,9 +59,7 @@ def _create(site: Site, data: Path) -> None:
         "--locale-provider=icu",
         "--icu-locale=en-US",
     ]
-    password = site.folder / "password"
-    password.write_text(site.password)
-    account.hand_over(password)
+    password = account.write(site.folder / "password", site.password)
     account.run(initdb, site.folder)
     password.unlink()
     account.run(

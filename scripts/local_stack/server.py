@@ -29,4 +29,4 @@ class Server(Protocol):
         """Raise StackError unless the server answers a real request."""
 
     def variables(self, site: Site) -> dict[str, str]:
-        """The RULEWHEEL_* settings that point at this server."""
+        """The RULEWHEEL_* settings that point at this server. RULEWHEEL_TEST_* are for tests."""

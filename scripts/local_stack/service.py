@@ -2,15 +2,14 @@
 
 import secrets
 import shutil
-import socket
-import sys
 import time
-from contextlib import ExitStack
+from contextlib import suppress
 from dataclasses import replace
 
-from local_stack import account, places
+from local_stack import account, places, ports
 from local_stack.errors import StackError
 from local_stack.process import Process
+from local_stack.progress import say
 from local_stack.record import Record, load
 from local_stack.server import Server, Site
 
@@ -37,7 +36,7 @@ class Service:
                 time.sleep(attempt)
                 record = self._start(record)
                 if self._becomes_ready(record):
-                    print(f"Started {self._server.name}", file=sys.stderr)
+                    say(f"Started {self._server.name}")
                     return
             raise StackError(f"{self._server.name} exited. {self._end_of_log()}")
 
@@ -46,9 +45,14 @@ class Service:
             record = load(self._record)
             if record and record.process and record.is_running:
                 record.process.stop(self._server.stop_signal)
-                print(f"Stopped {self._server.name}", file=sys.stderr)
+                replace(record, process=None).save(self._record)
+                say(f"Stopped {self._server.name}")
             if purge and self._folder.exists():
                 shutil.rmtree(self._folder)
+
+    def is_running(self) -> bool:
+        record = load(self._record)
+        return record is not None and record.is_running
 
     def status(self) -> str:
         record = load(self._record)
@@ -60,14 +64,19 @@ class Service:
     def variables(self) -> dict[str, str]:
         record = load(self._record)
         if not (record and record.is_running):
-            raise StackError(f"{self._server.name} is down; run scripts/stack up")
+            name = self._server.name
+            raise StackError(f"{name} is down; run scripts/stack up {name}")
         return self._server.variables(self._site(record))
 
     def _start(self, record: Record) -> Record:
-        self._files.mkdir(mode=0o700, parents=True, exist_ok=True)
-        account.hand_over(self._files)
-        record = Record(record.password, _free_ports(self._server.port_count, record.ports))
-        record.save(self._record)
+        account.make_folder(self._files)
+        if record.process:
+            # It was killed, and its children may still be listening.
+            ports.await_release(record.ports)
+        with places.locked(places.stacks()):
+            chosen = ports.choose(self._server.port_count, record.ports, _recorded_ports())
+            record = Record(record.password, chosen)
+            record.save(self._record)
         command = self._server.prepare(self._site(record))
         record = replace(record, process=Process.of(account.spawn(command, self._files, self._log)))
         record.save(self._record)
@@ -82,7 +91,7 @@ class Service:
             except StackError as error:
                 if time.monotonic() > deadline:
                     raise StackError(f"{error}\n{self._end_of_log()}") from error
-                time.sleep(0.1)
+                time.sleep(0.2)
             else:
                 return True
         return False
@@ -95,18 +104,12 @@ class Service:
         return "\n".join([f"The end of {self._log}:", *lines[-15:]])
 
 
-def _free_ports(count: int, previous: tuple[int, ...]) -> tuple[int, ...]:
-    """The previous ports where they are still free, so that clients survive a restart."""
-    ports = []
-    with ExitStack() as held:
-        for wanted in (*previous, *[0] * count)[:count]:
-            listener = held.enter_context(socket.socket())
-            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-            try:
-                listener.bind(("127.0.0.1", wanted))
-            except OSError:
-                listener.bind(("127.0.0.1", 0))
-            # Only a listening socket keeps the next one off its port.
-            listener.listen()
-            ports.append(listener.getsockname()[1])
-    return tuple(ports)
+def _recorded_ports() -> set[int]:
+    """The ports of every stack's servers, including those that are starting or down."""
+    recorded: set[int] = set()
+    for path in places.stacks().glob("*/*/record.json"):
+        # A damaged record is reported by the commands of its own stack.
+        with suppress(StackError):
+            if record := load(path):
+                recorded.update(record.ports)
+    return recorded
