@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.support.postgres import scratch_database, server_url
+from tests.support.stack import variable
 
 psycopg = pytest.importorskip("psycopg")
 
@@ -90,6 +91,17 @@ def test_up_moves_to_another_port_when_its_own_is_taken(stack: Stack) -> None:
     with socket.create_server(("127.0.0.1", port)):
         stack.run("up", "postgres")
     assert urlsplit(stack.url()).port != port
+
+
+def test_one_server_restarts_on_its_port_while_the_others_run_on(stack: Stack) -> None:
+    variable("PROMETHEUS_URL")
+    stack.run("up", "postgres", "prometheus")
+    variables, process_id = stack.run("env", "postgres", "prometheus"), stack.process_id()
+    stack.run("down", "prometheus")
+    assert stack.run("status", "prometheus") == "prometheus down\n"
+    stack.run("up", "prometheus")
+    assert stack.run("env", "postgres", "prometheus") == variables
+    assert stack.process_id() == process_id
 
 
 def test_env_refuses_while_a_server_is_down(stack: Stack) -> None:

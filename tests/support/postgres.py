@@ -1,24 +1,15 @@
 """Empty databases on the local stack's Postgres."""
 
-import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
-import pytest
-
-VARIABLE = "RULEWHEEL_TEST_DATABASE_URL"
+from tests.support.stack import variable
 
 
 def server_url() -> str:
-    """Skips the test when there is no server, except in CI, where that is a failure."""
-    if url := os.environ.get(VARIABLE):
-        return url
-    reason = f"{VARIABLE} is not set; scripts/test starts Postgres and sets it"
-    if os.environ.get("CI"):
-        pytest.fail(reason)
-    pytest.skip(reason)
+    return variable("DATABASE_URL")
 
 
 @contextmanager
