@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from rulewheel.ids import content_id
 from rulewheel.limits import MAX_SPOKEN_CHARS
 from rulewheel.values import FilePath, Name, Value
 
@@ -60,3 +61,7 @@ class Correction(Value):
     window_days: int | None = Field(
         None, ge=1, le=36_500, description="A wider evidence window than the project's."
     )
+
+    @property
+    def content_hash(self) -> str:
+        return content_id(self.content.model_dump(exclude_none=True), self.reacted_to)

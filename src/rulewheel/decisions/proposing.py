@@ -1,7 +1,7 @@
 """Whether a cluster is worth a proposal, and of which kind."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -26,7 +26,7 @@ class ClusterState:
     cluster: Cluster
     members: Sequence[Member]
     pending: Proposal | None
-    rules: Mapping[str, Rule]
+    rule: Callable[[str], Rule | None]
     study: Callable[[Sequence[Member]], Lesson]
 
 
@@ -59,7 +59,7 @@ def decide_proposal(
 
 def _rule_behind(state: ClusterState, fresh: Sequence[Member]) -> Rule | None:
     matched = Counter(member.rule_id for member in fresh).most_common(1)
-    return state.rules.get(state.cluster.rule_id or (matched[0][0] if matched else None) or "")
+    return state.rule(state.cluster.rule_id or (matched[0][0] if matched else None) or "")
 
 
 def _options(

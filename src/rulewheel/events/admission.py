@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from rulewheel.corrections import FileChange
 from rulewheel.errors import BadInputError
-from rulewheel.events.envelope import Event, Payload
+from rulewheel.events.envelope import Event, P
 from rulewheel.events.inputs import CorrectionCaptured, VerdictsRecorded
 from rulewheel.events.wire import check_size, encode
 from rulewheel.learning.splitting.edits import changed_files
@@ -16,7 +16,7 @@ from rulewheel.redaction import redact
 from rulewheel.values import explain
 
 
-def admit(event: Event[Payload]) -> Event[Payload]:
+def admit(event: Event[P]) -> Event[P]:
     """Idempotent, so a processor can apply it again to what other producers send."""
     if not isinstance(event.data, VerdictsRecorded):  # they hold ids and paths, never text
         try:
@@ -39,11 +39,11 @@ def _redacted(value: object) -> object:
     return [_redacted(item) for item in value] if isinstance(value, list | tuple) else value
 
 
-def _trimmed(event: Event[Payload], correction: CorrectionCaptured) -> Event[Payload]:
+def _trimmed(event: Event[P], correction: CorrectionCaptured) -> Event[P]:
     if not isinstance(correction.content, FileChange) or len(encode(event)) <= MAX_EVENT_BYTES:
         return event
     for content in trimmings(correction.content):
-        event = replace(event, data=correction.model_copy(update={"content": content}))
+        event = replace(event, data=event.data.model_copy(update={"content": content}))
         if len(encode(event)) <= MAX_EVENT_BYTES:
             break
     return event

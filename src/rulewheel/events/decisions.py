@@ -101,6 +101,12 @@ class CommandResumed(Value):
     command_id: Name
 
 
+class WindowWidened(Value):
+    kind: Literal["window.widened"] = "window.widened"
+    repo: Name
+    days: int
+
+
 class JobRan(Value):
     kind: Literal["job.ran"] = "job.ran"
     job: Name
@@ -120,6 +126,7 @@ Decision = (
     | CommandRefused
     | CommandDeferred
     | CommandResumed
+    | WindowWidened
     | JobRan
 )
 

@@ -65,6 +65,15 @@ class DismissProposal(Command):
     reason: Rationale | None = None
 
 
+class WidenWindow(Command):
+    """For the corrections that came from a repository's commits."""
+
+    TYPE = "rulewheel.window.widen"
+
+    repo: Name
+    days: int = Field(ge=1, le=36_500)
+
+
 class Changes(Value):
     """The fields to replace."""
 

@@ -16,6 +16,7 @@ from rulewheel.events.inputs import (
     EditProposal,
     ProposeRule,
     VerdictsRecorded,
+    WidenWindow,
 )
 from rulewheel.limits import MAX_EVENT_BYTES
 from rulewheel.values import Moment, Name, Value, explain
@@ -29,6 +30,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         ApproveProposal,
         DismissProposal,
         EditProposal,
+        WidenWindow,
         Decided,
     )
 }

@@ -45,8 +45,8 @@ class Centroid(Value):
             vectors=vectors,
         )
 
-    def keys(self) -> list[str]:
-        """Index keys: similar centroids share one of their heaviest features, or all of them."""
+    def index_keys(self) -> list[str]:
+        """Similar centroids share one of their heaviest features, or all of them."""
         count = _KEYS_FOR_REMARKS if self.family == "remark" else _KEYS
         heaviest = sorted(self.features, key=lambda name: (-self.features[name], name))[:count]
         groups = [sorted(heaviest), *([name] for name in heaviest)]

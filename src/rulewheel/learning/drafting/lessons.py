@@ -1,7 +1,7 @@
 """A lesson: a cluster's evidence, loaded for drafting."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
 
@@ -29,11 +29,21 @@ def sample_of(members: Sequence[Member]) -> list[Member]:
 
 @dataclass(frozen=True)
 class Lesson:
-    """`sample` pairs edits with their corrections. `accepted` is code as people left it."""
+    """`sample` pairs edits with their corrections."""
 
     members: Sequence[Member]
     sample: Sequence[tuple[Edit, Content]]
-    accepted: Sequence[Source]
+    load_accepted: Callable[[], Sequence[Source]]
+
+    @cached_property
+    def accepted(self) -> Sequence[Source]:
+        """Code as people left it."""
+        return self.load_accepted() if self.cases else ()
+
+    def detached(self) -> "Lesson":
+        """With all loaded that it will need."""
+        accepted = self.accepted
+        return replace(self, load_accepted=lambda: accepted)
 
     @property
     def edits(self) -> list[Edit]:

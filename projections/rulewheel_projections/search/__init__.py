@@ -1,0 +1,1 @@
+"""Finding rules, proposals and corrections by their words."""

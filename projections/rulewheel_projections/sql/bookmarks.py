@@ -1,0 +1,32 @@
+"""Small things to remember that are no part of the journal. Losing one only costs a repeat."""
+
+from collections.abc import Mapping
+
+from sqlalchemy import select
+
+from rulewheel.ids import content_id
+from rulewheel_projections.sql.database import Database, upsert
+from rulewheel_projections.sql.schema import bookmarks
+
+
+class Bookmarks:
+    """One project's, on one subject."""
+
+    def __init__(self, database: Database, project: str, *subject: object) -> None:
+        self._database = database
+        self._place = {"project": project, "shelf": content_id(*subject)}
+
+    def all(self) -> dict[str, str]:
+        query = select(bookmarks.c.key, bookmarks.c.value).filter_by(**self._place)
+        with self._database.reading() as connection:
+            return dict(connection.execute(query).tuples().all())
+
+    def put(self, values: Mapping[str, str]) -> None:
+        rows = [self._place | {"key": key, "value": value} for key, value in values.items()]
+        if rows:
+            with self._database.writing() as connection:
+                insert = upsert(connection, bookmarks)
+                keys, newer = ["project", "shelf", "key"], {"value": insert.excluded.value}
+                connection.execute(
+                    insert.on_conflict_do_update(index_elements=keys, set_=newer), rows
+                )

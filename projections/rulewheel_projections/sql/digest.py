@@ -1,0 +1,47 @@
+"""One hash of all that a project knows, whatever the route by which it came to know it."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import Table, select
+
+from rulewheel_projections.sql import schema
+from rulewheel_projections.sql.state.project import Project
+
+# Left out: positions, versions, vectors, and whatever else depends on timing or batches.
+_CONTENT: dict[Table, tuple[str, ...]] = {
+    schema.corrections: (
+        "occurred_at",
+        "content_hash",
+        "occasion",
+        "window_days",
+        "repo",
+        "author",
+        "analysis_type",
+        "matched_rule_ids",
+    ),
+    schema.edits: ("correction_id", "cluster_id", "signature", "rule_id", "proposal_id", "settled"),
+    schema.clusters: ("size",),
+    schema.proposals: ("body",),
+    schema.rules: ("body",),
+    schema.evaluations: (),
+    schema.findings: (),
+}
+
+
+def digest(project: Project) -> str:
+    hashed = hashlib.sha256()
+    for table in _CONTENT:
+        hashed.update(table.name.encode())
+        for row in content_of(project, table):
+            hashed.update(json.dumps(row, default=str).encode())
+    return hashed.hexdigest()
+
+
+def content_of(project: Project, table: Table) -> Iterator[tuple[Any, ...]]:
+    keys = [column for column in table.primary_key if column.name != "project"]
+    query = select(*keys, *(table.c[name] for name in _CONTENT[table]))
+    query = query.where(table.c.project == project.name).order_by(*keys)
+    yield from map(tuple, project.connection.execute(query.execution_options(yield_per=2000)))

@@ -1,0 +1,51 @@
+"""The embedded log: events wait in a table until they have been applied."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import delete, func, select
+
+from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel.events.log import Record
+from rulewheel.events.wire import encode
+from rulewheel_projections.sql.database import Database, upsert
+from rulewheel_projections.sql.schema import inbox
+
+
+class Inbox:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def append(self, events: Sequence[Event[Payload]]) -> None:
+        rows = [
+            {"topic": e.data.TOPIC.value, "project": e.project, "event_id": e.id, "body": encode(e)}
+            for e in events
+        ]
+        if rows:
+            with self._database.writing("inbox") as connection:
+                connection.execute(upsert(connection, inbox).on_conflict_do_nothing(), rows)
+
+    def peek(self, topic: Topic, limit: int) -> list[Record]:
+        """The oldest. They come again until they are acknowledged."""
+        query = select(inbox).where(inbox.c.topic == topic.value).order_by(inbox.c.position)
+        with self._database.reading() as connection:
+            rows = connection.execute(query.limit(limit))
+            return [Record(topic, 0, row.position, row.body) for row in rows]
+
+    def acknowledge(self, records: Sequence[Record]) -> None:
+        done = inbox.c.position.in_([record.offset for record in records])
+        with self._database.writing() as connection:
+            connection.execute(delete(inbox).where(done))
+
+    def backlog(self) -> dict[str, int]:
+        """How many events wait, by project."""
+        query = select(inbox.c.project, func.count()).group_by(inbox.c.project)
+        with self._database.reading() as connection:
+            return dict(connection.execute(query).tuples().all())
+
+    def waiting(self, project: str, ids: Sequence[str] | None = None) -> list[bytes]:
+        """A project's waiting events, or its corrections with these ids."""
+        query = select(inbox.c.body).where(inbox.c.project == project).order_by(inbox.c.position)
+        if ids is not None:
+            query = query.where(inbox.c.topic == Topic.CORRECTIONS.value, inbox.c.event_id.in_(ids))
+        with self._database.reading() as connection:
+            return list(connection.execute(query).scalars())

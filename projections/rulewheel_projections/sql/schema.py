@@ -1,0 +1,248 @@
+"""The tables. A change here needs a migration."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+)
+
+REVISION = "0001"
+metadata = MetaData()
+
+# Only INTEGER counts by itself on SQLite. Postgres must sort ids as SQLite does.
+Serial = BigInteger().with_variant(Integer(), "sqlite")
+Key = Text().with_variant(Text(collation="C"), "postgresql")
+
+
+class Instant(TypeDecorator[datetime]):
+    """SQLite keeps no zone, so all times are stored in UTC."""
+
+    impl = DateTime(timezone=True)
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
+
+
+def _key(name: str) -> Column[str]:
+    return Column(name, Key, primary_key=True)
+
+
+def _needed(name: str, kind: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False)
+
+
+journal = Table(
+    "journal",
+    metadata,
+    Column("position", Serial, primary_key=True),
+    _needed("project", Key),
+    _needed("topic", Key),
+    _needed("event_id", Key),
+    _needed("body", Text),
+    Index("journal_event", "project", "topic", "event_id", unique=True),
+    Index("journal_order", "project", "position"),
+)
+
+# The embedded log.
+inbox = Table(
+    "inbox",
+    metadata,
+    Column("position", Serial, primary_key=True),
+    _needed("topic", Key),
+    _needed("project", Key),
+    _needed("event_id", Key),
+    _needed("body", LargeBinary),
+    Index("inbox_event", "project", "topic", "event_id", unique=True),
+    Index("inbox_order", "topic", "position"),
+    sqlite_autoincrement=True,
+)
+
+dead_letters = Table(
+    "dead_letters",
+    metadata,
+    _key("id"),
+    _needed("set_aside_at", Instant),
+    Column("project", Key),
+    _needed("body", Text),
+)
+
+# Conveniences that no event records: who has seen what, and how far an import has come.
+bookmarks = Table(
+    "bookmarks", metadata, _key("project"), _key("shelf"), _key("key"), _needed("value", Text)
+)
+
+# What follows is folded from the journal.
+
+projects = Table("projects", metadata, _key("project"), _needed("sequence", BigInteger))
+
+corrections = Table(
+    "corrections",
+    metadata,
+    _key("project"),
+    _key("id"),
+    _needed("occurred_at", Instant),
+    _needed("content_hash", Key),
+    _needed("occasion", Key),
+    Column("window_days", Integer),
+    Column("repo", Key),
+    Column("author", Key),
+    Column("path", Key),
+    Column("analysis_type", Key),
+    Column("matched_rule_ids", Text),
+    Index("corrections_by_time", "project", "occurred_at"),
+)
+
+edits = Table(
+    "edits",
+    metadata,
+    _key("project"),
+    _key("id"),
+    _needed("correction_id", Key),
+    _needed("sequence", BigInteger),
+    _needed("cluster_id", Key),
+    _needed("family", Key),
+    _needed("signature", Key),
+    Column("path", Key),
+    Column("rule_id", Key),
+    Column("proposal_id", Key),
+    _needed("settled", Boolean),
+    _needed("body", Text),
+    Index("edits_by_cluster", "project", "cluster_id"),
+    Index("edits_by_proposal", "project", "proposal_id"),
+    Index("edits_by_correction", "project", "correction_id"),
+    Index("edits_by_family", "project", "family", "sequence"),
+)
+
+clusters = Table(
+    "clusters",
+    metadata,
+    _key("project"),
+    _key("id"),
+    _needed("family", Key),
+    _needed("size", Integer),
+    _needed("version", BigInteger),
+    _needed("draft_due", Boolean),
+    _needed("body", Text),
+    Index("clusters_due", "project", "draft_due", "size"),
+    Index("clusters_by_family", "project", "family", "draft_due"),
+)
+
+cluster_keys = Table(
+    "cluster_keys",
+    metadata,
+    _key("project"),
+    _key("cluster_id"),
+    _key("key"),
+    _needed("size", Integer),
+    _needed("sequence", BigInteger),
+    Index("cluster_keys_ranked", "project", "key", "size", "sequence", "cluster_id"),
+)
+
+proposals = Table(
+    "proposals",
+    metadata,
+    _key("project"),
+    _key("id"),
+    _needed("status", Key),
+    Column("cluster_id", Key),
+    Column("rule_id", Key),
+    _needed("evidence_count", Integer),
+    _needed("wording_due", Boolean),
+    _needed("body", Text),
+    Index("proposals_by_status", "project", "status", "evidence_count"),
+)
+
+rules = Table(
+    "rules",
+    metadata,
+    _key("project"),
+    _key("id"),
+    _needed("approved_at", Instant),
+    _needed("body", Text),
+)
+
+commands = Table(
+    "commands",
+    metadata,
+    _key("project"),
+    _key("id"),
+    _needed("sequence", BigInteger),
+    Column("waits_for", Key),
+    Column("refusal", Text),
+    Index("commands_waiting", "project", "waits_for"),
+)
+
+evaluations = Table(
+    "evaluations",
+    metadata,
+    _key("project"),
+    _key("rule_id"),
+    _key("id"),
+    _needed("first_seen", Instant),
+)
+
+findings = Table(
+    "findings",
+    metadata,
+    _key("project"),
+    _key("rule_id"),
+    _key("id"),
+    _needed("first_seen", Instant),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    _key("project"),
+    _key("job"),
+    _needed("ran_at", Instant),
+    _needed("sequence", BigInteger),
+)
+
+# What can be searched. On SQLite, triggers keep an FTS5 index of it by `number`.
+documents = Table(
+    "documents",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    _needed("project", Key),
+    _needed("kind", Key),
+    _needed("id", Key),
+    _needed("title", Text),
+    _needed("text", Text),
+    _needed("status", Key),
+    Column("severity", Key),
+    Column("language", Key),
+    Column("repo", Key),
+    Index("documents_by_id", "project", "kind", "id", unique=True),
+)
+
+STATE = (
+    projects,
+    corrections,
+    edits,
+    clusters,
+    cluster_keys,
+    proposals,
+    rules,
+    commands,
+    evaluations,
+    findings,
+    jobs,
+    documents,
+)

@@ -1,0 +1,95 @@
+"""Edits: which cluster each is in, and which proposal rests on it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from sqlalchemy import func
+
+from rulewheel.clusters import Member
+from rulewheel.edits import Edit
+from rulewheel.events.decisions import EditClustered
+from rulewheel_projections.sql.schema import corrections, edits
+from rulewheel_projections.sql.state.rows import Rows, Where
+
+_CORRECTION = (corrections.c.project == edits.c.project) & (
+    corrections.c.id == edits.c.correction_id
+)
+_RECENT_EDITS = 1000
+
+
+class Edits(Rows):
+    table = edits
+
+    def add(self, decision: EditClustered, sequence: int) -> None:
+        edit = decision.edit
+        self._put(
+            {"id": decision.edit_id},
+            correction_id=decision.correction_id,
+            sequence=sequence,
+            cluster_id=decision.cluster_id,
+            family=edit.family,
+            signature=edit.signature,
+            path=edit.path,
+            rule_id=decision.rule_id,
+            settled=False,
+            body=edit.model_dump_json(),
+        )
+
+    def move(self, cluster_id: str, into: str) -> None:
+        self.release(cluster_id)
+        self._update(edits.c.cluster_id == cluster_id, cluster_id=into)
+
+    def attach(self, cluster_id: str, proposal_id: str, edit_ids: Sequence[str] | None) -> None:
+        chosen = [] if edit_ids is None else [edits.c.id.in_(edit_ids)]
+        if edit_ids:
+            self.release(cluster_id)
+        unattached = edits.c.proposal_id.is_(None)
+        self._update(edits.c.cluster_id == cluster_id, unattached, *chosen, proposal_id=proposal_id)
+
+    def release(self, cluster_id: str) -> None:
+        self._update(edits.c.cluster_id == cluster_id, ~edits.c.settled, proposal_id=None)
+
+    def settle(self, proposal_id: str) -> None:
+        self._update(edits.c.proposal_id == proposal_id, settled=True)
+
+    def get(self, ids: Sequence[str]) -> dict[str, Edit]:
+        rows = self._run(self._select(edits.c.id, edits.c.body).where(edits.c.id.in_(ids)))
+        return {row.id: Edit.model_validate_json(row.body) for row in rows}
+
+    def in_cluster(self, cluster_id: str) -> list[Member]:
+        return self._members(edits.c.cluster_id == cluster_id)[cluster_id]
+
+    def behind(self, proposal_ids: Sequence[str]) -> dict[str, list[Member]]:
+        """Each proposal's evidence, in order of arrival."""
+        return self._members(edits.c.proposal_id.in_(proposal_ids), "proposal_id")
+
+    def last_arrival(self, cluster_id: str) -> int:
+        query = self._select(func.max(edits.c.sequence)).where(edits.c.cluster_id == cluster_id)
+        return int(self._run(query).scalar() or 0)
+
+    def recent_files(self, family: str, up_to: int) -> dict[tuple[str | None, str], str]:
+        """The last correction of each repository's each path, the newest first."""
+        query = (
+            self._select(edits.c.correction_id, edits.c.path, corrections.c.repo)
+            .join_from(edits, corrections, _CORRECTION)
+            .where(edits.c.family == family, edits.c.sequence <= up_to)
+            .order_by(edits.c.sequence.desc(), edits.c.id)
+            .limit(_RECENT_EDITS)
+        )
+        newest: dict[tuple[str | None, str], str] = {}
+        for row in self._run(query):
+            newest.setdefault((row.repo, row.path), row.correction_id)
+        return newest
+
+    def _members(self, where: Where, by: str = "cluster_id") -> dict[str, list[Member]]:
+        own = [edits.c[name] for name in ("correction_id", "path", "rule_id", "settled", by)]
+        theirs = corrections.c["occasion", "occurred_at", "window_days", "repo", "author"]
+        query = (
+            self._select(edits.c.id.label("edit_id"), *own, *theirs)
+            .join_from(edits, corrections, _CORRECTION)
+            .where(where)
+        )
+        members: dict[str, list[Member]] = defaultdict(list)
+        for row in self._run(query.order_by(edits.c.sequence, edits.c.id)).mappings():
+            members[row[by]].append(Member.model_construct(**row))
+        return members

@@ -1,0 +1,38 @@
+"""All of one project's state, within one transaction."""
+
+from sqlalchemy import Connection
+
+from rulewheel.events.envelope import Topic
+from rulewheel.events.inputs import CorrectionCaptured
+from rulewheel_projections.sql.journal import Journal
+from rulewheel_projections.sql.state.clusters import Clusters
+from rulewheel_projections.sql.state.commands import Commands
+from rulewheel_projections.sql.state.corrections import Corrections
+from rulewheel_projections.sql.state.documents import Documents
+from rulewheel_projections.sql.state.edits import Edits
+from rulewheel_projections.sql.state.proposals import Proposals
+from rulewheel_projections.sql.state.rules import Rules
+from rulewheel_projections.sql.state.steps import Jobs, Steps
+from rulewheel_projections.sql.state.verdicts import Verdicts
+
+
+class Project:
+    def __init__(self, connection: Connection, name: str) -> None:
+        self.connection = connection
+        self.name = name
+        self.journal = Journal(connection, name)
+        self.steps = Steps(connection, name)
+        self.corrections = Corrections(connection, name)
+        self.edits = Edits(connection, name)
+        self.clusters = Clusters(connection, name)
+        self.proposals = Proposals(connection, name)
+        self.rules = Rules(connection, name)
+        self.commands = Commands(connection, name)
+        self.verdicts = Verdicts(connection, name)
+        self.jobs = Jobs(connection, name)
+        self.documents = Documents(connection, name)
+
+    def correction(self, correction_id: str) -> CorrectionCaptured:
+        correction = self.journal.get(Topic.CORRECTIONS, correction_id).data
+        assert isinstance(correction, CorrectionCaptured)
+        return correction

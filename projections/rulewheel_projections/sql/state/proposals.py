@@ -1,0 +1,63 @@
+"""Proposals."""
+
+from sqlalchemy import func
+
+from rulewheel.proposals import Proposal, Status
+from rulewheel_projections.sql.schema import proposals
+from rulewheel_projections.sql.state.rows import Rows, Where
+
+_PENDING = proposals.c.status == Status.PENDING.value
+
+
+class Proposals(Rows):
+    table = proposals
+
+    def get(self, proposal_id: str) -> Proposal | None:
+        return next(iter(self._where(proposals.c.id == proposal_id)), None)
+
+    def having(
+        self, status: Status | None, limit: int | None = None, offset: int = 0
+    ) -> list[Proposal]:
+        """The best supported first."""
+        return self._where(*_with(status), limit=limit, offset=offset)
+
+    def count(self, status: Status | None) -> int:
+        query = self._select(func.count(proposals.c.id)).where(*_with(status))
+        return int(self._run(query).scalar_one())
+
+    def changing(self, rule_id: str) -> list[Proposal]:
+        return self._where(_PENDING, proposals.c.rule_id == rule_id)
+
+    def behind(self, rule_id: str) -> list[Proposal]:
+        """The approved ones that made the rule what it is."""
+        return self._where(
+            proposals.c.status == Status.APPROVED.value, proposals.c.rule_id == rule_id
+        )
+
+    def wording_due(self) -> list[str]:
+        query = self._select(proposals.c.id).where(_PENDING, proposals.c.wording_due)
+        return sorted(self._run(query).scalars())
+
+    def put(self, proposal: Proposal, wording_due: bool = False) -> None:
+        self._put(
+            {"id": proposal.id},
+            status=proposal.status.value,
+            cluster_id=proposal.cluster_id,
+            rule_id=proposal.rule_id or proposal.draft.rule_id,
+            evidence_count=proposal.evidence_count,
+            wording_due=wording_due,
+            body=proposal.model_dump_json(),
+        )
+
+    def remove(self, proposal_id: str) -> None:
+        self._delete(proposals.c.id == proposal_id)
+
+    def _where(self, *where: Where, limit: int | None = None, offset: int = 0) -> list[Proposal]:
+        order = proposals.c.evidence_count.desc(), proposals.c.id
+        query = self._select(proposals.c.body).where(*where).order_by(*order)
+        bodies = self._run(query.limit(limit).offset(offset)).scalars()
+        return [Proposal.model_validate_json(body) for body in bodies]
+
+
+def _with(status: Status | None) -> list[Where]:
+    return [proposals.c.status == status.value] if status else []

@@ -1,0 +1,62 @@
+"""One project's rows of one table."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Executable,
+    Result,
+    Select,
+    Table,
+    delete,
+    select,
+    update,
+)
+
+from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel_projections.sql.database import upsert
+
+Where = ColumnElement[bool]
+
+
+class Rows:
+    table: ClassVar[Table]
+
+    def __init__(self, connection: Connection, project: str) -> None:
+        self._connection = connection
+        self._project = project
+
+    def full_id(self, prefix: str) -> str:
+        """An id may be shortened to any prefix that is unique."""
+        noun, column = self.table.name.removesuffix("s"), self.table.c.id
+        if not prefix or not prefix.isprintable():
+            raise WrongCallError(f"that is not the id of a {noun}")
+        query = self._select(column).where(column.startswith(prefix, autoescape=True))
+        found: list[str] = list(self._run(query.order_by(column).limit(6)).scalars())
+        if not found:
+            raise RulewheelError(f"project {self._project} has no {noun} {prefix}")
+        if len(found) > 1 and prefix not in found:
+            raise WrongCallError(f"{prefix} fits several {noun}s: {', '.join(found)}")
+        return prefix if prefix in found else found[0]
+
+    def _select(self, *columns: Any) -> Select[Any]:
+        return select(*columns).where(self.table.c.project == self._project)
+
+    def _run(self, query: Executable) -> Result[Any]:
+        return self._connection.execute(query)
+
+    def _put(self, keys: Mapping[str, object], **values: object) -> None:
+        insert = upsert(self._connection, self.table)
+        replace = {name: insert.excluded[name] for name in values}
+        statement = insert.on_conflict_do_update(index_elements=["project", *keys], set_=replace)
+        self._connection.execute(statement, {"project": self._project, **keys, **values})
+
+    def _update(self, *where: Where, **values: object) -> None:
+        own = self.table.c.project == self._project
+        self._connection.execute(update(self.table).where(own, *where).values(**values))
+
+    def _delete(self, *where: Where) -> None:
+        own = self.table.c.project == self._project
+        self._connection.execute(delete(self.table).where(own, *where))

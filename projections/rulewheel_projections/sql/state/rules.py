@@ -1,0 +1,21 @@
+"""Rules."""
+
+from rulewheel.rules import Rule
+from rulewheel_projections.sql.schema import rules
+from rulewheel_projections.sql.state.rows import Rows
+
+
+class Rules(Rows):
+    table = rules
+
+    def get(self, rule_id: str) -> Rule | None:
+        body = self._run(self._select(rules.c.body).where(rules.c.id == rule_id)).scalar()
+        return Rule.model_validate_json(body) if body else None
+
+    def by_id(self) -> dict[str, Rule]:
+        """All of them, the oldest first."""
+        query = self._select(rules.c.id, rules.c.body).order_by(rules.c.approved_at, rules.c.id)
+        return {row.id: Rule.model_validate_json(row.body) for row in self._run(query)}
+
+    def put(self, rule: Rule) -> None:
+        self._put({"id": rule.id}, approved_at=rule.approved_at, body=rule.model_dump_json())

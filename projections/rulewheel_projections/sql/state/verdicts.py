@@ -1,0 +1,57 @@
+"""Verdicts, as sets of distinct evaluations and findings: no order or repeat changes a count."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from sqlalchemy import Table, func, select
+
+from rulewheel.events.envelope import Event
+from rulewheel.events.inputs import VerdictsRecorded
+from rulewheel_projections.sql.database import upsert
+from rulewheel_projections.sql.schema import evaluations, findings
+from rulewheel_projections.sql.state.rows import Rows
+
+Sightings = dict[tuple[str, str], datetime]
+
+
+class Verdicts(Rows):
+    """They need no rule to exist, so one that comes before its rule counts once that is known."""
+
+    table = evaluations
+
+    def add(self, events: Iterable[Event[VerdictsRecorded]]) -> None:
+        evaluated: Sightings = {}
+        found: Sightings = {}
+        for event in sorted(events, key=lambda event: event.time):
+            for verdict in event.data.verdicts:
+                evaluated.setdefault((verdict.rule_id, verdict.evaluation_id), event.time)
+                for finding in verdict.findings:
+                    found.setdefault((verdict.rule_id, finding.id), event.time)
+        self._add(evaluations, evaluated)
+        self._add(findings, found)
+
+    def evaluations(self) -> dict[str, int]:
+        """By rule."""
+        return self._counts(evaluations)
+
+    def findings(self) -> dict[str, int]:
+        return self._counts(findings)
+
+    def _counts(self, table: Table) -> dict[str, int]:
+        query = select(table.c.rule_id, func.count()).where(table.c.project == self._project)
+        return dict(self._connection.execute(query.group_by(table.c.rule_id)).tuples().all())
+
+    def _add(self, table: Table, sightings: Sightings) -> None:
+        # In key order, so that two writers never wait for each other.
+        rows = [
+            {"project": self._project, "rule_id": rule_id, "id": id_, "first_seen": time}
+            for (rule_id, id_), time in sorted(sightings.items())
+        ]
+        insert = upsert(self._connection, table)
+        earliest = insert.on_conflict_do_update(
+            index_elements=["project", "rule_id", "id"],
+            set_={"first_seen": insert.excluded.first_seen},
+            where=insert.excluded.first_seen < table.c.first_seen,
+        )
+        if rows:
+            self._connection.execute(earliest, rows)

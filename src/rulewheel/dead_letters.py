@@ -1,0 +1,49 @@
+"""A dead letter: something that could not be used, set aside with the reason."""
+
+import re
+from datetime import datetime
+
+from pydantic import Field
+
+from rulewheel.ids import content_id
+from rulewheel.redaction import redact
+from rulewheel.values import Moment, Value
+
+_EXCERPT_CHARS = 400
+# More is redacted than is kept, so that the cut cannot leave half a secret.
+_REDACTED_CHARS = 4096
+
+
+class DeadLetter(Value):
+    id: str
+    project: str | None = Field(description="None where the record does not say.")
+    origin: str = Field(description="A file and a line, or a topic and an offset.")
+    reason: str
+    excerpt: str
+    event: str | None = Field(description="The redacted event, where it can be tried again.")
+    set_aside_at: Moment
+
+
+def dead_letter(
+    project: str | None,
+    origin: str,
+    reason: str,
+    text: str,
+    now: datetime,
+    event: str | None = None,
+) -> DeadLetter:
+    origin, reason = _storable(origin), _storable(redact(reason))[:_EXCERPT_CHARS]
+    excerpt = _storable(redact(text[:_REDACTED_CHARS]))[:_EXCERPT_CHARS]
+    return DeadLetter(
+        id=content_id(project, origin, excerpt),
+        project=project,
+        origin=origin,
+        reason=reason,
+        excerpt=excerpt,
+        event=event,
+        set_aside_at=now,
+    )
+
+
+def _storable(text: str) -> str:
+    return re.sub(r"[\x00\ud800-\udfff]", "\ufffd", text)
