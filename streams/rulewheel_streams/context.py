@@ -1,0 +1,24 @@
+"""What the processors are given. They keep no state of their own."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, time
+
+from rulewheel.clusters import Thresholds
+from rulewheel.dead_letters import DeadLetter
+from rulewheel.models import Embedder, Writer
+from rulewheel_projections.sql.store import Store
+
+
+@dataclass(frozen=True)
+class Context:
+    """`notify` tells a person or a log that work goes on in a lesser way. `sweep_at` is in UTC."""
+
+    store: Store
+    set_aside: Callable[[Sequence[DeadLetter]], None]
+    clock: Callable[[], datetime]
+    notify: Callable[[str], None]
+    thresholds: Thresholds
+    sweep_at: time
+    embedder: Embedder | None = None
+    writer: Writer | None = None

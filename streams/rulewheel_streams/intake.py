@@ -1,0 +1,70 @@
+"""From records to events, and from events to a processor, so that no bad one stops the rest."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from rulewheel.dead_letters import dead_letter
+from rulewheel.errors import BadInputError, OutageError
+from rulewheel.events.admission import admit
+from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel.events.log import Record
+from rulewheel.events.wire import check_size, decode, encode
+from rulewheel_streams.approvals import process_commands
+from rulewheel_streams.context import Context
+from rulewheel_streams.corrections import process_corrections
+from rulewheel_streams.verdicts import process_verdicts
+
+# Each takes one project's events, applies all or none, and returns how many were new.
+_PROCESSORS: dict[Topic, Callable[[Context, str, Sequence[Event[Any]]], int]] = {
+    Topic.APPROVALS: process_commands,
+    Topic.CORRECTIONS: process_corrections,
+    Topic.VERDICTS: process_verdicts,
+}
+INPUT_TOPICS = tuple(_PROCESSORS)
+
+Batch = list[tuple[Record, Event[Payload]]]
+
+
+def process(context: Context, records: Sequence[Record], admitted: bool = False) -> None:
+    """When it returns, each record is in the journal or is a dead letter. Safe to repeat.
+
+    `admitted` says that only Rulewheel wrote to the log, so that all is redacted already.
+    """
+    batches: dict[tuple[Topic, str], Batch] = defaultdict(list)
+    letters = []
+    for record in records:
+        try:
+            event = _event_in(record) if admitted else admit(_event_in(record))
+            batches[record.topic, event.project].append((record, event))
+        except BadInputError as error:
+            text = record.value[:8192].decode(errors="replace")
+            letters.append(dead_letter(None, record.origin, str(error), text, context.clock()))
+    context.set_aside(letters)
+    for batch in batches.values():
+        _process(context, batch)
+
+
+def _event_in(record: Record) -> Event[Payload]:
+    check_size(record.value)
+    event = decode(record.value)
+    if event.data.TOPIC is not record.topic:
+        # Otherwise anyone who may report a correction could approve a rule.
+        raise BadInputError(f"{event.data.TYPE} belongs on {event.data.TOPIC}")
+    return event
+
+
+def _process(context: Context, batch: Batch) -> None:
+    record, event = batch[0]
+    try:
+        _PROCESSORS[record.topic](context, event.project, [event for _, event in batch])
+    except (OutageError, MemoryError):
+        raise
+    except Exception as error:  # noqa: BLE001 - the cause is kept, with the event, in its letter
+        if len(batch) > 1:  # halve it until the event at fault stands alone
+            _process(context, batch[: len(batch) // 2])
+            _process(context, batch[len(batch) // 2 :])
+            return
+        reason, text = f"{type(error).__name__}: {error}", encode(event).decode()
+        letter = dead_letter(event.project, record.origin, reason, text, context.clock(), text)
+        context.set_aside([letter])

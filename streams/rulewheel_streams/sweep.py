@@ -1,0 +1,55 @@
+"""The daily `cluster_corrections` job: merge clusters that the order of arrival kept apart."""
+
+from datetime import UTC, datetime, timedelta
+
+from rulewheel.decisions.clustering import decide_sweep
+from rulewheel.events.decisions import JobRan
+from rulewheel.learning.clustering.sweep import near_pairs
+from rulewheel_projections.sql.state.project import Project
+from rulewheel_streams.context import Context
+
+JOB = "cluster_corrections"
+_MERGES_PER_STEP = 2000
+
+
+def sweep_if_due(context: Context, project: str) -> None:
+    """However many days were missed, one run catches up."""
+    with context.store.reading(project) as state:
+        last = state.jobs.last_run(JOB)
+    if last is None or last.at < _latest_due_time(context):
+        _sweep(context, project, last.sequence if last else 0, once=True)
+
+
+def sweep(context: Context, project: str) -> int:
+    """Look at every cluster, now. Returns the number of merges."""
+    return _sweep(context, project, 0, once=False)
+
+
+def _sweep(context: Context, project: str, since: int, once: bool) -> int:
+    with context.store.reading(project) as state:
+        last = state.jobs.last_run(JOB)
+        pairs = _pairs(state, since, context.thresholds.similarity)
+    with context.store.writing(project) as writer:
+        ran = writer.jobs.last_run(JOB)
+        if once and ran and (ran != last or ran.at >= _latest_due_time(context)):
+            return 0  # another process was quicker
+        merges, now = decide_sweep(pairs, writer.clusters.get, context.thresholds), context.clock()
+        for start in range(0, len(merges), _MERGES_PER_STEP):
+            writer.decide(merges[start : start + _MERGES_PER_STEP], now)
+        writer.decide([JobRan(job=JOB, at=now)], now)
+    return len(merges)
+
+
+def _pairs(state: Project, since: int, threshold: float) -> list[tuple[str, str]]:
+    pairs = []
+    for family in state.clusters.families_changed(since):
+        clusters = list(state.clusters.in_family(family))
+        changed = {cluster.id for cluster, version in clusters if version > since}
+        pairs += near_pairs([cluster for cluster, _ in clusters], changed, threshold)
+    return pairs
+
+
+def _latest_due_time(context: Context) -> datetime:
+    now = context.clock().astimezone(UTC)
+    today = datetime.combine(now.date(), context.sweep_at, UTC)
+    return today if today <= now else today - timedelta(days=1)

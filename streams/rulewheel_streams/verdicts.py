@@ -1,0 +1,13 @@
+"""Count: rules' results on changes."""
+
+from collections.abc import Sequence
+
+from rulewheel.events.envelope import Event
+from rulewheel.events.inputs import VerdictsRecorded
+from rulewheel_streams.context import Context
+
+
+def process_verdicts(
+    context: Context, project: str, events: Sequence[Event[VerdictsRecorded]]
+) -> int:
+    return context.store.add_verdicts(project, events)
