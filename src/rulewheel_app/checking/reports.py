@@ -1,15 +1,11 @@
 """A scan as text, as JSON and as SARIF 2.1.0. Each report ends with a line feed."""
 
 import json
-import re
 
 from rulewheel.checks.findings import Finding
 from rulewheel_app.checking.sarif import sarif_log
 from rulewheel_app.checking.scan import Scan
-
-SHORT_ID_CHARS = 8
-# Controls, line separators, marks that reorder text, and the stand-ins for undecodable bytes.
-_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+from rulewheel_app.terminal import SHORT_ID, counted, inert
 
 
 def text_report(scan: Scan) -> str:
@@ -20,7 +16,7 @@ def text_report(scan: Scan) -> str:
         *(f"{each.path}: not fixed: {each.reason}" for each in scan.unfixed),
         _summary(scan),
     ]
-    return "".join(_UNSAFE.sub(lambda found: ascii(found[0])[1:-1], line) + "\n" for line in lines)
+    return "".join(inert(line) + "\n" for line in lines)
 
 
 def json_report(scan: Scan) -> str:
@@ -47,7 +43,7 @@ def _line(finding: Finding) -> str:
         "blocking": finding.blocks,
         "fixable": finding.fixable,
     }
-    tags = ", ".join([check.id[:SHORT_ID_CHARS], *(mark for mark, on in marks.items() if on)])
+    tags = ", ".join([check.id[:SHORT_ID], *(mark for mark, on in marks.items() if on)])
     statement = " ".join(check.statement.split())
     return f"{finding.path}:{finding.line}:{finding.column}: {statement} [{tags}]"
 
@@ -61,14 +57,10 @@ def _summary(scan: Scan) -> str:
         "skipped": len(scan.skipped),
     }
     parts = [
-        f"{_counted(len(scan.findings), 'finding')} in {_counted(scan.files, 'file')} checked",
+        f"{counted(len(scan.findings), 'finding')} in {counted(scan.files, 'file')} checked",
         *(f"{count} {label}" for label, count in counts.items() if count),
     ]
     return ", ".join(parts) + "."
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def _fields(finding: Finding) -> dict[str, object]:

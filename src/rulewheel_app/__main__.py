@@ -1,0 +1,3 @@
+from rulewheel_app.cli.main import main
+
+main()

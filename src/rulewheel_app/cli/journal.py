@@ -1,0 +1,75 @@
+"""Commands on the journal and the state."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from rulewheel_app.cli.files import opened
+from rulewheel_app.cli.progress import progress
+from rulewheel_app.cli.session import session_of
+from rulewheel_app.terminal import counted, say
+
+
+def drain(context: typer.Context) -> None:
+    """Process what is waiting, and run overdue jobs. Any command that writes does so too."""
+    workspace = session_of(context).workspace
+    with progress() as report:
+        workspace.deployment.settle(workspace.project, report)
+
+
+def sweep(context: typer.Context) -> None:
+    """Run the daily clustering sweep now, over every cluster."""
+    from rulewheel_streams.sweep import sweep
+
+    drain(context)
+    workspace = session_of(context).workspace
+    merges = sweep(workspace.deployment.context, workspace.project)
+    drain(context)
+    print(f"{counted(merges, 'merge')}.")
+
+
+def export(context: typer.Context) -> None:
+    """Print the project's whole journal as JSON Lines."""
+    from rulewheel_app.services.journals import export_journal
+
+    workspace = session_of(context).workspace
+    count = export_journal(workspace, sys.stdout.buffer)
+    say(f"Exported {counted(count, 'event')} of project {workspace.project}.")
+
+
+def import_journal(
+    context: typer.Context,
+    file: Annotated[str, typer.Argument(help="What `rulewheel export` printed; - for stdin.")],
+) -> None:
+    """Add an exported journal to this project."""
+    from rulewheel_app.services import journals
+
+    workspace = session_of(context).workspace
+    with opened(file) as (stream, name):
+        result = journals.import_journal(workspace, stream, name)
+    added = counted(result.added + len(result.undecided), "event")
+    print(
+        f"Imported {added} into project {workspace.project}; {result.known:,} were already there."
+    )
+
+
+def digest(context: typer.Context) -> None:
+    """Print one hash of all that the project knows."""
+    from rulewheel_projections.sql.digest import digest
+
+    session = session_of(context)
+    with session.workspace.reading() as state:
+        print(digest(state))
+    session.mention_backlog()
+
+
+def rebuild(context: typer.Context) -> None:
+    """Rebuild every project's state from its journal. No model is called."""
+    from rulewheel_projections.rebuild import refold
+
+    store = session_of(context).workspace.deployment.store
+    for project in store.projects():
+        with progress() as report, store.writing(project) as writer:
+            count = refold(writer, lambda done: report("Rebuilding", done, 0))
+        print(f"Rebuilt project {project} from {counted(count, 'event')}.")

@@ -1,0 +1,87 @@
+"""The `rulewheel` command."""
+
+import io
+import os
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel_app.cli import check, demo, ingest, journal, letters, proposals, review, rules
+from rulewheel_app.cli.session import Session
+from rulewheel_app.terminal import say
+
+app = typer.Typer(
+    help="Turn the corrections people make to coding agents into tested rules.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+importing = typer.Typer(help="Bring in a repository's history, or a journal.", no_args_is_help=True)
+importing.command("git")(ingest.import_git)
+importing.command("journal")(journal.import_journal)
+
+app.command()(demo.demo)
+app.command()(ingest.ingest)
+app.command()(review.review)
+app.command()(check.check)
+for command in (journal.drain, journal.sweep, journal.export, journal.digest, journal.rebuild):
+    app.command()(command)
+app.add_typer(importing, name="import")
+app.add_typer(ingest.corrections, name="corrections")
+app.add_typer(proposals.app, name="proposals")
+app.add_typer(rules.app, name="rules")
+app.add_typer(letters.app, name="dead-letters")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"rulewheel {version('rulewheel')}")
+        raise typer.Exit
+
+
+@app.callback()
+def start(
+    context: typer.Context,
+    project: Annotated[str | None, typer.Option(help="The project to work on.")] = None,
+    home: Annotated[Path | None, typer.Option(help="Where the state is kept.")] = None,
+    _: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Print the version.", callback=_print_version, is_eager=True
+        ),
+    ] = False,
+) -> None:
+    context.obj = session = Session({"project": project, "home": home})
+    context.call_on_close(session.close)
+
+
+def run(arguments: list[str]) -> int:
+    """The exit code: 1 for a refusal or a blocking finding, 2 for a wrong call."""
+    try:
+        app(arguments, prog_name="rulewheel")
+    except SystemExit as ended:
+        return int(ended.code or 0)
+    except RulewheelError as error:
+        say(f"Error: {error}")
+        return 2 if isinstance(error, WrongCallError) else 1
+    except OSError as error:
+        say(f"Error: {error.strerror or error}" + (f": {error.filename}" if error.filename else ""))
+        return 1
+    return 0
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a rule may hold any script's letters
+            stream.reconfigure(errors="backslashreplace")
+    code = run(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except BrokenPipeError:  # as in `rulewheel export | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(code)

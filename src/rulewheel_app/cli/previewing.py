@@ -1,0 +1,176 @@
+"""A proposal or a rule, drawn for the terminal."""
+
+import textwrap
+from dataclasses import asdict
+
+import yaml
+from rich.console import Console
+from rich.text import Text
+
+from rulewheel.checks.kinds import Check, CommandCheck, Guidance
+from rulewheel.learning.splitting.sequences import common_ends
+from rulewheel.proposals import AnalysisType, Status
+from rulewheel.rules import RuleContent
+from rulewheel_app.services.previews import Evidence, Preview
+from rulewheel_app.services.views import RuleView
+from rulewheel_app.terminal import SHORT_ID, counted, inert
+
+_WHY = {
+    AnalysisType.NEW_RULE: "A new rule of project {project}, because no rule covers this yet.",
+    AnalysisType.IMPROVE_EXISTING: "Rule {rule}, reworded, because the mistake got past it.",
+    AnalysisType.ADJUST_SCOPE: "Rule {rule}, widened, because the mistake lay outside its scope.",
+}
+
+
+class _Page:
+    def __init__(self) -> None:
+        self._console = Console(soft_wrap=True, highlight=False)
+
+    def heading(self, text: str) -> None:
+        self._console.print()
+        self._console.print(Text(inert(text), "bold cyan"))
+
+    def line(self, text: str, style: str = "", indent: int = 2) -> None:
+        for line in text.split("\n"):
+            self._console.print(Text(" " * indent + inert(line), style))
+
+    def diff(self, wrong: str, right: str) -> None:
+        head, tail = common_ends(wrong, right)
+        for sign, text, colour in (("-", wrong, "red"), ("+", right, "green")):
+            offset = 0
+            for line in text.split("\n") if text else ():
+                start, end = max(0, head - offset), max(0, len(text) - tail - offset)
+                parts = (line[:start], ""), (line[start:end], "bold"), (line[max(start, end) :], "")
+                pieces = [(inert(part), style) for part, style in parts]
+                self._console.print(Text.assemble(f"    {sign} ", *pieces, style=colour))
+                offset += len(line) + 1
+
+
+def print_preview(preview: Preview) -> None:
+    page = _Page()
+    page.line(f"Proposal {preview.id} ({preview.status}, {preview.analysis_type})", "bold", 0)
+    if preview.status is not Status.PENDING:
+        page.line(
+            f"By {preview.decided_by}" + (f": {preview.reason}" if preview.reason else ""), indent=0
+        )
+
+    page.heading("1. Corrections")
+    _evidence(page, preview)
+
+    page.heading("2. What they reacted to")
+    reactions = dict.fromkeys(filter(None, map(_reaction, preview.evidence)))
+    page.line("\n".join(reactions) or "Not recorded.")
+
+    page.heading("3. Proposed rule")
+    if preview.replaces and preview.replaces.statement != preview.statement:
+        page.diff(preview.replaces.statement, preview.statement)
+    _content(page, preview)
+    if preview.worded_by:
+        page.line(f"Worded by {preview.worded_by}.", "dim")
+
+    page.heading("4. Destination")
+    rule = (preview.rule_id or "")[:SHORT_ID]
+    page.line(_WHY[preview.analysis_type].format(project=preview.project_id, rule=rule))
+    if preview.replaces and preview.replaces.scope != preview.scope:
+        page.diff(_scope(preview.replaces), _scope(preview))
+
+    page.heading("5. Enforcement")
+    _check(page, preview.check)
+    if result := preview.backtest:
+        page.line(
+            f"Back-test: {result.summary()} ({counted(result.accepted_files, 'file')}).", "bold"
+        )
+        page.line(
+            f"The fix reproduces {result.fixed} of {result.originals} corrections."
+            if result.fixed
+            else "It offers no fix."
+        )
+    if not preview.replaces and not isinstance(preview.check, Guidance):
+        page.line("It starts as experimental: in shadow, it reports and never blocks.")
+
+    page.heading("6. Conflicts")
+    for other in preview.conflicts:
+        page.line(
+            f"{other.kind.capitalize()} {other.id[:SHORT_ID]} {other.reason}: {other.statement}",
+            "yellow",
+        )
+    if not preview.conflicts:
+        page.line("None.")
+
+
+def print_rule(rule: RuleView) -> None:
+    page = _Page()
+    page.line(f"Rule {rule.id} ({rule.maturity_level}, revision {rule.revision})", "bold", 0)
+    _content(page, rule)
+    origin = f"from proposal {rule.proposal_id[:SHORT_ID]}"
+    page.line(f"Approved by {rule.approved_by} on {rule.approved_at:%Y-%m-%d}, {origin}.")
+    if rule.examples:
+        page.heading("Examples")
+    for example in rule.examples:
+        page.line(example.path or "", "dim")
+        page.diff(example.wrong, example.right)
+    page.heading("Enforcement")
+    _check(page, rule.check)
+    page.line(
+        f"{counted(rule.evaluations, 'evaluation')}, {counted(rule.findings, 'distinct finding')}."
+    )
+
+
+def _evidence(page: _Page, preview: Preview) -> None:
+    if not preview.evidence:
+        page.line("None: a person wrote this proposal.")
+        for example in preview.examples:
+            page.diff(example.wrong, example.right)
+        return
+    shown = len(preview.evidence)
+    more = f" The newest {shown}:" if shown < preview.cluster_size else ""
+    page.line(
+        f"{counted(preview.cluster_size, 'correction')}, confidence {preview.confidence:.2f}.{more}"
+    )
+    for item in preview.evidence:
+        facts = (
+            f"{item.occurred_at:%Y-%m-%d}",
+            item.author,
+            item.repo,
+            item.path,
+            f"[{item.correction_id}]",
+        )
+        page.line("  ".join(filter(None, facts)), "dim")
+        if item.path or item.wrong:
+            page.diff(item.wrong, item.right)
+        else:
+            page.line(f'"{item.right}"', indent=4)
+
+
+def _reaction(item: Evidence) -> str | None:
+    if item.reacted_to:
+        return textwrap.shorten(item.reacted_to, 300, placeholder="…")
+    if item.path:
+        return "The code marked - above."
+    return f"The agent's use of: {item.wrong}" if item.wrong else None
+
+
+def _content(page: _Page, content: RuleContent) -> None:
+    page.line(content.statement, "bold")
+    page.line(f"{content.modality}, severity {content.severity}, scope {_scope(content)}")
+    if content.rationale:
+        page.line(content.rationale)
+
+
+def _scope(content: RuleContent) -> str:
+    return " ".join(content.scope) or "everywhere"
+
+
+def _check(page: _Page, check: Check) -> None:
+    if isinstance(check, Guidance):
+        page.line("Guidance only, with no check" + (f": {check.reason}." if check.reason else "."))
+    elif isinstance(check, CommandCheck):
+        page.line(f"Command check: `{check.command}` becomes `{check.rewrite}`.")
+    else:
+        page.line("Code check:")
+        for matcher in [*map(asdict, check.rules), *map(asdict, check.phrases)]:
+            fields = {name: value for name, value in matcher.items() if value or value == ""}
+            text = yaml.safe_dump(
+                [fields], sort_keys=False, allow_unicode=True, default_flow_style=None, width=96
+            )
+            page.line(text.rstrip(), "dim", 4)

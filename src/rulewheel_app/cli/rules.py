@@ -1,0 +1,133 @@
+"""`rulewheel rules`."""
+
+import sys
+from typing import Annotated, Literal
+
+import typer
+
+from rulewheel.checks.kinds import Guidance
+from rulewheel.errors import WrongCallError
+from rulewheel_app.cli import authoring
+from rulewheel_app.cli.proposals import display, review_of
+from rulewheel_app.cli.review import decide_one
+from rulewheel_app.cli.session import AsJson, session_of
+from rulewheel_app.terminal import SHORT_ID, print_items, print_json, print_model, print_table, say
+
+app = typer.Typer(help="Read, search and write rules.", no_args_is_help=True)
+
+
+@app.command("list")
+def list_rules(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the project's rules, the oldest first."""
+    from rulewheel_app.services.views import rule_views
+
+    workspace = session_of(context).workspace
+    with workspace.reading() as state:
+        views = rule_views(state, list(state.rules.by_id().values()))
+    if as_json:
+        print_items(views)
+    elif views:
+        rows = (
+            (v.id[:SHORT_ID], v.maturity_level, v.check.kind, v.findings, v.statement)
+            for v in views
+        )
+        print_table(("ID", "MATURITY", "CHECK", "FINDINGS", "STATEMENT"), rows)
+    else:
+        say(f"Project {workspace.project} has no rules yet. `rulewheel review` approves some.")
+
+
+@app.command()
+def show(
+    context: typer.Context,
+    rule_id: Annotated[str, typer.Argument(metavar="ID", help="A rule's id, or a unique prefix.")],
+    as_json: AsJson = False,
+) -> None:
+    """Print a rule with its examples and its check."""
+    from rulewheel_app.cli.previewing import print_rule
+    from rulewheel_app.services.views import rule_views
+
+    with session_of(context).workspace.reading() as state:
+        rule = state.rules.get(state.rules.full_id(rule_id))
+        (view,) = rule_views(state, [rule] if rule else [])
+    (print_model if as_json else print_rule)(view)
+
+
+@app.command()
+def add(
+    context: typer.Context,
+    statement: Annotated[str, typer.Argument(help="The rule, in words.")],
+    modality: authoring.Modality = None,
+    severity: authoring.Severity = None,
+    scope: authoring.Scope = None,
+    rationale: authoring.Rationale = None,
+    pattern: authoring.Pattern = None,
+    language: authoring.Language = None,
+    literal: authoring.LiteralText = None,
+    command: authoring.ShellCommand = None,
+    fix: authoring.Fix = None,
+    check_file: authoring.CheckFile = None,
+    wrong: Annotated[list[str] | None, typer.Option(help="An example to be flagged.")] = None,
+    right: Annotated[list[str] | None, typer.Option(help="Its corrected form.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write a rule yourself. Like any other, it is previewed and then approved."""
+    from rulewheel.rules import RuleContent
+
+    if len(wrong or ()) != len(right or ()):
+        raise WrongCallError("give one --right for each --wrong")
+    options = authoring.CheckOptions(pattern, language, literal, command, fix, check_file)
+    content = authoring.built(
+        RuleContent,
+        statement=statement,
+        modality=modality,
+        severity=severity,
+        scope=scope,
+        rationale=rationale,
+        examples=[{"wrong": w, "right": r} for w, r in zip(wrong or (), right or (), strict=True)],
+        check=options.check() or Guidance(),
+    )
+    review = review_of(context)
+    preview = review.propose(content)
+    if preview.status == "pending" and sys.stdin.isatty() and sys.stdout.isatty() and not as_json:
+        decide_one(review, preview.id)
+        return
+    display(review, preview, as_json)
+    if preview.status == "pending":
+        say(f"`rulewheel proposals approve {preview.id[:SHORT_ID]}` makes it a rule.")
+
+
+@app.command()
+def search(
+    context: typer.Context,
+    words: Annotated[list[str] | None, typer.Argument(help="All must occur.")] = None,
+    kind: Literal["rule", "proposal", "correction", "all"] = "rule",
+    status: Annotated[str | None, typer.Option(help="A maturity, a status or a class.")] = None,
+    severity: authoring.Severity = None,
+    language: Annotated[str | None, typer.Option(help="Only this language.")] = None,
+    repo: Annotated[str | None, typer.Option(help="Only this repository's corrections.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=1000, help="How many to show.")] = 20,
+    as_json: AsJson = False,
+) -> None:
+    """Find rules by their words and examples."""
+    from rulewheel_projections.search.documents import MARK, UNMARK, Kind, Query
+
+    workspace, wanted = session_of(context).workspace, None if kind == "all" else Kind(kind)
+    query = Query(" ".join(words or ()), wanted, status, severity, language, repo, limit)
+    found = workspace.deployment.search.find(workspace.project, query)
+    if as_json:
+        print_json({"items": [one.as_json() for one in found], "total": len(found)})
+    elif found:
+        marks = str.maketrans({MARK: "«", UNMARK: "»"})
+        rows = (
+            (
+                d.id if d.kind is Kind.CORRECTION else d.id[:SHORT_ID],
+                d.kind,
+                d.status,
+                one.summary.translate(marks),
+            )
+            for one in found
+            for d in [one.document]
+        )
+        print_table(("ID", "KIND", "STATUS", "MATCH"), rows)
+    else:
+        say("Nothing found.")

@@ -1,0 +1,57 @@
+"""One run of the command line: its settings, and the project that it works on."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rulewheel_app.terminal import counted, say
+
+if TYPE_CHECKING:
+    from rulewheel_app.services.workspace import Workspace
+    from rulewheel_app.settings import Settings
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+class Session:
+    def __init__(self, flags: Mapping[str, object]) -> None:
+        self.flags = dict(flags)
+        self._said: set[str] = set()
+
+    @cached_property
+    def settings(self) -> "Settings":
+        from rulewheel_app.settings import load_settings
+
+        return load_settings(Path.cwd(), self.flags)
+
+    @cached_property
+    def workspace(self) -> "Workspace":
+        from rulewheel_app.identity import actor_of, project_of
+        from rulewheel_app.services.workspace import Workspace
+        from rulewheel_app.wiring import Deployment
+
+        settings, folder = self.settings, Path.cwd()
+        deployment = Deployment(settings, self._notify)
+        return Workspace(deployment, project_of(settings, folder), actor_of(settings, folder))
+
+    def mention_backlog(self) -> None:
+        """For a command that only reads, and so may show less than has been captured."""
+        if waiting := self.workspace.unfinished():
+            say(f"{counted(waiting, 'piece')} of work waiting. `rulewheel drain` finishes it.")
+
+    def close(self) -> None:
+        if "workspace" in self.__dict__:
+            self.workspace.deployment.close()
+
+    def _notify(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            say(message)
+
+
+def session_of(context: typer.Context) -> Session:
+    session: Session = context.obj
+    return session

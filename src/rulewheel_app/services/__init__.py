@@ -1,0 +1,1 @@
+"""What can be done with a project, whichever way it is asked for."""

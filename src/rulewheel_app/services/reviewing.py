@@ -1,0 +1,74 @@
+"""Showing, editing, approving and dismissing proposals. Ids may be unique prefixes."""
+
+from rulewheel.decisions.review import proposal_named
+from rulewheel.errors import RulewheelError
+from rulewheel.events.inputs import (
+    ApproveProposal,
+    Changes,
+    DismissProposal,
+    EditProposal,
+    ProposeRule,
+)
+from rulewheel.proposals import Proposal, Status
+from rulewheel.rules import Rule, RuleContent
+from rulewheel_app.services.previews import Preview, preview_of
+from rulewheel_app.services.workspace import Workspace
+from rulewheel_projections.sql.bookmarks import Bookmarks
+from rulewheel_projections.sql.state.project import Project
+
+
+class Review:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._actor = workspace.actor
+        self._shown = Bookmarks(
+            workspace.deployment.database, workspace.project, "shown", self._actor
+        )
+
+    def proposal(self, proposal_id: str) -> Proposal:
+        with self._workspace.reading() as state:
+            return _find(state, proposal_id)
+
+    def preview(self, proposal_id: str) -> Preview:
+        with self._workspace.reading() as state:
+            return preview_of(state, _find(state, proposal_id))
+
+    def note_shown(self, preview: Preview) -> None:
+        self._shown.put({preview.id: preview.digest})
+
+    def last_shown(self, proposal: Proposal) -> str | None:
+        """The digest of what this person last saw of it."""
+        return self._shown.all().get(proposal.id)
+
+    def approve(self, proposal: Proposal, digest: str) -> Rule:
+        if proposal.status is not Status.APPROVED:
+            self._workspace.carry_out(
+                ApproveProposal(actor=self._actor, proposal_id=proposal.id, digest=digest)
+            )
+        with self._workspace.reading() as state:
+            rule = state.rules.get(_find(state, proposal.id).rule_id or "")
+        assert rule is not None
+        return rule
+
+    def dismiss(self, proposal: Proposal, reason: str | None) -> None:
+        if proposal.status is not Status.DISMISSED:
+            self._workspace.carry_out(
+                DismissProposal(actor=self._actor, proposal_id=proposal.id, reason=reason)
+            )
+
+    def edit(self, proposal: Proposal, changes: Changes) -> Preview:
+        self._workspace.carry_out(
+            EditProposal(actor=self._actor, proposal_id=proposal.id, changes=changes)
+        )
+        return self.preview(proposal.id)
+
+    def propose(self, content: RuleContent) -> Preview:
+        event = self._workspace.carry_out(ProposeRule(actor=self._actor, content=content))
+        return self.preview(proposal_named(event.data))
+
+
+def _find(state: Project, proposal_id: str) -> Proposal:
+    proposal = state.proposals.get(state.proposals.full_id(proposal_id))
+    if proposal is None:
+        raise RulewheelError(f"project {state.name} has no proposal {proposal_id}")
+    return proposal

@@ -1,0 +1,51 @@
+"""One person at work on one project."""
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+
+from rulewheel.errors import RulewheelError
+from rulewheel.events.admission import admit
+from rulewheel.events.envelope import Event
+from rulewheel.events.inputs import Command
+from rulewheel.ids import content_id
+from rulewheel_app.wiring import Deployment
+from rulewheel_projections.sql.state.project import Project
+
+
+@dataclass(frozen=True)
+class Workspace:
+    deployment: Deployment
+    project: str
+    actor: str
+
+    def reading(self) -> AbstractContextManager[Project]:
+        return self.deployment.store.reading(self.project)
+
+    def unfinished(self) -> int:
+        """Events and drafts that wait, after `--no-wait` or an interruption."""
+        with self.reading() as state:
+            due = state.clusters.due(self.deployment.settings.min_corrections)
+        return self.deployment.inbox.backlog().get(self.project, 0) + len(due)
+
+    def send(self, command: Command) -> Event[Command]:
+        """Append a command without waiting for it."""
+        with self.reading() as state:
+            # The same words at a later step are a new command: an edit may be undone and redone.
+            id_ = content_id(command.TYPE, command.model_dump(mode="json"), state.steps.last())
+        event = admit(Event(id_, self.project, self.deployment.clock(), command))
+        self.deployment.append([event])
+        return event
+
+    def carry_out(self, command: Command) -> Event[Command]:
+        """Send a command and wait for it. A refusal is on the record, and is raised."""
+        event = self.send(command)
+        self.deployment.settle(self.project)
+        with self.reading() as state:
+            outcome = state.commands.outcome(event.id)
+        if outcome is None:
+            raise RulewheelError("the command was set aside: see `rulewheel dead-letters list`")
+        if outcome.waits_for:
+            raise RulewheelError(f"proposal {outcome.waits_for} was merged or withdrawn meanwhile")
+        if outcome.refusal:
+            raise RulewheelError(outcome.refusal)
+        return event

@@ -1,0 +1,139 @@
+"""Settings: flags, then `RULEWHEEL_*` variables, then `rulewheel.yaml`."""
+
+import json
+from collections.abc import Mapping
+from datetime import time
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any
+
+import yaml
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+
+from rulewheel.clusters import Thresholds
+from rulewheel.errors import WrongCallError
+from rulewheel.values import Name, explain
+from rulewheel_app.importers.encoding import decode
+
+FILE_NAME = "rulewheel.yaml"
+_LARGEST_FILE = 256 * 1024
+_DEFAULTS = Thresholds()
+
+
+class Settings(BaseSettings):
+    """`docs/configuration.md` explains each."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="RULEWHEEL_",
+        env_ignore_empty=True,
+        frozen=True,
+        coerce_numbers_to_str=True,
+        protected_namespaces=(),
+    )
+
+    home: Path = Field(default_factory=lambda: user_data_path("rulewheel", appauthor=False))
+    project: Name | None = None
+    actor: Name | None = None
+    database_url: SecretStr | None = None
+    batch_size: int = Field(100, ge=1, le=5000)
+
+    similarity: float = Field(_DEFAULTS.similarity, gt=0, le=1)
+    min_corrections: int = Field(_DEFAULTS.min_corrections, ge=1)
+    min_confidence: float = Field(_DEFAULTS.min_confidence, ge=0, lt=1)
+    window_days: int = Field(_DEFAULTS.window_days, ge=1, le=36_500)
+    sweep_at: time = time(5)
+    agents: Annotated[tuple[str, ...], NoDecode] = ()
+
+    embedder: str = "minilm"
+    embedder_url: str | None = None
+    embedder_key: SecretStr | None = None
+    minilm_folder: Path | None = None
+    model: str | None = None
+    model_url: str | None = None
+    model_key: SecretStr | None = None
+    model_timeout: float = Field(30, gt=0)
+
+    @field_validator("agents", mode="before")
+    @classmethod
+    def _split(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        if value.lstrip().startswith("["):
+            return json.loads(value)
+        return [part.strip() for part in value.split(",") if part.strip()]
+
+    @field_validator("sweep_at", mode="before")
+    @classmethod
+    def _with_two_digit_hour(cls, value: object) -> object:
+        return f"0{value}" if isinstance(value, str) and value[1:2] == ":" else value
+
+    @field_validator("home", "minilm_folder")
+    @classmethod
+    def _absolute(cls, value: Path | None) -> Path | None:
+        return value and value.expanduser().absolute()
+
+    @property
+    def thresholds(self) -> Thresholds:
+        return Thresholds(**{name: getattr(self, name) for name in Thresholds.model_fields})
+
+
+def load_settings(folder: Path, flags: Mapping[str, object] | None = None) -> Settings:
+    """The file is the nearest one at or above `folder`, within its repository."""
+    file = _nearest_file(folder)
+    written = _read(file) if file else {}
+
+    class Layered(Settings):
+        @classmethod
+        def settings_customise_sources(  # type: ignore[override]
+            cls,
+            _: object,
+            init_settings: Any,
+            env_settings: PydanticBaseSettingsSource,
+            **__: object,
+        ) -> tuple[Any, ...]:
+            return init_settings, env_settings, lambda: written
+
+    try:
+        given: dict[str, Any] = {k: v for k, v in (flags or {}).items() if v is not None}
+        return Layered(**given)
+    except ValidationError as error:
+        places = f"RULEWHEEL_* variables or {file}" if file else "RULEWHEEL_* variables"
+        raise WrongCallError(f"a setting is wrong, in flags, {places}: {explain(error)}") from error
+
+
+def _nearest_file(folder: Path) -> Path | None:
+    for place in (folder, *folder.parents):
+        if (place / FILE_NAME).is_file():
+            return place / FILE_NAME
+        if (place / ".git").exists():
+            break
+    return None
+
+
+def _read(file: Path) -> dict[str, Any]:
+    if file.stat().st_size > _LARGEST_FILE:
+        raise WrongCallError(f"{file} is larger than {_LARGEST_FILE // 1024} KiB")
+    try:
+        # Every value stays text, or YAML would read `5:00` as 300 and a project `007` as 7.
+        document = yaml.load(decode(file.read_bytes()), yaml.BaseLoader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise WrongCallError(f"{file}:{line}: {error.problem}") from error
+    except (yaml.YAMLError, RecursionError) as error:
+        raise WrongCallError(f"{file} is not YAML that can be read") from error
+    if document and not isinstance(document, dict):
+        raise WrongCallError(f"{file} must hold lines of the form `name: value`")
+    values = {}
+    for key, value in (document or {}).items():
+        name = key.strip().lower().replace("-", "_").replace(" ", "_")
+        if name not in Settings.model_fields:
+            near = "".join(
+                f"; did you mean {n}?" for n in get_close_matches(name, Settings.model_fields, 1)
+            )
+            raise WrongCallError(f"{file}: there is no setting {key!r}{near}")
+        if value not in ("", "~", "null"):
+            is_path = name in ("home", "minilm_folder") and isinstance(value, str)
+            values[name] = file.parent / Path(value).expanduser() if is_path else value
+    return values
