@@ -6,6 +6,9 @@ from rulewheel.ids import content_id
 from rulewheel.learning.clustering.centroids import Centroid
 from rulewheel.values import Moment, Name, Value
 
+# The occasion of a correction that shares none is this, and its id.
+OWN_OCCASION = "id:"
+
 
 class Thresholds(Value):
     similarity: float = Field(0.8, gt=0, le=1)
@@ -45,3 +48,7 @@ class Member(Value):
     author: str | None
     rule_id: Name | None = Field(description="The rule whose check it matched on arrival.")
     settled: bool = Field(description="A person has decided a proposal that rested on it.")
+
+    @property
+    def from_commit(self) -> bool:
+        return not self.occasion.startswith(OWN_OCCASION)

@@ -28,15 +28,16 @@ class Lessons:
         chosen = sample_of(members)
         edits = project.edits.get([member.edit_id for member in chosen])
         sample = [(edits[m.edit_id], project.correction(m.correction_id).content) for m in chosen]
-        family = sample[0][0].family
-        return Lesson(members, sample, partial(self._accepted, project, cluster_id, family, chosen))
+        # Only what had arrived by the cluster's last edit, so that batches cannot matter.
+        earlier = sample[0][0].family, project.edits.last_arrival(cluster_id)
+        accepted = partial(self._accepted, project, chosen, *earlier)
+        return Lesson(members, sample, accepted, partial(project.edits.recent_features, *earlier))
 
     def _accepted(
-        self, project: Project, cluster_id: str, family: str, own: Iterable[Member]
+        self, project: Project, own: Iterable[Member], family: str, up_to: int
     ) -> list[Source]:
         files = {(m.repo, m.path): m.correction_id for m in own if m.path}
-        # Only what had arrived by the cluster's last edit, so that batches cannot matter.
-        recent = project.edits.recent_files(family, project.edits.last_arrival(cluster_id))
+        recent = project.edits.recent_files(family, up_to)
         files |= {
             file: correction_id for file, correction_id in recent.items() if file not in files
         }

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import Select, func
 
+from rulewheel.clusters import OWN_OCCASION
 from rulewheel.corrections import DiffPair, FileChange
 from rulewheel.events.decisions import CorrectionAnalyzed
 from rulewheel.events.envelope import Event
@@ -15,8 +16,6 @@ from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.proposals import AnalysisType
 from rulewheel_projections.sql.schema import corrections
 from rulewheel_projections.sql.state.rows import Rows, Where
-
-_ALONE = "id:"
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class Corrections(Rows):
             {"id": event.id},
             occurred_at=event.time,
             content_hash=correction.content_hash,
-            occasion=correction.occasion or f"{_ALONE}{event.id}",
+            occasion=correction.occasion or f"{OWN_OCCASION}{event.id}",
             window_days=correction.window_days,
             repo=correction.repo,
             author=correction.author,
@@ -88,7 +87,7 @@ class Corrections(Rows):
 
 
 def _narrower(repo: str, days: int) -> list[Where]:
-    from_commits = ~corrections.c.occasion.startswith(_ALONE)
+    from_commits = ~corrections.c.occasion.startswith(OWN_OCCASION)
     return [
         corrections.c.repo == repo,
         from_commits,

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
-from sqlalchemy import func
+from sqlalchemy import Result, func
 
 from rulewheel.clusters import Member
 from rulewheel.edits import Edit
@@ -14,7 +15,7 @@ from rulewheel_projections.sql.state.rows import Rows, Where
 _CORRECTION = (corrections.c.project == edits.c.project) & (
     corrections.c.id == edits.c.correction_id
 )
-_RECENT_EDITS = 1000
+_RECENT_EDITS = 2000
 
 
 class Edits(Rows):
@@ -69,17 +70,22 @@ class Edits(Rows):
 
     def recent_files(self, family: str, up_to: int) -> dict[tuple[str | None, str], str]:
         """The last correction of each repository's each path, the newest first."""
-        query = (
-            self._select(edits.c.correction_id, edits.c.path, corrections.c.repo)
-            .join_from(edits, corrections, _CORRECTION)
-            .where(edits.c.family == family, edits.c.sequence <= up_to)
-            .order_by(edits.c.sequence.desc(), edits.c.id)
-            .limit(_RECENT_EDITS)
-        )
         newest: dict[tuple[str | None, str], str] = {}
-        for row in self._run(query):
+        for row in self._recent(
+            family, up_to, edits.c.correction_id, edits.c.path, corrections.c.repo
+        ):
             newest.setdefault((row.repo, row.path), row.correction_id)
         return newest
+
+    def recent_features(self, family: str, up_to: int) -> list[tuple[str, dict[str, float]]]:
+        """With their occasions."""
+        rows = self._recent(family, up_to, corrections.c.occasion, edits.c.body)
+        return [(row.occasion, Edit.model_validate_json(row.body).features) for row in rows]
+
+    def _recent(self, family: str, up_to: int, *columns: Any) -> Result[Any]:
+        query = self._select(*columns).join_from(edits, corrections, _CORRECTION)
+        query = query.where(edits.c.family == family, edits.c.sequence <= up_to)
+        return self._run(query.order_by(edits.c.sequence.desc(), edits.c.id).limit(_RECENT_EDITS))
 
     def _members(self, where: Where, by: str = "cluster_id") -> dict[str, list[Member]]:
         own = [edits.c[name] for name in ("correction_id", "path", "rule_id", "settled", by)]

@@ -45,6 +45,12 @@ class Centroid(Value):
             vectors=vectors,
         )
 
+    def reversed(self) -> "Centroid":
+        """Of the edits that would undo these."""
+        signs = str.maketrans("-+", "+-")
+        features = {name[0].translate(signs) + name[1:]: w for name, w in self.features.items()}
+        return Centroid(family=self.family, features=features)
+
     def index_keys(self) -> list[str]:
         """Similar centroids share one of their heaviest features, or all of them."""
         count = _KEYS_FOR_REMARKS if self.family == "remark" else _KEYS

@@ -1,8 +1,9 @@
 """A lesson: a cluster's evidence, loaded for drafting."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from statistics import fmean
 
 from rulewheel.checks.kinds import Guidance
@@ -12,13 +13,18 @@ from rulewheel.edits import Edit
 from rulewheel.learning.clustering.centroids import Centroid
 from rulewheel.learning.clustering.similarity import similarity
 from rulewheel.learning.clustering.windows import occasions
+from rulewheel.learning.splitting.edits import changed_files
+from rulewheel.learning.splitting.features import Features, texts_of
+from rulewheel.learning.splitting.tokens import Role
 from rulewheel.learning.synthesis.backtesting import backtest, backtest_examples
-from rulewheel.learning.synthesis.cases import Case
+from rulewheel.learning.synthesis.cases import Case, Site
 from rulewheel.proposals import Backtest
 from rulewheel.rules import Example, RuleContent
 from rulewheel.syntax.source import Source
+from rulewheel.syntax.tree import TooDeepError
 
 _OLDEST, _NEWEST = 8, 16
+_OPPOSITE = 0.75
 
 
 def sample_of(members: Sequence[Member]) -> list[Member]:
@@ -29,11 +35,12 @@ def sample_of(members: Sequence[Member]) -> list[Member]:
 
 @dataclass(frozen=True)
 class Lesson:
-    """`sample` pairs edits with their corrections."""
+    """`sample` pairs edits with their corrections. `load_recent` gives other edits, by occasion."""
 
     members: Sequence[Member]
     sample: Sequence[tuple[Edit, Content]]
     load_accepted: Callable[[], Sequence[Source]]
+    load_recent: Callable[[], Iterable[tuple[str, Features]]]
 
     @cached_property
     def accepted(self) -> Sequence[Source]:
@@ -53,22 +60,62 @@ class Lesson:
     def cases(self) -> list[Case]:
         return [case for edit, content in self.sample if (case := Case.within(edit, content))]
 
+    @cached_property
+    def sites(self) -> list[Site]:
+        try:
+            return [site for c in self.cases if c.edit.form == "code" and (site := Site.of(c))]
+        except TooDeepError:
+            return []
+
+    @property
+    def is_mined(self) -> bool:
+        """It rests on commits alone: nobody said that these were corrections."""
+        return all(member.from_commit for member in self.members)
+
+    def corrected_files(self) -> list[Source]:
+        """Each with all of its correction's edits made."""
+        return [
+            Source.of_file(file.path, file.after)
+            for edit, content in self.sample
+            for file in changed_files(content)
+            if file.path == edit.path
+        ]
+
+    def reversals(self) -> int:
+        """On how many occasions people made the opposite edit."""
+        opposite = self._centre.reversed()
+        return len(
+            {
+                occasion
+                for occasion, features in self.load_recent()
+                if similarity(opposite, Centroid(family=opposite.family, features=features))
+                >= _OPPOSITE
+            }
+        )
+
     @property
     def language(self) -> str | None:
         return self.cases[0].before.language if self.cases else None
 
     @cached_property
+    def _centre(self) -> Centroid:
+        return reduce(Centroid.plus, map(Centroid.of, self.edits))
+
+    @cached_property
     def _likenesses(self) -> list[float]:
-        centroids = [Centroid.of(edit) for edit in self.edits]
-        centre = centroids[0]
-        for centroid in centroids[1:]:
-            centre = centre.plus(centroid)
-        return [similarity(centroid, centre) for centroid in centroids]
+        return [similarity(Centroid.of(edit), self._centre) for edit in self.edits]
 
     @property
     def confidence(self) -> float:
         """That the edits are one lesson: how close they lie to their centre."""
         return round(min(1.0, fmean(self._likenesses)), 2)
+
+    def changed(self, sign: str, *roles: Role) -> list[str]:
+        """The tokens of these roles that most edits removed (`-`), added (`+`) or were at (`@`)."""
+        counts = Counter(name for edit in self.edits for name in edit.features)
+        return texts_of(
+            (n for n, count in counts.items() if count * 2 > len(self.edits)), sign, *roles
+        )
 
     def typical(self) -> list[Edit]:
         """The edits that show the lesson best come first: central, then short."""

@@ -11,10 +11,9 @@ from rulewheel.learning.drafting.statements import (
     phrase_statement,
     variants_statement,
 )
-from rulewheel.learning.drafting.worth import why_not
+from rulewheel.learning.drafting.worth import against_check, against_edits
 from rulewheel.learning.splitting.diffs import UNNAMED
 from rulewheel.learning.synthesis.backtesting import backtest, holds
-from rulewheel.learning.synthesis.cases import Site
 from rulewheel.learning.synthesis.phrases import phrase_for
 from rulewheel.learning.synthesis.variants import variants_for
 from rulewheel.proposals import Draft
@@ -33,10 +32,10 @@ def draft_rule(lesson: Lesson) -> Draft | str:
     if not lesson.cases:
         content = draft_spoken(lesson)
     else:
-        if reason := why_not(lesson, checked=True):
+        if reason := against_edits(lesson):
             return reason
         statement, check = synthesize(lesson)
-        if isinstance(check, Guidance) and (reason := why_not(lesson, checked=False)):
+        if reason := against_check(lesson, check):
             return reason
         content = RuleContent(
             statement=statement,
@@ -67,8 +66,7 @@ def _candidate(lesson: Lesson) -> tuple[str, CodeCheck | None]:
         phrase = phrase_for(lesson.cases)
         return (phrase_statement(phrase), CodeCheck(phrases=(phrase,))) if phrase else ("", None)
     try:
-        sites = [site for case in lesson.cases if (site := Site.of(case))]
-        variants = variants_for(sites, lesson.accepted) if sites else []
+        variants = variants_for(lesson.sites, lesson.accepted) if lesson.sites else []
     except TooDeepError:
         variants = []
     if not variants:

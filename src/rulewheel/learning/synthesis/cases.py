@@ -117,6 +117,7 @@ class Site:
         while change.old_parent.parent and (
             len(change.old) != 1 or _is_fragment(change.old[0], placed)
         ):
+            placed = placed and not any(node.is_arguments for node in change.old)
             change = change.lifted()
         self.nodes, self.replacement = change.old, change.new
 

@@ -120,6 +120,8 @@ def describe(condition: Condition) -> str | None:
     relation, wanted = condition.facts[0].relation, condition.wanted
     terms = [fact.terms[-1] for fact in condition.facts if fact.terms]
     kinds = " or ".join(map(_with_article, terms))
+    if terms == ["expression_statement"] and relation == "parent":
+        return "as a statement of its own" if wanted else None
     if relation in ("inside", "parent"):
         return f"{'inside' if wanted else 'outside'} {kinds}"
     if relation == "after ending" and wanted:

@@ -15,6 +15,7 @@ from rulewheel.learning.synthesis.templates import (
     has_block,
     holes_of,
     is_list,
+    metavariable,
     render,
 )
 from rulewheel.syntax.kinds import is_block
@@ -98,7 +99,7 @@ def _matches_all(rule: SyntaxRule, nodes: Sequence[Node]) -> bool:
 def _spellings(template: Template, node: Node) -> Iterator[Rule]:
     """Ways to say the same thing to ast-grep, the plainest first."""
     if isinstance(template, Hole):
-        yield {"pattern": template.metavariable, "kind": node.kind}
+        yield {"pattern": metavariable(template), "kind": node.kind}
         return
     text = render(template)
     # Without its semicolon, a pattern also fits code that is written with none.

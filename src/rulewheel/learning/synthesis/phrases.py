@@ -10,6 +10,8 @@ from rulewheel.learning.synthesis.backtesting import hits_at, lingering, reprodu
 from rulewheel.learning.synthesis.cases import Case
 
 _TOKEN = re.compile(r"\s+|\w+|[^\w\s]")
+# A phrase takes in one neighbouring word at most: more is the file's format, not the lesson.
+_BEFORE, _AFTER = re.compile(r"([\w@$][\w./@=:-]*(?<!:) ?)?"), re.compile(r"( ?[\w./@=:-]*\w)?")
 _LONGEST = 12  # tokens, spaces included
 _SEEDS = 3
 
@@ -41,6 +43,11 @@ def _candidates(wrong: str, right: str) -> Iterator[Phrase]:
         for right_edge in range(max(left + 1, head), min(len(old), left + _LONGEST) + 1):
             text = "".join(old[left:right_edge])
             if text != text.strip() or "\n" in text or not re.search(r"[^\W\d]{2}", text):
+                continue
+            if not (
+                _BEFORE.fullmatch("".join(old[left:head]))
+                and _AFTER.fullmatch("".join(old[stop:right_edge]))
+            ):
                 continue
             covers = left <= head and stop <= right_edge
             fix = "".join(new[left : len(new) - (len(old) - right_edge)]) if covers else None

@@ -1,9 +1,18 @@
 """What a site became, written with the holes of its pattern."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rulewheel.learning.splitting.tokens import Role, role_of
-from rulewheel.learning.synthesis.templates import Branch, Hole, Template, Word, is_list, items_of
+from rulewheel.learning.synthesis.templates import (
+    Branch,
+    Hole,
+    Template,
+    Word,
+    is_list,
+    items_of,
+    metavariable,
+    render,
+)
 from rulewheel.syntax.tree import Node
 
 
@@ -16,6 +25,13 @@ class Rewriter:
         runs = [([n.key for n in h.runs[index]], h) for h in holes if h.many and h.runs[index]]
         self._runs = sorted(runs, key=lambda run: -len(run[0]))
         self._unplaced = [h for h in holes if h.many and not h.runs[index]]
+
+    def written(self, nodes: Sequence[Node], spell: Callable[[Hole], str] = metavariable) -> str:
+        """A run of statements, or of a list's items."""
+        between = "\n" if all(node.is_statement for node in nodes) else ", "
+        return between.join(
+            render(part, spell) for part in self.items([n for n in nodes if n.kind != ","])
+        )
 
     def items(self, nodes: Sequence[Node]) -> list[Template]:
         parts: list[Template] = []
@@ -48,4 +64,5 @@ class Rewriter:
             quote = next((c for c in leaf.text if c in "\"'`"), '"')
             prefix, quote = leaf.text.partition(quote)[0][:2], quote.replace("'", '"')
             return f"{prefix}{quote}…{quote}"
-        return "…" if role_of(leaf) in (Role.VARIABLE, Role.NUMBER) else leaf.text
+        masked = role_of(leaf) in (Role.VARIABLE, Role.NUMBER) and not leaf.is_receiver
+        return "…" if masked else leaf.text

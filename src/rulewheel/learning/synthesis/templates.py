@@ -18,10 +18,6 @@ class Hole:
     kind: str | None = None
     string: str | None = None  # the one string that it stands for, in either kind of quotes
 
-    @property
-    def metavariable(self) -> str:
-        return f"$$${self.name}" if self.many else f"${self.name}"
-
 
 @dataclass(frozen=True)
 class Word:
@@ -85,7 +81,11 @@ def has_block(template: Template) -> bool:
     return any(isinstance(p, Branch) and is_block(p.node.kind) for p in pieces(template))
 
 
-def render(template: Template, spell: Callable[[Hole], str] = lambda h: h.metavariable) -> str:
+def metavariable(hole: Hole) -> str:
+    return f"$$${hole.name}" if hole.many else f"${hole.name}"
+
+
+def render(template: Template, spell: Callable[[Hole], str] = metavariable) -> str:
     if isinstance(template, Hole):
         return spell(template)
     if isinstance(template, Word):

@@ -25,8 +25,8 @@ from rulewheel.learning.synthesis.templates import (
     Template,
     Word,
     holes_of,
+    metavariable,
     pieces,
-    render,
 )
 from rulewheel.syntax.source import Source
 
@@ -70,7 +70,18 @@ def variants_for(sites: Sequence[Site], accepted: Sequence[Source]) -> list[Vari
         common = conditions_for(_sample(variants, accepted, words, together=True))
         variants = [variant.narrowed(common) for variant in variants]
     variants = [v.narrowed(conditions_for(_sample([v], accepted, words))) for v in variants]
-    return [_with_fix(variant) for variant in variants if _is_sound(variant)]
+    needed: list[Variant] = []
+    for variant in map(_with_fix, filter(_is_sound, variants)):
+        if not any(_makes_needless(earlier, variant) for earlier in needed):
+            needed.append(variant)
+    return needed
+
+
+def _makes_needless(one: Variant, other: Variant) -> bool:
+    cases = [site.case for site in other.sites]
+    if other.rules[0].fix is not None:
+        return all(reproduces(one.check, case) for case in cases)
+    return all(hits_at(one.check, case.before, case.differing[0]) for case in cases)
 
 
 def _lesson_words(sites: Sequence[Site]) -> list[str]:
@@ -164,8 +175,7 @@ def _with_fix(variant: Variant) -> Variant:
     # A site that fills every hole shows best where each one goes.
     order = sorted(range(len(sites)), key=lambda i: sum(not h.runs[i] for h in variant.holes))
     for index in order[:3]:
-        parts = Rewriter(variant.holes, index).items(sites[index].replacement or ())
-        fix = "\n".join(render(part) for part in parts)
+        fix = Rewriter(variant.holes, index).written(sites[index].replacement or ())
         rules = tuple(_fixing(rule, fix, needed, variant) for rule in variant.rules)
         results = [reproduces(CodeCheck(rules), site.case) for site in sites]
         if False not in results and results.count(True) * 2 > len(results):
@@ -177,6 +187,6 @@ def _fixing(rule: SyntaxRule, fix: str, imports: tuple[str, ...], variant: Varia
     if "pattern" not in rule.rule and rule is not variant.rules[0]:
         return rule
     for hole in variant.holes:
-        if hole.many and hole.metavariable not in str(rule.rule):
-            fix = fix.replace(f", {hole.metavariable}", "")
+        if hole.many and metavariable(hole) not in str(rule.rule):
+            fix = fix.replace(f", {metavariable(hole)}", "")
     return replace(rule, fix=fix, imports=imports)
