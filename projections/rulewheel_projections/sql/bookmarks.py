@@ -19,7 +19,7 @@ class Bookmarks:
     def all(self) -> dict[str, str]:
         query = select(bookmarks.c.key, bookmarks.c.value).filter_by(**self._place)
         with self._database.reading() as connection:
-            return dict(connection.execute(query).tuples().all())
+            return dict(connection.execute(query).all())
 
     def put(self, values: Mapping[str, str]) -> None:
         rows = [self._place | {"key": key, "value": value} for key, value in values.items()]

@@ -40,7 +40,7 @@ class Inbox:
         """How many events wait, by project."""
         query = select(inbox.c.project, func.count()).group_by(inbox.c.project)
         with self._database.reading() as connection:
-            return dict(connection.execute(query).tuples().all())
+            return dict(connection.execute(query).all())
 
     def waiting(self, project: str, ids: Sequence[str] | None = None) -> list[bytes]:
         """A project's waiting events, or its corrections with these ids."""

@@ -32,7 +32,7 @@ class Journal(Rows):
         added = self._connection.execute(
             insert.returning(journal.c.topic, journal.c.event_id), rows
         )
-        new = set(added.tuples())
+        new = {(row.topic, row.event_id) for row in added}
         return [event for key, event in reversed(first.items()) if key in new]
 
     def known(self, topic: Topic, ids: Sequence[str]) -> set[str]:

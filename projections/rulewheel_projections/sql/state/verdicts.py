@@ -39,7 +39,7 @@ class Verdicts(Rows):
 
     def _counts(self, table: Table) -> dict[str, int]:
         query = select(table.c.rule_id, func.count()).where(table.c.project == self._project)
-        return dict(self._connection.execute(query.group_by(table.c.rule_id)).tuples().all())
+        return dict(self._connection.execute(query.group_by(table.c.rule_id)).all())
 
     def _add(self, table: Table, sightings: Sightings) -> None:
         # In key order, so that two writers never wait for each other.
