@@ -41,7 +41,9 @@ def check(
         chosen = targets.path_targets(paths or (), folder)
     workspace = session.workspace
     with workspace.reading() as state:
-        checks, unknown = active_checks(state, pending), state.journal.is_empty()
+        checks = active_checks(state, pending)
+        # Not an empty journal: the daily sweep writes to that of any project that is named.
+        unknown = not (checks or state.proposals.count(None) or state.corrections.count())
     if unknown and session.settings.project and not workspace.unfinished():
         # Its rules are elsewhere, and passing here would let every one of them through.
         raise RulewheelError(
