@@ -28,10 +28,17 @@ def export_journal(workspace: Workspace, output: BinaryIO) -> int:
 def import_journal(workspace: Workspace, source: BinaryIO, name: str) -> Imported:
     """All of it or none: a step cannot be left out without changing the ones after it."""
     with workspace.deployment.store.writing(workspace.project) as writer:
+        had_its_own = writer.corrections.count() > 0
         imported = import_events(writer, _events(source, name))
         undecided = [admit(event) for event in imported.undecided]
     if undecided:
         workspace.deployment.append(undecided)
+        workspace.deployment.settle(workspace.project)
+    if had_its_own and imported.added:
+        # Each side may have a cluster for one lesson, and the daily sweep looks only at new ones.
+        from rulewheel_streams.sweep import sweep
+
+        sweep(workspace.deployment.context, workspace.project)
         workspace.deployment.settle(workspace.project)
     return imported
 
