@@ -23,8 +23,9 @@ def draft(context: Context, project: str, cluster_id: str, lessons: Lessons) -> 
         if version is None:
             return
         decision = _decide(context, state, cluster_id, lessons)
+        seen = version, _rule_revision(state, decision)
     with context.store.writing(project) as writer:
-        if writer.clusters.version(cluster_id) == version and _is_current(writer, decision):
+        if (writer.clusters.version(cluster_id), _rule_revision(writer, decision)) == seen:
             writer.decide([decision], context.clock())
             resume_waiting(writer, [decision])
 
@@ -51,9 +52,8 @@ def _decide(
         return NothingToPropose(cluster_id=cluster_id, reason=reason)
 
 
-def _is_current(state: Project, decision: ProposalDrafted | NothingToPropose) -> bool:
-    if isinstance(decision, NothingToPropose) or decision.edit_ids == ():
-        return True
-    draft = decision.proposal.draft
-    rule = state.rules.get(draft.rule_id) if draft.rule_id else None
-    return rule is None or rule.revision == draft.rule_revision
+def _rule_revision(state: Project, decision: ProposalDrafted | NothingToPropose) -> int | None:
+    """As stored, not as drafted: a draft that a person edited may lag behind its rule for good."""
+    rule_id = decision.proposal.draft.rule_id if isinstance(decision, ProposalDrafted) else None
+    rule = state.rules.get(rule_id) if rule_id else None
+    return rule.revision if rule else None
