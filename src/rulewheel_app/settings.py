@@ -72,7 +72,10 @@ class Settings(BaseSettings):
     @field_validator("home", "minilm_folder")
     @classmethod
     def _absolute(cls, value: Path | None) -> Path | None:
-        return value and value.expanduser().absolute()
+        try:
+            return value and value.expanduser().absolute()
+        except RuntimeError as error:
+            raise ValueError("starts with a ~ that names no user's home") from error
 
     @property
     def thresholds(self) -> Thresholds:
@@ -112,12 +115,28 @@ def _nearest_file(folder: Path) -> Path | None:
     return None
 
 
+class _Loader(yaml.BaseLoader):
+    """PyYAML would let the last of two values win in silence."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if (name := _setting_name(str(key.value))) in seen:
+                raise yaml.MarkedYAMLError(None, None, f"{name} is set twice", key.start_mark)
+            seen.add(name)
+        return super().construct_mapping(node, deep)
+
+
+def _setting_name(key: str) -> str:
+    return key.strip().lower().replace("-", "_").replace(" ", "_")
+
+
 def _read(file: Path) -> dict[str, Any]:
     if file.stat().st_size > _LARGEST_FILE:
         raise WrongCallError(f"{file} is larger than {_LARGEST_FILE // 1024} KiB")
     try:
         # Every value stays text, or YAML would read `5:00` as 300 and a project `007` as 7.
-        document = yaml.load(decode(file.read_bytes()), yaml.BaseLoader)
+        document = yaml.load(decode(file.read_bytes()), _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise WrongCallError(f"{file}:{line}: {error.problem}") from error
@@ -127,7 +146,7 @@ def _read(file: Path) -> dict[str, Any]:
         raise WrongCallError(f"{file} must hold lines of the form `name: value`")
     values = {}
     for key, value in (document or {}).items():
-        name = key.strip().lower().replace("-", "_").replace(" ", "_")
+        name = _setting_name(key)
         if name not in Settings.model_fields:
             near = "".join(
                 f"; did you mean {n}?" for n in get_close_matches(name, Settings.model_fields, 1)
@@ -135,5 +154,5 @@ def _read(file: Path) -> dict[str, Any]:
             raise WrongCallError(f"{file}: there is no setting {key!r}{near}")
         if value not in ("", "~", "null"):
             is_path = name in ("home", "minilm_folder") and isinstance(value, str)
-            values[name] = file.parent / Path(value).expanduser() if is_path else value
+            values[name] = file.parent / value if is_path and value[0] != "~" else value
     return values

@@ -36,6 +36,8 @@ def retry(context: typer.Context, ids: Ids = None) -> None:
     chosen = letters.chosen_letters(workspace, ids or ())
     sent = letters.retry(workspace, chosen)
     print(f"Retried {counted(sent, 'event')}.")
+    if failed := workspace.deployment.failures:
+        raise RulewheelError(f"{counted(failed, 'event')} failed again")
     if sent < len(chosen):
         left = counted(len(chosen) - sent, "letter")
         raise RulewheelError(

@@ -49,7 +49,8 @@ def list_proposals(
         )
         print_table(("ID", "KIND", "EVIDENCE", "CHECK", "STATEMENT"), rows)
     else:
-        say(f"Project {session.workspace.project} has no {status.removeprefix('all')} proposals.")
+        kind = "" if status == "all" else f"{status} "
+        say(f"Project {session.workspace.project} has no {kind}proposals.")
 
 
 @app.command()

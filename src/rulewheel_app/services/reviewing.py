@@ -1,7 +1,9 @@
 """Showing, editing, approving and dismissing proposals. Ids may be unique prefixes."""
 
+from pydantic import ValidationError
+
 from rulewheel.decisions.review import proposal_named
-from rulewheel.errors import RulewheelError
+from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel.events.inputs import (
     ApproveProposal,
     Changes,
@@ -11,6 +13,7 @@ from rulewheel.events.inputs import (
 )
 from rulewheel.proposals import Proposal, Status
 from rulewheel.rules import Rule, RuleContent
+from rulewheel.values import explain
 from rulewheel_app.services.previews import Preview, preview_of
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.bookmarks import Bookmarks
@@ -52,9 +55,11 @@ class Review:
 
     def dismiss(self, proposal: Proposal, reason: str | None) -> None:
         if proposal.status is not Status.DISMISSED:
-            self._workspace.carry_out(
-                DismissProposal(actor=self._actor, proposal_id=proposal.id, reason=reason)
-            )
+            try:
+                command = DismissProposal(actor=self._actor, proposal_id=proposal.id, reason=reason)
+            except ValidationError as error:
+                raise WrongCallError(explain(error)) from error
+            self._workspace.carry_out(command)
 
     def edit(self, proposal: Proposal, changes: Changes) -> Preview:
         self._workspace.carry_out(
