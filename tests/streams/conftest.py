@@ -1,0 +1,17 @@
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+
+from tests.support.pipeline import Opener, Pipeline, pipelines
+
+
+@pytest.fixture
+def open_pipeline(tmp_path: Path) -> Iterator[Opener]:
+    with pipelines(tmp_path) as open_one:
+        yield open_one
+
+
+@pytest.fixture
+def pipeline(open_pipeline: Opener) -> Pipeline:
+    return open_pipeline()
