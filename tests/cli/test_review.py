@@ -1,0 +1,40 @@
+import os
+import pty
+import select
+
+from tests.support.cli import Cli
+from tests.support.samples import mixed, utcnows
+
+
+def test_each_key_decides_one_proposal(cli: Cli) -> None:
+    cli.ingest(mixed())
+    keys = "?\ne\nSay it better.\n\na\nd\nNot ours.\ns\nq\n"
+    assert "1 approved, 1 dismissed, 2 still pending" in cli.ok("review", stdin=keys).stdout
+    assert cli.only("rules")["statement"] == "Say it better."
+    assert [one["reason"] for one in cli.items("proposals", "--status", "dismissed")] == [
+        "Not ours."
+    ]
+
+
+def test_the_end_of_input_approves_nothing(cli: Cli) -> None:
+    cli.ingest(utcnows())
+    assert "0 approved, 0 dismissed, 1 still pending" in cli.ok("review").stdout
+
+
+def test_on_a_terminal_diffs_are_coloured_and_one_key_approves(cli: Cli) -> None:
+    cli.ingest(utcnows())
+    cli.variables.update(TERM="xterm", NO_COLOR="")
+    ours, theirs = pty.openpty()
+    with cli.start("review", stdin=theirs, stdout=theirs, stderr=theirs) as process:
+        shown = b""
+        while process.poll() is None:
+            if select.select([ours], [], [], 0.05)[0]:
+                shown += os.read(ours, 65536)
+            # A key that comes before the terminal is in raw mode is thrown away.
+            elif b"[q]uit" in shown:
+                os.write(ours, b"a")
+    os.close(ours)
+    os.close(theirs)
+    assert process.returncode == 0
+    assert b"\x1b[31m" in shown
+    assert cli.only("rules")["approved_by"] == "maintainer"
