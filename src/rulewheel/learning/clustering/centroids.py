@@ -45,8 +45,14 @@ class Centroid(Value):
             vectors=vectors,
         )
 
-    def keys(self) -> list[str]:
-        """Index keys: similar centroids share one of their heaviest features, or all of them."""
+    def reversed(self) -> "Centroid":
+        """Of the edits that would undo these."""
+        signs = str.maketrans("-+", "+-")
+        features = {name[0].translate(signs) + name[1:]: w for name, w in self.features.items()}
+        return Centroid(family=self.family, features=features)
+
+    def index_keys(self) -> list[str]:
+        """Similar centroids share one of their heaviest features, or all of them."""
         count = _KEYS_FOR_REMARKS if self.family == "remark" else _KEYS
         heaviest = sorted(self.features, key=lambda name: (-self.features[name], name))[:count]
         groups = [sorted(heaviest), *([name] for name in heaviest)]
