@@ -29,6 +29,7 @@ DISMISSAL = Event("command", PROJECT, START, DismissProposal(actor="agent", prop
 BAD = {
     "not a valid event": b"\xff\x00{",
     "recursion": b'{"data":' + b"[" * 5000,
+    "invalid JSON": altered(score=float("nan")),
     "the limit is": altered(padding="x" * MAX_EVENT_BYTES),
     "belongs on rulewheel.approvals": encode(DISMISSAL),
     "needs a newer Rulewheel": altered(dataversion=99),

@@ -4,7 +4,7 @@ import json
 from typing import Any, Literal
 
 from pydantic import Field, ValidationError
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from rulewheel.errors import BadInputError
 from rulewheel.events.decisions import Decided
@@ -65,7 +65,7 @@ def encode(event: Event[Payload]) -> bytes:
 def decode(record: bytes | str) -> Event[Payload]:
     """Raises BadInputError."""
     try:
-        envelope = Envelope.model_validate_json(record)
+        envelope = Envelope.model_validate(_parsed(record))
         payload = PAYLOADS.get(envelope.type)
         if payload is None:
             raise BadInputError(f"unknown event type {json.dumps(envelope.type[:80])}")
@@ -80,6 +80,14 @@ def decode(record: bytes | str) -> Event[Payload]:
     except ValidationError as error:
         raise BadInputError(f"not a valid event: {explain(error)}") from error
     return Event(envelope.id, envelope.project, envelope.time, content, envelope.source)
+
+
+def _parsed(record: bytes | str) -> object:
+    try:
+        # NaN would be stored as null, which could never be read back.
+        return from_json(record, allow_inf_nan=False)
+    except ValueError as error:
+        raise BadInputError(f"not a valid event: invalid JSON: {error}") from error
 
 
 def check_size(record: bytes) -> None:
