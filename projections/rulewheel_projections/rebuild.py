@@ -1,25 +1,81 @@
-"""Rebuilding a project's state from its journal."""
+"""Rebuilding: the state from the journal, and a server's copy from the state."""
 
 from collections.abc import Callable
 from itertools import islice
+from uuid import uuid4
 
 from sqlalchemy import delete
 
 from rulewheel.events.wire import decode
+from rulewheel_projections.projection import Projection, Update, copy_page, prepare
+from rulewheel_projections.sql.bookmarks import Bookmarks
 from rulewheel_projections.sql.fold import fold
+from rulewheel_projections.sql.followers import Follower
+from rulewheel_projections.sql.journal import Journal
 from rulewheel_projections.sql.schema import STATE
 from rulewheel_projections.sql.state.project import Project
+from rulewheel_projections.sql.store import Store, Writer
 
 _BATCH = 200
+Advance = Callable[[int], None]
 
 
-def refold(project: Project, advance: Callable[[int], None] = lambda _: None) -> int:
-    """Within the caller's transaction, so readers see the old state until the new one is whole."""
+def refold(writer: Writer, advance: Advance = lambda _: None) -> int:
+    """Within the writer's transaction, so readers see the old state until the new one is whole."""
+    writer.hold_verdicts()
     for table in STATE:
-        project.connection.execute(delete(table).where(table.c.project == project.name))
-    bodies, count = project.journal.bodies(), 0
+        writer.connection.execute(delete(table).where(table.c.project == writer.name))
+    return fold_journal(writer.journal, writer, advance)
+
+
+def fold_journal(journal: Journal, into: Project, advance: Advance) -> int:
+    bodies, count = journal.bodies(), 0
     while batch := [decode(body) for body in islice(bodies, _BATCH)]:
-        fold(project, batch)
+        fold(into, batch)
         count += len(batch)
         advance(count)
     return count
+
+
+def refill(store: Store, projection: Projection, progress: Callable[[str, int], None]) -> None:
+    """Beside the live follower. Interrupted, it goes on from the page that it had reached.
+
+    `progress` is told a project and the step reached.
+    """
+    database, live = store.database, Follower(store.database, projection.name)
+    marks = Bookmarks(database, "", "rebuild")
+    with database.turn(f"rebuild {projection.name}"):
+        label = marks.all().get(projection.name) or uuid4().hex[:12]
+        marks.put({projection.name: label})
+        copier = Follower(database, f"{projection.name} {label}")
+        prepare(store, projection)
+        twin = projection.stand_in(label)
+
+        def catch_up(target: Projection) -> None:
+            for project in store.projects():
+                more = True
+                while more:
+                    with live.turn(project):  # or an older page might overwrite a newer one
+                        more = copy_page(store, target, copier, project)
+                    progress(project, copier.reached(project))
+
+        catch_up(twin)
+        catch_up(twin)  # what came meanwhile, so that readers lose next to nothing by the switch
+        projection.switch_to(label)
+        catch_up(projection)
+        for project in store.projects():
+            with live.turn(project):
+                live.reach(project, max(live.reached(project), copier.reached(project)))
+        if twin is projection:
+            _remove_extras(store, projection, live)
+        marks.put({projection.name: ""})
+        copier.start_over()
+
+
+def _remove_extras(store: Store, projection: Projection, live: Follower) -> None:
+    for project in projection.projects():
+        with live.turn(project):
+            held = {key for key, _ in projection.scan(project)}
+            with store.reading(project) as state:
+                extra, last = held - state.documents.keys(), state.steps.last()
+            projection.write(project, [Update(key, last, None) for key in sorted(extra)])

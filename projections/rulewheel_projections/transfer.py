@@ -22,6 +22,7 @@ class Imported:
 
 def import_events(writer: Writer, events: Iterable[Event[Payload]]) -> Imported:
     """The steps follow the project's own, and keep their order. No model is called."""
+    writer.hold_verdicts()
     result = Imported()
     inputs: dict[tuple[Topic, str], Event[Payload]] = {}
     verdicts: list[Event[Payload]] = []

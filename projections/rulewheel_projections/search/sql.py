@@ -20,7 +20,7 @@ class SqlSearch:
 
     def find(self, project: str, query: Query) -> list[Found]:
         filters = [documents.c[name] == value for name, value in query.filters.items()]
-        rows = select(documents).where(documents.c.project == project, *filters)
+        rows = select(documents).where(documents.c.project == project, ~documents.c.gone, *filters)
         if query.terms:
             rows = (_by_fts5 if self._database.is_sqlite else _by_tsvector)(rows, query.terms)
         elif query.text.strip():

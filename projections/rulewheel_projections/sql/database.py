@@ -10,7 +10,8 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Table, create_engine, event, func, inspect, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from rulewheel.errors import OutageError, RulewheelError, WrongCallError
 from rulewheel_projections.sql.schema import REVISION
@@ -29,7 +30,11 @@ class Database:
             event.listen(self._engine, "connect", _prepare_sqlite)
         else:
             self._engine = create_engine(
-                url, pool_pre_ping=True, connect_args={"connect_timeout": 5}
+                url,
+                pool_pre_ping=True,
+                pool_size=10,
+                max_overflow=20,
+                connect_args={"connect_timeout": 5},
             )
         self._migrate()
 
@@ -59,16 +64,24 @@ class Database:
             yield connection
 
     @contextmanager
-    def writing(self, lock: str | None = None) -> Iterator[Connection]:
+    def writing(self, lock: str | None = None, shared: bool = False) -> Iterator[Connection]:
         """All or nothing. Writers that name the same lock take turns; on SQLite, all do."""
         with self._connection() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             elif lock is not None:
-                key = int.from_bytes(hashlib.sha256(lock.encode()).digest()[:8], signed=True)
-                connection.execute(select(func.pg_advisory_xact_lock(key)))
+                take_lock(connection, lock, shared)
             yield connection
             connection.commit()
+
+    @contextmanager
+    def turn(self, lock: str, wait: bool = True) -> Iterator[bool]:
+        """Whether it is this process's turn at work outside the database. Postgres only."""
+        with self._connection() as connection:
+            if wait:
+                take_lock(connection, lock)
+            attempt = select(func.pg_try_advisory_xact_lock(_lock_key(lock)))
+            yield bool(connection.execute(attempt).scalar())
 
     def close(self) -> None:
         self._engine.dispose()
@@ -79,11 +92,13 @@ class Database:
             with self._engine.connect() as connection:
                 yield connection
         except DBAPIError as error:
-            damaged = type(error.orig) is sqlite3.DatabaseError
-            if damaged or isinstance(error, OperationalError | InterfaceError):
-                cause = str(error.orig).strip().splitlines()[0]
-                raise OutageError(f"cannot use the database {self._place}: {cause}") from error
-            raise
+            # Anything but a fault in the data itself: a wiped database lacks its tables, say.
+            if isinstance(error, DataError | IntegrityError) or _is_too_big(error):
+                raise
+            cause = str(error.orig).strip().splitlines()[0]
+            raise OutageError(f"cannot use the database {self._place}: {cause}") from error
+        except PoolTimeoutError as error:
+            raise OutageError(f"the database {self._place} is too busy") from error
 
     def _migrate(self) -> None:
         with self.reading() as connection:
@@ -104,6 +119,22 @@ class Database:
         with self.writing("migration") as connection:
             settings.attributes["connection"] = connection
             command.upgrade(settings, "head")
+
+
+def take_lock(connection: Connection, name: str, shared: bool = False) -> None:
+    """Until the transaction ends. On SQLite a writer already has the whole file."""
+    if connection.dialect.name != "sqlite":
+        take = func.pg_advisory_xact_lock_shared if shared else func.pg_advisory_xact_lock
+        connection.execute(select(take(_lock_key(name))))
+
+
+def _lock_key(name: str) -> int:
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True)
+
+
+def _is_too_big(error: DBAPIError) -> bool:
+    """Postgres counts a value that no index can hold among its operational errors."""
+    return str(getattr(error.orig, "sqlstate", "")).startswith("54")
 
 
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:

@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 
 from rulewheel.dead_letters import DeadLetter
+from rulewheel.events.envelope import Topic
+from rulewheel.events.wire import encode
 from rulewheel_projections.sql.database import Database, upsert
+from rulewheel_projections.sql.outbox import enqueue
 from rulewheel_projections.sql.schema import dead_letters
 
 
 class DeadLetters:
-    def __init__(self, database: Database) -> None:
+    """With `publish`, each also goes to the outbox, in the same transaction."""
+
+    def __init__(self, database: Database, publish: bool = False) -> None:
         self._database = database
+        self._publish = publish
 
     def add(self, letters: Sequence[DeadLetter]) -> None:
         rows = [
@@ -25,7 +31,15 @@ class DeadLetters:
         ]
         if rows:
             with self._database.writing() as connection:
-                connection.execute(upsert(connection, dead_letters).on_conflict_do_nothing(), rows)
+                insert = upsert(connection, dead_letters).on_conflict_do_nothing()
+                new = set(connection.execute(insert.returning(dead_letters.c.id), rows).scalars())
+                events = [one.as_event() for one in letters if one.id in new and self._publish]
+                bodies = [(event.project, encode(event).decode()) for event in events]
+                enqueue(connection, Topic.DEAD_LETTERS, bodies)
+
+    def count(self) -> int:
+        with self._database.reading() as connection:
+            return connection.execute(select(func.count(dead_letters.c.id))).scalar_one()
 
     def of(self, project: str) -> list[DeadLetter]:
         """With those that name no project, the oldest first."""

@@ -82,7 +82,7 @@ class _Step:
                 self._project.clusters.touch_holding(narrower, self._sequence)
                 self._project.corrections.widen(decision.repo, decision.days)
             case d.JobRan():
-                self._project.jobs.put(decision.job, JobRun(decision.at, self._sequence))
+                self._project.jobs.put(decision.job, JobRun(decision.at, decision.through))
             case _:
                 assert_never(decision)
 
@@ -95,7 +95,7 @@ class _Step:
         document = correction_document(
             analysis.correction_id, edits, analysis.analysis_type.value, repo
         )
-        self._project.documents.put(document)
+        self._project.documents.put(document, self._sequence)
 
     def _clustered(self, decision: d.EditClustered) -> None:
         centroid, known = (
@@ -141,7 +141,7 @@ class _Step:
         if self._pending(cluster.proposal_id):
             self._project.edits.release(cluster.id)
             self._project.proposals.remove(cluster.proposal_id)
-            self._project.documents.remove(Kind.PROPOSAL, cluster.proposal_id)
+            self._project.documents.remove(Kind.PROPOSAL, cluster.proposal_id, self._sequence)
 
     def _reworded(self, proposal: Proposal) -> None:
         if self._pending(proposal.id):
@@ -153,7 +153,7 @@ class _Step:
         rule, known = decision.rule, self._project.rules.get(decision.rule.id)
         if known is None or known.revision < rule.revision:
             self._project.rules.put(rule)
-            self._project.documents.put(rule_document(rule))
+            self._project.documents.put(rule_document(rule), self._sequence)
         self._settle(decision.proposal_id, Status.APPROVED, decision.actor, rule_id=rule.id)
         for outdated in self._project.proposals.changing(rule.id):
             self._touch(outdated)
@@ -187,4 +187,4 @@ class _Step:
 
     def _put(self, proposal: Proposal, wording_due: bool = False) -> None:
         self._project.proposals.put(proposal, wording_due)
-        self._project.documents.put(proposal_document(proposal))
+        self._project.documents.put(proposal_document(proposal), self._sequence)

@@ -1,39 +1,41 @@
 """A project's events, in the order they were applied. Rows are only ever added."""
 
 from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 
+from rulewheel.events.decisions import Decided
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.wire import decode, encode
-from rulewheel_projections.sql.database import upsert
+from rulewheel_projections.sql.bulk import insert_rows
 from rulewheel_projections.sql.schema import journal
 from rulewheel_projections.sql.state.rows import Rows
 
 _PAGE = 200
+_COLUMNS = ("project", "topic", "event_id", "body", "sequence", "recorded_at")
 
 
 class Journal(Rows):
     table = journal
 
-    def add(self, events: Sequence[Event[Payload]]) -> list[Event[Payload]]:
-        """Return those that were new. The unique index is the lock against a second delivery."""
-        first = {(event.data.TOPIC.value, event.id): event for event in reversed(events)}
-        if not first:
-            return []
+    def add(self, events: Sequence[Event[Payload]]) -> list[tuple[Event[Payload], str]]:
+        """Return those that were new, as stored. The unique index refuses a second delivery."""
+        first: dict[tuple[str, str], tuple[Event[Payload], str]] = {}
+        for event in events:
+            first.setdefault((event.data.TOPIC.value, event.id), (event, encode(event).decode()))
+        now = datetime.now(UTC)
         rows = [
-            {
-                "project": self._project,
-                "topic": topic,
-                "event_id": id_,
-                "body": encode(event).decode(),
-            }
-            for (topic, id_), event in reversed(first.items())
+            (self._project, topic, id_, body, *_step_columns(event, now))
+            for (topic, id_), (event, body) in first.items()
         ]
-        insert = upsert(self._connection, journal).on_conflict_do_nothing()
-        added = self._connection.execute(
-            insert.returning(journal.c.topic, journal.c.event_id), rows
+        new = set(
+            insert_rows(self._connection, journal, _COLUMNS, rows, returning=("topic", "event_id"))
         )
-        new = {(row.topic, row.event_id) for row in added}
-        return [event for key, event in reversed(first.items()) if key in new]
+        return [entry for key, entry in first.items() if key in new]
+
+    def recorded_at(self, sequence: int) -> datetime | None:
+        query = self._select(journal.c.recorded_at).where(journal.c.sequence == sequence)
+        moment: datetime | None = self._run(query).scalar()
+        return moment
 
     def known(self, topic: Topic, ids: Sequence[str]) -> set[str]:
         column = journal.c.event_id
@@ -54,3 +56,7 @@ class Journal(Rows):
         while page := self._run(query.where(journal.c.position > position).limit(_PAGE)).all():
             position = page[-1].position
             yield from (row.body for row in page)
+
+
+def _step_columns(event: Event[Payload], now: datetime) -> tuple[int | None, datetime | None]:
+    return (event.data.sequence, now) if isinstance(event.data, Decided) else (None, None)

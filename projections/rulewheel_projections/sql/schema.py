@@ -16,6 +16,7 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    text,
 )
 
 REVISION = "0001"
@@ -47,6 +48,8 @@ def _needed(name: str, kind: Any) -> Column[Any]:
     return Column(name, kind, nullable=False)
 
 
+# Only a step has a `sequence`, and the time at which it was recorded.
+_IS_STEP = text("sequence IS NOT NULL")
 journal = Table(
     "journal",
     metadata,
@@ -55,8 +58,11 @@ journal = Table(
     _needed("topic", Key),
     _needed("event_id", Key),
     _needed("body", Text),
+    Column("sequence", BigInteger),
+    Column("recorded_at", Instant),
     Index("journal_event", "project", "topic", "event_id", unique=True),
     Index("journal_order", "project", "position"),
+    Index("journal_steps", "project", "sequence", sqlite_where=_IS_STEP, postgresql_where=_IS_STEP),
 )
 
 # The embedded log.
@@ -71,6 +77,45 @@ inbox = Table(
     Index("inbox_event", "project", "topic", "event_id", unique=True),
     Index("inbox_order", "topic", "position"),
     sqlite_autoincrement=True,
+)
+
+# What has been committed here, and has yet to reach Kafka.
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("position", Serial, primary_key=True),
+    _needed("topic", Key),
+    _needed("project", Key),
+    _needed("body", Text),
+    _needed("recorded_at", Instant),
+)
+
+# How far each reader has come in each partition.
+offsets = Table(
+    "offsets",
+    metadata,
+    _key("reader"),
+    _key("topic"),
+    Column("partition", Integer, primary_key=True),
+    _needed("next_offset", BigInteger),
+)
+
+# The last step of each project that each follower has dealt with.
+followers = Table(
+    "followers", metadata, _key("name"), _key("project"), _needed("sequence", BigInteger)
+)
+
+# Who may use the HTTP API. `projects` is a JSON list.
+tokens = Table(
+    "tokens",
+    metadata,
+    _key("name"),
+    _needed("secret_hash", Key),
+    _needed("role", Key),
+    _needed("projects", Text),
+    _needed("created_at", Instant),
+    Column("revoked_at", Instant),
+    Index("tokens_by_hash", "secret_hash", unique=True),
 )
 
 dead_letters = Table(
@@ -177,6 +222,19 @@ rules = Table(
     _needed("body", Text),
 )
 
+# From one rule to another. `actor` is null for a link that was detected.
+links = Table(
+    "links",
+    metadata,
+    _key("project"),
+    _key("rule_id"),
+    _key("relation"),
+    _key("target_id"),
+    Column("actor", Key),
+    Column("reason", Text),
+    Index("links_by_target", "project", "target_id"),
+)
+
 commands = Table(
     "commands",
     metadata,
@@ -215,7 +273,9 @@ jobs = Table(
     _needed("sequence", BigInteger),
 )
 
-# What can be searched. On SQLite, triggers keep an FTS5 index of it by `number`.
+# Every rule, proposal and correction, as search sees it, with the step that last changed it.
+# One that is gone keeps its row, so that followers learn of that too.
+# On SQLite, triggers keep an FTS5 index of it by `number`.
 documents = Table(
     "documents",
     metadata,
@@ -229,7 +289,10 @@ documents = Table(
     Column("severity", Key),
     Column("language", Key),
     Column("repo", Key),
+    _needed("sequence", BigInteger),
+    _needed("gone", Boolean),
     Index("documents_by_id", "project", "kind", "id", unique=True),
+    Index("documents_by_step", "project", "sequence"),
 )
 
 STATE = (
@@ -240,6 +303,7 @@ STATE = (
     cluster_keys,
     proposals,
     rules,
+    links,
     commands,
     evaluations,
     findings,

@@ -1,24 +1,31 @@
 """The way in: a project's state to read, or to change under its lock."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
 from rulewheel.events.decisions import Cause, Decided, Decision
-from rulewheel.events.envelope import Event, Payload
+from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.inputs import VerdictsRecorded
 from rulewheel.ids import content_id
-from rulewheel_projections.sql.database import Database
+from rulewheel_projections.sql.database import Database, take_lock
 from rulewheel_projections.sql.fold import fold
+from rulewheel_projections.sql.outbox import enqueue
 from rulewheel_projections.sql.schema import journal
 from rulewheel_projections.sql.state.project import Project
 
 
 class Store:
-    def __init__(self, database: Database) -> None:
+    """With `publish`, what is journaled also goes to the outbox. `guard` may refuse a write."""
+
+    def __init__(
+        self, database: Database, publish: bool = False, guard: Callable[[], None] = lambda: None
+    ) -> None:
         self.database = database
+        self._publish = publish
+        self._guard = guard
 
     def projects(self) -> list[str]:
         with self.database.reading() as connection:
@@ -32,21 +39,37 @@ class Store:
     @contextmanager
     def writing(self, project: str) -> Iterator["Writer"]:
         """The project's one writer. Its journal rows and state commit together."""
+        self._guard()
         with self.database.writing(f"project {project}") as connection:
-            yield Writer(connection, project)
+            yield Writer(connection, project, self._publish)
 
-    def add_verdicts(self, project: str, events: Sequence[Event[VerdictsRecorded]]) -> int:
-        """They commute, so they need no lock. Returns how many were new."""
-        with self.database.writing() as connection:
-            return len(Writer(connection, project).append(sorted(events, key=lambda e: e.id)))
+    def add_verdicts(
+        self, project: str, events: Sequence[Event[VerdictsRecorded]]
+    ) -> list[Event[Payload]]:
+        """They commute, so their writers need not take turns. Returns those that were new."""
+        with self.database.writing(f"verdicts {project}", shared=True) as connection:
+            # Their own topic has them already. In id order, so that no two writers deadlock.
+            return Writer(connection, project, False).append(sorted(events, key=lambda e: e.id))
 
 
 class Writer(Project):
+    def __init__(self, connection: Connection, name: str, publish: bool) -> None:
+        super().__init__(connection, name)
+        self._publish = publish
+
     def append(self, events: Sequence[Event[Payload]]) -> list[Event[Payload]]:
         """Journal and apply those that are new, and return them."""
-        added = self.journal.add(events)
+        stored = self.journal.add(events)
+        added = [event for event, _ in stored]
         fold(self, added)
+        if self._publish:
+            # With each input as it was stored, the decisions topic alone restores the steps.
+            enqueue(self.connection, Topic.DECISIONS, [(self.name, body) for _, body in stored])
         return added
+
+    def hold_verdicts(self) -> None:
+        """Make their writers wait for this transaction too."""
+        take_lock(self.connection, f"verdicts {self.name}")
 
     def decide(
         self, decisions: Sequence[Decision], time: datetime, cause: Event[Payload] | None = None

@@ -1,6 +1,6 @@
 """The searchable form of rules, proposals and corrections."""
 
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from typing import Any
 
 from sqlalchemy import Row
@@ -12,15 +12,42 @@ from rulewheel_projections.sql.state.rows import Rows
 _VALUES = [field.name for field in fields(Document)][2:]
 
 
+@dataclass(frozen=True)
+class Entry:
+    document: Document
+    sequence: int
+    gone: bool
+
+    @property
+    def key(self) -> tuple[Kind, str]:
+        return self.document.kind, self.document.id
+
+
 class Documents(Rows):
     table = documents
 
-    def put(self, document: Document) -> None:
+    def put(self, document: Document, sequence: int) -> None:
         values = {name: getattr(document, name) for name in _VALUES}
-        self._put({"kind": document.kind.value, "id": document.id}, **values)
+        keys = {"kind": document.kind.value, "id": document.id}
+        self._put(keys, **values, sequence=sequence, gone=False)
 
-    def remove(self, kind: Kind, document_id: str) -> None:
-        self._delete(documents.c.kind == kind.value, documents.c.id == document_id)
+    def remove(self, kind: Kind, document_id: str, sequence: int) -> None:
+        this = documents.c.kind == kind.value, documents.c.id == document_id
+        self._update(*this, title="", text="", sequence=sequence, gone=True)
+
+    def keys(self) -> set[tuple[Kind, str]]:
+        query = self._select(documents.c.kind, documents.c.id).where(~documents.c.gone)
+        return {(Kind(row.kind), row.id) for row in self._run(query)}
+
+    def changed(self, since: int, limit: int) -> list[Entry]:
+        """About `limit` of those that later steps changed, in order, and never part of a step."""
+        later = documents.c.sequence > since
+        steps = self._select(documents.c.sequence).where(later).order_by(documents.c.sequence)
+        last = self._run(steps.offset(limit - 1).limit(1)).scalar()
+        query = self._select(documents).where(later)
+        query = query.where(documents.c.sequence <= last) if last else query
+        rows = self._run(query.order_by(documents.c.sequence))
+        return [Entry(document_in(row), row.sequence, row.gone) for row in rows]
 
 
 def document_in(row: Row[Any]) -> Document:

@@ -20,7 +20,7 @@ class Steps(Rows):
 @dataclass(frozen=True)
 class JobRun:
     at: datetime
-    sequence: int
+    through: int
 
 
 class Jobs(Rows):
@@ -33,4 +33,4 @@ class Jobs(Rows):
         return JobRun(row.ran_at, row.sequence) if row else None
 
     def put(self, job: str, run: JobRun) -> None:
-        self._put({"job": job}, ran_at=run.at, sequence=run.sequence)
+        self._put({"job": job}, ran_at=run.at, sequence=run.through)

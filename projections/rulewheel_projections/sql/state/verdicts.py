@@ -7,7 +7,7 @@ from sqlalchemy import Table, func, select
 
 from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import VerdictsRecorded
-from rulewheel_projections.sql.database import upsert
+from rulewheel_projections.sql.bulk import insert_rows
 from rulewheel_projections.sql.schema import evaluations, findings
 from rulewheel_projections.sql.state.rows import Rows
 
@@ -43,15 +43,6 @@ class Verdicts(Rows):
 
     def _add(self, table: Table, sightings: Sightings) -> None:
         # In key order, so that two writers never wait for each other.
-        rows = [
-            {"project": self._project, "rule_id": rule_id, "id": id_, "first_seen": time}
-            for (rule_id, id_), time in sorted(sightings.items())
-        ]
-        insert = upsert(self._connection, table)
-        earliest = insert.on_conflict_do_update(
-            index_elements=["project", "rule_id", "id"],
-            set_={"first_seen": insert.excluded.first_seen},
-            where=insert.excluded.first_seen < table.c.first_seen,
-        )
-        if rows:
-            self._connection.execute(earliest, rows)
+        rows = [(self._project, *key, time) for key, time in sorted(sightings.items())]
+        columns = ("project", "rule_id", "id", "first_seen")
+        insert_rows(self._connection, table, columns, rows, keep_least="first_seen")

@@ -9,6 +9,7 @@ down_revision = None
 SERIAL = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 KEY = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 INSTANT = sa.DateTime(timezone=True)
+IS_STEP = sa.text("sequence IS NOT NULL")
 
 _ADD = "INSERT INTO documents_fts(rowid, title, text) VALUES (new.number, new.title, new.text);"
 _REMOVE = (
@@ -32,8 +33,13 @@ def upgrade() -> None:
         sa.Column("topic", KEY, nullable=False),
         sa.Column("event_id", KEY, nullable=False),
         sa.Column("body", sa.Text, nullable=False),
+        sa.Column("sequence", sa.BigInteger),
+        sa.Column("recorded_at", INSTANT),
         sa.Index("journal_event", "project", "topic", "event_id", unique=True),
         sa.Index("journal_order", "project", "position"),
+        sa.Index(
+            "journal_steps", "project", "sequence", sqlite_where=IS_STEP, postgresql_where=IS_STEP
+        ),
     )
     op.create_table(
         "inbox",
@@ -45,6 +51,37 @@ def upgrade() -> None:
         sa.Index("inbox_event", "project", "topic", "event_id", unique=True),
         sa.Index("inbox_order", "topic", "position"),
         sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "outbox",
+        sa.Column("position", SERIAL, primary_key=True),
+        sa.Column("topic", KEY, nullable=False),
+        sa.Column("project", KEY, nullable=False),
+        sa.Column("body", sa.Text, nullable=False),
+        sa.Column("recorded_at", INSTANT, nullable=False),
+    )
+    op.create_table(
+        "offsets",
+        sa.Column("reader", KEY, primary_key=True),
+        sa.Column("topic", KEY, primary_key=True),
+        sa.Column("partition", sa.Integer, primary_key=True),
+        sa.Column("next_offset", sa.BigInteger, nullable=False),
+    )
+    op.create_table(
+        "followers",
+        sa.Column("name", KEY, primary_key=True),
+        sa.Column("project", KEY, primary_key=True),
+        sa.Column("sequence", sa.BigInteger, nullable=False),
+    )
+    op.create_table(
+        "tokens",
+        sa.Column("name", KEY, primary_key=True),
+        sa.Column("secret_hash", KEY, nullable=False),
+        sa.Column("role", KEY, nullable=False),
+        sa.Column("projects", sa.Text, nullable=False),
+        sa.Column("created_at", INSTANT, nullable=False),
+        sa.Column("revoked_at", INSTANT),
+        sa.Index("tokens_by_hash", "secret_hash", unique=True),
     )
     op.create_table(
         "dead_letters",
@@ -140,6 +177,16 @@ def upgrade() -> None:
         sa.Column("body", sa.Text, nullable=False),
     )
     op.create_table(
+        "links",
+        sa.Column("project", KEY, primary_key=True),
+        sa.Column("rule_id", KEY, primary_key=True),
+        sa.Column("relation", KEY, primary_key=True),
+        sa.Column("target_id", KEY, primary_key=True),
+        sa.Column("actor", KEY),
+        sa.Column("reason", sa.Text),
+        sa.Index("links_by_target", "project", "target_id"),
+    )
+    op.create_table(
         "commands",
         sa.Column("project", KEY, primary_key=True),
         sa.Column("id", KEY, primary_key=True),
@@ -181,7 +228,10 @@ def upgrade() -> None:
         sa.Column("severity", KEY),
         sa.Column("language", KEY),
         sa.Column("repo", KEY),
+        sa.Column("sequence", sa.BigInteger, nullable=False),
+        sa.Column("gone", sa.Boolean, nullable=False),
         sa.Index("documents_by_id", "project", "kind", "id", unique=True),
+        sa.Index("documents_by_step", "project", "sequence"),
     )
     if op.get_bind().dialect.name == "sqlite":
         for statement in _FULL_TEXT:

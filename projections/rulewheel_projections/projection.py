@@ -1,0 +1,85 @@
+"""A server that holds a copy of the rules, proposals and corrections, and how it is kept up."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol, Self
+
+from rulewheel_projections.search.documents import Kind
+from rulewheel_projections.sql.followers import Follower
+from rulewheel_projections.sql.state.documents import Entry
+from rulewheel_projections.sql.state.project import Project
+from rulewheel_projections.sql.store import Store
+
+Key = tuple[Kind, str]
+# JSON values, equal exactly when the server holds what it should.
+Record = Mapping[str, object]
+PAGE = 500
+
+
+@dataclass(frozen=True)
+class Update:
+    """No record means that it is gone. `sequence` is the step that last changed it."""
+
+    key: Key
+    sequence: int
+    record: Record | None
+
+
+class Projection(Protocol):
+    """Every call raises OutageError when the server cannot be used."""
+
+    @property
+    def name(self) -> str: ...
+
+    def prepare(self) -> bool:
+        """Make its index or constraints. True if the server was empty, and must be filled again."""
+
+    def records(self, state: Project, entries: Sequence[Entry]) -> list[Record]:
+        """What the server should hold for each of these, none of which is gone."""
+
+    def write(self, project: str, updates: Sequence[Update]) -> None:
+        """Safe to repeat. When it returns, readers see the updates."""
+
+    def scan(self, project: str) -> Iterator[tuple[Key, Record]]:
+        """What the server really holds, in any order. It changes nothing."""
+
+    def projects(self) -> list[str]:
+        """Those of which the server holds anything."""
+
+    def stand_in(self, label: str) -> Self:
+        """A prepared twin for a rebuild to fill, unseen by readers. Or itself, if it has none."""
+
+    def switch_to(self, label: str) -> None:
+        """Have readers see the twin, all at once. Safe to repeat."""
+
+    def close(self) -> None: ...
+
+
+def updates_after(
+    store: Store, projection: Projection, project: str, since: int
+) -> tuple[list[Update], int]:
+    """The next page of updates, and the step that they bring the projection up to."""
+    with store.reading(project) as state:
+        entries = state.documents.changed(since, PAGE)
+        present = [entry for entry in entries if not entry.gone]
+        records = dict(
+            zip((e.key for e in present), projection.records(state, present), strict=True)
+        )
+        reached = entries[-1].sequence if len(entries) >= PAGE else state.steps.last()
+    return [Update(entry.key, entry.sequence, records.get(entry.key)) for entry in entries], reached
+
+
+def copy_page(store: Store, projection: Projection, follower: Follower, project: str) -> bool:
+    """Returns whether there may be more. The caller has the project's turn."""
+    updates, reached = updates_after(store, projection, project, follower.reached(project))
+    if updates:
+        projection.write(project, updates)
+    follower.reach(project, reached)
+    return len(updates) >= PAGE
+
+
+def prepare(store: Store, projection: Projection) -> None:
+    """A server that was wiped is filled again by its follower, with nobody asking."""
+    with store.database.turn(f"prepare {projection.name}"):
+        if projection.prepare():
+            Follower(store.database, projection.name).start_over()

@@ -1,0 +1,61 @@
+"""Putting steps back from the decisions topic, in order, whatever order they come in."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from rulewheel.errors import RulewheelError
+from rulewheel.events.decisions import Decided
+from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel_projections.sql.store import Store, Writer
+
+
+@dataclass
+class _Held:
+    inputs: dict[tuple[Topic, str], Event[Payload]] = field(default_factory=dict)
+    steps: dict[int, Event[Payload]] = field(default_factory=dict)
+
+
+class Restorer:
+    """Steps that the store already has are passed over, so it can run again and again."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._held: dict[str, _Held] = defaultdict(_Held)
+        self.restored = 0
+
+    def take(self, events: Sequence[Event[Payload]]) -> None:
+        for project in dict.fromkeys(event.project for event in events):
+            own, held = [e for e in events if e.project == project], self._held[project]
+            with self._store.writing(project) as writer:
+                if verdicts := [e for e in own if e.data.TOPIC is Topic.VERDICTS]:
+                    writer.hold_verdicts()
+                    writer.append(verdicts)
+                for event in own:
+                    if isinstance(event.data, Decided):
+                        held.steps.setdefault(event.data.sequence, event)
+                    elif event.data.TOPIC is not Topic.VERDICTS:
+                        held.inputs[event.data.TOPIC, event.id] = event
+                self._apply(writer, held)
+
+    def finish(self) -> None:
+        for project, held in self._held.items():
+            if held.steps:
+                raise RulewheelError(
+                    f"the decisions topic lacks something that step {min(held.steps)} of project "
+                    f"{project} follows from. The steps before it were restored."
+                )
+
+    def _apply(self, writer: Writer, held: _Held) -> None:
+        last = writer.steps.last()
+        for sequence in sorted(held.steps):
+            step = held.steps[sequence].data
+            assert isinstance(step, Decided)
+            key = (step.cause.topic, step.cause.id) if step.cause else None
+            if sequence > last + 1 or (sequence > last and key and key not in held.inputs):
+                return
+            event, cause = held.steps.pop(sequence), held.inputs.pop(key, None) if key else None
+            if sequence > last:
+                writer.append([cause, event] if cause else [event])
+                last = sequence
+                self.restored += 1

@@ -1,0 +1,53 @@
+"""The outbox: what is committed with the state, and published to Kafka afterwards."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+
+from sqlalchemy import Connection, delete, func, insert, literal, select
+
+from rulewheel.events.envelope import Topic
+from rulewheel.producer import Message
+from rulewheel_projections.sql.database import Database
+from rulewheel_projections.sql.schema import Instant, journal, outbox
+
+_AT_ONCE = 200
+
+
+def enqueue(connection: Connection, topic: Topic, bodies: Sequence[tuple[str, str]]) -> None:
+    """`bodies` pairs each event with its project."""
+    common = {"topic": topic.value, "recorded_at": datetime.now(UTC)}
+    if rows := [common | {"project": project, "body": body} for project, body in bodies]:
+        connection.execute(insert(outbox), rows)
+
+
+def enqueue_journal(connection: Connection) -> None:
+    """All of it, for a database that had a life before Kafka."""
+    now = literal(datetime.now(UTC), Instant())
+    rows = select(literal(Topic.DECISIONS.value), journal.c.project, journal.c.body, now)
+    columns = ["topic", "project", "body", "recorded_at"]
+    connection.execute(insert(outbox).from_select(columns, rows.order_by(journal.c.position)))
+
+
+def relay(database: Database, send: Callable[[Sequence[Message]], object]) -> int:
+    """Publish the oldest rows, one process at a time. A row goes only after it is confirmed."""
+    with database.turn("outbox", wait=False) as mine:
+        if not mine:
+            return 0
+        with database.reading() as connection:
+            rows = connection.execute(
+                select(outbox).order_by(outbox.c.position).limit(_AT_ONCE)
+            ).all()
+        if rows:
+            send([Message(Topic(row.topic), row.project, row.body.encode()) for row in rows])
+            with database.writing() as connection:
+                sent = outbox.c.position.in_([row.position for row in rows])
+                connection.execute(delete(outbox).where(sent))
+        return len(rows)
+
+
+def backlog(database: Database) -> tuple[int, datetime | None]:
+    """How many rows wait, and since when."""
+    with database.reading() as connection:
+        query = select(func.count(outbox.c.position), func.min(outbox.c.recorded_at))
+        count, since = connection.execute(query).one()
+    return count, since
