@@ -5,16 +5,20 @@ from datetime import datetime
 
 from pydantic import Field
 
+from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.ids import content_id
 from rulewheel.redaction import redact
-from rulewheel.values import Moment, Value
+from rulewheel.values import Moment
 
 _EXCERPT_CHARS = 400
 # More is redacted than is kept, so that the cut cannot leave half a secret.
 _REDACTED_CHARS = 4096
 
 
-class DeadLetter(Value):
+class DeadLetter(Payload):
+    TYPE = "rulewheel.dead-letter"
+    TOPIC = Topic.DEAD_LETTERS
+
     id: str
     project: str | None = Field(description="None where the record does not say.")
     origin: str = Field(description="A file and a line, or a topic and an offset.")
@@ -22,6 +26,9 @@ class DeadLetter(Value):
     excerpt: str
     event: str | None = Field(description="The redacted event, where it can be tried again.")
     set_aside_at: Moment
+
+    def as_event(self) -> Event["DeadLetter"]:
+        return Event(self.id, self.project or "unknown", self.set_aside_at, self)
 
 
 def dead_letter(

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from rulewheel.checks.kinds import CodeCheck
@@ -36,6 +36,7 @@ def decide_proposal(
     """Depends on the cluster as it stands, never on earlier drafts: batches cannot matter."""
     fresh = [member for member in state.members if not member.settled]
     rule = _rule_behind(state, fresh)
+    state = replace(state, pending=_rebased(state))
     # One explicit preference is enough, unless a rule already says it.
     explicit = state.cluster.centroid.family == "preference" and rule is None
     needed = 1 if explicit else thresholds.min_corrections
@@ -55,6 +56,15 @@ def decide_proposal(
     if state.pending and state.pending.edited_fields:  # a person's work is never withdrawn
         return ProposalDrafted(proposal=state.pending, edit_ids=())
     return NothingToPropose(cluster_id=state.cluster.id, reason=reason)
+
+
+def _rebased(state: ClusterState) -> Proposal | None:
+    """A kept draft moves on with its rule, or nobody could ever approve it."""
+    pending = state.pending
+    if pending is None or (rule := state.rule(pending.draft.rule_id or "")) is None:
+        return pending
+    draft = pending.draft.model_copy(update={"rule_revision": rule.revision})
+    return pending.model_copy(update={"draft": draft})
 
 
 def _rule_behind(state: ClusterState, fresh: Sequence[Member]) -> Rule | None:

@@ -111,6 +111,7 @@ class JobRan(Value):
     kind: Literal["job.ran"] = "job.ran"
     job: Name
     at: Moment
+    through: int = Field(description="The last step that it took into account.")
 
 
 Decision = (

@@ -13,6 +13,7 @@ class Topic(StrEnum):
     VERDICTS = "rulewheel.verdicts"
     APPROVALS = "rulewheel.approvals"
     DECISIONS = "rulewheel.decisions"
+    DEAD_LETTERS = "rulewheel.dead-letters"
 
 
 class Payload(Value):

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import Field, ValidationError
 from pydantic_core import from_json, to_json
 
+from rulewheel.dead_letters import DeadLetter
 from rulewheel.errors import BadInputError
 from rulewheel.events.decisions import Decided
 from rulewheel.events.envelope import Event, Payload
@@ -32,6 +33,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         EditProposal,
         WidenWindow,
         Decided,
+        DeadLetter,
     )
 }
 

@@ -1,0 +1,94 @@
+"""For services that publish corrections, verdicts and approvals."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any, Self, TypeVar
+
+from pydantic import ValidationError
+
+from rulewheel.broker import Broker
+from rulewheel.corrections import Content
+from rulewheel.errors import BadInputError
+from rulewheel.events.admission import admit
+from rulewheel.events.envelope import Event, Payload
+from rulewheel.events.inputs import (
+    ApproveProposal,
+    CorrectionCaptured,
+    DismissProposal,
+    Verdict,
+    VerdictsRecorded,
+)
+from rulewheel.events.wire import decode
+from rulewheel.ids import content_id
+from rulewheel.producer import Message, Producer
+from rulewheel.values import explain
+
+P = TypeVar("P", bound=Payload)
+
+
+class Client:
+    """Each call returns the event's id once Kafka has confirmed it, redacted and within the limit.
+
+    BadInputError means that nothing was sent. After an OutageError, make the same call again:
+    an event that arrives twice is applied once.
+    """
+
+    def __init__(
+        self, broker: Broker | str, project: str, source: str = "rulewheel/client"
+    ) -> None:
+        self._producer = Producer(Broker(broker) if isinstance(broker, str) else broker)
+        self._project = project
+        self._source = source
+
+    def correct(
+        self,
+        content: Content,
+        *,
+        id: str,
+        occurred_at: datetime | None = None,
+        repo: str | None = None,
+        author: str | None = None,
+        reacted_to: str | None = None,
+    ) -> str:
+        """Take `id` from the source, such as a conversation and its turn, never from the clock."""
+        origin = {"repo": repo, "author": author, "reacted_to": reacted_to}
+        return self._send(_valid(CorrectionCaptured, content=content, **origin), id, occurred_at)
+
+    def record(self, verdicts: Sequence[Verdict], *, occurred_at: datetime | None = None) -> str:
+        """Several to a call cost little more than one."""
+        return self._send(_valid(VerdictsRecorded, verdicts=verdicts), None, occurred_at)
+
+    def approve(self, proposal_id: str, *, digest: str, actor: str) -> str:
+        """`digest` is that of the preview which the person saw. A stale one is refused later."""
+        return self._send(
+            _valid(ApproveProposal, proposal_id=proposal_id, digest=digest, actor=actor)
+        )
+
+    def dismiss(self, proposal_id: str, *, actor: str, reason: str | None = None) -> str:
+        return self._send(
+            _valid(DismissProposal, proposal_id=proposal_id, actor=actor, reason=reason)
+        )
+
+    def close(self) -> None:
+        self._producer.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _send(self, data: Payload, id_: str | None = None, time: datetime | None = None) -> str:
+        id_ = content_id(data.TYPE, data.model_dump(mode="json")) if id_ is None else id_
+        event = admit(Event(id_, self._project, time or datetime.now(UTC), data, self._source))
+        message = Message.of(event)
+        decode(message.value)  # a bad id or time is refused here, not by a worker
+        self._producer.send([message])
+        return id_
+
+
+def _valid(payload: type[P], **fields: Any) -> P:
+    try:
+        return payload(**fields)
+    except ValidationError as error:
+        raise BadInputError(explain(error)) from error
