@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import time
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import yaml
 from platformdirs import user_data_path
@@ -19,6 +19,14 @@ from rulewheel_app.importers.encoding import decode
 
 FILE_NAME = "rulewheel.yaml"
 _LARGEST_FILE = 256 * 1024
+_PATHS = (
+    "home",
+    "minilm_folder",
+    "kafka_ca_file",
+    "kafka_cert_file",
+    "kafka_key_file",
+    "search_ca_file",
+)
 _DEFAULTS = Thresholds()
 
 
@@ -46,6 +54,31 @@ class Settings(BaseSettings):
     sweep_at: time = time(5)
     agents: Annotated[tuple[str, ...], NoDecode] = ()
 
+    kafka_servers: str | None = None
+    kafka_security: Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"] = "PLAINTEXT"
+    kafka_sasl_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] = "PLAIN"
+    kafka_user: str | None = None
+    kafka_password: SecretStr | None = None
+    kafka_ca_file: Path | None = None
+    kafka_cert_file: Path | None = None
+    kafka_key_file: Path | None = None
+    kafka_partitions: int = Field(6, ge=1, le=1000)
+    kafka_replication: int | None = Field(None, ge=1)
+    kafka_timeout: float = Field(15, ge=1)
+    namespace: str = Field("rulewheel", pattern=r"^[a-z][a-z0-9_-]{0,62}$")
+    wait_timeout: float = Field(60, gt=0)
+
+    search_url: str | None = None
+    search_engine: Literal["elasticsearch", "opensearch"] = "elasticsearch"
+    search_user: str | None = None
+    search_password: SecretStr | None = None
+    search_api_key: SecretStr | None = None
+    search_ca_file: Path | None = None
+    graph_url: str | None = None
+    graph_user: str | None = None
+    graph_password: SecretStr | None = None
+    graph_database: str | None = None
+
     embedder: str = "minilm"
     embedder_url: str | None = None
     embedder_key: SecretStr | None = None
@@ -69,7 +102,7 @@ class Settings(BaseSettings):
     def _with_two_digit_hour(cls, value: object) -> object:
         return f"0{value}" if isinstance(value, str) and value[1:2] == ":" else value
 
-    @field_validator("home", "minilm_folder")
+    @field_validator(*_PATHS)
     @classmethod
     def _absolute(cls, value: Path | None) -> Path | None:
         try:
@@ -153,6 +186,6 @@ def _read(file: Path) -> dict[str, Any]:
             )
             raise WrongCallError(f"{file}: there is no setting {key!r}{near}")
         if value not in ("", "~", "null"):
-            is_path = name in ("home", "minilm_folder") and isinstance(value, str)
+            is_path = name in _PATHS and isinstance(value, str)
             values[name] = file.parent / value if is_path and value[0] != "~" else value
     return values

@@ -40,7 +40,7 @@ def print_items(models: Sequence["BaseModel"], total: int | None = None) -> None
     print_json({"items": items, "total": len(items) if total is None else total})
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def print_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     """The last column is never padded or cut."""
     cells = [[inert(" ".join(str(cell).split())) for cell in row] for row in (header, *rows)]
     widths = [max(len(row[index]) for row in cells) for index in range(len(header) - 1)]

@@ -1,20 +1,24 @@
 """The one place that builds a deployment from its settings."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from pydantic import SecretStr
 
+from rulewheel.broker import Broker
 from rulewheel.dead_letters import DeadLetter
 from rulewheel.errors import OutageError, WrongCallError
-from rulewheel.events.envelope import Event, Payload
+from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.events.wire import decode
 from rulewheel.models import Embedder, Writer
+from rulewheel.topics import create_topics
+from rulewheel_app.logs.embedded import EmbeddedLog
+from rulewheel_app.logs.log import INPUTS, Log, Progress
 from rulewheel_app.models.endpoint import parse_endpoint
 from rulewheel_app.settings import Settings
+from rulewheel_projections.projection import Projection
 from rulewheel_projections.search.documents import Search
 from rulewheel_projections.search.sql import SqlSearch
 from rulewheel_projections.sql.database import Database
@@ -22,11 +26,10 @@ from rulewheel_projections.sql.dead_letters import DeadLetters
 from rulewheel_projections.sql.inbox import Inbox
 from rulewheel_projections.sql.store import Store
 from rulewheel_streams.context import Context
-
-if TYPE_CHECKING:
-    from rulewheel_streams.in_process import Progress
+from rulewheel_streams.roles import Role
 
 DATABASE_FILE = "rulewheel.db"
+_SECONDS_FOR_A_SERVER = 5
 
 
 def now() -> datetime:
@@ -42,30 +45,51 @@ class Deployment:
         self.settings = settings
         self.notify = notify
         self.clock = clock
-        self.failures = 0  # events that this process could not apply
         self.database = _database(settings)
-        self.store = Store(self.database)
         self.inbox = Inbox(self.database)
-        self.dead_letters = DeadLetters(self.database)
-        self.search: Search = SqlSearch(self.database)
+        self.dead_letters = DeadLetters(self.database, publish=bool(settings.kafka_servers))
+        self.log: Log
+        if settings.kafka_servers:
+            self.store, self.log = _on_kafka(settings, self.database)
+        else:
+            self.store = Store(self.database)
+            self.log = EmbeddedLog(self.inbox, lambda: self.context, settings.batch_size)
 
     def append(self, events: Sequence[Event[Payload]]) -> None:
         """The events must have been admitted. When it returns, they are durable."""
-        self.inbox.append(events)
+        self.log.append(events)
 
-    def settle(self, project: str, progress: "Progress" = lambda *_: None) -> None:
-        """Return once all that was appended has been processed, and its proposals exist."""
-        from rulewheel_streams.in_process import InProcessRunner
+    def settle(
+        self, project: str, progress: Progress = lambda *_: None, topics: Collection[Topic] = INPUTS
+    ) -> None:
+        """Return once what was appended to these topics is applied, and its proposals exist."""
+        self.log.settle(project, progress, topics)
 
-        InProcessRunner(self.context, self.inbox, self.settings.batch_size).drain(project, progress)
+    @cached_property
+    def projections(self) -> dict[str, Projection]:
+        """The search and graph servers that are set, by name."""
+        servers: list[Projection] = []
+        return {server.name: server for server in servers}
 
-    def waiting(self, project: str) -> list[bytes]:
-        """The project's events that are durable but not yet in the journal."""
-        return self.inbox.waiting(project)
+    @property
+    def followers(self) -> list[str]:
+        return (
+            [Role.DRAFTING, Role.WORDING, *self.projections] if self.settings.kafka_servers else []
+        )
+
+    def search(self, project: str) -> Search:
+        return SqlSearch(self.database)
+
+    def _caught_up(self, name: str, project: str) -> None:
+        """So that a command reads its own writes from a server too."""
+        from rulewheel_app.logs.cluster import count_down, steps_behind
+
+        if not count_down(steps_behind(self.store, name, project), _SECONDS_FOR_A_SERVER):
+            self.notify(f"The {name} server is behind, so the newest changes may be missing.")
 
     def content_hashes(self, project: str, ids: Sequence[str]) -> dict[str, str]:
         """Of the corrections with these ids, processed or not."""
-        events = [decode(record) for record in self.inbox.waiting(project, ids)]
+        events = [decode(record) for record in self.log.waiting(project, ids)]
         hashes = {
             e.id: e.data.content_hash for e in events if isinstance(e.data, CorrectionCaptured)
         }
@@ -87,15 +111,51 @@ class Deployment:
 
     def _set_aside(self, letters: Sequence[DeadLetter]) -> None:
         self.dead_letters.add(letters)
-        self.failures += len(letters)
         for letter in letters:
             self.notify(f"Set aside {letter.origin}: {letter.reason}")
 
     def close(self) -> None:
+        for projection in self.__dict__.get("projections", {}).values():
+            projection.close()
+        self.log.close()
         self.database.close()
 
 
+def broker_of(settings: Settings) -> Broker:
+    if not settings.kafka_servers:
+        raise WrongCallError("that needs Kafka: set kafka_servers")
+    return Broker(
+        servers=settings.kafka_servers,
+        namespace=settings.namespace,
+        security=settings.kafka_security,
+        sasl_mechanism=settings.kafka_sasl_mechanism,
+        user=settings.kafka_user,
+        password=_revealed(settings.kafka_password),
+        ca_file=settings.kafka_ca_file,
+        cert_file=settings.kafka_cert_file,
+        key_file=settings.kafka_key_file,
+        timeout_seconds=settings.kafka_timeout,
+    )
+
+
+def create_missing_topics(settings: Settings) -> list[str]:
+    return create_topics(broker_of(settings), settings.kafka_partitions, settings.kafka_replication)
+
+
+def _on_kafka(settings: Settings, database: Database) -> tuple[Store, Log]:
+    from rulewheel_app.logs.cluster import ClusterLog
+    from rulewheel_streams.attachment import Attachment
+
+    broker = broker_of(settings)
+    store = Store(database, publish=True, guard=Attachment(database, broker).require)
+    return store, ClusterLog(broker, store, settings.wait_timeout, bool(settings.model))
+
+
 def _database(settings: Settings) -> Database:
+    if settings.kafka_servers and not settings.database_url:
+        raise WrongCallError("kafka_servers needs database_url: workers share one Postgres")
+    if (settings.search_url or settings.graph_url) and not settings.kafka_servers:
+        raise WrongCallError("search_url and graph_url need kafka_servers: workers fill them")
     if settings.database_url:
         return Database.on_postgres(settings.database_url.get_secret_value())
     try:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rulewheel.decisions.clustering import decide_correction
 from rulewheel.edits import Embedding
-from rulewheel.errors import ModelUnavailableError
-from rulewheel.events.envelope import Event, Topic
+from rulewheel.errors import BadInputError, ModelUnavailableError
+from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.learning.clustering.vectors import pack
 from rulewheel.learning.splitting.edits import split
@@ -16,7 +16,11 @@ def process_corrections(
     context: Context, project: str, events: Sequence[Event[CorrectionCaptured]]
 ) -> int:
     with context.store.reading(project) as state:
-        known = state.journal.known(Topic.CORRECTIONS, [event.id for event in events])
+        known = state.corrections.content_hashes([event.id for event in events])
+    taken = dict(known)
+    for event in events:
+        if taken.setdefault(event.id, event.data.content_hash) != event.data.content_hash:
+            raise BadInputError(f"a different correction already has the id {event.id}")
     # The slow part, outside the lock.
     analyzed = [(event, split(event.data.content)) for event in events if event.id not in known]
     vectors = _embed(context, sorted({edit.gist for _, edits in analyzed for edit in edits}))

@@ -9,6 +9,7 @@ from rulewheel_projections.sql.state.project import Project
 from rulewheel_streams.approvals import resume_waiting
 from rulewheel_streams.context import Context
 from rulewheel_streams.lessons import Lessons
+from rulewheel_streams.metrics import PROCESSING
 
 
 def due_clusters(context: Context, project: str) -> list[str]:
@@ -22,7 +23,8 @@ def draft(context: Context, project: str, cluster_id: str, lessons: Lessons) -> 
         version = state.clusters.version(cluster_id)
         if version is None:
             return
-        decision = _decide(context, state, cluster_id, lessons)
+        with PROCESSING.labels("drafting").time():
+            decision = _decide(context, state, cluster_id, lessons)
         seen = version, _rule_revision(state, decision)
     with context.store.writing(project) as writer:
         if (writer.clusters.version(cluster_id), _rule_revision(writer, decision)) == seen:

@@ -13,6 +13,7 @@ from rulewheel.events.wire import check_size, decode, encode
 from rulewheel_streams.approvals import process_commands
 from rulewheel_streams.context import Context
 from rulewheel_streams.corrections import process_corrections
+from rulewheel_streams.metrics import PROCESSING, count_events, stage_of
 from rulewheel_streams.verdicts import process_verdicts
 
 # Each takes one project's events, applies all or none, and returns how many were new.
@@ -21,7 +22,6 @@ _PROCESSORS: dict[Topic, Callable[[Context, str, Sequence[Event[Any]]], int]] = 
     Topic.CORRECTIONS: process_corrections,
     Topic.VERDICTS: process_verdicts,
 }
-INPUT_TOPICS = tuple(_PROCESSORS)
 
 Batch = list[tuple[Record, Event[Payload]]]
 
@@ -39,6 +39,7 @@ def process(context: Context, records: Sequence[Record], admitted: bool = False)
             batches[record.topic, event.project].append((record, event))
         except BadInputError as error:
             text = record.value[:8192].decode(errors="replace")
+            count_events(record.topic, "dead_letter", 1)
             letters.append(dead_letter(None, record.origin, str(error), text, context.clock()))
     context.set_aside(letters)
     for batch in batches.values():
@@ -57,7 +58,8 @@ def _event_in(record: Record) -> Event[Payload]:
 def _process(context: Context, batch: Batch) -> None:
     record, event = batch[0]
     try:
-        _PROCESSORS[record.topic](context, event.project, [event for _, event in batch])
+        with PROCESSING.labels(stage_of(record.topic)).time():
+            added = _PROCESSORS[record.topic](context, event.project, [one for _, one in batch])
     except (OutageError, MemoryError):
         raise
     except Exception as error:  # noqa: BLE001 - the cause is kept, with the event, in its letter
@@ -68,3 +70,7 @@ def _process(context: Context, batch: Batch) -> None:
         reason, text = f"{type(error).__name__}: {error}", encode(event).decode()
         letter = dead_letter(event.project, record.origin, reason, text, context.clock(), text)
         context.set_aside([letter])
+        count_events(record.topic, "dead_letter", 1)
+    else:
+        count_events(record.topic, "applied", added)
+        count_events(record.topic, "duplicate", len(batch) - added)

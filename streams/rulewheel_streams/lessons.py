@@ -17,10 +17,10 @@ _CACHED_CHARS = 3 * _ACCEPTED_CHARS
 
 
 class Lessons:
-    """Of one project. It keeps parsed files, since one draft's accepted code is the next one's."""
+    """It keeps parsed files, since one draft's accepted code is the next one's."""
 
     def __init__(self) -> None:
-        self._sources: OrderedDict[tuple[str, str], Source] = OrderedDict()
+        self._sources: OrderedDict[tuple[str, str, str], Source] = OrderedDict()
         self._chars = 0
 
     def load(self, project: Project, cluster_id: str, members: Sequence[Member]) -> Lesson:
@@ -49,12 +49,12 @@ class Lessons:
         return sources
 
     def _source(self, project: Project, correction_id: str, path: str) -> Source:
-        source = self._sources.pop((correction_id, path), None)
+        source = self._sources.pop((project.name, correction_id, path), None)
         if source is None:
             files = changed_files(project.correction(correction_id).content)
             source = Source.of_file(path, next(file.after for file in files if file.path == path))
             self._chars += len(source.text)
-        self._sources[correction_id, path] = source
+        self._sources[project.name, correction_id, path] = source
         while self._chars > _CACHED_CHARS:
             self._chars -= len(self._sources.popitem(last=False)[1].text)
         return source

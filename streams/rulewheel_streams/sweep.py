@@ -6,6 +6,7 @@ from rulewheel.decisions.clustering import decide_sweep
 from rulewheel.events.decisions import JobRan
 from rulewheel.learning.clustering.sweep import near_pairs
 from rulewheel_projections.sql.state.project import Project
+from rulewheel_projections.sql.state.steps import JobRun
 from rulewheel_streams.context import Context
 
 JOB = "cluster_corrections"
@@ -13,30 +14,40 @@ _MERGES_PER_STEP = 2000
 
 
 def sweep_if_due(context: Context, project: str) -> None:
-    """However many days were missed, one run catches up."""
+    """However many days were missed, and however many processes ask, it runs once."""
     with context.store.reading(project) as state:
         last = state.jobs.last_run(JOB)
-    if last is None or last.at < _latest_due_time(context):
-        _sweep(context, project, last.sequence if last else 0, once=True)
+    if last is None:
+        _start_the_clock(context, project)
+    elif last.at < _latest_due_time(context):
+        _sweep(context, project, last.through, unless_run_since=last)
 
 
 def sweep(context: Context, project: str) -> int:
     """Look at every cluster, now. Returns the number of merges."""
-    return _sweep(context, project, 0, once=False)
+    return _sweep(context, project, 0)
 
 
-def _sweep(context: Context, project: str, since: int, once: bool) -> int:
+def _start_the_clock(context: Context, project: str) -> None:
+    """A new project's first sweep is at the next due time, not amid its first corrections."""
+    with context.store.writing(project) as writer:
+        if writer.jobs.last_run(JOB) is None:
+            writer.decide([JobRan(job=JOB, at=context.clock(), through=0)], context.clock())
+
+
+def _sweep(
+    context: Context, project: str, since: int, unless_run_since: JobRun | None = None
+) -> int:
     with context.store.reading(project) as state:
-        last = state.jobs.last_run(JOB)
+        through = state.steps.last()
         pairs = _pairs(state, since, context.thresholds.similarity)
     with context.store.writing(project) as writer:
-        ran = writer.jobs.last_run(JOB)
-        if once and ran and (ran != last or ran.at >= _latest_due_time(context)):
+        if unless_run_since and writer.jobs.last_run(JOB) != unless_run_since:
             return 0  # another process was quicker
         merges, now = decide_sweep(pairs, writer.clusters.get, context.thresholds), context.clock()
         for start in range(0, len(merges), _MERGES_PER_STEP):
             writer.decide(merges[start : start + _MERGES_PER_STEP], now)
-        writer.decide([JobRan(job=JOB, at=now)], now)
+        writer.decide([JobRan(job=JOB, at=now, through=through)], now)
     return len(merges)
 
 

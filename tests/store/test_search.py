@@ -7,7 +7,7 @@ from tests.support.samples import remark, timeout, utcnow, utcnows
 
 def found(pipeline: Pipeline, text: str, **filters: Any) -> set[str]:
     query = Query(text, **{"kind": Kind.CORRECTION} | filters)
-    return {one.document.id for one in pipeline.search.find(PROJECT, query)}
+    return {one.document.id for one in pipeline.search(PROJECT).find(PROJECT, query)}
 
 
 def test_every_word_must_start_a_word_of_the_document(pipeline: Pipeline) -> None:
@@ -40,7 +40,7 @@ def test_the_index_follows_an_approval(pipeline: Pipeline) -> None:
 
 def test_the_matching_words_are_marked(pipeline: Pipeline) -> None:
     pipeline.ingest([remark(0)])
-    (one,) = pipeline.search.find(PROJECT, Query("commit", Kind.CORRECTION))
+    (one,) = pipeline.search(PROJECT).find(PROJECT, Query("commit", Kind.CORRECTION))
     assert f"before {MARK}committing{UNMARK}" in one.highlight
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel.errors import OutageError, RulewheelError, WrongCallError
 from rulewheel_app.cli.session import AsJson, session_of
 from rulewheel_app.terminal import say
 
@@ -25,6 +25,7 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Run the rules. Findings of a rule in shadow never change the exit code."""
+    from rulewheel.events.envelope import Topic
     from rulewheel_app.checking import reports, targets
     from rulewheel_app.checking.scan import scan
     from rulewheel_app.identity import repository_name
@@ -60,7 +61,10 @@ def check(
     }
     sys.stdout.write(report["json" if as_json else form](result))
     if result.evaluated and not pending:
-        record_verdicts(workspace, result, repository_name(folder))
-        workspace.deployment.settle(workspace.project)
+        try:
+            record_verdicts(workspace, result, repository_name(folder))
+            workspace.deployment.settle(workspace.project, topics=[Topic.VERDICTS])
+        except OutageError as error:  # the findings stand, and they alone decide the exit code
+            say(f"The verdicts are not counted yet: {error}")
     if result.blocks:
         raise typer.Exit(1)

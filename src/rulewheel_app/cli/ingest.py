@@ -124,7 +124,7 @@ def _finish(session: Session, tally: "Tally", wait: bool, as_json: bool) -> None
     if wait:
         with progress() as report:
             workspace.deployment.settle(workspace.project, report)
-    tally.set_aside += workspace.deployment.failures
+    tally.set_aside += workspace.deployment.log.failures(workspace.project)
     with workspace.reading() as state:
         pending = state.proposals.count(Status.PENDING)
     if as_json:

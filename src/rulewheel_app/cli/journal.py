@@ -12,8 +12,9 @@ from rulewheel_app.terminal import counted, say
 
 
 def drain(context: typer.Context) -> None:
-    """Process what is waiting, and run overdue jobs. Any command that writes does so too."""
+    """Process what is waiting, or in a cluster wait for the workers to."""
     workspace = session_of(context).workspace
+    workspace.deployment.log.expect_all()
     with progress() as report:
         workspace.deployment.settle(workspace.project, report)
 
@@ -62,14 +63,3 @@ def digest(context: typer.Context) -> None:
     with session.workspace.reading() as state:
         print(digest(state))
     session.mention_backlog()
-
-
-def rebuild(context: typer.Context) -> None:
-    """Rebuild every project's state from its journal. No model is called."""
-    from rulewheel_projections.rebuild import refold
-
-    store = session_of(context).workspace.deployment.store
-    for project in store.projects():
-        with progress() as report, store.writing(project) as writer:
-            count = refold(writer, lambda done: report("Rebuilding", done, 0))
-        print(f"Rebuilt project {project} from {counted(count, 'event')}.")

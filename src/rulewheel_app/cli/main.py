@@ -10,7 +10,18 @@ from typing import Annotated
 import typer
 
 from rulewheel.errors import RulewheelError, WrongCallError
-from rulewheel_app.cli import check, demo, ingest, journal, letters, proposals, review, rules
+from rulewheel_app.cli import (
+    check,
+    cluster,
+    demo,
+    ingest,
+    journal,
+    letters,
+    proposals,
+    repair,
+    review,
+    rules,
+)
 from rulewheel_app.cli.session import Session
 from rulewheel_app.terminal import say
 
@@ -29,12 +40,15 @@ app.command()(demo.demo)
 app.command()(ingest.ingest)
 app.command()(review.review)
 app.command()(check.check)
-for command in (journal.drain, journal.sweep, journal.export, journal.digest, journal.rebuild):
+for command in (journal.drain, journal.sweep, journal.export, journal.digest):
     app.command()(command)
+for operation in (repair.rebuild, repair.reconcile, cluster.worker):
+    app.command()(operation)
 app.add_typer(importing, name="import")
 app.add_typer(ingest.corrections, name="corrections")
 app.add_typer(proposals.app, name="proposals")
 app.add_typer(rules.app, name="rules")
+app.add_typer(cluster.topics, name="topics")
 app.add_typer(letters.app, name="dead-letters")
 
 

@@ -113,7 +113,7 @@ def search(
 
     workspace, wanted = session_of(context).workspace, None if kind == "all" else Kind(kind)
     query = Query(" ".join(words or ()), wanted, status, severity, language, repo, limit)
-    found = workspace.deployment.search.find(workspace.project, query)
+    found = workspace.deployment.search(workspace.project).find(workspace.project, query)
     if as_json:
         print_json({"items": [one.as_json() for one in found], "total": len(found)})
     elif found:

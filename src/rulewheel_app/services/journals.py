@@ -16,7 +16,7 @@ from rulewheel_projections.transfer import Imported, import_events
 def export_journal(workspace: Workspace, output: BinaryIO) -> int:
     """Events that still wait in the inbox come last. Returns the number of lines."""
     # Read first: an event that is processed meanwhile is then there twice, which does no harm.
-    waiting, count = workspace.deployment.waiting(workspace.project), 0
+    waiting, count = workspace.deployment.log.waiting(workspace.project), 0
     with workspace.reading() as state:
         for body in state.journal.bodies():
             output.write(f"{body}\n".encode())
@@ -30,6 +30,8 @@ def import_journal(workspace: Workspace, source: BinaryIO, name: str) -> Importe
     with workspace.deployment.store.writing(workspace.project) as writer:
         had_its_own = writer.corrections.count() > 0
         imported = import_events(writer, _events(source, name))
+        if not (imported.added or imported.known or imported.undecided):
+            raise BadInputError(f"{name} holds no events")
         undecided = [admit(event) for event in imported.undecided]
     if undecided:
         workspace.deployment.append(undecided)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rulewheel.errors import RulewheelError
 from rulewheel.events.admission import admit
-from rulewheel.events.envelope import Event
+from rulewheel.events.envelope import Event, Topic
 from rulewheel.events.inputs import Command
 from rulewheel.ids import content_id
 from rulewheel_app.wiring import Deployment
@@ -25,7 +25,7 @@ class Workspace:
         """Events and drafts that wait, after `--no-wait` or an interruption."""
         with self.reading() as state:
             due = state.clusters.due(self.deployment.settings.min_corrections)
-        return self.deployment.inbox.backlog().get(self.project, 0) + len(due)
+        return self.deployment.log.backlog(self.project) + len(due)
 
     def send(self, command: Command) -> Event[Command]:
         """Append a command without waiting for it."""
@@ -39,7 +39,7 @@ class Workspace:
     def carry_out(self, command: Command) -> Event[Command]:
         """Send a command and wait for it. A refusal is on the record, and is raised."""
         event = self.send(command)
-        self.deployment.settle(self.project)
+        self.deployment.settle(self.project, topics=[Topic.APPROVALS])
         with self.reading() as state:
             outcome = state.commands.outcome(event.id)
         if outcome is None:

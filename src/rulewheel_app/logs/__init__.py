@@ -1,0 +1,1 @@
+"""Where a deployment appends its events, and how it waits for them."""

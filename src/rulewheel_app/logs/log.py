@@ -1,0 +1,34 @@
+"""What both forms of the log can do."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Protocol
+
+from rulewheel.events.envelope import Event, Payload, Topic
+
+# Told the stage, how much of it is done, and how much there is.
+Progress = Callable[[str, int, int], None]
+INPUTS = (Topic.APPROVALS, Topic.CORRECTIONS, Topic.VERDICTS)
+
+
+class Log(Protocol):
+    def append(self, events: Sequence[Event[Payload]]) -> None:
+        """When it returns, they are durable. Otherwise it raises OutageError."""
+
+    def settle(self, project: str, progress: Progress, topics: Collection[Topic]) -> None:
+        """Return once what was appended to these topics is applied, and its proposals exist."""
+
+    def expect_all(self) -> None:
+        """Have `settle` also wait for what others have appended so far."""
+
+    def waiting(self, project: str, ids: Sequence[str] | None = None) -> list[bytes]:
+        """Events, or the corrections with these ids, that the log knows are not yet applied."""
+
+    def backlog(self, project: str) -> int: ...
+
+    def failures(self, project: str) -> int:
+        """How many of the events that this process waited for became dead letters."""
+
+    def check(self) -> None:
+        """Raise OutageError unless it could take an event."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,71 @@
+"""Starting a worker."""
+
+import time
+from collections.abc import Collection
+from contextlib import closing
+from threading import Event
+
+import structlog
+from prometheus_client import REGISTRY, start_http_server
+
+from rulewheel.errors import OutageError, RulewheelError
+from rulewheel.producer import Producer
+from rulewheel_app.json_logs import log_as_json
+from rulewheel_app.settings import Settings
+from rulewheel_app.wiring import Deployment, broker_of, create_missing_topics
+from rulewheel_streams.lag import LagCollector
+from rulewheel_streams.roles import Role
+
+METRICS_PORT = 8378
+_SECONDS_BETWEEN_TRIES = 2
+_SECONDS_BETWEEN_REPEATS = 60
+_log = structlog.get_logger()
+
+
+def run_worker(settings: Settings, roles: Collection[Role], host: str, port: int | None) -> int:
+    try:
+        from rulewheel_streams.worker import Worker
+    except ImportError as error:
+        raise RulewheelError(f"a worker needs Rulewheel's `cluster` extra: {error}") from error
+
+    log_as_json()
+    with closing(_once_reachable(settings)) as deployment:
+        _serve_metrics(host, port)
+        REGISTRY.register(LagCollector(deployment.store, deployment.followers))
+        broker, projections = broker_of(settings), deployment.projections
+        _log.info("starting", roles=list(roles), projections=list(projections))
+        with closing(Producer(broker)) as producer:
+            worker = Worker(
+                deployment.context, broker, producer, projections, settings.batch_size, Event()
+            )
+            return worker.run(roles)
+
+
+def _once_reachable(settings: Settings) -> Deployment:
+    """The servers may be starting too."""
+    notices: dict[str, float] = {}
+
+    def notify(message: str) -> None:
+        if time.monotonic() - notices.get(message, float("-inf")) > _SECONDS_BETWEEN_REPEATS:
+            notices.clear()
+            notices[message] = time.monotonic()
+            _log.warning("notice", message=message)
+
+    while True:
+        try:
+            create_missing_topics(settings)
+            return Deployment(settings, notify)
+        except OutageError as error:
+            _log.warning("outage", role="start", cause=str(error))
+            time.sleep(_SECONDS_BETWEEN_TRIES)
+
+
+def _serve_metrics(host: str, port: int | None) -> None:
+    try:
+        if port != 0:
+            start_http_server(port or METRICS_PORT, host)
+    except OSError as error:
+        cause = f"cannot serve metrics on {host}:{port or METRICS_PORT}: {error.strerror}"
+        if port:
+            raise RulewheelError(cause) from error
+        _log.warning("no_metrics", cause=cause)  # a second worker on one machine must still start

@@ -1,0 +1,76 @@
+"""The Faust agents: one app and one consumer group to a topic, so that none holds up another."""
+
+import asyncio
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import faust
+import structlog
+
+from rulewheel.broker import Broker
+from rulewheel.events.envelope import Topic
+from rulewheel.events.log import Record
+from rulewheel_streams.metrics import stage_of
+
+CRASHED = 70
+_GATHER_SECONDS = 0.05
+_log = structlog.get_logger()
+
+
+def agent_app(
+    broker: Broker,
+    topic: Topic,
+    batch_size: int,
+    handle: Callable[[Sequence[Record]], None],
+    folder: Path,
+) -> faust.App:
+    """`handle` runs in a thread, and returns only once the batch is committed."""
+    app = faust.App(
+        f"{broker.namespace}-{stage_of(topic)}",
+        broker=[f"kafka://{address}" for address in broker.addresses],
+        broker_credentials=_credentials(broker),
+        broker_commit_interval=1.0,
+        broker_heartbeat_interval=1.0,
+        broker_session_timeout=10.0,
+        broker_max_poll_records=batch_size,
+        consumer_auto_offset_reset="earliest",
+        stream_buffer_maxsize=2 * batch_size,
+        stream_recovery_delay=0,
+        topic_allow_declare=False,
+        topic_disable_leader=True,
+        web_enabled=False,
+        datadir=folder / stage_of(topic),
+    )
+    # Raw bytes: Faust stalls on a value that it cannot decode, and loses the one before it.
+    source = app.topic(
+        broker.name_of(topic), key_serializer="raw", value_serializer="raw", allow_empty=True
+    )
+
+    async def consume(stream: Any) -> None:
+        async for batch in stream.noack_take(batch_size, within=_GATHER_SECONDS):
+            messages = (event.message for event in batch)
+            records = [Record(topic, m.partition, m.offset, m.value or b"") for m in messages]
+            try:
+                await asyncio.to_thread(handle, records)
+            except BaseException as error:  # noqa: BLE001
+                # Faust would go on, and commit an offset past the batch. Only dying is safe.
+                _log.error("batch_abandoned", topic=topic.value, cause=repr(error))
+                os._exit(CRASHED)
+            for event in batch:
+                await stream.ack(event)
+
+    app.agent(source, name=stage_of(topic))(consume)
+    return app
+
+
+def _credentials(broker: Broker) -> Any:
+    if broker.uses_sasl:
+        return faust.SASLCredentials(
+            username=broker.user,
+            password=broker.password,
+            mechanism=broker.sasl_mechanism,
+            ssl_context=broker.tls(),
+        )
+    return broker.tls()

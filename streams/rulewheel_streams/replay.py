@@ -1,0 +1,84 @@
+"""Filling Postgres from the topics: the recorded steps first, then the undecided inputs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rulewheel.broker import Broker
+from rulewheel.errors import BadInputError
+from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel.events.log import Record
+from rulewheel.events.wire import decode
+from rulewheel.topics import TopicReader, reading
+from rulewheel_projections.restore import Restorer
+from rulewheel_projections.sql.offsets import Offsets, after
+from rulewheel_projections.sql.store import Store
+from rulewheel_streams.attachment import Attachment
+from rulewheel_streams.context import Context
+from rulewheel_streams.in_process import Progress
+from rulewheel_streams.intake import process
+from rulewheel_streams.metrics import stage_of
+
+_BATCH = 500
+# Commands come last, so that few have to wait for their proposals.
+_INPUTS = (Topic.CORRECTIONS, Topic.VERDICTS, Topic.APPROVALS)
+
+
+@dataclass(frozen=True)
+class Replayed:
+    steps: int
+    inputs: int
+
+
+def replay(context: Context, broker: Broker, progress: Progress) -> Replayed:
+    """Workers wait until the steps are back, and may then run beside the rest of it."""
+    database = context.store.database
+    with database.turn("replay"), reading(broker) as reader:
+        # These steps are on the topic already, and the guard is what this is about to lift.
+        restorer = Restorer(Store(database))
+        _read(
+            reader,
+            Topic.DECISIONS,
+            {},
+            progress,
+            lambda batch: restorer.take(_events(context, batch)),
+        )
+        restorer.finish()
+        Attachment(database, broker).confirm()
+
+        bookmark, inputs = Offsets(database, "replay"), 0
+
+        def apply(batch: list[Record]) -> None:
+            process(context, batch)
+            bookmark.advance(after(batch))
+
+        for topic in _INPUTS:
+            starts = {part: offset for (t, part), offset in bookmark.all().items() if t is topic}
+            inputs += _read(reader, topic, starts, progress, apply)
+        Offsets(database).advance(bookmark.all())
+        bookmark.forget()
+    return Replayed(restorer.restored, inputs)
+
+
+def _read(
+    reader: TopicReader,
+    topic: Topic,
+    starts: dict[int, int],
+    progress: Progress,
+    take: Callable[[list[Record]], None],
+) -> int:
+    total, done = sum(reader.ends(topic).values()) - sum(starts.values()), 0
+    for batch in reader.read(topic, starts, _BATCH):
+        take(batch)
+        done += len(batch)
+        progress(f"Replaying {stage_of(topic)}", done, max(done, total))
+    return done
+
+
+def _events(context: Context, batch: list[Record]) -> list[Event[Payload]]:
+    events = []
+    for record in batch:
+        try:
+            events.append(decode(record.value))
+        except BadInputError as error:  # if a step was lost here, the gap is reported at the end
+            context.notify(f"Passed over {record.origin}: {error}")
+    return events

@@ -1,0 +1,134 @@
+"""The cluster's runner: Faust agents for the input topics, and a thread for each other role."""
+
+import asyncio
+import os
+import signal
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event, Thread
+from typing import TypeVar
+
+import structlog
+
+from rulewheel.broker import Broker
+from rulewheel.errors import OutageError
+from rulewheel.events.envelope import Topic
+from rulewheel.events.log import Record
+from rulewheel.producer import Producer
+from rulewheel_projections.projection import Projection
+from rulewheel_projections.sql.offsets import Offsets, after
+from rulewheel_projections.sql.outbox import relay
+from rulewheel_streams import following
+from rulewheel_streams.agents import CRASHED, agent_app
+from rulewheel_streams.context import Context
+from rulewheel_streams.intake import process
+from rulewheel_streams.metrics import RETRIES
+from rulewheel_streams.roles import Role
+
+T = TypeVar("T")
+# These are Faust agents. The other roles follow the steps that these commit.
+_TOPIC_OF = {
+    Role.CORRECTIONS: Topic.CORRECTIONS,
+    Role.APPROVALS: Topic.APPROVALS,
+    Role.VERDICTS: Topic.VERDICTS,
+}
+_IDLE_SECONDS = {Role.DRAFTING: 0.1, Role.JOBS: 5.0}
+_USUAL_IDLE_SECONDS, _LONGEST_PAUSE, _GRACE_SECONDS = 0.25, 5.0, 20
+# A verdict costs so little that the transaction would otherwise be most of the work.
+_VERDICTS_TO_A_CORRECTION = 10
+_log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Worker:
+    context: Context
+    broker: Broker
+    producer: Producer
+    projections: Mapping[str, Projection]
+    batch_size: int
+    stopping: Event
+
+    def run(self, roles: Collection[Role]) -> int:
+        """Until SIGTERM or SIGINT. Returns the exit code."""
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: self.stopping.set())
+        passes = {role: one for role in roles if (one := self._pass_of(role))}
+        threads = [Thread(target=self._repeat, args=item, daemon=True) for item in passes.items()]
+        for thread in threads:
+            thread.start()
+        with TemporaryDirectory(prefix="rulewheel-worker-") as folder:
+            code = asyncio.run(self._run_agents([r for r in roles if r in _TOPIC_OF], Path(folder)))
+        for thread in threads:
+            thread.join(_GRACE_SECONDS / len(threads))
+        _log.info("stopped", code=code)
+        return code
+
+    async def _run_agents(self, roles: Sequence[Role], folder: Path) -> int:
+        apps = []
+        for role in roles:
+            topic = _TOPIC_OF[role]
+            size = self.batch_size * (_VERDICTS_TO_A_CORRECTION if topic is Topic.VERDICTS else 1)
+            apps.append(agent_app(self.broker, topic, size, partial(self._handle, role), folder))
+        starting = asyncio.gather(*(app.start() for app in apps))
+        starting.add_done_callback(
+            lambda done: done.cancelled() or done.exception() or _log.info("started")
+        )
+        while not self.stopping.is_set():
+            failure = starting.exception() if starting.done() else None
+            if failure or any(app.crashed or app.should_stop for app in apps):
+                causes = [repr(c) for c in (failure, *(app.crash_reason for app in apps)) if c]
+                _log.error("agent_crashed", causes=causes)
+                os._exit(CRASHED)
+            await asyncio.sleep(0.1)
+        stopping = asyncio.gather(*(app.stop() for app in apps))
+        if (await asyncio.wait([stopping], timeout=_GRACE_SECONDS))[1]:
+            _log.warning("stopped_without_committing")
+            os._exit(0)  # what was not committed comes again
+        return 0
+
+    def _handle(self, role: Role, records: Sequence[Record]) -> None:
+        def apply() -> None:
+            process(self.context, records)
+            Offsets(self.context.store.database).advance(after(records))
+
+        self._retrying(role, apply)
+
+    def _retrying(self, role: str, action: Callable[[], T]) -> T:
+        pause = 0.2
+        while True:
+            try:
+                return action()
+            except OutageError as error:
+                RETRIES.labels(role).inc()
+                _log.warning("outage", role=role, cause=str(error), retry_in=pause)
+                if self.stopping.wait(pause):
+                    raise
+                pause = min(2 * pause, _LONGEST_PAUSE)
+
+    def _pass_of(self, role: Role) -> following.Pass | None:
+        if role in self.projections:
+            return following.projecting(self.context, self.projections[role])
+        if role is Role.OUTBOX:
+            return lambda: bool(relay(self.context.store.database, self.producer.send))
+        makers = {
+            Role.DRAFTING: following.drafting,
+            Role.WORDING: following.wording,
+            Role.JOBS: following.jobs,
+        }
+        return makers[role](self.context) if role in makers else None
+
+    def _repeat(self, role: Role, one_pass: following.Pass) -> None:
+        while not self.stopping.is_set():
+            try:
+                busy = self._retrying(role, one_pass)
+            except OutageError:
+                return  # it is raised only once the worker is stopping
+            except Exception:  # noqa: BLE001 - nothing is skipped: the same work comes again
+                RETRIES.labels(role).inc()
+                _log.exception("role_failed", role=role.value)
+                self.stopping.wait(_LONGEST_PAUSE)
+            else:
+                self.stopping.wait(0 if busy else _IDLE_SECONDS.get(role, _USUAL_IDLE_SECONDS))
