@@ -1,0 +1,1 @@
+"""Rules, what they came from, and how they relate."""
