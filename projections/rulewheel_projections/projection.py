@@ -1,10 +1,12 @@
 """A server that holds a copy of the rules, proposals and corrections, and how it is kept up."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Protocol, Self
 
 from rulewheel_projections.search.documents import Kind
+from rulewheel_projections.sql.database import take_lock
 from rulewheel_projections.sql.followers import Follower
 from rulewheel_projections.sql.state.documents import Entry
 from rulewheel_projections.sql.state.project import Project
@@ -71,15 +73,28 @@ def updates_after(
 
 def copy_page(store: Store, projection: Projection, follower: Follower, project: str) -> bool:
     """Returns whether there may be more. The caller has the project's turn."""
-    updates, reached = updates_after(store, projection, project, follower.reached(project))
-    if updates:
-        projection.write(project, updates)
-    follower.reach(project, reached)
+    with _gate(store, follower.name, shared=True):
+        updates, reached = updates_after(store, projection, project, follower.reached(project))
+        if updates:
+            projection.write(project, updates)
+        follower.reach(project, reached)
     return len(updates) >= PAGE
 
 
 def prepare(store: Store, projection: Projection) -> None:
     """A server that was wiped is filled again by its follower, with nobody asking."""
-    with store.database.turn(f"prepare {projection.name}"):
+    with paused(store, projection):  # or a page under way would put its old position back
         if projection.prepare():
             Follower(store.database, projection.name).start_over()
+
+
+def paused(store: Store, projection: Projection) -> AbstractContextManager[None]:
+    """Its live follower copies nothing meanwhile, in any project. Wait for no turn inside."""
+    return _gate(store, projection.name, shared=False)
+
+
+@contextmanager
+def _gate(store: Store, follower: str, shared: bool) -> Iterator[None]:
+    with store.database.reading() as connection:
+        take_lock(connection, f"copying {follower}", shared)
+        yield

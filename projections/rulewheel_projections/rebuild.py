@@ -1,13 +1,14 @@
 """Rebuilding: the state from the journal, and a server's copy from the state."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from itertools import islice
 from uuid import uuid4
 
 from sqlalchemy import delete
 
 from rulewheel.events.wire import decode
-from rulewheel_projections.projection import Projection, Update, copy_page, prepare
+from rulewheel_projections.projection import Projection, Update, copy_page, paused, prepare
 from rulewheel_projections.sql.bookmarks import Bookmarks
 from rulewheel_projections.sql.fold import fold
 from rulewheel_projections.sql.followers import Follower
@@ -50,24 +51,28 @@ def refill(store: Store, projection: Projection, progress: Callable[[str, int], 
         copier = Follower(database, f"{projection.name} {label}")
         prepare(store, projection)
         twin = projection.stand_in(label)
+        for project in set(store.projects()).difference(twin.projects()):
+            copier.reach(project, 0)  # what an interrupted run had copied may have been deleted
 
-        def catch_up(target: Projection) -> None:
+        def catch_up() -> None:
             for project in store.projects():
                 more = True
                 while more:
-                    with live.turn(project):  # or an older page might overwrite a newer one
-                        more = copy_page(store, target, copier, project)
+                    # In place, an older page might overwrite the live follower's newer one.
+                    with live.turn(project) if twin is projection else nullcontext():
+                        more = copy_page(store, twin, copier, project)
                     progress(project, copier.reached(project))
 
-        catch_up(twin)
-        catch_up(twin)  # what came meanwhile, so that readers lose next to nothing by the switch
-        projection.switch_to(label)
-        catch_up(projection)
-        for project in store.projects():
-            with live.turn(project):
-                live.reach(project, max(live.reached(project), copier.reached(project)))
+        catch_up()
+        catch_up()  # what came meanwhile, so that the pause is short
         if twin is projection:
             _remove_extras(store, projection, live)
+        with paused(store, projection):
+            if twin is not projection:
+                catch_up()  # now the twin has all that any reader has seen
+            projection.switch_to(label)
+            for project in store.projects():
+                live.reach(project, max(live.reached(project), copier.reached(project)))
         marks.put({projection.name: ""})
         copier.start_over()
 

@@ -56,14 +56,21 @@ def server_drift(store: Store, projection: Projection, project: str) -> list[Dri
     if suspects:
         with store.reading(project) as state:
             last = state.steps.last()
-        deadline = time.monotonic() + _PATIENCE_SECONDS
-        while follower.reached(project) < last and time.monotonic() < deadline:
-            time.sleep(0.1)
+        _await(follower, project, last)
         with follower.turn(project):
             # Steps after `last` came while this ran. What they changed cannot be judged yet.
             again = _compared(store, projection, project, newest=last)
         suspects = {key: fault for key, fault in again.items() if key in suspects}
     return sorted(Drift(projection.name, project, fault, *key) for key, fault in suspects.items())
+
+
+def _await(follower: Follower, project: str, step: int) -> None:
+    """For as long as it keeps moving: a long backlog is no drift either."""
+    reached, moved = follower.reached(project), time.monotonic()
+    while reached < step and time.monotonic() - moved < _PATIENCE_SECONDS:
+        time.sleep(0.1)
+        if (now := follower.reached(project)) != reached:
+            reached, moved = now, time.monotonic()
 
 
 def _compared(
