@@ -5,13 +5,13 @@ from typing import Any
 
 from sqlalchemy import Select, Text, column, func, literal_column, select, table
 
-from rulewheel_projections.search.documents import MARK, UNMARK, Document, Found, Query
+from rulewheel_projections.search.documents import Document, Found, Query
+from rulewheel_projections.search.highlights import highlight
 from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.schema import documents
 from rulewheel_projections.sql.state.documents import document_in
 
 _TITLE_WEIGHT = 4.0
-_LONGEST_HIGHLIGHT = 160
 
 
 class SqlSearch:
@@ -53,9 +53,6 @@ def _by_tsvector(rows: Select[Any], terms: list[str]) -> Select[Any]:
 
 def _highlight(document: Document, terms: list[str]) -> str:
     word = re.compile(rf"(?<![^\W_])(?:{'|'.join(terms)})[^\W_]*", re.IGNORECASE)
-    for line in (document.title, *document.text.splitlines()) if terms else ():
-        if found := word.search(line):
-            start = max(0, found.end() - _LONGEST_HIGHLIGHT)
-            excerpt = line[start : start + _LONGEST_HIGHLIGHT].strip()
-            return word.sub(rf"{MARK}\g<0>{UNMARK}", excerpt)
-    return document.title
+    texts = (document.title, document.text)
+    spans = [[found.span() for found in word.finditer(text)] if terms else [] for text in texts]
+    return highlight(document, *spans)
