@@ -1,16 +1,39 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 
 from tests.support.cli import Cli
+from tests.support.cluster import Cluster, cluster
 from tests.support.repository import Repository
 
 
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if "deploy" in metafunc.fixturenames:
+        alone = metafunc.definition.get_closest_marker("embedded_only")
+        metafunc.parametrize("deploy", ["embedded", *["cluster"] * (not alone)], indirect=True)
+
+
+@pytest.fixture(scope="session")
+def team(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Cluster]:
+    with cluster(tmp_path_factory.mktemp("cluster")) as running:
+        yield running
+
+
 @pytest.fixture
-def deploy(tmp_path: Path) -> Callable[[str], Cli]:
-    """The one place that chooses the deployment. Each name is a separate, empty one."""
-    return lambda name: Cli(tmp_path / name / "home", tmp_path / name / "work")
+def deploy(request: pytest.FixtureRequest, tmp_path: Path) -> Callable[[str], Cli]:
+    """Each name is separate and empty: a home of its own, or a project of the shared cluster."""
+
+    def named(name: str) -> Cli:
+        cli = Cli(tmp_path / name / "home", tmp_path / name / "work")
+        if request.param == "embedded":
+            return cli
+        variables = request.getfixturevalue("team").cli.variables
+        return replace(cli, variables=variables).using(project=f"{name}-{uuid4().hex[:8]}")
+
+    return named
 
 
 @pytest.fixture

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.cli import Cli
 from tests.support.repository import Repository
 from tests.support.samples import MISTAKE, utcnows
@@ -49,6 +51,7 @@ def test_a_finding_counts_once_however_often_it_is_seen(cli: Cli) -> None:
     assert (rule["evaluations"], rule["findings"]) == (2, 1)
 
 
+@pytest.mark.embedded_only
 def test_a_named_project_that_is_unknown_here_never_passes(cli: Cli) -> None:
     cli.write({"new.py": MISTAKE})
     named = cli.using(project="elsewhere")

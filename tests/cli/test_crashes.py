@@ -5,8 +5,12 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 
+import pytest
+
 from tests.support.cli import Cli, finished
 from tests.support.samples import lines, mixed
+
+pytestmark = pytest.mark.embedded_only
 
 
 def journalled(cli: Cli) -> int:

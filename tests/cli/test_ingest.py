@@ -48,6 +48,7 @@ def test_ingesting_twice_adds_nothing_even_without_ids(cli: Cli) -> None:
     assert (tally["added"], tally["known"], cli.digest()) == (0, len(rows), once)
 
 
+@pytest.mark.embedded_only
 def test_no_wait_leaves_the_work_to_drain(cli: Cli) -> None:
     cli.ingest(utcnows(), "--no-wait")
     assert cli.ingest(utcnows(), "--no-wait").json["known"] == 3
@@ -76,6 +77,7 @@ def test_the_same_id_with_other_content_is_refused(cli: Cli) -> None:
     assert "already has the id utcnow-0" in result.stderr
 
 
+@pytest.mark.embedded_only
 def test_secrets_reach_no_disk_while_a_commit_id_stays(cli: Cli) -> None:
     commit = "3f786850e387550fdab836ed7e6dc881de23001b"
     rows = [remark(n, f"Do not paste {TOKEN} as in {commit}") for n in range(3)]

@@ -42,6 +42,7 @@ def test_one_lesson_in_two_journals_becomes_one_proposal(cli: Cli, other: Cli) -
     assert other.only("proposals")["cluster_size"] == 6
 
 
+@pytest.mark.embedded_only
 def test_events_that_still_wait_are_exported_too(cli: Cli, other: Cli) -> None:
     cli.ingest(utcnows(), "--no-wait")
     other.ok("import", "journal", "-", stdin=cli.ok("export").stdout)

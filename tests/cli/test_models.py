@@ -6,6 +6,8 @@ from tests.support.cli import Cli
 from tests.support.model_server import ModelServer
 from tests.support.samples import remark, utcnow, utcnows
 
+pytestmark = pytest.mark.embedded_only
+
 
 @pytest.fixture
 def server() -> Iterator[ModelServer]:

@@ -4,6 +4,8 @@ from tests.support.cli import Cli
 from tests.support.repository import Repository
 from tests.support.samples import utcnows
 
+pytestmark = pytest.mark.embedded_only
+
 
 def test_flags_come_before_variables_and_those_before_the_file(cli: Cli) -> None:
     cli.write({"rulewheel.yaml": "project: filed\nmin_corrections: 2\n"})

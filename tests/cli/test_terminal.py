@@ -3,6 +3,8 @@ import pytest
 from tests.support.cli import Cli
 from tests.support.samples import change, remark
 
+pytestmark = pytest.mark.embedded_only
+
 
 def test_escapes_and_markup_in_peoples_text_stay_text(cli: Cli) -> None:
     text = "[bold]Mind[/oops] \x1b[2J \x9b \u202e :smile: this"

@@ -1,0 +1,34 @@
+"""A Faust agent that does nothing: the ceiling for a worker. Prints its records a second.
+
+It has the settings, the batches and the acknowledgements of a real one.
+"""
+
+import asyncio
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from rulewheel.broker import Broker
+from rulewheel.events.envelope import Topic
+from rulewheel_streams.agents import agent_app
+
+
+async def main(servers, namespace, total):
+    marks = []
+
+    def count(records):
+        marks.append((time.monotonic(), (marks[-1][1] if marks else 0) + len(records)))
+        if marks[-1][1] >= total:
+            start = next(mark for mark in marks if mark[1] >= total / 10)
+            print((marks[-1][1] - start[1]) / (marks[-1][0] - start[0]), flush=True)
+            os._exit(0)
+
+    folder = Path(tempfile.mkdtemp())
+    await agent_app(Broker(servers, namespace), Topic.VERDICTS, 1000, count, folder).start()
+    await asyncio.sleep(3600)
+
+
+if __name__ == "__main__":
+    asyncio.run(main(sys.argv[1], sys.argv[2], int(sys.argv[3])))
