@@ -3,10 +3,17 @@
 from collections.abc import Sequence
 from typing import cast
 
+from rulewheel.decisions.linking import decide_link, detect_links
 from rulewheel.decisions.review import decide_command, proposal_named
-from rulewheel.events.decisions import CommandResumed, Decision, ProposalDrafted, WindowWidened
+from rulewheel.events.decisions import (
+    CommandResumed,
+    Decision,
+    ProposalApproved,
+    ProposalDrafted,
+    WindowWidened,
+)
 from rulewheel.events.envelope import Event, Topic
-from rulewheel.events.inputs import Command, WidenWindow
+from rulewheel.events.inputs import Command, LinkCommand, WidenWindow
 from rulewheel_projections.sql.store import Writer
 from rulewheel_streams.context import Context
 
@@ -24,18 +31,27 @@ def process_commands(context: Context, project: str, events: Sequence[Event[Comm
 
 
 def resume_waiting(writer: Writer, decisions: Sequence[Decision]) -> None:
-    """Decide the commands that came before the proposals that these decisions made."""
-    for drafted in decisions:
-        if isinstance(drafted, ProposalDrafted):
-            for command_id in writer.commands.waiting_for(drafted.proposal.id):
-                event = cast("Event[Command]", writer.journal.get(Topic.APPROVALS, command_id))
-                resumed = CommandResumed(command_id=command_id)
-                writer.decide([resumed, *_decide(writer, event)], event.time)
+    """Decide the commands that came before the proposals and rules that these decisions made."""
+    made = [one.proposal.id for one in decisions if isinstance(one, ProposalDrafted)]
+    made += [one.rule.id for one in decisions if isinstance(one, ProposalApproved)]
+    for awaited in made:
+        for command_id in writer.commands.waiting_for(awaited):
+            event = cast("Event[Command]", writer.journal.get(Topic.APPROVALS, command_id))
+            resumed = [CommandResumed(command_id=command_id), *_decide(writer, event)]
+            writer.decide(resumed, event.time)
+            resume_waiting(writer, resumed)  # a link may wait for the rule that this approved
 
 
 def _decide(writer: Writer, event: Event[Command]) -> list[Decision]:
     if isinstance(event.data, WidenWindow):
         return [WindowWidened(repo=event.data.repo, days=event.data.days)]
+    if isinstance(event.data, LinkCommand):
+        ends = event.data.rule_id, event.data.target_id
+        known = [rule_id for rule_id in ends if writer.rules.get(rule_id)]
+        return decide_link(cast("Event[LinkCommand]", event), known, writer.links.all())
     proposal = writer.proposals.get(proposal_named(event.data))
     rule_id = proposal.draft.rule_id if proposal else None
-    return decide_command(event, proposal, writer.rules.get(rule_id) if rule_id else None)
+    decisions = decide_command(event, proposal, writer.rules.get(rule_id) if rule_id else None)
+    for rule in [one.rule for one in decisions if isinstance(one, ProposalApproved)]:
+        decisions += detect_links(rule, writer.rules.by_id().values(), writer.links.all())
+    return decisions

@@ -26,6 +26,7 @@ _CONTENT: dict[Table, tuple[str, ...]] = {
     schema.clusters: ("size",),
     schema.proposals: ("body",),
     schema.rules: ("body",),
+    schema.links: ("actor", "reason"),
     schema.evaluations: (),
     schema.findings: (),
 }

@@ -13,12 +13,8 @@ from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.inputs import CorrectionCaptured, VerdictsRecorded
 from rulewheel.learning.clustering.centroids import Centroid
 from rulewheel.proposals import Proposal, Status
-from rulewheel_projections.search.documents import (
-    Kind,
-    correction_document,
-    proposal_document,
-    rule_document,
-)
+from rulewheel_projections.search.documents import Kind, correction_document, proposal_document
+from rulewheel_projections.sql.fold_rules import fold_link, fold_rule
 from rulewheel_projections.sql.state.commands import Outcome
 from rulewheel_projections.sql.state.project import Project
 from rulewheel_projections.sql.state.steps import JobRun
@@ -71,6 +67,10 @@ class _Step:
                 self._settle(
                     decision.proposal_id, Status.DISMISSED, decision.actor, decision.reason
                 )
+            case d.RulesLinked() | d.RulesUnlinked():
+                fold_link(self._project, decision, self._sequence)
+            case d.LinkDeferred():
+                self._note(decision.command_id, Outcome(waits_for=decision.rule_id))
             case d.CommandRefused():
                 self._note(decision.command_id, Outcome(refusal=decision.reason))
             case d.CommandDeferred():
@@ -150,10 +150,8 @@ class _Step:
                 self._touch(proposal, edited=True)
 
     def _approved(self, decision: d.ProposalApproved) -> None:
-        rule, known = decision.rule, self._project.rules.get(decision.rule.id)
-        if known is None or known.revision < rule.revision:
-            self._project.rules.put(rule)
-            self._project.documents.put(rule_document(rule), self._sequence)
+        rule = decision.rule
+        fold_rule(self._project, rule, self._sequence)
         self._settle(decision.proposal_id, Status.APPROVED, decision.actor, rule_id=rule.id)
         for outdated in self._project.proposals.changing(rule.id):
             self._touch(outdated)

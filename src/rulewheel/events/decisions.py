@@ -6,6 +6,7 @@ from pydantic import Field
 
 from rulewheel.edits import Edit
 from rulewheel.events.envelope import Payload, Topic
+from rulewheel.links import Link
 from rulewheel.proposals import AnalysisType, Proposal
 from rulewheel.rules import Rule
 from rulewheel.values import Moment, Name, Value
@@ -82,6 +83,26 @@ class ProposalDismissed(Value):
     reason: str | None = None
 
 
+class RulesLinked(Value):
+    kind: Literal["rules.linked"] = "rules.linked"
+    link: Link
+
+
+class RulesUnlinked(Value):
+    """The link's actor is who removed it. Without one, a revision ended it."""
+
+    kind: Literal["rules.unlinked"] = "rules.unlinked"
+    link: Link
+
+
+class LinkDeferred(Value):
+    """The command names a rule that is not known yet, and waits for it."""
+
+    kind: Literal["link.deferred"] = "link.deferred"
+    command_id: Name
+    rule_id: Name
+
+
 class CommandRefused(Value):
     kind: Literal["command.refused"] = "command.refused"
     command_id: Name
@@ -124,6 +145,9 @@ Decision = (
     | WordingFailed
     | ProposalApproved
     | ProposalDismissed
+    | RulesLinked
+    | RulesUnlinked
+    | LinkDeferred
     | CommandRefused
     | CommandDeferred
     | CommandResumed

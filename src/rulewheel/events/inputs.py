@@ -4,6 +4,7 @@ from pydantic import Field
 
 from rulewheel.corrections import Correction
 from rulewheel.events.envelope import Payload, Topic
+from rulewheel.links import Link, Reason, Relation
 from rulewheel.rules import AnyCheck, Modality, Rationale, RuleContent, Severity, Statement
 from rulewheel.values import FilePath, Name, Value
 
@@ -90,3 +91,22 @@ class EditProposal(Command):
 
     proposal_id: Name
     changes: Changes
+
+
+class LinkCommand(Command):
+    rule_id: Name
+    relation: Relation
+    target_id: Name
+    reason: Reason | None = None
+
+    @property
+    def link(self) -> Link:
+        return Link.between(self.rule_id, self.relation, self.target_id, self.actor, self.reason)
+
+
+class LinkRules(LinkCommand):
+    TYPE = "rulewheel.rule.link"
+
+
+class UnlinkRules(LinkCommand):
+    TYPE = "rulewheel.rule.unlink"

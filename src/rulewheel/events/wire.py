@@ -15,7 +15,9 @@ from rulewheel.events.inputs import (
     CorrectionCaptured,
     DismissProposal,
     EditProposal,
+    LinkRules,
     ProposeRule,
+    UnlinkRules,
     VerdictsRecorded,
     WidenWindow,
 )
@@ -31,6 +33,8 @@ PAYLOADS: dict[str, type[Payload]] = {
         ApproveProposal,
         DismissProposal,
         EditProposal,
+        LinkRules,
+        UnlinkRules,
         WidenWindow,
         Decided,
         DeadLetter,

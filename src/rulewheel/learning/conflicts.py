@@ -1,29 +1,64 @@
-"""Rules and proposals that cannot both be followed."""
+"""Rules and proposals that cannot both be followed, and those that are a case of another."""
 
-from rulewheel.checks.kinds import CodeCheck, Guidance
+from collections.abc import Sequence
+from enum import StrEnum
+
+from rulewheel.checks.kinds import CodeCheck, CommandCheck, Guidance
 from rulewheel.corrections import Remark
 from rulewheel.learning.clustering.similarity import contradicts
+from rulewheel.learning.scopes import lies_within, may_overlap
 from rulewheel.learning.speech import spoken_edit
 from rulewheel.learning.synthesis.backtesting import backtest_examples
+from rulewheel.proposals import Backtest
 from rulewheel.rules import Example, RuleContent
 from rulewheel.syntax.languages import family_of, language_of
 
 
-def conflict(one: RuleContent, other: RuleContent) -> str | None:
+class Clash(StrEnum):
+    OPPOSITE = "asks for the opposite"
+    OTHER_CURE = "replaces the same thing with something else"
+    FLAGS_OUR_CURE = "flags what this one asks for"
+    CURE_IS_FLAGGED = "asks for what this one flags"
+    CONTRADICTS = "says the opposite"
+
+    @property
+    def mutual(self) -> str:
+        """In words that hold from either side."""
+        return {
+            Clash.OPPOSITE: "they ask for opposite things",
+            Clash.OTHER_CURE: "they replace the same thing differently",
+            Clash.CONTRADICTS: "they say opposite things",
+        }.get(self, "one flags what the other asks for")
+
+
+def conflict(one: RuleContent, other: RuleContent) -> Clash | None:
     """How `other` stands against `one`, if it does."""
+    if not may_overlap(one.scope, other.scope):
+        return None
     ours, theirs = _spoken_pairs(one), _spoken_pairs(other)
     if any((right, wrong) in theirs for wrong, right in ours):
-        return "asks for the opposite"
+        return Clash.OPPOSITE
     if any(wrong == w and right != r for wrong, right in ours for w, r in theirs):
-        return "replaces the same thing with something else"
+        return Clash.OTHER_CURE
     if _flags_the_cure(other, one):
-        return "flags what this one asks for"
+        return Clash.FLAGS_OUR_CURE
     if _flags_the_cure(one, other):
-        return "asks for what this one flags"
+        return Clash.CURE_IS_FLAGGED
     if isinstance(one.check, Guidance) and isinstance(other.check, Guidance):
         said = [spoken_edit(Remark(text=content.statement)).features for content in (one, other)]
         if contradicts(*said):
-            return "says the opposite"
+            return Clash.CONTRADICTS
+    return None
+
+
+def refinement(narrow: RuleContent, wide: RuleContent) -> str | None:
+    """Why `narrow` is a special case of `wide`, if it is."""
+    if not (lies_within(narrow.scope, wide.scope) and _flags_every_mistake(wide, narrow)):
+        return None
+    if wide.examples and wide.check != narrow.check and not _flags_every_mistake(narrow, wide):
+        return "a wider check flags all its examples"
+    if not lies_within(wide.scope, narrow.scope):
+        return "a rule of wider scope flags all its examples"
     return None
 
 
@@ -33,14 +68,35 @@ def _spoken_pairs(content: RuleContent) -> set[tuple[str, str]]:
 
 def _flags_the_cure(flagger: RuleContent, curer: RuleContent) -> bool:
     """Its check passes every one of the other's mistakes, and flags every correction."""
-    check = flagger.check
-    families = (
-        {family_of(r.language) for r in check.rules} if isinstance(check, CodeCheck) else set()
-    )
-    undone = tuple(
-        Example(wrong=example.right, right=example.wrong)
-        for example in curer.examples
-        if not families or family_of(language_of(example.path or "") or "") in families
-    )
-    result = backtest_examples(flagger.model_copy(update={"examples": undone}))
+    undone = [Example(wrong=e.right, right=e.wrong) for e in _readable(flagger, curer)]
+    result = _tried(flagger, undone)
     return result is not None and result.caught == result.originals and not result.corrected_flagged
+
+
+def _flags_every_mistake(flagger: RuleContent, other: RuleContent) -> bool:
+    result = _tried(flagger, _readable(flagger, other))
+    return result is not None and result.caught == len(other.examples)
+
+
+def _tried(flagger: RuleContent, examples: Sequence[Example]) -> Backtest | None:
+    return backtest_examples(flagger.model_copy(update={"examples": tuple(examples)}))
+
+
+def _readable(flagger: RuleContent, other: RuleContent) -> list[Example]:
+    """The other's examples that are in a language of the flagger's."""
+    families = _families(flagger)
+
+    def written_in(example: Example) -> set[str]:
+        # An example that a person wrote has no path, and is in the language of its own check.
+        return {family_of(language_of(example.path) or "")} if example.path else _families(other)
+
+    if not families or isinstance(flagger.check, CommandCheck):
+        return list(other.examples)
+    return [example for example in other.examples if families & written_in(example)]
+
+
+def _families(content: RuleContent) -> set[str]:
+    check = content.check
+    if isinstance(check, CodeCheck):
+        return {family_of(rule.language) for rule in check.rules}
+    return {"bash"} if isinstance(check, CommandCheck) else set()

@@ -11,8 +11,9 @@ from rulewheel.checks.kinds import Check, CommandCheck, Guidance
 from rulewheel.learning.splitting.sequences import common_ends
 from rulewheel.proposals import AnalysisType, Status
 from rulewheel.rules import RuleContent
+from rulewheel_app.cli.drawing import link_line
+from rulewheel_app.services.linking import LinkedRule
 from rulewheel_app.services.previews import Evidence, Preview
-from rulewheel_app.services.views import RuleView
 from rulewheel_app.terminal import SHORT_ID, counted, inert
 
 _WHY = {
@@ -98,7 +99,7 @@ def print_preview(preview: Preview) -> None:
         page.line("None.")
 
 
-def print_rule(rule: RuleView) -> None:
+def print_rule(rule: LinkedRule) -> None:
     page = _Page()
     page.line(f"Rule {rule.id} ({rule.maturity_level}, revision {rule.revision})", "bold", 0)
     _content(page, rule)
@@ -114,6 +115,10 @@ def print_rule(rule: RuleView) -> None:
     page.line(
         f"{counted(rule.evaluations, 'evaluation')}, {counted(rule.findings, 'distinct finding')}."
     )
+    if rule.links:
+        page.heading("Links")
+    for link in rule.links:
+        page.line(link_line(link))
 
 
 def _evidence(page: _Page, preview: Preview) -> None:

@@ -13,7 +13,8 @@ from rulewheel_app.cli.review import decide_one
 from rulewheel_app.cli.session import AsJson, session_of
 from rulewheel_app.terminal import SHORT_ID, print_items, print_json, print_model, print_table, say
 
-app = typer.Typer(help="Read, search and write rules.", no_args_is_help=True)
+app = typer.Typer(help="Read, search, write and link rules.", no_args_is_help=True)
+_RELATIONS = "REFINES, OVERRIDES, CONFLICTS_WITH, DEPENDS_ON, DERIVES_FROM or SUCCEEDS."
 
 
 @app.command("list")
@@ -42,14 +43,41 @@ def show(
     rule_id: Annotated[str, typer.Argument(metavar="ID", help="A rule's id, or a unique prefix.")],
     as_json: AsJson = False,
 ) -> None:
-    """Print a rule with its examples and its check."""
+    """Print a rule with its examples, its check and its links."""
     from rulewheel_app.cli.previewing import print_rule
-    from rulewheel_app.services.views import rule_views
+    from rulewheel_app.services.linking import linked_rule
 
     with session_of(context).workspace.reading() as state:
-        rule = state.rules.get(state.rules.full_id(rule_id))
-        (view,) = rule_views(state, [rule] if rule else [])
+        view = linked_rule(state, rule_id)
     (print_model if as_json else print_rule)(view)
+
+
+@app.command()
+def link(
+    context: typer.Context,
+    rule_id: Annotated[str, typer.Argument(metavar="ID", help="A rule's id, or a unique prefix.")],
+    relation: Annotated[str, typer.Argument(metavar="RELATION", help=_RELATIONS)],
+    target_id: Annotated[str, typer.Argument(metavar="ID", help="The other rule.")],
+    reason: Annotated[str | None, typer.Option(help="Why, for the record.")] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Take the link away.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Say how one rule stands to another."""
+    from rulewheel.links import Relation
+    from rulewheel_app.cli.drawing import link_words
+    from rulewheel_app.services.linking import change_link
+
+    try:
+        chosen = Relation(relation.upper().replace("-", "_"))
+    except ValueError:
+        raise WrongCallError(f"the relation must be one of {', '.join(Relation)}") from None
+    workspace = session_of(context).workspace
+    changed, existed = change_link(workspace, (rule_id, target_id), chosen, reason, remove)
+    if as_json:
+        print_json(changed.model_dump(mode="json") | {"linked": not remove, "was_linked": existed})
+    else:
+        outcome = "Linked" if not remove else "Unlinked" if existed else "There was no such link"
+        print(f"{outcome}: {link_words(changed)}.")
 
 
 @app.command()

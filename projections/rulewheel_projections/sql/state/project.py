@@ -10,6 +10,7 @@ from rulewheel_projections.sql.state.commands import Commands
 from rulewheel_projections.sql.state.corrections import Corrections
 from rulewheel_projections.sql.state.documents import Documents
 from rulewheel_projections.sql.state.edits import Edits
+from rulewheel_projections.sql.state.links import Links
 from rulewheel_projections.sql.state.proposals import Proposals
 from rulewheel_projections.sql.state.rules import Rules
 from rulewheel_projections.sql.state.steps import Jobs, Steps
@@ -27,6 +28,7 @@ class Project:
         self.clusters = Clusters(connection, name)
         self.proposals = Proposals(connection, name)
         self.rules = Rules(connection, name)
+        self.links = Links(connection, name)
         self.commands = Commands(connection, name)
         self.verdicts = Verdicts(connection, name)
         self.jobs = Jobs(connection, name)

@@ -1,0 +1,87 @@
+"""The graph in Neo4j: a projection of the state, which also answers the graph's questions."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Self
+
+from pydantic import ValidationError
+
+from rulewheel.errors import RulewheelError
+from rulewheel_projections.graph import asking, storing
+from rulewheel_projections.graph.connection import Cypher, GraphAddress, Server
+from rulewheel_projections.graph.model import Conflicts, Hotspots, Lineage
+from rulewheel_projections.graph.records import records_of
+from rulewheel_projections.projection import Key, Record, Update
+from rulewheel_projections.sql.state.documents import Entry
+from rulewheel_projections.sql.state.project import Project
+
+__all__ = ["GraphAddress", "Neo4jGraph"]
+# Only `prepare` makes it, so its absence shows a wipe even after later writes.
+_MARKER = "(n:RulewheelNamespace {namespace: $namespace})"
+
+
+class Neo4jGraph:
+    name = "graph"
+
+    def __init__(self, address: GraphAddress, namespace: str) -> None:
+        self._server = Server(address, namespace)
+        self._constrained = False
+
+    def lineage(self, project: str, rule_id: str) -> Lineage:
+        with self._asking(project) as cypher:
+            return asking.lineage(cypher, project, rule_id)
+
+    def conflicts(self, project: str) -> Conflicts:
+        with self._asking(project) as cypher:
+            return asking.conflicts(cypher)
+
+    def hotspots(self, project: str, limit: int) -> Hotspots:
+        with self._asking(project) as cypher:
+            return asking.hotspots(cypher, limit)
+
+    def prepare(self) -> bool:
+        with self._server.transaction(write=True) as cypher:
+            empty = not cypher.run(f"MATCH {_MARKER} RETURN 1")
+        if empty or not self._constrained:
+            with self._server.transaction(write=True) as cypher:
+                for constraint in storing.CONSTRAINTS:
+                    cypher.run(constraint)
+            self._constrained = True
+        if empty:
+            with self._server.transaction(write=True) as cypher:
+                cypher.run(f"MERGE {_MARKER}")
+        return empty
+
+    def records(self, state: Project, entries: Sequence[Entry]) -> list[Record]:
+        return records_of(state, entries)
+
+    def write(self, project: str, updates: Sequence[Update]) -> None:
+        with self._server.transaction(project, write=True) as cypher:
+            storing.write(cypher, updates)
+
+    def scan(self, project: str) -> Iterator[tuple[Key, Record]]:
+        with self._server.transaction(project) as cypher:
+            yield from storing.scan(cypher)
+
+    def projects(self) -> list[str]:
+        with self._server.transaction() as cypher:
+            return storing.projects(cypher)
+
+    def stand_in(self, label: str) -> Self:
+        return self
+
+    def switch_to(self, label: str) -> None:
+        """A rebuild writes in place, so there is nothing to switch."""
+
+    def close(self) -> None:
+        self._server.close()
+
+    @contextmanager
+    def _asking(self, project: str) -> Iterator[Cypher]:
+        try:
+            with self._server.transaction(project) as cypher:
+                yield cypher
+        except ValidationError as error:
+            raise RulewheelError(
+                "the graph holds a damaged node: `rulewheel reconcile graph` mends it"
+            ) from error

@@ -1,0 +1,31 @@
+"""The part of the fold that changes rules and their links."""
+
+from rulewheel.events.decisions import RulesLinked, RulesUnlinked
+from rulewheel.rules import Rule
+from rulewheel_projections.search.documents import rule_document
+from rulewheel_projections.sql.state.project import Project
+
+
+def fold_rule(project: Project, rule: Rule, sequence: int) -> None:
+    known = project.rules.get(rule.id)
+    if known is None or known.revision < rule.revision:
+        project.rules.put(rule)
+    _announce(project, rule.id, sequence)  # even unchanged, it has gained a proposal
+
+
+def fold_link(project: Project, decision: RulesLinked | RulesUnlinked, sequence: int) -> None:
+    link, known = decision.link, project.links.like(decision.link)
+    if link.detected and known and not known.detected:
+        return
+    if isinstance(decision, RulesLinked):
+        project.links.put(link)
+    else:
+        project.links.remove(link)
+    for rule_id in (link.rule_id, link.target_id):
+        _announce(project, rule_id, sequence)
+
+
+def _announce(project: Project, rule_id: str, sequence: int) -> None:
+    """Followers learn of a change from `documents` alone."""
+    if rule := project.rules.get(rule_id):
+        project.documents.put(rule_document(rule), sequence)
