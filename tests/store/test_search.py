@@ -40,7 +40,8 @@ def find(form: str, pipeline: Pipeline) -> Iterator[Find]:
 
 
 def found(find: Find, text: str, **filters: Any) -> set[str]:
-    return {one.document.id for one in find(Query(text, **{"kind": Kind.CORRECTION} | filters))}
+    filters.setdefault("kind", Kind.CORRECTION)
+    return {one.document.id for one in find(Query(text, **filters))}
 
 
 def marked(find: Find, text: str) -> str:

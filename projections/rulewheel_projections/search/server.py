@@ -114,7 +114,7 @@ class ServerSearch:
         return {name: list(about["aliases"]) for name, about in answer.items()}
 
     def _create(self, name: str) -> None:
-        body = index.DEFINITION | {"aliases": {self._alias: {}}}
+        body: Json = index.DEFINITION | {"aliases": {self._alias: {}}}
         self._connection.call(lambda c: c.indices.create(index=name, body=body))
 
     def _change(self, actions: list[Json]) -> None:
