@@ -4,18 +4,52 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Select, func
+from sqlalchemy import ColumnElement, Select, case, func, select
 
 from rulewheel.clusters import OWN_OCCASION
 from rulewheel.corrections import DiffPair, FileChange
 from rulewheel.events.decisions import CorrectionAnalyzed
 from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import CorrectionCaptured
-from rulewheel.proposals import AnalysisType
-from rulewheel_projections.sql.schema import corrections
+from rulewheel.proposals import AnalysisType, Status
+from rulewheel_projections.sql.schema import corrections, edits, proposals
 from rulewheel_projections.sql.state.rows import Rows, Where
+
+
+class Standing(StrEnum):
+    """What has come of a correction: the furthest that any of its edits has got."""
+
+    PENDING = "pending"
+    PROPOSED = "proposed"
+    APPROVED = "approved"
+    DISMISSED = "dismissed"
+
+
+_TYPE = func.coalesce(corrections.c.analysis_type, AnalysisType.NEW_RULE.value)
+_ITS_PROPOSAL = (proposals.c.project == edits.c.project) & (proposals.c.id == edits.c.proposal_id)
+_FURTHEST_FIRST = case(
+    {Status.APPROVED.value: 0, Status.PENDING.value: 1}, value=proposals.c.status, else_=2
+)
+
+
+def _of_its_proposal(column: ColumnElement[Any]) -> ColumnElement[Any]:
+    own = edits.c.project == corrections.c.project, edits.c.correction_id == corrections.c.id
+    query = select(column).select_from(edits.join(proposals, _ITS_PROPOSAL)).where(*own)
+    return query.order_by(_FURTHEST_FIRST, proposals.c.id).limit(1).scalar_subquery()
+
+
+_STANDING = case(
+    {
+        Status.PENDING.value: Standing.PROPOSED.value,
+        Status.APPROVED.value: Standing.APPROVED.value,
+        Status.DISMISSED.value: Standing.DISMISSED.value,
+    },
+    value=_of_its_proposal(proposals.c.status),
+    else_=Standing.PENDING.value,
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +61,8 @@ class CorrectionSummary:
     path: str | None
     analysis_type: AnalysisType
     matched_rule_ids: tuple[str, ...]
+    status: Standing
+    proposal_id: str | None
 
 
 class Corrections(Rows):
@@ -66,12 +102,40 @@ class Corrections(Rows):
             row.id: row.content_hash for row in self._run(query.where(corrections.c.id.in_(ids)))
         }
 
-    def count(self) -> int:
-        return int(self._run(self._select(func.count(corrections.c.id))).scalar_one())
+    def count(self, status: Standing | None = None) -> int:
+        query = self._select(func.count(corrections.c.id)).where(*_with(status))
+        return int(self._run(query).scalar_one())
 
-    def newest(self, limit: int | None = None, offset: int = 0) -> list[CorrectionSummary]:
+    def by_type(self) -> dict[str, int]:
+        return self._counts(_TYPE)
+
+    def by_status(self) -> dict[str, int]:
+        return self._counts(_STANDING)
+
+    def get(self, correction_id: str) -> CorrectionSummary | None:
+        return next(iter(self._where(corrections.c.id == correction_id)), None)
+
+    def newest(
+        self, limit: int | None = None, offset: int = 0, status: Standing | None = None
+    ) -> list[CorrectionSummary]:
+        return self._where(*_with(status), limit=limit, offset=offset)
+
+    def clusters_of(self, correction_id: str) -> set[str]:
+        own = edits.c.project == self._project, edits.c.correction_id == correction_id
+        return set(self._run(select(edits.c.cluster_id).where(*own)).scalars())
+
+    def _counts(self, by: ColumnElement[Any]) -> dict[str, int]:
+        each = self._select(by.label("value")).select_from(corrections).subquery()
+        query = select(each.c.value, func.count()).group_by(each.c.value)
+        return dict(self._connection.execute(query).all())
+
+    def _where(
+        self, *where: Where, limit: int | None = None, offset: int = 0
+    ) -> list[CorrectionSummary]:
         order = corrections.c.occurred_at.desc(), corrections.c.id
-        query = self._select(corrections).order_by(*order).limit(limit).offset(offset)
+        outcome = _STANDING.label("status"), _of_its_proposal(proposals.c.id).label("proposal_id")
+        query = self._select(corrections, *outcome).where(*where)
+        query = query.order_by(*order).limit(limit).offset(offset)
         return [
             CorrectionSummary(
                 row.id,
@@ -81,9 +145,15 @@ class Corrections(Rows):
                 row.path,
                 AnalysisType(row.analysis_type or AnalysisType.NEW_RULE),
                 tuple(json.loads(row.matched_rule_ids or "[]")),
+                Standing(row.status),
+                row.proposal_id,
             )
             for row in self._run(query)
         ]
+
+
+def _with(status: Standing | None) -> list[Where]:
+    return [_STANDING.in_([status.value])] if status else []
 
 
 def _narrower(repo: str, days: int) -> list[Where]:

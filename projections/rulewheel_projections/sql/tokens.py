@@ -1,0 +1,83 @@
+"""The HTTP API's tokens. They are no part of the journal, so an export holds none."""
+
+import hashlib
+import json
+import secrets
+from datetime import datetime
+from enum import StrEnum
+
+from pydantic import Field
+from sqlalchemy import ColumnElement, func, literal, select, update
+
+from rulewheel.errors import RulewheelError
+from rulewheel.values import Moment, Name, Value
+from rulewheel_projections.sql.database import Database, upsert
+from rulewheel_projections.sql.schema import tokens
+
+SECRET_PREFIX = "rwt_"
+EVERY_PROJECT = "*"
+_LIVE = tokens.c.revoked_at.is_(None)
+
+
+class TokenRole(StrEnum):
+    PRODUCER = "producer"
+    READER = "reader"
+    MAINTAINER = "maintainer"
+
+
+class Token(Value):
+    name: Name
+    role: TokenRole
+    projects: tuple[Name, ...] = Field(min_length=1)
+    created_at: Moment
+    revoked_at: Moment | None = None
+
+
+class Tokens:
+    """A revoked token keeps its row, so revoking the last one does not open the API."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def create(self, token: Token) -> str:
+        """Returns the secret, of which only a hash is kept. A revoked name may be used again."""
+        secret = SECRET_PREFIX + secrets.token_hex(32)
+        values = {
+            "secret_hash": _hash(secret),
+            "role": token.role.value,
+            "projects": json.dumps(token.projects),
+            "created_at": token.created_at,
+            "revoked_at": None,
+        }
+        with self._database.writing("tokens") as connection:
+            if connection.execute(select(tokens).where(tokens.c.name == token.name, _LIVE)).first():
+                raise RulewheelError(f"a token is already named {token.name}: revoke it first")
+            insert = upsert(connection, tokens).values(name=token.name, **values)
+            connection.execute(insert.on_conflict_do_update(index_elements=["name"], set_=values))
+        return secret
+
+    def revoke(self, name: str, now: datetime) -> None:
+        first_time = func.coalesce(tokens.c.revoked_at, literal(now, tokens.c.revoked_at.type))
+        revoke = update(tokens).where(tokens.c.name == name).values(revoked_at=first_time)
+        with self._database.writing("tokens") as connection:
+            if not (name.isprintable() and connection.execute(revoke).rowcount):
+                raise RulewheelError("no token has that name: see `rulewheel tokens list`")
+
+    def all(self) -> list[Token]:
+        return self._where()
+
+    def live(self, secret: str) -> Token | None:
+        return next(iter(self._where(tokens.c.secret_hash == _hash(secret), _LIVE)), None)
+
+    def _where(self, *where: ColumnElement[bool]) -> list[Token]:
+        with self._database.reading() as connection:
+            rows = connection.execute(select(tokens).where(*where).order_by(tokens.c.name))
+            return [
+                Token.model_validate({**row, "projects": json.loads(row["projects"])})
+                for row in rows.mappings()
+            ]
+
+
+def _hash(secret: str) -> str:
+    # The secret is 256 random bits, so a slow hash would add nothing.
+    return hashlib.sha256(secret.encode()).hexdigest()
