@@ -1,5 +1,6 @@
 """All that a person sees before approving."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
@@ -12,6 +13,7 @@ from rulewheel_app.services.views import ProposalView, proposal_view
 from rulewheel_projections.sql.state.project import Project
 
 _EVIDENCE_SHOWN = 5
+_Other = tuple[Literal["rule", "proposal"], str, RuleContent]
 
 
 class Evidence(Value):
@@ -42,6 +44,16 @@ class Preview(ProposalView):
 
 
 def preview_of(state: Project, proposal: Proposal) -> Preview:
+    return previews_of(state, [proposal])[0]
+
+
+def previews_of(state: Project, proposals: Sequence[Proposal]) -> list[Preview]:
+    others: list[_Other] = [("rule", r.id, r.content) for r in state.rules.by_id().values()]
+    others += [("proposal", p.id, p.draft.content) for p in state.proposals.having(Status.PENDING)]
+    return [_preview(state, proposal, others) for proposal in proposals]
+
+
+def _preview(state: Project, proposal: Proposal, others: Sequence[_Other]) -> Preview:
     members = state.edits.behind([proposal.id])[proposal.id]
     shown = occasions(members)[-_EVIDENCE_SHOWN:]
     edits = state.edits.get([member.edit_id for member in shown])
@@ -60,14 +72,11 @@ def preview_of(state: Project, proposal: Proposal) -> Preview:
         digest=proposal.digest,
         evidence=tuple(evidence),
         replaces=changed.content if changed and proposal.status is Status.PENDING else None,
-        conflicts=tuple(_conflicts(state, proposal)),
+        conflicts=tuple(_conflicts(proposal, others)),
     )
 
 
-def _conflicts(state: Project, proposal: Proposal) -> list[Conflict]:
-    others: list[tuple[Literal["rule", "proposal"], str, RuleContent]] = []
-    others += [("rule", rule.id, rule.content) for rule in state.rules.by_id().values()]
-    others += [("proposal", p.id, p.draft.content) for p in state.proposals.having(Status.PENDING)]
+def _conflicts(proposal: Proposal, others: Sequence[_Other]) -> list[Conflict]:
     own = {proposal.id, proposal.rule_id, proposal.draft.rule_id}
     return [
         Conflict(kind=kind, id=id_, statement=content.statement, reason=reason)

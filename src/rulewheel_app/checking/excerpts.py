@@ -1,0 +1,68 @@
+"""Checking text that was sent, whole files or the hunks of a diff, with no repository at hand."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from rulewheel.checks.findings import ActiveCheck, Finding, find_findings
+from rulewheel.ids import content_id
+from rulewheel_app.checking.scan import Scan
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """`added` numbers the lines of `text` that count, from 1. None stands for all."""
+
+    path: str
+    text: str
+    first_line: int = 1
+    added: Collection[int] | None = None
+
+
+def repo_path_of(path: str) -> str:
+    """As scopes expect it, however the sender's system spells it."""
+    return posixpath.normpath(path.replace("\\", "/"))
+
+
+def scan_excerpts(checks: Sequence[ActiveCheck], excerpts: Sequence[Excerpt]) -> Scan:
+    found: list[Finding] = []
+    paths: dict[str, set[str]] = {check.id: set() for check in checks}
+    seen: Counter[str] = Counter()
+    for excerpt in excerpts:
+        path = repo_path_of(excerpt.path)
+        applying = [check for check in checks if check.applies_to(path)]
+        for check in applying:
+            paths[check.id].add(path)
+        for finding in _findings(applying, path, excerpt) if applying else ():
+            # Each hunk numbers its equal violations from zero.
+            key, repeats = finding.fingerprint, seen[finding.fingerprint]
+            seen[key] += 1
+            found.append(replace(finding, fingerprint=content_id(key, repeats) if repeats else key))
+    return Scan(
+        checks=tuple(checks),
+        findings=tuple(finding for finding in found if not finding.suppressed),
+        fixed=(),
+        suppressed=tuple(finding for finding in found if finding.suppressed),
+        skipped=(),
+        unfixed=(),
+        files=len(set().union(*paths.values())),
+        evaluated=Counter({id_: len(its) for id_, its in paths.items() if its}),
+        content_id=content_id(
+            sorted((repo_path_of(e.path), e.text, sorted(e.added or ())) for e in excerpts)
+        ),
+    )
+
+
+def _findings(checks: Sequence[ActiveCheck], path: str, excerpt: Excerpt) -> Iterator[Finding]:
+    text, shift = excerpt.text.removeprefix("\ufeff").replace("\r\n", "\n"), excerpt.first_line - 1
+    for finding in find_findings(checks, path, text):
+        lines = range(finding.line, finding.end_line + 1)
+        if excerpt.added is None or any(line in excerpt.added for line in lines):
+            yield replace(
+                finding,
+                path=excerpt.path,
+                line=finding.line + shift,
+                end_line=finding.end_line + shift,
+                fixer=None,
+            )

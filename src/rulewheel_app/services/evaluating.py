@@ -1,0 +1,115 @@
+"""The rules' verdict on a change that was sent."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+
+from rulewheel.checks.findings import Finding
+from rulewheel.checks.scope import in_scope
+from rulewheel.values import Value
+from rulewheel_app.checking.excerpts import Excerpt, repo_path_of, scan_excerpts
+from rulewheel_app.services.enforcing import active_checks, record_verdicts
+from rulewheel_app.services.views import RuleView, rule_views
+from rulewheel_app.services.workspace import Workspace
+
+
+class Ruling(StrEnum):
+    ALLOW = "ALLOW"
+    NEEDS_CONFIRMATION = "NEEDS_CONFIRMATION"
+    DENY = "DENY"
+
+
+class RuleVerdict(Value):
+    rule_id: str
+    statement: str
+    verdict: Ruling
+    shadow: bool
+    findings: int
+
+
+class FindingView(Value):
+    """Without the line's text, which may hold a secret."""
+
+    rule_id: str
+    path: str
+    line: int
+    column: int
+    message: str
+    severity: str
+    shadow: bool
+
+
+class Evaluation(Value):
+    """`violations` block. `warnings` are the other findings, those in shadow among them."""
+
+    evaluation_id: str
+    overall_verdict: Ruling
+    rule_verdicts: tuple[RuleVerdict, ...]
+    violations: tuple[FindingView, ...]
+    warnings: tuple[FindingView, ...]
+
+
+def evaluate(workspace: Workspace, excerpts: Sequence[Excerpt], repo: str | None) -> Evaluation:
+    """When it returns, the verdicts are durable."""
+    with workspace.reading() as state:
+        checks = active_checks(state, pending=False)
+    scan = scan_excerpts(checks, excerpts)
+    by_rule: dict[str, list[Finding]] = defaultdict(list)
+    for finding in scan.findings:
+        by_rule[finding.check.id].append(finding)
+    return Evaluation(
+        evaluation_id=record_verdicts(workspace, scan, repo),
+        overall_verdict=_ruling(scan.findings),
+        rule_verdicts=tuple(
+            RuleVerdict(
+                rule_id=check.id,
+                statement=check.statement,
+                verdict=_ruling(by_rule[check.id]),
+                shadow=check.shadow,
+                findings=len(by_rule[check.id]),
+            )
+            for check in checks
+            if scan.evaluated[check.id]
+        ),
+        violations=tuple(_view(finding) for finding in scan.findings if finding.blocks),
+        warnings=tuple(_view(finding) for finding in scan.findings if not finding.blocks),
+    )
+
+
+def applicable_rules(workspace: Workspace, paths: Sequence[str]) -> list[RuleView]:
+    """Those whose scope holds one of the paths, guidance included. No path means all."""
+    paths = [repo_path_of(path) for path in paths]
+    with workspace.reading() as state:
+        rules = [
+            rule
+            for rule in state.rules.by_id().values()
+            if not paths or any(in_scope(rule.content.scope, path) for path in paths)
+        ]
+        return rule_views(state, rules)
+
+
+def is_known(workspace: Workspace) -> bool:
+    with workspace.reading() as state:
+        if state.proposals.count(None) or state.corrections.count():
+            return True
+    return bool(workspace.unfinished())
+
+
+def _ruling(findings: Iterable[Finding]) -> Ruling:
+    enforced = [finding for finding in findings if not finding.check.shadow]
+    if any(finding.blocks for finding in enforced):
+        return Ruling.DENY
+    return Ruling.NEEDS_CONFIRMATION if enforced else Ruling.ALLOW
+
+
+def _view(finding: Finding) -> FindingView:
+    check = finding.check
+    return FindingView(
+        rule_id=check.id,
+        path=finding.path,
+        line=finding.line,
+        column=finding.column,
+        message=check.statement,
+        severity=check.severity,
+        shadow=check.shadow,
+    )
