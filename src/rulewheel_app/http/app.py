@@ -1,0 +1,55 @@
+"""The application, put together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request, Response
+
+from rulewheel_app.http.callers import BEARER
+from rulewheel_app.http.gate import Gate
+from rulewheel_app.http.middleware import API, Guarded, Observed
+from rulewheel_app.http.probes import probes_of
+from rulewheel_app.http.problems import EXPECTED, Problem, answer_to
+from rulewheel_app.http.routes import corrections, evaluation, events, graph, proposals, rules
+from rulewheel_app.services.draining import Drainer
+from rulewheel_app.services.workspace import Workspace
+from rulewheel_projections.sql.tokens import Tokens
+
+
+def create_app(workspace: Workspace, exposed: bool) -> FastAPI:
+    """`workspace` is the server's own. `exposed` says that it listens beyond loopback."""
+    deployment = workspace.deployment
+    drainer = Drainer(deployment)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        drainer.start()
+        yield
+        drainer.stop()
+
+    app = FastAPI(
+        title="Rulewheel",
+        version=version("rulewheel"),
+        lifespan=lifespan,
+        docs_url=None,  # both pages load their scripts from other hosts
+        redoc_url=None,
+        redirect_slashes=False,
+        exception_handlers=dict.fromkeys(EXPECTED, _answer),
+    )
+    app.state.workspace, app.state.drainer = workspace, drainer
+    app.include_router(probes_of(deployment))
+    for routes in (corrections, proposals, evaluation, events, rules, graph):
+        app.include_router(
+            routes.router,
+            prefix=API,
+            dependencies=[BEARER],
+            responses={"4XX": {"model": Problem}, 503: {"model": Problem}},
+        )
+    app.add_middleware(Guarded, gate=Gate(Tokens(deployment.database), exposed))
+    app.add_middleware(Observed)
+    return app
+
+
+async def _answer(_: Request, error: Exception) -> Response:
+    return answer_to(error)

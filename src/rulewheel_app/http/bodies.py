@@ -1,0 +1,50 @@
+"""Reading a request's body, within limits, before any route sees it."""
+
+from pydantic_core import from_json
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+
+from rulewheel.limits import MAX_CHECKED_FILE_BYTES, MAX_DATA_DEPTH
+
+MAX_BODY_BYTES = MAX_CHECKED_FILE_BYTES
+_TOO_LARGE = f"the body is larger than {MAX_BODY_BYTES // 2**20} MiB"
+_TOO_DEEP = f"the body is nested deeper than {MAX_DATA_DEPTH} levels"
+_NOT_JSON = "the Content-Type must be application/json"
+
+
+async def read_json_body(request: Request) -> bytes:
+    """Empty, or valid JSON that was declared as such: a web form cannot send that."""
+    kind = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    is_json = kind.startswith("application/") and kind.endswith(("/json", "+json"))
+    if kind and not is_json:
+        raise HTTPException(415, _NOT_JSON)
+    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
+        raise HTTPException(413, _TOO_LARGE)
+    body = bytearray()
+    async for chunk in request.stream():  # a chunked body declares no length
+        body += chunk
+        if len(body) > MAX_BODY_BYTES:
+            raise HTTPException(413, _TOO_LARGE)
+    if body and not is_json:
+        raise HTTPException(415, _NOT_JSON)
+    if body:
+        await run_in_threadpool(_validate, body)
+    return bytes(body)
+
+
+def _validate(body: bytearray) -> None:
+    try:
+        level = [from_json(body, allow_inf_nan=False)]
+    except ValueError as error:
+        cause = _TOO_DEEP if "recursion" in str(error) else f"the body is not JSON: {error}"
+        raise HTTPException(400, cause) from error
+    for _ in range(MAX_DATA_DEPTH):
+        level = [
+            item
+            for value in level
+            if isinstance(value, dict | list)
+            for item in (value.values() if isinstance(value, dict) else value)
+        ]
+    if any(isinstance(value, dict | list) for value in level):
+        raise HTTPException(400, _TOO_DEEP)

@@ -1,0 +1,85 @@
+"""Who gets in: the holder of a token, or while there has never been one, a local program."""
+
+import ipaddress
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import structlog
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+
+from rulewheel.errors import OutageError
+from rulewheel_projections.sql.tokens import Token, Tokens
+
+_HOST = re.compile(r"(?:\[([^]]+)\]|([^:]+))(?::\d+)?")
+_log = structlog.get_logger()
+
+
+class Gate:
+    """`exposed` says that the server listens beyond loopback."""
+
+    def __init__(self, tokens: Tokens, exposed: bool) -> None:
+        self._tokens = tokens
+        # It never opens again, even if the database is wiped under a running server.
+        self._locked = exposed
+
+    def admit(self, headers: Headers) -> Token | None:
+        """None stands for the local user."""
+        if "authorization" not in headers and not self._is_locked():
+            if cause := _foreign(headers):
+                raise HTTPException(403, cause)
+            return None
+        scheme, _, secret = headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer":
+            raise _unauthorized("this needs a token, sent as `Authorization: Bearer`")
+        with _discreetly():
+            token = self._tokens.live(secret.strip())
+        if token is None:
+            raise _unauthorized("the token is unknown or revoked")
+        self._locked = True
+        return token
+
+    def admit_probe(self, headers: Headers) -> None:
+        """A local one is let in without asking the database, which may be down."""
+        if (cause := _foreign(headers)) and not self._is_locked():
+            raise HTTPException(403, cause)
+
+    def _is_locked(self) -> bool:
+        with _discreetly():
+            if not self._locked and self._tokens.all():
+                self._locked = True
+        return self._locked
+
+
+@contextmanager
+def _discreetly() -> Iterator[None]:
+    """An outage's message says where the database is, and the caller is still a stranger."""
+    try:
+        yield
+    except OutageError as error:
+        _log.warning("outage", role="http", cause=str(error))
+        raise OutageError("cannot use the database to check the token") from error
+
+
+def _foreign(headers: Headers) -> str | None:
+    """Why a request seems to come from a web page. One can point its own name at loopback."""
+    host = headers.get("host", "").lower()
+    found = _HOST.fullmatch(host)
+    if not (found and is_loopback(found[1] or found[2])):
+        return "without tokens, the Host header must name loopback"
+    from_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+    if from_elsewhere or headers.get("origin", f"http://{host}").lower() != f"http://{host}":
+        return "without tokens, a request from another origin is refused"
+    return None
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def _unauthorized(cause: str) -> HTTPException:
+    return HTTPException(401, cause, {"WWW-Authenticate": "Bearer"})

@@ -1,0 +1,69 @@
+"""Every failure as JSON that names its cause."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+import structlog
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse
+
+from rulewheel.errors import (
+    BadInputError,
+    ModelUnavailableError,
+    OutageError,
+    RulewheelError,
+    WrongCallError,
+)
+from rulewheel.redaction import redact
+from rulewheel.values import Value
+from rulewheel_projections.sql.tokens import SECRET_PREFIX
+
+EXPECTED = (HTTPException, RequestValidationError, RulewheelError)
+_OWN_SECRET = re.compile(rf"{SECRET_PREFIX}\w+")
+_LONGEST_DETAIL = 2000
+_log = structlog.get_logger()
+
+
+class Problem(Value):
+    detail: str
+
+
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+    return JSONResponse({"detail": without_secrets(detail)}, status, headers)
+
+
+def without_secrets(text: str) -> str:
+    """A cause may quote an id or a project, and a caller may have put anything there."""
+    return redact(_OWN_SECRET.sub("[token]", text))[:_LONGEST_DETAIL]
+
+
+def answer_to(error: Exception) -> JSONResponse:
+    if isinstance(error, HTTPException):
+        return problem(error.status_code, error.detail, error.headers)
+    if isinstance(error, RequestValidationError):
+        causes = (
+            f"{'.'.join(map(str, each['loc']))}: {each['msg'].removeprefix('Value error, ')}"
+            for each in error.errors()[:5]
+        )
+        return problem(422, "; ".join(causes))
+    if isinstance(error, OutageError | ModelUnavailableError):
+        _log.warning("outage", role="http", cause=without_secrets(str(error)))
+        return problem(503, str(error), {"Retry-After": "5"})
+    if isinstance(error, RulewheelError):
+        is_wrong = isinstance(error, BadInputError | WrongCallError)
+        return problem(422 if is_wrong else 409, str(error))
+    _log.error("failed", role="http", exc_info=error)
+    return problem(500, "the server failed, and its log has the cause")
+
+
+@contextmanager
+def looking_up() -> Iterator[None]:
+    """Around a search for an id, where a plain refusal means that there is no such thing."""
+    try:
+        yield
+    except RulewheelError as error:
+        if type(error) is RulewheelError:
+            raise HTTPException(404, str(error)) from error
+        raise

@@ -1,0 +1,100 @@
+"""Sending corrections, listing them, and counting them."""
+
+import asyncio
+import time
+from typing import Annotated
+
+from fastapi import APIRouter, Header, HTTPException, Response
+from pydantic import BaseModel, ConfigDict, Field
+from starlette.concurrency import run_in_threadpool
+
+from rulewheel.values import Name
+from rulewheel_app.http.callers import Producer, Reader
+from rulewheel_app.http.paging import Page, Paging
+from rulewheel_app.services.feedback import (
+    CorrectionView,
+    Stats,
+    Submission,
+    correction_view,
+    stats_of,
+)
+from rulewheel_projections.sql.state.corrections import Standing
+
+router = APIRouter(tags=["corrections"])
+_SECONDS_FOR_ANALYSIS = 3
+_SECONDS_BETWEEN_LOOKS = 0.025
+
+
+class NewCorrection(BaseModel):
+    """Two diffs; or `path`, `before` and `after`; or `original` and `corrected`; or `text`."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    original_diff: str | None = None
+    corrected_diff: str | None = None
+    file_paths: list[str] | None = None
+    path: str | None = None
+    before: str | None = None
+    after: str | None = None
+    original: str | None = None
+    corrected: str | None = None
+    correction_type: str | None = None
+    text: str | None = None
+
+    id: Name | None = Field(None, description="From the source. The same id counts once.")
+    project_id: Name | None = None
+    repository: str | None = None
+    repo: str | None = Field(None, description="Another name for `repository`.")
+    author: str | None = None
+    occurred_at: str | None = None
+    reacted_to: str | None = None
+    pr_number: int | None = None
+    evaluation_ids: list[Name] | None = None
+
+
+@router.post(
+    "/feedback/corrections",
+    status_code=201,
+    responses={
+        200: {"model": CorrectionView, "description": "It was already known."},
+        202: {"model": CorrectionView, "description": "It is durable, and not yet analysed."},
+    },
+)
+async def send_correction(
+    caller: Producer,
+    body: NewCorrection,
+    response: Response,
+    idempotency_key: Annotated[Name | None, Header()] = None,
+) -> CorrectionView:
+    if body.id and idempotency_key and body.id != idempotency_key:
+        raise HTTPException(422, "id and Idempotency-Key differ: give one of them")
+    workspace = caller.workspace(body.project_id)
+    fields = body.model_dump(exclude_none=True) | {"id": body.id or idempotency_key}
+    marks = body.pr_number, body.evaluation_ids or None
+    submission = await run_in_threadpool(Submission, workspace, fields, marks)
+    is_new = await run_in_threadpool(submission.send)
+    caller.drainer.wake(workspace.project)
+    # It waits without a thread, or absent workers would soon leave none for other requests.
+    deadline = time.monotonic() + _SECONDS_FOR_ANALYSIS
+    while not await run_in_threadpool(submission.is_settled) and time.monotonic() < deadline:
+        await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+    view = await run_in_threadpool(submission.view)
+    response.status_code = 202 if view.status == "accepted" else 201 if is_new else 200
+    return view
+
+
+@router.get("/feedback/corrections")
+def list_corrections(
+    caller: Reader, paging: Paging, status: Standing | None = None
+) -> Page[CorrectionView]:
+    """The newest first."""
+    with caller.workspace().reading() as state:
+        found = state.corrections.newest(paging.page_size, paging.offset, status)
+        views = [correction_view(state, summary) for summary in found]
+        return paging.of(views, state.corrections.count(status))
+
+
+@router.get("/feedback/stats")
+def stats(caller: Reader) -> Stats:
+    with caller.workspace().reading() as state:
+        return stats_of(state)

@@ -1,0 +1,107 @@
+"""Reading proposals, and deciding them."""
+
+from typing import Literal
+
+from fastapi import APIRouter
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field
+
+from rulewheel.errors import OutageError, RulewheelError
+from rulewheel.proposals import Status
+from rulewheel.rules import Maturity, Rationale
+from rulewheel.values import Name
+from rulewheel_app.http.callers import Maintainer, Reader
+from rulewheel_app.http.paging import Page, Paging
+from rulewheel_app.http.problems import Problem, looking_up
+from rulewheel_app.services.previews import Preview, previews_of
+from rulewheel_app.services.reviewing import Review
+
+router = APIRouter(tags=["proposals"])
+
+
+class Approval(BaseModel):
+    digest: Name | None = Field(None, description="Of the preview that the person saw.")
+    project_id: Name | None = None
+
+
+class Dismissal(BaseModel):
+    reason: Rationale | None = None
+    project_id: Name | None = None
+
+
+class Dismissed(BaseModel):
+    proposal_id: str
+    status: Status
+
+
+class Approved(Dismissed):
+    rule_id: str
+    maturity_level: Maturity
+
+
+class PreviewNeeded(Problem):
+    preview: Preview
+
+
+@router.get("/feedback/proposals")
+def list_proposals(
+    caller: Reader, paging: Paging, status: Status | Literal["all"] = "all"
+) -> Page[Preview]:
+    """The best supported first, each with its evidence and its digest."""
+    wanted = status if isinstance(status, Status) else None
+    with caller.workspace().reading() as state:
+        found = state.proposals.having(wanted, paging.page_size, paging.offset)
+        return paging.of(previews_of(state, found), state.proposals.count(wanted))
+
+
+@router.get("/feedback/proposals/{proposal_id}")
+def get_proposal(caller: Reader, proposal_id: str) -> Preview:
+    with looking_up():
+        return Review(caller.workspace()).preview(proposal_id)
+
+
+@router.post(
+    "/feedback/proposals/{proposal_id}/approve",
+    response_model=Approved,
+    responses={428: {"model": PreviewNeeded, "description": "The digest is missing or stale."}},
+)
+def approve(
+    caller: Maintainer, proposal_id: str, body: Approval | None = None
+) -> Approved | JSONResponse:
+    body = body or Approval()
+    review = Review(caller.workspace(body.project_id))
+    with looking_up():
+        proposal = review.proposal(proposal_id)
+    if body.digest is None and proposal.status is Status.PENDING:
+        cause = "read the preview, then send its digest"
+        return _preview_needed(cause, review.preview(proposal.id))
+    try:
+        # A stale digest is sent too, so that its refusal is on the record.
+        rule = review.approve(proposal, body.digest or proposal.digest)
+    except OutageError:
+        raise
+    except RulewheelError as refusal:
+        preview = review.preview(proposal.id)
+        if preview.status is Status.PENDING and preview.digest != body.digest:
+            return _preview_needed(str(refusal), preview)
+        raise
+    return Approved(
+        proposal_id=proposal.id,
+        status=Status.APPROVED,
+        rule_id=rule.id,
+        maturity_level=rule.maturity,
+    )
+
+
+@router.post("/feedback/proposals/{proposal_id}/dismiss")
+def dismiss(caller: Maintainer, proposal_id: str, body: Dismissal | None = None) -> Dismissed:
+    body = body or Dismissal()
+    review = Review(caller.workspace(body.project_id))
+    with looking_up():
+        proposal = review.proposal(proposal_id)
+    review.dismiss(proposal, body.reason)
+    return Dismissed(proposal_id=proposal.id, status=Status.DISMISSED)
+
+
+def _preview_needed(cause: str, preview: Preview) -> JSONResponse:
+    return JSONResponse(PreviewNeeded(detail=cause, preview=preview).model_dump(mode="json"), 428)
