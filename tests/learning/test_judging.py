@@ -94,3 +94,17 @@ def test_ordinary_development_in_commits_makes_no_proposal_but_a_habit_does(cli)
         cli.only("proposals")["statement"]
         == "Use `datetime.now(UTC)` instead of `datetime.utcnow()`."
     )
+
+
+def test_a_fix_adds_its_name_to_an_import_from_the_same_module(cli):
+    before = "from datetime import datetime\n\n{} = datetime.utcnow()\n"
+    after = "from datetime import UTC, datetime\n\n{} = datetime.now(UTC)\n"
+    cli.learn(
+        {"path": f"{n}.py", "before": before.format(n), "after": after.format(n)} for n in "abc"
+    )
+    cli.write({"new.py": before.format("d")})
+
+    cli.ok("check", "--fix", "new.py")
+
+    fixed = "from datetime import datetime, UTC\n\nd = datetime.now(UTC)\n"
+    assert (cli.folder / "new.py").read_text() == fixed

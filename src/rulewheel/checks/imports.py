@@ -8,18 +8,37 @@ from ast_grep_py import SgNode
 from rulewheel.syntax.kinds import is_comment, is_import, is_string
 from rulewheel.syntax.source import Source, span
 
+_NAMED_IMPORT = re.compile(
+    r"(?P<head>from \S+ import |import \{ ?)(?P<names>\w[\w, ]*(?<=\w))(?P<tail>( ?\} from \S+)?)"
+)
+
 
 def with_imports(source: Source, statements: Iterable[str]) -> Source:
     for statement in dict.fromkeys(statements):
         top = source.root.named_children()
         if not any(is_import(node.kind()) and _provides(node.text(), statement) for node in top):
-            source = _inserted(source, statement, top)
+            source = _extended(source, statement, top) or _inserted(source, statement, top)
     return source
 
 
 def _provides(present: str, wanted: str) -> bool:
     have, need = (re.findall(r"[\w./@-]+", text) for text in (present, wanted))
     return have[:1] == need[:1] and set(need) <= set(have) and ("as" in have) == ("as" in need)
+
+
+def _extended(source: Source, statement: str, top: list[SgNode]) -> Source | None:
+    """Add the name to a one-line import from the same module, if there is one."""
+    wanted = _NAMED_IMPORT.fullmatch(statement)
+    for node in top if wanted else ():
+        present = _NAMED_IMPORT.fullmatch(node.text()) if is_import(node.kind()) else None
+        if wanted and present and _module(present) == _module(wanted):
+            end = span(node)[0] + present.end("names")
+            return source.edited(end, end, f", {wanted['names']}")
+    return None
+
+
+def _module(found: re.Match[str]) -> list[str]:
+    return re.findall(r"[\w./@-]+", found["head"] + found["tail"])
 
 
 def _inserted(source: Source, statement: str, top: list[SgNode]) -> Source:

@@ -71,7 +71,7 @@ def variants_for(sites: Sequence[Site], accepted: Sequence[Source]) -> list[Vari
         variants = [variant.narrowed(common) for variant in variants]
     variants = [v.narrowed(conditions_for(_sample([v], accepted, words))) for v in variants]
     needed: list[Variant] = []
-    for variant in map(_with_fix, filter(_is_sound, variants)):
+    for variant in (_with_fix(v) for v in variants if _is_specific(v) and _is_sound(v)):
         if not any(_makes_needless(earlier, variant) for earlier in needed):
             needed.append(variant)
     return needed
@@ -158,12 +158,18 @@ def _sample(
 
 
 def _is_sound(variant: Variant) -> bool:
-    spelled = [p for template in variant.templates for p in pieces(template) if isinstance(p, Word)]
-    return bool(spelled or variant.rules[0].constraints) and all(
+    return all(
         hits_at(variant.check, site.case.before, site.case.edit.old_span)
         and not lingering(variant.check, site.case)
         for site in variant.sites
     )
+
+
+def _is_specific(variant: Variant) -> bool:
+    """`$A()` is every call, unless a condition says which. A bare `$A` needs its kind."""
+    parts = [piece for template in variant.templates for piece in pieces(template)]
+    spelled = any(isinstance(part, Word) for part in parts)
+    return bool(spelled or variant.rules[0].constraints or (len(parts) > 1 and variant.conditions))
 
 
 def _with_fix(variant: Variant) -> Variant:
