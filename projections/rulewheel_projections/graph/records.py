@@ -45,7 +45,8 @@ def records_of(state: Project, entries: Sequence[Entry]) -> list[Record]:
     for kind, read in readers.items():
         ids = [entry.document.id for entry in entries if entry.document.kind is kind]
         for start in range(0, len(ids), _IDS_AT_ONCE):
-            found |= {(kind, id_): one for id_, one in read(state, ids[start:][:_IDS_AT_ONCE])}
+            batch = ids[start : start + _IDS_AT_ONCE]
+            found |= {(kind, id_): one for id_, one in read(state, batch)}
     # A damaged state may lack a document's row. `reconcile` must still get as far as saying so.
     return [found.get(entry.key) or record({}, []) for entry in entries]
 

@@ -1,0 +1,131 @@
+"""The same questions get the same answers from SQLite, Postgres and Neo4j."""
+
+from collections.abc import Iterator
+
+import pytest
+
+from rulewheel.errors import RulewheelError
+from rulewheel_projections.graph import model
+from rulewheel_projections.graph.model import Graph
+from rulewheel_projections.graph.sql import SqlGraph
+from tests.support.cluster import eventually
+from tests.support.graphs import Shop, fill, served
+from tests.support.pipeline import PROJECT, Pipeline, pipelines
+
+
+@pytest.fixture(scope="module", params=["sqlite", "postgres", "neo4j"])
+def pipeline(
+    request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
+) -> Iterator[Pipeline]:
+    folder = tmp_path_factory.mktemp(request.param)
+    if request.param == "neo4j":
+        with served(folder) as server:
+            yield server.pipeline
+    else:
+        with pipelines(folder, on_postgres=request.param == "postgres") as open_one:
+            yield open_one()
+
+
+@pytest.fixture(scope="module")
+def shop(pipeline: Pipeline) -> Shop:
+    return fill(pipeline)
+
+
+@pytest.fixture(scope="module")
+def graph(pipeline: Pipeline, shop: Shop) -> Graph:
+    def caught_up() -> Graph | None:
+        pipeline.notices.clear()
+        found = pipeline.graph("other") and pipeline.graph(PROJECT)
+        return None if pipeline.notices else found
+
+    return eventually(caught_up)
+
+
+def test_a_lineage_follows_links_both_ways_down_to_the_corrections(graph: Graph, shop: Shop):
+    lineage = graph.lineage(PROJECT, shop.aware)
+    assert [(rule.id, rule.distance) for rule in lineage.rules] == [
+        (shop.aware, 0),
+        (shop.billing, 1),
+        (shop.clock, 2),
+    ]
+    assert {(*link.key, link.actor) for link in lineage.links} == {
+        (shop.billing, "REFINES", shop.aware, None),
+        (shop.clock, "DEPENDS_ON", shop.billing, "maintainer"),
+    }
+    made = {proposal.rule_id: proposal.id for proposal in lineage.proposals}
+    assert made.keys() == {shop.aware, shop.billing, shop.clock}
+    assert [(c.id, c.repo, c.author, c.path, c.proposal_ids) for c in lineage.corrections] == [
+        ("utcnow-2", "jobs", "platform", "nightly.py", (made[shop.aware],)),
+        ("utcnow-1", "web", "backend", "app/utcnow_1.py", (made[shop.aware],)),
+        ("utcnow-0", "web", "backend", "app/utcnow_0.py", (made[shop.aware],)),
+    ]
+    assert not lineage.truncated
+
+
+def test_a_rule_without_links_or_evidence_is_its_own_lineage(graph: Graph, shop: Shop):
+    lineage = graph.lineage(PROJECT, shop.alone)
+    assert [rule.statement for rule in lineage.rules] == ["Keep commits small."]
+    assert [proposal.approved_by for proposal in lineage.proposals] == ["maintainer"]
+    assert lineage.links == lineage.corrections == ()
+
+
+@pytest.mark.parametrize(
+    ("bound", "value", "rules", "corrections", "cut"),
+    [
+        ("FURTHEST", 1, 2, 3, True),
+        ("FURTHEST", 2, 3, 3, False),
+        ("MOST_RULES", 2, 2, 3, True),
+        ("MOST_RULES", 3, 3, 3, False),
+        ("MOST_CORRECTIONS", 2, 3, 2, True),
+        ("MOST_CORRECTIONS", 3, 3, 3, False),
+    ],
+)
+def test_a_lineage_says_when_a_bound_cut_it(
+    graph, shop, monkeypatch, bound, value, rules, corrections, cut
+):
+    whole = graph.lineage(PROJECT, shop.aware)
+    monkeypatch.setattr(model, bound, value)
+    lineage = graph.lineage(PROJECT, shop.aware)
+    assert lineage.rules == whole.rules[:rules]
+    assert lineage.corrections == whole.corrections[:corrections]
+    assert (len(lineage.links), lineage.truncated) == (rules - 1, cut)
+
+
+def test_a_conflict_is_listed_once(graph: Graph, shop: Shop):
+    (conflict,) = graph.conflicts(PROJECT).items
+    assert [conflict.rule.id, conflict.other.id] == sorted([shop.uv, shop.pip])
+    assert (conflict.actor, conflict.reason) == (None, "they ask for opposite things")
+
+
+def test_hotspots_rank_folders_and_name_only_approved_rules(graph: Graph, shop: Shop):
+    found = graph.hotspots(PROJECT, 10)
+    assert [(s.repo, s.folder, s.corrections, [r.id for r in s.rules]) for s in found.items] == [
+        ("web", "app", 3, [shop.aware]),
+        ("web", "app/http", 3, []),
+        ("jobs", ".", 1, [shop.aware]),
+        (None, "tools", 1, []),
+    ]
+    assert graph.hotspots(PROJECT, 1) == model.Hotspots(items=found.items[:1], total=4)
+
+
+def test_projects_see_nothing_of_each_other(graph: Graph, shop: Shop):
+    assert graph.conflicts("other").total == graph.hotspots("unknown", 5).total == 0
+    assert [(s.corrections, s.rules) for s in graph.hotspots("other", 5).items] == [(1, ())]
+    with pytest.raises(RulewheelError, match="project other has no rule"):
+        graph.lineage("other", shop.aware)
+
+
+def answers(graph: Graph, shop: Shop) -> list[object]:
+    lineages = [graph.lineage(PROJECT, rule_id) for rule_id in vars(shop).values()]
+    return [*lineages, graph.conflicts(PROJECT), graph.hotspots(PROJECT, 10)]
+
+
+@pytest.fixture(scope="module")
+def from_sqlite(tmp_path_factory: pytest.TempPathFactory) -> list[object]:
+    with pipelines(tmp_path_factory.mktemp("reference")) as open_one:
+        embedded = open_one()
+        return answers(SqlGraph(embedded.database), fill(embedded))
+
+
+def test_every_field_is_as_sqlite_gives_it(graph: Graph, shop: Shop, from_sqlite: list[object]):
+    assert answers(graph, shop) == from_sqlite

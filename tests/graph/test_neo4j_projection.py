@@ -1,0 +1,123 @@
+"""Neo4j as a projection, written to directly."""
+
+import socket
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from uuid import uuid4
+
+import pytest
+
+from rulewheel.errors import OutageError, RulewheelError, WrongCallError
+from rulewheel_projections.graph.neo4j import GraphAddress, Neo4jGraph
+from rulewheel_projections.projection import Update, updates_after
+from rulewheel_projections.search.documents import Kind
+from tests.support.cluster import graph_settings
+from tests.support.graphs import cypher, fill, wipe
+from tests.support.pipeline import PROJECT, pipelines
+
+
+@pytest.fixture
+def address() -> GraphAddress:
+    return GraphAddress(*graph_settings().values())
+
+
+@pytest.fixture
+def namespace(address: GraphAddress) -> Iterator[str]:
+    name = f"test-{uuid4().hex[:12]}"
+    yield name
+    wipe(name)
+
+
+@pytest.fixture
+def graph(address: GraphAddress, namespace: str) -> Iterator[Neo4jGraph]:
+    with closing(Neo4jGraph(address, namespace)) as made:
+        assert made.prepare()
+        yield made
+
+
+@pytest.fixture(scope="module")
+def updates(tmp_path_factory: pytest.TempPathFactory) -> list[Update]:
+    with pipelines(tmp_path_factory.mktemp("state")) as open_one:
+        fill(pipeline := open_one())
+        unconnected = Neo4jGraph(GraphAddress(""), "unused")
+        return updates_after(pipeline.store, unconnected, PROJECT, 0)[0]
+
+
+def held(updates: list[Update]) -> dict:
+    return {update.key: update.record for update in updates if update.record}
+
+
+def test_a_relationship_may_come_before_its_target(graph: Neo4jGraph, updates: list[Update]):
+    written: list[Update] = []
+    for kind in (Kind.RULE, Kind.PROPOSAL, Kind.CORRECTION):
+        page = [update for update in updates if update.key[0] is kind]
+        graph.write(PROJECT, page)
+        written += page
+        assert dict(graph.scan(PROJECT)) == held(written)
+        for _, rule_id in (key for key in held(written) if key[0] is Kind.RULE):
+            assert graph.lineage(PROJECT, rule_id).rule_id == rule_id
+    graph.write(PROJECT, updates)
+    assert dict(graph.scan(PROJECT)) == held(updates)
+
+
+def test_nodes_that_nothing_names_any_more_go(graph, namespace, updates):
+    some = [update for update in updates if update.key[0] is not Kind.PROPOSAL]
+    graph.write(PROJECT, some)
+    assert graph.projects() == [PROJECT]
+    graph.write(PROJECT, [replace(update, record=None) for update in some])
+    left = cypher(namespace, "MATCH (n {namespace: $namespace}) RETURN labels(n) AS labels")
+    assert left == [{"labels": ["RulewheelNamespace"]}]
+
+
+def test_a_stray_node_without_an_id_is_found_and_deleted(graph: Neo4jGraph, namespace: str):
+    cypher(namespace, "CREATE (:Rule {namespace: $namespace, project: $project})")
+    ((key, _),) = graph.scan(PROJECT)
+    graph.write(PROJECT, [Update(key, 1, None)])
+    assert graph.projects() == []
+
+
+def test_a_wipe_is_noticed_once_even_after_later_writes(graph, namespace, updates):
+    assert not graph.prepare()
+    wipe(namespace)
+    graph.write(PROJECT, updates[:1])
+    assert [graph.prepare(), graph.prepare()] == [True, False]
+
+
+@pytest.mark.parametrize("scheme", ["bolt", "neo4j"])
+def test_an_absent_server_is_a_quiet_outage(scheme: str, capfd: pytest.CaptureFixture[str]):
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))  # held, and never listening
+        address = GraphAddress(f"{scheme}://127.0.0.1:{ours.getsockname()[1]}")
+        with closing(Neo4jGraph(address, "unused")) as graph:
+            for call in (graph.prepare, lambda: list(graph.scan(PROJECT))):
+                with pytest.raises(OutageError, match="cannot use the graph server"):
+                    call()
+    assert capfd.readouterr().err == ""
+
+
+def test_an_unknown_database_is_an_outage(address: GraphAddress):
+    graph = Neo4jGraph(replace(address, database="absent"), "unused")
+    with closing(graph), pytest.raises(OutageError, match="absent"):
+        graph.conflicts(PROJECT)
+
+
+def test_a_url_of_another_kind_is_a_wrong_call():
+    with pytest.raises(WrongCallError, match="graph_url must look like"):
+        Neo4jGraph(GraphAddress("not a url"), "unused").prepare()
+
+
+def test_a_missing_driver_names_the_extra(monkeypatch: pytest.MonkeyPatch):
+    monkeypatch.setitem(sys.modules, "neo4j", None)
+    with pytest.raises(RulewheelError, match="`cluster` extra"):
+        Neo4jGraph(GraphAddress(""), "unused").prepare()
+
+
+def test_making_and_closing_it_loads_no_driver():
+    program = (
+        "import sys; from rulewheel_projections.graph.neo4j import *;"
+        "Neo4jGraph(GraphAddress(''), 'unused').close(); sys.exit('neo4j' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
