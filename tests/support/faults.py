@@ -47,6 +47,7 @@ def fault_run(folder: Path, size: int, kills: int, seed: int = 1) -> Outcome:
         closing(Producer(team.broker)) as producer,
         pipelines(folder / "embedded") as open_embedded,
     ):
+        team.cli.digest()  # creates the tables
         # The same events with no faults, in one process: what the cluster has to arrive at.
         calm = open_embedded(batch_size=500)
         calm.send(*events, project=PROJECTS[0])
