@@ -1,6 +1,6 @@
 """A server that holds a copy of the rules, proposals and corrections, and how it is kept up."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Protocol, Self
@@ -33,8 +33,8 @@ class Projection(Protocol):
     @property
     def name(self) -> str: ...
 
-    def prepare(self) -> bool:
-        """Make its index or constraints. True if the server was empty, and must be filled again."""
+    def prepare(self, if_empty: Callable[[], None]) -> None:
+        """Make its index or constraints. On an empty server, `if_empty` is called before that."""
 
     def records(self, state: Project, entries: Sequence[Entry]) -> list[Record]:
         """What the server should hold for each of these, none of which is gone."""
@@ -84,8 +84,7 @@ def copy_page(store: Store, projection: Projection, follower: Follower, project:
 def prepare(store: Store, projection: Projection) -> None:
     """A server that was wiped is filled again by its follower, with nobody asking."""
     with paused(store, projection):  # or a page under way would put its old position back
-        if projection.prepare():
-            Follower(store.database, projection.name).start_over()
+        projection.prepare(Follower(store.database, projection.name).start_over)
 
 
 def paused(store: Store, projection: Projection) -> AbstractContextManager[None]:

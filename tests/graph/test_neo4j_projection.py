@@ -17,6 +17,7 @@ from rulewheel_projections.search.documents import Kind
 from tests.support.cluster import graph_settings
 from tests.support.graphs import cypher, fill, wipe
 from tests.support.pipeline import PROJECT, pipelines
+from tests.support.projections import prepared
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def namespace(address: GraphAddress) -> Iterator[str]:
 @pytest.fixture
 def graph(address: GraphAddress, namespace: str) -> Iterator[Neo4jGraph]:
     with closing(Neo4jGraph(address, namespace)) as made:
-        assert made.prepare()
+        assert prepared(made)
         yield made
 
 
@@ -80,10 +81,10 @@ def test_a_stray_node_without_an_id_is_found_and_deleted(graph: Neo4jGraph, name
 
 
 def test_a_wipe_is_noticed_once_even_after_later_writes(graph, namespace, updates):
-    assert not graph.prepare()
+    assert not prepared(graph)
     wipe(namespace)
     graph.write(PROJECT, updates[:1])
-    assert [graph.prepare(), graph.prepare()] == [True, False]
+    assert [prepared(graph), prepared(graph)] == [True, False]
 
 
 @pytest.mark.parametrize("scheme", ["bolt", "neo4j"])
@@ -106,13 +107,13 @@ def test_an_unknown_database_is_an_outage(address: GraphAddress):
 
 def test_a_url_of_another_kind_is_a_wrong_call():
     with pytest.raises(WrongCallError, match="graph_url must look like"):
-        Neo4jGraph(GraphAddress("not a url"), "unused").prepare()
+        prepared(Neo4jGraph(GraphAddress("not a url"), "unused"))
 
 
 def test_a_missing_driver_names_the_extra(monkeypatch: pytest.MonkeyPatch):
     monkeypatch.setitem(sys.modules, "neo4j", None)
     with pytest.raises(RulewheelError, match="`cluster` extra"):
-        Neo4jGraph(GraphAddress(""), "unused").prepare()
+        prepared(Neo4jGraph(GraphAddress(""), "unused"))
 
 
 def test_making_and_closing_it_loads_no_driver():

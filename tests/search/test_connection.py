@@ -12,6 +12,7 @@ import pytest
 
 from rulewheel.errors import OutageError, RulewheelError, WrongCallError
 from tests.search.servers import ENGINES, closed_port, search_at
+from tests.support.projections import prepared
 
 pytestmark = pytest.mark.parametrize("engine", ENGINES)
 BASIC = "Basic " + b64encode(b"indexer:p@ss word").decode()
@@ -40,7 +41,7 @@ def doorkeeper(tls: ssl.SSLContext | None = None) -> Iterator[tuple[str, list[st
 def failure(url: str, engine: str, **more: object) -> str:
     search = search_at(url, engine, "unused", **more)
     with closing(search), pytest.raises(OutageError) as error:
-        search.prepare()
+        prepared(search)
     return str(error.value)
 
 
@@ -78,7 +79,7 @@ def test_a_server_that_is_down_is_an_outage(engine: str) -> None:
 def test_a_malformed_url_is_a_wrong_call(engine: str) -> None:
     for url in ("127.0.0.1", "http://", "http://127.0.0.1:port"):
         with pytest.raises(WrongCallError, match="search_url"):
-            search_at(url, engine).prepare()
+            prepared(search_at(url, engine))
 
 
 def test_the_client_is_needed_only_on_first_use(
@@ -90,4 +91,4 @@ def test_the_client_is_needed_only_on_first_use(
         search = search_at(url, engine)
         search.close()
         with pytest.raises(RulewheelError, match="`cluster` extra"):
-            search.prepare()
+            prepared(search)

@@ -13,6 +13,7 @@ from rulewheel_projections.search.server import ServerSearch
 from tests.search.servers import ENGINES, Operator, follow, scratch_search, search_at
 from tests.support.cluster import search_settings
 from tests.support.pipeline import PROJECT, Pipeline, pipelines
+from tests.support.projections import prepared
 from tests.support.samples import remark
 
 Server = tuple[ServerSearch, Operator]
@@ -48,13 +49,13 @@ def test_only_preparing_creates_an_index(server: Server) -> None:
     with pytest.raises(OutageError, match="no index"):
         titles(search)
     assert operator.indices() == {}
-    assert [search.prepare(), search.prepare()] == [True, False]
+    assert [prepared(search), prepared(search)] == [True, False]
     assert list(operator.indices().values()) == [[operator.alias]]
 
 
 def test_an_older_step_never_overwrites_a_newer_one(server: Server) -> None:
     search, _ = server
-    search.prepare()
+    prepared(search)
     search.write(PROJECT, [rule("a", "New", 5), rule("b", None, 5), rule("c", "Damaged", 5)])
     search.write(PROJECT, [rule("a", "Old", 4), rule("b", "Old", 4), rule("c", "Mended", 5)])
     assert titles(search) == ["New", "Mended"]
@@ -62,7 +63,7 @@ def test_an_older_step_never_overwrites_a_newer_one(server: Server) -> None:
 
 def test_one_refused_document_fails_the_write(server: Server) -> None:
     search, _ = server
-    search.prepare()
+    prepared(search)
     unfit = Update((Kind.RULE, "b"), 1, {"status": {"not": "a keyword"}})
     with pytest.raises(OutageError, match="status"):
         search.write(PROJECT, [rule("a", "Fit"), unfit])
@@ -70,7 +71,7 @@ def test_one_refused_document_fails_the_write(server: Server) -> None:
 
 def test_a_scan_gives_back_every_record_of_its_project(server: Server) -> None:
     search, _ = server
-    search.prepare()
+    prepared(search)
     updates = [rule(f"{'я' * 250}{number}", "Title") for number in range(PAGE + 1)]
     search.write(PROJECT, updates)
     search.write("other", [rule("a", "Elsewhere", project="other")])
@@ -81,7 +82,7 @@ def test_a_scan_gives_back_every_record_of_its_project(server: Server) -> None:
 
 def test_readers_see_a_twin_only_after_the_switch(server: Server) -> None:
     search, operator = server
-    search.prepare()
+    prepared(search)
     search.write(PROJECT, [rule("a", "Old")])
     search.stand_in("next").write(PROJECT, [rule("b", "New")])
     with pytest.raises(OutageError):

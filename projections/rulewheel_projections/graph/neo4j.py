@@ -1,6 +1,6 @@
 """The graph in Neo4j: a projection of the state, which also answers the graph's questions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Self
 
@@ -39,7 +39,7 @@ class Neo4jGraph:
         with self._asking(project) as cypher:
             return asking.hotspots(cypher, limit)
 
-    def prepare(self) -> bool:
+    def prepare(self, if_empty: Callable[[], None]) -> None:
         with self._server.transaction(write=True) as cypher:
             empty = not cypher.run(f"MATCH {_MARKER} RETURN 1")
         if empty or not self._constrained:
@@ -48,9 +48,9 @@ class Neo4jGraph:
                     cypher.run(constraint)
             self._constrained = True
         if empty:
+            if_empty()
             with self._server.transaction(write=True) as cypher:
                 cypher.run(f"MERGE {_MARKER}")
-        return empty
 
     def records(self, state: Project, entries: Sequence[Entry]) -> list[Record]:
         return records_of(state, entries)

@@ -1,6 +1,6 @@
 """Search on Elasticsearch or OpenSearch: an alias, over an index for each rebuild."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from typing import Any, Self
 from uuid import uuid4
@@ -26,7 +26,6 @@ class ServerSearch:
     def __init__(self, address: SearchAddress, namespace: str) -> None:
         self._connection = Connection(address)
         self._live = self._alias = f"{namespace}-documents"
-        self._was_missing = False
 
     def find(self, project: str, query: Query) -> list[Found]:
         if query.text.strip() and not query.terms:
@@ -35,12 +34,10 @@ class ServerSearch:
             raise self._outage(f"it has no index {self._alias} yet. A worker makes and fills it")
         return [index.found_in(hit) for hit in answer["hits"]["hits"]]
 
-    def prepare(self) -> bool:
+    def prepare(self, if_empty: Callable[[], None]) -> None:
         if not any(self._alias in aliases for aliases in self._indices().values()):
-            self._was_missing = True  # remembered, in case the index is made but the answer is lost
+            if_empty()
             self._create(self._index(uuid4().hex[:12]))
-        missing, self._was_missing = self._was_missing, False
-        return missing
 
     def records(self, state: Project, entries: Sequence[Entry]) -> list[Record]:
         return [index.source_of(state.name, entry.document) for entry in entries]
