@@ -18,8 +18,12 @@ from rulewheel_app.logs.embedded import EmbeddedLog
 from rulewheel_app.logs.log import INPUTS, Log, Progress
 from rulewheel_app.models.endpoint import parse_endpoint
 from rulewheel_app.settings import Settings
+from rulewheel_projections.graph.model import Graph
+from rulewheel_projections.graph.neo4j import GraphAddress, Neo4jGraph
+from rulewheel_projections.graph.sql import SqlGraph
 from rulewheel_projections.projection import Projection
 from rulewheel_projections.search.documents import Search
+from rulewheel_projections.search.server import SearchAddress, ServerSearch
 from rulewheel_projections.search.sql import SqlSearch
 from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.dead_letters import DeadLetters
@@ -68,8 +72,8 @@ class Deployment:
     @cached_property
     def projections(self) -> dict[str, Projection]:
         """The search and graph servers that are set, by name."""
-        servers: list[Projection] = []
-        return {server.name: server for server in servers}
+        servers = self._search_server, self._graph_server
+        return {server.name: server for server in servers if server}
 
     @property
     def followers(self) -> list[str]:
@@ -78,7 +82,42 @@ class Deployment:
         )
 
     def search(self, project: str) -> Search:
-        return SqlSearch(self.database)
+        if self._search_server is None:
+            return SqlSearch(self.database)
+        self._caught_up(self._search_server.name, project)
+        return self._search_server
+
+    def graph(self, project: str) -> Graph:
+        if self._graph_server is None:
+            return SqlGraph(self.database)
+        self._caught_up(self._graph_server.name, project)
+        return self._graph_server
+
+    @cached_property
+    def _search_server(self) -> ServerSearch | None:
+        settings = self.settings
+        if not settings.search_url:
+            return None
+        address = SearchAddress(
+            url=settings.search_url,
+            engine=settings.search_engine,
+            user=settings.search_user,
+            password=_revealed(settings.search_password),
+            api_key=_revealed(settings.search_api_key),
+            ca_file=settings.search_ca_file,
+        )
+        return ServerSearch(address, settings.namespace)
+
+    @cached_property
+    def _graph_server(self) -> Neo4jGraph | None:
+        settings = self.settings
+        if not settings.graph_url:
+            return None
+        password = _revealed(settings.graph_password)
+        address = GraphAddress(
+            settings.graph_url, settings.graph_user, password, settings.graph_database
+        )
+        return Neo4jGraph(address, settings.namespace)
 
     def _caught_up(self, name: str, project: str) -> None:
         """So that a command reads its own writes from a server too."""
@@ -115,7 +154,7 @@ class Deployment:
             self.notify(f"Set aside {letter.origin}: {letter.reason}")
 
     def close(self) -> None:
-        for projection in self.__dict__.get("projections", {}).values():
+        for projection in self.projections.values():
             projection.close()
         self.log.close()
         self.database.close()

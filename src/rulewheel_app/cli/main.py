@@ -14,6 +14,7 @@ from rulewheel_app.cli import (
     check,
     cluster,
     demo,
+    graph,
     ingest,
     journal,
     letters,
@@ -21,6 +22,7 @@ from rulewheel_app.cli import (
     repair,
     review,
     rules,
+    serving,
 )
 from rulewheel_app.cli.session import Session
 from rulewheel_app.terminal import say
@@ -48,6 +50,10 @@ app.add_typer(importing, name="import")
 app.add_typer(ingest.corrections, name="corrections")
 app.add_typer(proposals.app, name="proposals")
 app.add_typer(rules.app, name="rules")
+app.command()(serving.serve)
+app.command()(serving.schemas)
+app.add_typer(serving.tokens, name="tokens")
+app.add_typer(graph.app, name="graph")
 app.add_typer(cluster.topics, name="topics")
 app.add_typer(letters.app, name="dead-letters")
 
