@@ -211,3 +211,7 @@ def test_redacting_twice_changes_nothing_more_and_no_line_is_lost(text: str) -> 
 @given(texts, st.sampled_from(TOKENS), texts)
 def test_no_surroundings_hide_a_provider_token(before: str, token: str, after: str) -> None:
     assert f" {token} " not in redact(f"{before} {token} {after}")
+
+
+def test_rulewheels_own_api_token_is_redacted():
+    assert redact("send it with " + "rwt_" + "3f" * 32) == "send it with REDACTED"

@@ -71,6 +71,7 @@ _PROVIDER_TOKEN = re.compile(
     | (?<=discord\.com/api/webhooks/)\d{8,24}/[\w-]{30,}
     | [sr]k_(?:live|test|prod)_[A-Za-z0-9]{10,} | whsec_[A-Za-z0-9+/=]{20,}         # Stripe
     | (?:npm|hf|gsk|r8|ntn|sbp|lin_api|dckr_pat|do[opr]_v1|shp(?:at|ss|ca|pa))_[A-Za-z0-9]{27,}
+    | rwt_[0-9a-f]{64}                                                              # Rulewheel
     | pypi-Ag[\w-]{30,}
     | SG\.[\w-]{20,24}\.[\w-]{30,}                                                  # SendGrid
     | hv[sb]\.[A-Za-z0-9][\w-]{23,}                                                 # Vault

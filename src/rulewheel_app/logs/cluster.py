@@ -47,7 +47,7 @@ class ClusterLog:
             return sum(max(0, end - reached.get(place, 0)) for place, end in expected.items())
 
         self._wait("Processing", unapplied, progress)
-        for role in self._followers if set(topics) != {Topic.VERDICTS} else ():
+        for role in self._followers if Topic.CORRECTIONS in topics else ():
             self._wait(role.capitalize(), steps_behind(self._store, role, project), progress)
 
     def expect_all(self) -> None:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from rulewheel.errors import RulewheelError
 from rulewheel.events.admission import admit
 from rulewheel.events.envelope import Event, Topic
-from rulewheel.events.inputs import Command
+from rulewheel.events.inputs import Command, EditProposal
 from rulewheel.ids import content_id
+from rulewheel_app.logs.log import INPUTS
 from rulewheel_app.wiring import Deployment
 from rulewheel_projections.sql.state.project import Project
 
@@ -39,13 +40,17 @@ class Workspace:
     def carry_out(self, command: Command) -> Event[Command]:
         """Send a command and wait for it. A refusal is on the record, and is raised."""
         event = self.send(command)
-        self.deployment.settle(self.project, topics=[Topic.APPROVALS])
+        # Only an edit leaves something to draft, and a backfill may keep the drafter busy.
+        topics = INPUTS if isinstance(command, EditProposal) else [Topic.APPROVALS]
+        self.deployment.settle(self.project, topics=topics)
         with self.reading() as state:
             outcome = state.commands.outcome(event.id)
         if outcome is None:
             raise RulewheelError("the command was set aside: see `rulewheel dead-letters list`")
         if outcome.waits_for:
-            raise RulewheelError(f"proposal {outcome.waits_for} was merged or withdrawn meanwhile")
+            raise RulewheelError(
+                f"the command waits for {outcome.waits_for}, which is not there now"
+            )
         if outcome.refusal:
             raise RulewheelError(outcome.refusal)
         return event
