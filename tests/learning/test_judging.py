@@ -108,3 +108,15 @@ def test_a_fix_adds_its_name_to_an_import_from_the_same_module(cli):
 
     fixed = "from datetime import datetime, UTC\n\nd = datetime.now(UTC)\n"
     assert (cli.folder / "new.py").read_text() == fixed
+
+
+def test_a_large_file_gets_the_same_safe_fixes_as_a_small_one(cli):
+    cli.learn(rows_of("py", [(f"e = len({x}) == 0", f"e = not {x}") for x in ("a", "b.c", "d()")]))
+    body = "def f{0}(a, b):\n    if {1}:\n        return len(a or b) == 0\n"
+    cli.write({"big.py": "".join(body.format(n, "len(a) == 0") for n in range(400))})
+
+    cli.ok("check", "--fix", "big.py")
+
+    assert (cli.folder / "big.py").read_text() == "".join(
+        body.format(n, "not a") for n in range(400)
+    )

@@ -11,10 +11,11 @@ from ast_grep_py import SgNode
 from rulewheel.checks.hit import Hit
 from rulewheel.checks.imports import with_imports
 from rulewheel.checks.kinds import CommandCheck, Phrase, SyntaxRule
-from rulewheel.syntax.kinds import is_comment, is_string
+from rulewheel.syntax.kinds import is_block, is_comment, is_string
 from rulewheel.syntax.source import Source, span
 
 METAVARIABLE = re.compile(r"\$(?:\$\$)?([A-Z][A-Z0-9_]*)")
+_SMALL_FILE = 8000
 
 
 @dataclass(frozen=True)
@@ -56,21 +57,37 @@ def apply_fixes(source: Source, fixes: Sequence[Fix]) -> tuple[Source, int]:
 def _syntax_fix(rule: SyntaxRule, template: str, node: SgNode, source: Source) -> Fix | None:
     start, end = span(node)
     if not template:
-        fix = _removal(start, end, source)
-        return fix if _parses(fix, source) else None
+        fix, parent = _removal(start, end, source), node.parent()
+        one_of_many = parent and is_block(parent.kind()) and (node.prev() or node.next())
+        return fix if one_of_many or _parses(fix, source) else None
     if template.endswith(";") != node.text().endswith(";"):  # follow the file's habit
         template = template[:-1] if template.endswith(";") else template
         template += ";" if node.text().endswith(";") and not template.endswith("}") else ""
     text, wholes = _fill(template, node, source)
     fix = Fix(start, end, text, rule.imports)
-    fixed = source.edited(start, end, text)
-    if fixed.syntax_errors > source.syntax_errors or _loses_code(rule, node, text):
+    around, offset = _surroundings(node, source)
+    fixed = around.edited(start - offset, end - offset, text)
+    if fixed.syntax_errors > around.syntax_errors or _loses_code(rule, node, text):
         return None
     # `not $X` with `a or b` parses, but no longer means what the rule asked for.
     for left, right in [*wholes, (0, len(text.removesuffix(";")))]:
-        if "\n" not in template and not _is_whole(fixed, start + left, start + right):
+        if "\n" not in template and not _is_whole(
+            fixed, start - offset + left, start - offset + right
+        ):
             return None
     return fix
+
+
+def _surroundings(node: SgNode, source: Source) -> tuple[Source, int]:
+    """The code to try a fix in, and where it starts: in a large file, its statement alone."""
+    for outer in [node, *node.ancestors()] if len(source.text) > _SMALL_FILE else ():
+        if (parent := outer.parent()) and is_block(parent.kind()):
+            start, end = span(outer)
+            margin = source.margin(start)
+            alone = Source(margin + source.text[start:end], source.language)
+            if not alone.syntax_errors:
+                return alone, start - len(margin)
+    return source, 0
 
 
 def _removal(start: int, end: int, source: Source) -> Fix:
@@ -98,7 +115,7 @@ def _fill(template: str, node: SgNode, source: Source) -> tuple[str, list[tuple[
             template = re.sub(rf"\$\$\${name}\b(, *)?", "\0", template)
             template = re.sub(r"(, *)\0(?= *[)\]}])|\0", "", template)
     margin = source.margin(span(node)[0])
-    newline = "\r\n" if "\r\n" in source.text else "\n"
+    newline = "\r\n" if source.line(1).endswith("\r") else "\n"
     text, wholes = "", []
     for index, piece in enumerate(METAVARIABLE.split(template)):
         if index % 2 == 0:
