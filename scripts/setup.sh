@@ -64,7 +64,9 @@ install_pinned() {
   [[ -e $venv ]] || echo "Setting up $venv" >&2
   make_venv
   # Relative paths, because uv splits the name of a constraints file at spaces.
-  "$uv" --directory "$root" pip install --quiet --python .venv --constraints constraints.txt "$@" >&2
+  # Compiled now, since where Python may not cache bytecode every start would take seconds.
+  "$uv" --directory "$root" pip install --quiet --compile-bytecode --python .venv \
+    --constraints constraints.txt "$@" >&2
 }
 
 # On stdin, because uv rebuilds a folder named on its command line every time.
@@ -74,4 +76,5 @@ install_runtime() {
 
 install_everything() {
   install_runtime --requirements pyproject.toml --all-extras --group dev
+  "$venv/bin/python" -m compileall -q "$root"/{src,streams,projections}
 }

@@ -58,16 +58,19 @@ class Client:
         """Several to a call cost little more than one."""
         return self._send(_valid(VerdictsRecorded, verdicts=verdicts), None, occurred_at)
 
-    def approve(self, proposal_id: str, *, digest: str, actor: str) -> str:
-        """`digest` is that of the preview which the person saw. A stale one is refused later."""
-        return self._send(
-            _valid(ApproveProposal, proposal_id=proposal_id, digest=digest, actor=actor)
-        )
+    def approve(self, proposal_id: str, *, digest: str, actor: str, id: str | None = None) -> str:
+        """`digest` is that of the preview which the person saw. A stale one is refused later.
 
-    def dismiss(self, proposal_id: str, *, actor: str, reason: str | None = None) -> str:
-        return self._send(
-            _valid(DismissProposal, proposal_id=proposal_id, actor=actor, reason=reason)
-        )
+        The same call is the same command. To ask again after a refusal, give it a new `id`.
+        """
+        command = _valid(ApproveProposal, proposal_id=proposal_id, digest=digest, actor=actor)
+        return self._send(command, id)
+
+    def dismiss(
+        self, proposal_id: str, *, actor: str, reason: str | None = None, id: str | None = None
+    ) -> str:
+        command = _valid(DismissProposal, proposal_id=proposal_id, actor=actor, reason=reason)
+        return self._send(command, id)
 
     def close(self) -> None:
         self._producer.close()

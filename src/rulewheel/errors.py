@@ -19,3 +19,9 @@ class OutageError(RulewheelError):
 
 class ModelUnavailableError(RulewheelError):
     """A model is absent, too slow, or gave no usable answer."""
+
+
+def cause_of(error: Exception) -> str:
+    """For the record. One that nobody foresaw keeps its type's name."""
+    foreseen = isinstance(error, RulewheelError)
+    return str(error) if foreseen else f"{type(error).__name__}: {error}"[:400]

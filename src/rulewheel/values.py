@@ -19,7 +19,8 @@ def _one_line(text: str) -> str:
 
 
 def _in_utc(moment: datetime) -> datetime:
-    if not 1970 <= moment.year < 9000:
+    # Before, since converting may overflow, and after, since that is what will be read back.
+    if not (1970 <= moment.year < 9000 and 1970 <= moment.astimezone(UTC).year < 9000):
         raise ValueError("must lie between the years 1970 and 9000")
     return moment.astimezone(UTC)
 

@@ -6,6 +6,7 @@ from typing import cast
 from rulewheel.decisions.linking import decide_link, detect_links
 from rulewheel.decisions.review import decide_command, proposal_named
 from rulewheel.events.decisions import (
+    CommandRefused,
     CommandResumed,
     Decision,
     ProposalApproved,
@@ -14,6 +15,7 @@ from rulewheel.events.decisions import (
 )
 from rulewheel.events.envelope import Event, Topic
 from rulewheel.events.inputs import Command, LinkCommand, WidenWindow
+from rulewheel_projections.search.documents import Kind
 from rulewheel_projections.sql.store import Writer
 from rulewheel_streams.context import Context
 
@@ -49,7 +51,10 @@ def _decide(writer: Writer, event: Event[Command]) -> list[Decision]:
         ends = event.data.rule_id, event.data.target_id
         known = [rule_id for rule_id in ends if writer.rules.get(rule_id)]
         return decide_link(cast("Event[LinkCommand]", event), known, writer.links.all())
-    proposal = writer.proposals.get(proposal_named(event.data))
+    proposal = writer.proposals.get(named := proposal_named(event.data))
+    if proposal is None and writer.documents.is_gone(Kind.PROPOSAL, named):
+        # It must not wait: the proposal may come back, on evidence that nobody has seen.
+        return [CommandRefused(command_id=event.id, reason="the proposal was merged or withdrawn")]
     rule_id = proposal.draft.rule_id if proposal else None
     decisions = decide_command(event, proposal, writer.rules.get(rule_id) if rule_id else None)
     for rule in [one.rule for one in decisions if isinstance(one, ProposalApproved)]:

@@ -1,15 +1,19 @@
 """Draft: a cluster that has changed gets its proposal, or is passed over."""
 
+from dataclasses import dataclass
 from functools import partial
 
-from rulewheel.decisions.proposing import ClusterState, decide_proposal
-from rulewheel.errors import OutageError
+from rulewheel.decisions.proposing import ClusterState, decide_proposal, outdated
+from rulewheel.errors import OutageError, cause_of
 from rulewheel.events.decisions import NothingToPropose, ProposalDrafted
+from rulewheel.proposals import Proposal
 from rulewheel_projections.sql.state.project import Project
 from rulewheel_streams.approvals import resume_waiting
 from rulewheel_streams.context import Context
 from rulewheel_streams.lessons import Lessons
 from rulewheel_streams.metrics import PROCESSING
+
+Drafted = ProposalDrafted | NothingToPropose
 
 
 def due_clusters(context: Context, project: str) -> list[str]:
@@ -18,44 +22,65 @@ def due_clusters(context: Context, project: str) -> list[str]:
 
 
 def draft(context: Context, project: str, cluster_id: str, lessons: Lessons) -> None:
-    """The work is done outside the lock, and dropped if the cluster changed meanwhile."""
-    with context.store.reading(project) as state:
-        version = state.clusters.version(cluster_id)
-        if version is None:
-            return
-        with PROCESSING.labels("drafting").time():
-            decision = _decide(context, state, cluster_id, lessons)
-        seen = version, _rule_revision(state, decision)
-    with context.store.writing(project) as writer:
-        if (writer.clusters.version(cluster_id), _rule_revision(writer, decision)) == seen:
-            writer.decide([decision], context.clock())
-            resume_waiting(writer, [decision])
-
-
-def _decide(
-    context: Context, state: Project, cluster_id: str, lessons: Lessons
-) -> ProposalDrafted | NothingToPropose:
-    cluster = state.clusters.get(cluster_id)
-    assert cluster is not None
-    pending = state.proposals.get(cluster.proposal_id)
-    study = partial(lessons.load, state, cluster_id)
-    members = state.edits.in_cluster(cluster_id)
+    """The work is done outside the lock, and dropped if a person got there meanwhile."""
     try:
-        return decide_proposal(
-            ClusterState(cluster, members, pending, state.rules.get, study), context.thresholds
-        )
+        with context.store.reading(project) as state, PROCESSING.labels("drafting").time():
+            if (version := state.clusters.version(cluster_id)) is None:
+                return
+            cluster = _cluster_state(state, cluster_id, lessons)
+            decision = decide_proposal(cluster, context.thresholds)
+            type(decision).model_validate_json(decision.model_dump_json())  # within the limits?
+            basis = _basis(state, cluster_id, decision)
     except (OutageError, MemoryError):
         raise
     except Exception as error:  # noqa: BLE001 - one lesson must not hold up all others for good
-        reason = f"drafting failed: {type(error).__name__}: {error}"[:400]
-        context.notify(f"Cluster {cluster_id}: {reason}. It is tried again with its next edit.")
-        if pending:
-            return ProposalDrafted(proposal=pending, edit_ids=())
-        return NothingToPropose(cluster_id=cluster_id, reason=reason)
+        _give_up(context, project, cluster_id, f"drafting failed: {cause_of(error)}")
+        return
+    with context.store.writing(project) as writer:
+        now = writer.clusters.version(cluster_id)
+        if now is None or _basis(writer, cluster_id, decision) != basis:
+            return
+        if now != version:
+            # It grew. Dropping every such draft would starve a lesson while evidence pours in.
+            if isinstance(decision, NothingToPropose):
+                return
+            decision = outdated(decision, cluster)
+        writer.decide([decision], context.clock())
+        resume_waiting(writer, [decision])
 
 
-def _rule_revision(state: Project, decision: ProposalDrafted | NothingToPropose) -> int | None:
-    """As stored, not as drafted: a draft that a person edited may lag behind its rule for good."""
+@dataclass(frozen=True)
+class _Basis:
+    """What a draft rests on, besides the evidence."""
+
+    proposal_id: str
+    pending: Proposal | None
+    rule_revision: int | None
+
+
+def _basis(state: Project, cluster_id: str, decision: Drafted) -> _Basis:
+    cluster = state.clusters.get(cluster_id)
+    assert cluster is not None
     rule_id = decision.proposal.draft.rule_id if isinstance(decision, ProposalDrafted) else None
     rule = state.rules.get(rule_id) if rule_id else None
-    return rule.revision if rule else None
+    pending = state.proposals.get(cluster.proposal_id)
+    return _Basis(cluster.proposal_id, pending, rule.revision if rule else None)
+
+
+def _cluster_state(state: Project, cluster_id: str, lessons: Lessons) -> ClusterState:
+    cluster = state.clusters.get(cluster_id)
+    assert cluster is not None
+    members, pending = state.edits.in_cluster(cluster_id), state.proposals.get(cluster.proposal_id)
+    study = partial(lessons.load, state, cluster_id)
+    return ClusterState(cluster, members, pending, state.rules.get, study)
+
+
+def _give_up(context: Context, project: str, cluster_id: str, reason: str) -> None:
+    """An earlier draft stands."""
+    context.notify(f"Cluster {cluster_id}: {reason}. It is tried again with its next edit.")
+    with context.store.writing(project) as writer:
+        cluster = writer.clusters.get(cluster_id)
+        pending = writer.proposals.get(cluster.proposal_id) if cluster else None
+        kept = ProposalDrafted(proposal=pending, edit_ids=()) if pending else None
+        passed = NothingToPropose(cluster_id=cluster_id, reason=reason)
+        writer.decide([kept or passed], context.clock())

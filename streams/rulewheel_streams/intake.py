@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from rulewheel.dead_letters import dead_letter
-from rulewheel.errors import BadInputError, OutageError
+from rulewheel.errors import BadInputError, OutageError, cause_of
 from rulewheel.events.admission import admit
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.log import Record
@@ -37,10 +37,12 @@ def process(context: Context, records: Sequence[Record], admitted: bool = False)
         try:
             event = _event_in(record) if admitted else admit(_event_in(record))
             batches[record.topic, event.project].append((record, event))
-        except BadInputError as error:
+        except MemoryError:
+            raise
+        except Exception as error:  # noqa: BLE001 - or the same record would stop every worker
             text = record.value[:8192].decode(errors="replace")
             count_events(record.topic, "dead_letter", 1)
-            letters.append(dead_letter(None, record.origin, str(error), text, context.clock()))
+            letters.append(dead_letter(None, record.origin, cause_of(error), text, context.clock()))
     context.set_aside(letters)
     for batch in batches.values():
         _process(context, batch)
@@ -67,7 +69,7 @@ def _process(context: Context, batch: Batch) -> None:
             _process(context, batch[: len(batch) // 2])
             _process(context, batch[len(batch) // 2 :])
             return
-        reason, text = f"{type(error).__name__}: {error}", encode(event).decode()
+        reason, text = cause_of(error), encode(event).decode()
         letter = dead_letter(event.project, record.origin, reason, text, context.clock(), text)
         context.set_aside([letter])
         count_events(record.topic, "dead_letter", 1)

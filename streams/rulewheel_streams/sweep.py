@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from rulewheel.decisions.clustering import decide_sweep
+from rulewheel.errors import OutageError, cause_of
 from rulewheel.events.decisions import JobRan
 from rulewheel.learning.clustering.sweep import near_pairs
 from rulewheel_projections.sql.state.project import Project
@@ -20,7 +21,15 @@ def sweep_if_due(context: Context, project: str) -> None:
     if last is None:
         _start_the_clock(context, project)
     elif last.at < _latest_due_time(context):
-        _sweep(context, project, last.through, unless_run_since=last)
+        try:
+            _sweep(context, project, last.through, unless_run_since=last)
+        except OutageError:
+            raise
+        except Exception as error:  # noqa: BLE001 - all other work goes on, and tomorrow it is due
+            context.notify(f"The sweep of {project} failed: {cause_of(error)}")
+            ran = JobRan(job=JOB, at=context.clock(), through=last.through)
+            with context.store.writing(project) as writer:
+                writer.decide([ran], ran.at)
 
 
 def sweep(context: Context, project: str) -> int:

@@ -1,7 +1,7 @@
 """Word: a model improves on built-in drafts, which are already there and stand if it fails."""
 
 from rulewheel.decisions.wording import brief_for, decide_wording
-from rulewheel.errors import ModelUnavailableError
+from rulewheel.errors import ModelUnavailableError, OutageError, cause_of
 from rulewheel.events.decisions import WordingFailed
 from rulewheel.models import Writer
 from rulewheel_streams.context import Context
@@ -19,10 +19,19 @@ def word_proposals(context: Context, project: str, lessons: Lessons) -> None:
         except ModelUnavailableError as error:
             # The rest are given up too: each would wait out the same time limit.
             context.notify(f"The model gave no wording ({error}). The built-in drafts stand.")
-            failures = [WordingFailed(proposal_id=id_, reason=str(error)) for id_ in due[index:]]
-            with context.store.writing(project) as writer:
-                writer.decide(failures, context.clock())
+            _give_up(context, project, due[index:], error)
             return
+        except (OutageError, MemoryError):
+            raise
+        except Exception as error:  # noqa: BLE001 - or every later command would fail on it too
+            context.notify(f"Proposal {proposal_id} could not be worded: {cause_of(error)}")
+            _give_up(context, project, [proposal_id], error)
+
+
+def _give_up(context: Context, project: str, ids: list[str], error: Exception) -> None:
+    failures = [WordingFailed(proposal_id=id_, reason=cause_of(error)) for id_ in ids]
+    with context.store.writing(project) as writer:
+        writer.decide(failures, context.clock())
 
 
 def _word(

@@ -62,3 +62,15 @@ def test_a_journal_that_gives_an_id_other_content_is_refused(other: Cli, journal
     before, result = other.digest(), other.run("import", "journal", "-", stdin=journal)
     assert (result.code, other.digest()) == (1, before)
     assert "remark-0" in result.stderr
+
+
+def test_an_import_makes_no_rule_of_a_proposal_that_was_dismissed_here(
+    cli: Cli, other: Cli
+) -> None:
+    cli.learn(utcnows())
+    other.ingest(utcnows())
+    other.ok("proposals", "dismiss", other.only("proposals")["id"])
+
+    other.ok("import", "journal", "-", stdin=cli.ok("export").stdout)
+
+    assert other.items("rules") == []

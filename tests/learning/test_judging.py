@@ -120,3 +120,13 @@ def test_a_large_file_gets_the_same_safe_fixes_as_a_small_one(cli):
     assert (cli.folder / "big.py").read_text() == "".join(
         body.format(n, "not a") for n in range(400)
     )
+
+
+def test_a_fix_never_deletes_the_only_body_of_an_unbraced_if(cli):
+    cli.learn(rows_of("js", [(f"console.log({x});", "") for x in ("a", "b.c", "1, 2")]))
+    kept = "if (x.debug)\n  console.log(x);\nsave(x);\n"
+    cli.write({"new.js": f"{kept}console.log(y);\n"})
+
+    cli.ok("check", "--fix", "new.js")
+
+    assert (cli.folder / "new.js").read_text() == kept

@@ -7,6 +7,7 @@ from rulewheel.errors import BadInputError
 from rulewheel.learning.splitting.edits import split
 from rulewheel.learning.splitting.sequences import differences
 from rulewheel.learning.splitting.trimming import trimmings
+from rulewheel.limits import MAX_EDITS_PER_CORRECTION
 from rulewheel.syntax.source import Source
 
 
@@ -122,3 +123,16 @@ def test_any_two_texts_split_into_edits_that_lie_within_them(before, after, path
         assert 0 <= edit.old_span[0] <= edit.old_span[1] <= len(before)
         assert 0 <= edit.new_span[0] <= edit.new_span[1] <= len(after)
         assert edit.features
+
+
+def test_a_coloured_diff_reads_like_a_plain_one():
+    coloured = "\x1b[1m--- a/x.py\x1b[m\n\x1b[1m+++ b/x.py\x1b[m\n\x1b[32m+{}(x)\x1b[m\n"
+    pair = DiffPair(original_diff=coloured.format("print"), corrected_diff=coloured.format("log"))
+
+    assert [(e.path, e.wrong, e.right) for e in split(pair)] == [("x.py", "print(x)", "log(x)")]
+
+
+def test_only_the_first_edits_of_a_vast_correction_are_kept():
+    before, after = (f"f({', '.join(f'{name}{n}' for n in range(18_000))});" for name in "ab")
+
+    assert len(edits_of(before, after, "a.js")) == MAX_EDITS_PER_CORRECTION

@@ -129,8 +129,9 @@ class _Step:
             if cluster is None or cluster.proposal_id != proposal.id:
                 return
             self._project.edits.attach(cluster.id, proposal.id, decision.edit_ids)
-            self._project.clusters.drafted(cluster.id)
-        self._put(proposal, wording_due=proposal.cluster_id is not None)
+            if not decision.outdated:
+                self._project.clusters.drafted(cluster.id)
+        self._put(proposal, wording_due=bool(proposal.cluster_id) and not decision.outdated)
 
     def _passed(self, cluster_id: str) -> None:
         if cluster := self._project.clusters.get(cluster_id):
@@ -150,6 +151,9 @@ class _Step:
                 self._touch(proposal, edited=True)
 
     def _approved(self, decision: d.ProposalApproved) -> None:
+        proposal = self._project.proposals.get(decision.proposal_id)
+        if proposal and proposal.status is Status.DISMISSED:
+            return
         rule = decision.rule
         fold_rule(self._project, rule, self._sequence)
         self._settle(decision.proposal_id, Status.APPROVED, decision.actor, rule_id=rule.id)

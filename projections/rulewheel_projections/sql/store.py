@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from rulewheel.events.decisions import Cause, Decided, Decision
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.inputs import VerdictsRecorded
+from rulewheel.events.wire import decode, encode
 from rulewheel.ids import content_id
 from rulewheel_projections.sql.database import Database, take_lock
 from rulewheel_projections.sql.fold import fold
@@ -28,8 +29,12 @@ class Store:
         self._guard = guard
 
     def projects(self) -> list[str]:
+        """One look into the index for each, where DISTINCT would read the whole journal."""
+        names, first = [""], select(func.min(journal.c.project))
         with self.database.reading() as connection:
-            return sorted(connection.execute(select(journal.c.project).distinct()).scalars())
+            while name := connection.execute(first.where(journal.c.project > names[-1])).scalar():
+                names.append(name)
+        return names[1:]
 
     @contextmanager
     def reading(self, project: str) -> Iterator[Project]:
@@ -84,4 +89,5 @@ class Writer(Project):
         step_id = content_id(
             step.cause.model_dump() if step.cause else step.model_dump(mode="json")
         )
-        self.append([Event(step_id, self.name, time, step)])
+        # Read back first: a step that could not be would spoil every later rebuild.
+        self.append([decode(encode(Event(step_id, self.name, time, step)))])

@@ -57,9 +57,7 @@ def apply_fixes(source: Source, fixes: Sequence[Fix]) -> tuple[Source, int]:
 def _syntax_fix(rule: SyntaxRule, template: str, node: SgNode, source: Source) -> Fix | None:
     start, end = span(node)
     if not template:
-        fix, parent = _removal(start, end, source), node.parent()
-        one_of_many = parent and is_block(parent.kind()) and (node.prev() or node.next())
-        return fix if one_of_many or _parses(fix, source) else None
+        return _removal(node, source)
     if template.endswith(";") != node.text().endswith(";"):  # follow the file's habit
         template = template[:-1] if template.endswith(";") else template
         template += ";" if node.text().endswith(";") and not template.endswith("}") else ""
@@ -90,12 +88,18 @@ def _surroundings(node: SgNode, source: Source) -> tuple[Source, int]:
     return source, 0
 
 
-def _removal(start: int, end: int, source: Source) -> Fix:
+def _removal(node: SgNode, source: Source) -> Fix | None:
+    """Only from a block: without its body, an unbraced `if` would take the next statement."""
+    while (parent := node.parent()) and not is_block(parent.kind()):
+        if parent.text().removesuffix(";").rstrip() != node.text().removesuffix(";"):
+            return None
+        node = parent
+    start, end = span(node)
     line_start = start - len(source.margin(start))
     rest = re.compile(r"[ \t]*(\r?\n|\Z)").match(source.text, end)
-    if rest and source.position(line_start)[1] == 1:
-        return Fix(line_start, rest.end(), "")
-    return Fix(start, end, "")
+    alone = rest is not None and source.position(line_start)[1] == 1
+    fix = Fix(line_start, rest.end(), "") if rest and alone else Fix(start, end, "")
+    return fix if node.prev() or node.next() or _parses(fix, source) else None
 
 
 def _parses(fix: Fix, source: Source) -> bool:

@@ -58,6 +58,13 @@ def decide_proposal(
     return NothingToPropose(cluster_id=state.cluster.id, reason=reason)
 
 
+def outdated(decision: ProposalDrafted, state: ClusterState) -> ProposalDrafted:
+    """The same draft, for a cluster that has grown since: tied to the evidence that it saw."""
+    fresh = [member.edit_id for member in state.members if not member.settled]
+    seen = tuple(fresh[-_MOST_NAMED_EDITS:]) if decision.edit_ids is None else decision.edit_ids
+    return decision.model_copy(update={"edit_ids": seen, "outdated": True})
+
+
 def _rebased(state: ClusterState) -> Proposal | None:
     """A kept draft moves on with its rule, or nobody could ever approve it."""
     pending = state.pending

@@ -44,6 +44,7 @@ class ProposalDrafted(Value):
     edit_ids: tuple[Name, ...] | None = Field(
         None, description="The evidence. None stands for all the cluster's unsettled edits."
     )
+    outdated: bool = Field(False, description="More evidence came meanwhile: a draft is still due.")
 
 
 class NothingToPropose(Value):

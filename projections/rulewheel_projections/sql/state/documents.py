@@ -35,6 +35,10 @@ class Documents(Rows):
         this = documents.c.kind == kind.value, documents.c.id == document_id
         self._update(*this, title="", text="", sequence=sequence, gone=True)
 
+    def is_gone(self, kind: Kind, document_id: str) -> bool:
+        this = documents.c.kind == kind.value, documents.c.id == document_id
+        return bool(self._run(self._select(documents.c.gone).where(*this)).scalar())
+
     def keys(self) -> set[tuple[Kind, str]]:
         query = self._select(documents.c.kind, documents.c.id).where(~documents.c.gone)
         return {(Kind(row.kind), row.id) for row in self._run(query)}

@@ -14,6 +14,8 @@ from rulewheel.syntax.tree import Node
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _ALIKE = 0.45
 _MOST_PAIRINGS = 2500
+# Only a correction's first edits are learned from, and these hold more than enough.
+_MOST_CHANGES = 500
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,8 @@ def _descend(old: Node, new: Node, found: Alignment) -> None:
     for gap in differences([n.text for n in olds], [n.text for n in news]):
         i, j = gap.old_start, gap.new_start
         for x, y in [*_pairs(olds, news, gap), (gap.old_stop, gap.new_stop)]:
+            if len(found.changes) >= _MOST_CHANGES:
+                return
             found.changes += _leftovers(Change(old, new, Gap(i, x, j, y)))
             i, j = x + 1, y + 1
             if x == gap.old_stop:

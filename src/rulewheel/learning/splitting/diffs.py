@@ -10,6 +10,7 @@ from rulewheel.corrections import DiffPair, FileChange
 from rulewheel.errors import BadInputError
 
 UNNAMED = "(unnamed)"
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _HUNK = re.compile(r"@@(?: -(\d{1,9})(?:,(\d+))?)?")
 
 
@@ -44,7 +45,7 @@ def _joined(lines: list[str]) -> str:
 
 def _parse(diff: str, path: str) -> dict[str, list[_Hunk]]:
     files: dict[str, list[_Hunk]] = {}
-    lines = diff.replace("\r\n", "\n").rstrip("\n").split("\n")
+    lines = _COLOUR.sub("", diff).replace("\r\n", "\n").rstrip("\n").split("\n")
     hunk: _Hunk | None = None
     in_header = False
     for number, line in enumerate(lines):
@@ -68,8 +69,8 @@ def _parse(diff: str, path: str) -> dict[str, list[_Hunk]]:
 
 
 def _path_in(header: str) -> str | None:
-    name = header.split("\t")[0].strip().strip('"')
-    return None if name in ("/dev/null", "") else re.sub(r"^[ab]/", "", name)[:1024]
+    name = re.sub(r"[\x00-\x1f\x7f]", "", header.split("\t")[0]).strip().strip('"')
+    return None if name == "/dev/null" else re.sub(r"^[ab]/", "", name)[:1024] or None
 
 
 def _marked(hunks: list[_Hunk], mark: str) -> set[str]:

@@ -79,8 +79,7 @@ def _in_one_expression(a: Change, b: Change) -> bool:
     paths = [[n for n in c.old_parent.lineage() if n.depth >= top.depth] for c in (a, b)]
     if any(is_block(node.kind) for path in paths for node in path):
         return False
-    in_list = any(child.kind == "," for child in top.children)
-    if in_list and a.old and a.new and b.old and b.new:
+    if a.old and a.new and b.old and b.new and any(child.kind == "," for child in top.children):
         return False
     depths = [len(path) for path in paths]
     return max(depths) <= 2 or (sum(depths) <= 5 and not top.is_statement)
