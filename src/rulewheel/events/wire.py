@@ -1,6 +1,7 @@
 """Events as bytes: structured CloudEvents 1.0 JSON."""
 
 import json
+from math import ceil
 from typing import Any, Literal
 
 from pydantic import Field, ValidationError
@@ -99,7 +100,7 @@ def _parsed(record: bytes | str) -> object:
 def check_size(record: bytes) -> None:
     if len(record) > MAX_EVENT_BYTES:
         raise BadInputError(
-            f"the event takes {len(record) // 1024:,} KiB; "
+            f"the event takes {ceil(len(record) / 1024):,} KiB; "
             f"the limit is {MAX_EVENT_BYTES // 1024} KiB"
         )
 
