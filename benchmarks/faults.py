@@ -6,13 +6,14 @@ Usage: python -m benchmarks.faults [EVENTS]
 import sys
 import tempfile
 import time
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from tests.support.faults import fault_run
 
 if __name__ == "__main__":
     started = time.monotonic()
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, redirect_stdout(sys.stderr):
         outcome = fault_run(Path(folder), int(sys.argv[1]) if sys.argv[1:] else 100_000, kills=10)
     for what, count in outcome.sent.items():
         print(f"{what}: {count:,}")

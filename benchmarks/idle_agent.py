@@ -12,7 +12,7 @@ from pathlib import Path
 
 from rulewheel.broker import Broker
 from rulewheel.events.envelope import Topic
-from rulewheel_streams.agents import agent_app
+from rulewheel_streams.agents import agent_app, calm_the_collector
 
 
 async def main(servers, namespace, total):
@@ -25,8 +25,9 @@ async def main(servers, namespace, total):
             print((marks[-1][1] - start[1]) / (marks[-1][0] - start[0]), flush=True)
             os._exit(0)
 
+    calm_the_collector()
     folder = Path(tempfile.mkdtemp())
-    await agent_app(Broker(servers, namespace), Topic.VERDICTS, 1000, count, folder).start()
+    await agent_app(Broker(servers, namespace), Topic.VERDICTS, 2000, count, folder).start()
     await asyncio.sleep(3600)
 
 

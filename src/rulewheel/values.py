@@ -1,9 +1,12 @@
 """The base of every stored value, and the field types they share."""
 
+import re
 from datetime import UTC, datetime
 from typing import Annotated
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
 
 class Value(BaseModel):
@@ -13,7 +16,7 @@ class Value(BaseModel):
 
 
 def _one_line(text: str) -> str:
-    if any(character < " " or character == "\x7f" for character in text):
+    if _CONTROL.search(text):
         raise ValueError("must be one line, without control characters")
     return text
 

@@ -1,6 +1,7 @@
 """The Faust agents: one app and one consumer group to a topic, so that none holds up another."""
 
 import asyncio
+import gc
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -15,7 +16,8 @@ from rulewheel.events.log import Record
 from rulewheel_streams.metrics import stage_of
 
 CRASHED = 70
-_GATHER_SECONDS = 0.05
+# Someone is waiting for a correction or a command. Verdicts are many, and gain by full batches.
+_GATHER_SECONDS, _GATHER_VERDICTS_SECONDS = 0.05, 0.4
 _log = structlog.get_logger()
 
 
@@ -48,8 +50,10 @@ def agent_app(
         broker.name_of(topic), key_serializer="raw", value_serializer="raw", allow_empty=True
     )
 
+    within = _GATHER_VERDICTS_SECONDS if topic is Topic.VERDICTS else _GATHER_SECONDS
+
     async def consume(stream: Any) -> None:
-        async for batch in stream.noack_take(batch_size, within=_GATHER_SECONDS):
+        async for batch in stream.noack_take(batch_size, within=within):
             messages = (event.message for event in batch)
             records = [Record(topic, m.partition, m.offset, m.value or b"") for m in messages]
             try:
@@ -62,7 +66,16 @@ def agent_app(
                 await stream.ack(event)
 
     app.agent(source, name=stage_of(topic))(consume)
+    # With its buffer nearly full, Faust pauses the partitions and sleeps a whole second, long
+    # after the buffer has run dry. A full buffer holds the fetcher back by itself.
+    app.consumer.on_buffer_full = lambda _: None  # type: ignore[method-assign,assignment]
     return app
+
+
+def calm_the_collector() -> None:
+    """Buffered records outlive young collections, and each full one would walk every module."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def _credentials(broker: Broker) -> Any:

@@ -22,7 +22,7 @@ from rulewheel_projections.projection import Projection
 from rulewheel_projections.sql.offsets import Offsets, after
 from rulewheel_projections.sql.outbox import relay
 from rulewheel_streams import following
-from rulewheel_streams.agents import CRASHED, agent_app
+from rulewheel_streams.agents import CRASHED, agent_app, calm_the_collector
 from rulewheel_streams.context import Context
 from rulewheel_streams.intake import process
 from rulewheel_streams.metrics import RETRIES
@@ -38,7 +38,7 @@ _TOPIC_OF = {
 _IDLE_SECONDS = {Role.DRAFTING: 0.1, Role.JOBS: 5.0}
 _USUAL_IDLE_SECONDS, _LONGEST_PAUSE, _GRACE_SECONDS = 0.25, 5.0, 20
 # A verdict costs so little that the transaction would otherwise be most of the work.
-_VERDICTS_TO_A_CORRECTION = 10
+_VERDICTS_TO_A_CORRECTION = 20
 _log = structlog.get_logger()
 
 
@@ -55,6 +55,7 @@ class Worker:
         """Until SIGTERM or SIGINT. Returns the exit code."""
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: self.stopping.set())
+        calm_the_collector()
         passes = {role: one for role in roles if (one := self._pass_of(role))}
         threads = [Thread(target=self._repeat, args=item, daemon=True) for item in passes.items()]
         for thread in threads:

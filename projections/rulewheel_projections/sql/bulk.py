@@ -4,7 +4,19 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Executable, Table, bindparam, func, select
+from pydantic_core import to_json
+from sqlalchemy import (
+    JSON,
+    Connection,
+    Executable,
+    Table,
+    Text,
+    bindparam,
+    cast,
+    func,
+    literal_column,
+    select,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 
 
@@ -21,13 +33,10 @@ def insert_rows(
         return []
     on_sqlite = connection.dialect.name == "sqlite"
     statement = _statement(table, columns, returning, keep_least, on_sqlite)
-    if on_sqlite:
-        result = connection.execute(
-            statement, [dict(zip(columns, row, strict=True)) for row in rows]
-        )
-    else:
-        arrays = {f"all_{name}": list(values) for name, *values in zip(columns, *rows, strict=True)}
-        result = connection.execute(statement, arrays)
+    named = [dict(zip(columns, row, strict=True)) for row in rows]
+    result = connection.execute(
+        statement, named if on_sqlite else {"rows": to_json(named).decode()}
+    )
     return [tuple(row) for row in result] if returning else []
 
 
@@ -41,10 +50,12 @@ def _statement(
 ) -> Executable:
     insert: sqlite.Insert | postgresql.Insert = sqlite.insert(table)
     if not on_sqlite:
-        # One array to a column: a statement with a parameter for each cell is slower to send.
-        types = {name: postgresql.ARRAY(_plain(table.c[name].type)) for name in columns}
-        arrays = (func.unnest(bindparam(f"all_{name}", type_=kind)) for name, kind in types.items())
-        insert = postgresql.insert(table).from_select(columns, select(*arrays))
+        # As one JSON text: the driver takes far longer to escape each cell.
+        shape = literal_column(f"NULL::{table.name}", Text)
+        source = func.json_populate_recordset(shape, cast(bindparam("rows", type_=Text), JSON))
+        insert = postgresql.insert(table).from_select(
+            columns, select(source.table_valued(*columns))
+        )
     if least is None:
         insert = insert.on_conflict_do_nothing()
     else:
@@ -54,8 +65,3 @@ def _statement(
             where=insert.excluded[least] < table.c[least],
         )
     return insert.returning(*table.c[returning]) if returning else insert
-
-
-def _plain(kind: Any) -> Any:
-    """Without a collation or a conversion, neither of which an array can take."""
-    return getattr(kind, "impl_instance", None) or type(kind)()

@@ -52,6 +52,7 @@ class Store:
         self, project: str, events: Sequence[Event[VerdictsRecorded]]
     ) -> list[Event[Payload]]:
         """They commute, so their writers need not take turns. Returns those that were new."""
+        self._guard()
         with self.database.writing(f"verdicts {project}", shared=True) as connection:
             # Their own topic has them already. In id order, so that no two writers deadlock.
             return Writer(connection, project, False).append(sorted(events, key=lambda e: e.id))
