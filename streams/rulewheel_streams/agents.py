@@ -52,18 +52,26 @@ def agent_app(
 
     within = _GATHER_VERDICTS_SECONDS if topic is Topic.VERDICTS else _GATHER_SECONDS
 
-    async def consume(stream: Any) -> None:
-        async for batch in stream.noack_take(batch_size, within=within):
-            messages = (event.message for event in batch)
-            records = [Record(topic, m.partition, m.offset, m.value or b"") for m in messages]
-            try:
-                await asyncio.to_thread(handle, records)
-            except BaseException as error:  # noqa: BLE001
-                # Faust would go on, and commit an offset past the batch. Only dying is safe.
-                _log.error("batch_abandoned", topic=topic.value, cause=repr(error))
-                os._exit(CRASHED)
+    async def commit(stream: Any, batch: list[Any]) -> None:
+        messages = (event.message for event in batch)
+        records = [Record(topic, m.partition, m.offset, m.value or b"") for m in messages]
+        try:
+            await asyncio.to_thread(handle, records)
             for event in batch:
                 await stream.ack(event)
+        except BaseException as error:  # noqa: BLE001
+            # Faust would go on, and commit an offset past the batch. Only dying is safe.
+            _log.error("batch_abandoned", topic=topic.value, cause=repr(error))
+            os._exit(CRASHED)
+
+    in_flight: list[asyncio.Task[None]] = []
+
+    async def consume(stream: Any) -> None:
+        # The next batch gathers while the database is busy, but starts only after this one.
+        async for batch in stream.noack_take(batch_size, within=within):
+            if in_flight:
+                await asyncio.shield(in_flight[0])
+            in_flight[:] = [asyncio.create_task(commit(stream, batch))]
 
     app.agent(source, name=stage_of(topic))(consume)
     # With its buffer nearly full, Faust pauses the partitions and sleeps a whole second, long

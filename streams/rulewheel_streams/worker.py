@@ -35,8 +35,8 @@ _TOPIC_OF = {
     Role.APPROVALS: Topic.APPROVALS,
     Role.VERDICTS: Topic.VERDICTS,
 }
-_IDLE_SECONDS = {Role.DRAFTING: 0.1, Role.JOBS: 5.0}
-_USUAL_IDLE_SECONDS, _LONGEST_PAUSE, _GRACE_SECONDS = 0.25, 5.0, 20
+_IDLE_SECONDS = {Role.DRAFTING: 0.2, Role.JOBS: 5.0}
+_USUAL_IDLE_SECONDS, _LONGEST_PAUSE, _GRACE_SECONDS = 0.5, 5.0, 20
 # A verdict costs so little that the transaction would otherwise be most of the work.
 _VERDICTS_TO_A_CORRECTION = 20
 _log = structlog.get_logger()

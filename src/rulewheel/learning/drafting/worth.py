@@ -14,14 +14,17 @@ from rulewheel.checks.matching import find_hits
 from rulewheel.learning.drafting.lessons import Lesson
 from rulewheel.learning.splitting.delta import leaves_of
 from rulewheel.learning.splitting.tokens import Role
+from rulewheel.learning.synthesis.backtesting import backtest
 from rulewheel.learning.synthesis.cases import Site
 from rulewheel.learning.synthesis.shapes import by_shape
+from rulewheel.proposals import Backtest
 from rulewheel.syntax.kinds import is_block
 from rulewheel.syntax.tree import Node
 
 _MOST_TOKENS = 24
 _MOST_WORDS = 4
 _ENOUGH = 3
+_MOST_HITS = 1.5  # in accepted code, for each correction
 _WORDS = (Role.NAME, Role.KEYWORD, Role.OPERATOR, Role.VARIABLE, Role.TEXT)
 
 
@@ -60,7 +63,18 @@ def _against_mined_check(lesson: Lesson, check: CodeCheck) -> str | None:
     left = sum(bool(find_hits(check, source)) for source in lesson.corrected_files())
     if left * 2 >= len(lesson.edits):
         return "people left the same code standing in the files that they changed"
+    result = backtest(check, lesson.cases, lesson.accepted)
+    if result.accepted_hits > _MOST_HITS * result.originals and not _is_migration(lesson, result):
+        return "what was changed is common in accepted code, and nothing in particular replaces it"
     return None
+
+
+def _is_migration(lesson: Lesson, result: Backtest) -> bool:
+    """Then the many hits are old code that has yet to be moved over."""
+    if lesson.edits[0].form != "code":
+        return not any(edit.right for edit in lesson.edits)  # a directive is being dropped
+    rewritten = all(site.replacement and site.nodes[0].children for site in lesson.sites)
+    return rewritten and _share_a_name(lesson) and result.fixed * 2 > result.originals
 
 
 def _share_a_name(lesson: Lesson) -> bool:
@@ -91,7 +105,7 @@ def _against_code(lesson: Lesson, sites: Sequence[Site]) -> str | None:
     inserts_statements = usual == (False, True) and any(run[0].is_statement for run in runs if run)
     return (
         "the edits add different code"
-        if inserts_statements and repeats * 3 < 2 * len(runs)
+        if inserts_statements and repeats < max(_ENOUGH, len(runs) / 2)
         else None
     )
 
