@@ -93,7 +93,7 @@ def test_an_absent_server_is_a_quiet_outage(scheme: str, capfd: pytest.CaptureFi
         ours.bind(("127.0.0.1", 0))  # held, and never listening
         address = GraphAddress(f"{scheme}://127.0.0.1:{ours.getsockname()[1]}")
         with closing(Neo4jGraph(address, "unused")) as graph:
-            for call in (graph.prepare, lambda: list(graph.scan(PROJECT))):
+            for call in (lambda: prepared(graph), lambda: list(graph.scan(PROJECT))):
                 with pytest.raises(OutageError, match="cannot use the graph server"):
                     call()
     assert capfd.readouterr().err == ""

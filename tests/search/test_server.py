@@ -134,6 +134,6 @@ def test_the_switch_keeps_what_came_just_before_it(server: Server, pipeline: Pip
 def test_the_wrong_engine_is_named() -> None:
     url = search_settings("opensearch")["search_url"]
     with closing(search_at(url, "elasticsearch")) as search:
-        for call in (search.prepare, search.projects, lambda: titles(search)):
+        for call in (lambda: prepared(search), search.projects, lambda: titles(search)):
             with pytest.raises(OutageError, match="set search_engine to opensearch"):
                 call()

@@ -39,7 +39,7 @@ def test_a_failed_transaction_leaves_nothing(pipeline: Pipeline) -> None:
     with pytest.raises(InterruptedError):
         write_and_fail()
     with pipeline.store.reading(PROJECT) as state:
-        assert state.journal.is_empty()
+        assert list(state.journal.bodies()) == []
         assert (state.corrections.count(), state.steps.last()) == (0, 0)
 
 

@@ -46,9 +46,6 @@ class Journal(Rows):
         where = journal.c.topic == topic.value, journal.c.event_id == event_id
         return decode(self._run(self._select(journal.c.body).where(*where)).scalar_one())
 
-    def is_empty(self) -> bool:
-        return self._run(self._select(journal.c.position).limit(1)).first() is None
-
     def bodies(self) -> Iterator[str]:
         """Page by page, so that memory stays flat and the connection stays free."""
         position = 0
