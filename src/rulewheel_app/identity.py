@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rulewheel.errors import RulewheelError
 from rulewheel.ids import content_id
-from rulewheel_app.git import git_line
+from rulewheel_app.git import git_line, name_by_git_folder
 from rulewheel_app.settings import Settings
 
 
@@ -49,8 +49,7 @@ def _git_folder(folder: Path) -> Path | None:
 
 
 def _name_of(shared: Path) -> str:
-    name = shared.parent.name if shared.name in {".git", ".bare"} else shared.name
-    return _printable(name.removesuffix(".git")) or "repository"
+    return _printable(name_by_git_folder(shared)) or "repository"
 
 
 def _printable(text: str) -> str:

@@ -15,7 +15,7 @@ from rulewheel.events.wire import decode
 from rulewheel.models import Embedder, Writer
 from rulewheel.topics import create_topics
 from rulewheel_app.logs.embedded import EmbeddedLog
-from rulewheel_app.logs.log import INPUTS, Log, Progress
+from rulewheel_app.logs.log import INPUTS, Log
 from rulewheel_app.models.endpoint import parse_endpoint
 from rulewheel_app.settings import Settings
 from rulewheel_projections.graph.model import Graph
@@ -29,7 +29,7 @@ from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.dead_letters import DeadLetters
 from rulewheel_projections.sql.inbox import Inbox
 from rulewheel_projections.sql.store import Store
-from rulewheel_streams.context import Context
+from rulewheel_streams.context import Context, Progress
 from rulewheel_streams.roles import Role
 
 DATABASE_FILE = "rulewheel.db"

@@ -9,6 +9,9 @@ from rulewheel.dead_letters import DeadLetter
 from rulewheel.models import Embedder, Writer
 from rulewheel_projections.sql.store import Store
 
+# Told the stage, how much of it is done, and how much there is.
+Progress = Callable[[str, int, int], None]
+
 
 @dataclass(frozen=True)
 class Context:

@@ -1,18 +1,13 @@
 """The embedded runner: the command that wrote an event also processes what is waiting."""
 
-from collections.abc import Callable
-
 from rulewheel.events.envelope import Topic
 from rulewheel_projections.sql.inbox import Inbox
-from rulewheel_streams.context import Context
+from rulewheel_streams.context import Context, Progress
 from rulewheel_streams.drafting import draft, due_clusters
 from rulewheel_streams.intake import process
 from rulewheel_streams.lessons import Lessons
 from rulewheel_streams.sweep import sweep_if_due
 from rulewheel_streams.wording import word_proposals
-
-# Told the stage, how much of it is done, and how much there is.
-Progress = Callable[[str, int, int], None]
 
 
 class InProcessRunner:

@@ -13,8 +13,7 @@ from rulewheel_projections.restore import Restorer
 from rulewheel_projections.sql.offsets import Offsets, after
 from rulewheel_projections.sql.store import Store
 from rulewheel_streams.attachment import Attachment
-from rulewheel_streams.context import Context
-from rulewheel_streams.in_process import Progress
+from rulewheel_streams.context import Context, Progress
 from rulewheel_streams.intake import process
 from rulewheel_streams.metrics import stage_of
 

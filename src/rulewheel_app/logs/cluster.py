@@ -10,11 +10,12 @@ from rulewheel.errors import OutageError
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.producer import Message, Producer
 from rulewheel.topics import reading
-from rulewheel_app.logs.log import INPUTS, Progress
+from rulewheel_app.logs.log import INPUTS
 from rulewheel_projections.sql.dead_letters import DeadLetters
 from rulewheel_projections.sql.followers import Follower
 from rulewheel_projections.sql.offsets import NextOffsets, Offsets, after
 from rulewheel_projections.sql.store import Store
+from rulewheel_streams.context import Progress
 from rulewheel_streams.roles import Role
 
 _POLL_SECONDS = 0.05

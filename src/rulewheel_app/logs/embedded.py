@@ -6,9 +6,8 @@ from threading import Lock
 
 from rulewheel.dead_letters import DeadLetter
 from rulewheel.events.envelope import Event, Payload, Topic
-from rulewheel_app.logs.log import Progress
 from rulewheel_projections.sql.inbox import Inbox
-from rulewheel_streams.context import Context
+from rulewheel_streams.context import Context, Progress
 
 
 class EmbeddedLog:

@@ -1,12 +1,11 @@
 """What both forms of the log can do."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from typing import Protocol
 
 from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel_streams.context import Progress
 
-# Told the stage, how much of it is done, and how much there is.
-Progress = Callable[[str, int, int], None]
 INPUTS = (Topic.APPROVALS, Topic.CORRECTIONS, Topic.VERDICTS)
 
 

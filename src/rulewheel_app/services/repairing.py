@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from rulewheel.errors import WrongCallError
-from rulewheel_app.logs.log import Progress
 from rulewheel_app.terminal import counted
 from rulewheel_app.wiring import Deployment, broker_of
 from rulewheel_projections.rebuild import refill, refold
 from rulewheel_projections.reconcile import Drift, server_drift, state_drift
+from rulewheel_streams.context import Progress
 
 STATE = "state"
 _SERVERS = ("search", "graph")

@@ -17,6 +17,7 @@ from rulewheel_app.git import (
     GitRefusedError,
     Unread,
     git_line,
+    name_by_git_folder,
     resolve_commit,
 )
 from rulewheel_app.importers.encoding import decode
@@ -203,8 +204,7 @@ def _locate(path: Path) -> tuple[Path, str]:
         raise WrongCallError(f"cannot read {path}: {error.cause}") from error
     in_work_tree = git_line(path, "rev-parse", "--is-inside-work-tree") == "true"
     top = git_line(path, "rev-parse", "--show-toplevel" if in_work_tree else "--absolute-git-dir")
-    name = shared.parent.name if shared.name in {".git", ".bare"} else shared.name
-    return Path(top), _as_name(name.removesuffix(".git")) or "repository"
+    return Path(top), _as_name(name_by_git_folder(shared)) or "repository"
 
 
 def _as_name(text: str) -> str:
