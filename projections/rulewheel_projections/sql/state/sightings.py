@@ -44,11 +44,11 @@ class Sightings(Rows):
         return int(self._connection.execute(_counting(self.table), asked).scalar_one())
 
     def _keep_first(self, table: Table, rows: Iterable[tuple[Any, ...]]) -> None:
-        """Each row has the table's columns after `project`. The earliest must come first."""
+        """A row has the columns after `project`, less trailing nulls. The earliest comes first."""
         keys = len(table.primary_key) - 1
         first: dict[tuple[Any, ...], tuple[Any, ...]] = {}
         for row in rows:
-            first.setdefault(row[:keys], row)
+            first.setdefault(row[:keys], row + (None,) * (len(table.c) - 1 - len(row)))
         ordered = [(self._project, *first[key]) for key in sorted(first)]
         insert_rows(
             self._connection, table, tuple(table.c.keys()), ordered, keep_least="first_seen"
