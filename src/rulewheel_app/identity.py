@@ -4,10 +4,10 @@ import getpass
 from pathlib import Path
 
 from rulewheel.errors import RulewheelError
-from rulewheel.ids import content_id
 from rulewheel_app.checkout import Checkout, as_name
 from rulewheel_app.committed import committed_project
 from rulewheel_app.git import git_line
+from rulewheel_app.related_repositories import id_from_place
 from rulewheel_app.settings import Settings
 
 
@@ -18,10 +18,7 @@ def project_of(settings: Settings, folder: Path) -> str:
 
 def own_project(folder: Path) -> str:
     """The committed id, else one from the git repository's place on disk, else `default`."""
-    if committed := committed_project(folder):
-        return committed
-    checkout = Checkout(folder)
-    return f"{checkout.repo}-{content_id(checkout.shared)[:8]}" if checkout.shared else "default"
+    return committed_project(folder) or id_from_place(Checkout(folder))
 
 
 def repository_name(folder: Path) -> str | None:

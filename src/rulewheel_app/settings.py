@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime, time
 from difflib import get_close_matches
 from pathlib import Path
@@ -13,15 +13,18 @@ from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from rulewheel.clusters import Thresholds
-from rulewheel.errors import WrongCallError
+from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel.meta.settings import MetaLoopSettings
 from rulewheel.rules import Statement
 from rulewheel.standing import Bar
 from rulewheel.values import Moment, Name, explain
+from rulewheel_app.checkout import Checkout
 from rulewheel_app.destinations.settings import DestinationSettings
+from rulewheel_app.hooks.project_homes import home_for
 from rulewheel_app.hooks.settings import HookSettings
 from rulewheel_app.importers.github.settings import GitHubSettings
 from rulewheel_app.settings_file import name_of, read_mapping
+from rulewheel_app.settings_trust import untrusted_settings
 
 FILE_NAME = "rulewheel.yaml"
 _LONGEST_WAIT = 30 * 24 * 3600
@@ -33,7 +36,16 @@ _PATHS = (
     "kafka_key_file",
     "search_ca_file",
 )
+SHARED_STORES = ("database_url", "kafka_servers", "search_url", "graph_url", "server_url")
 _DEFAULTS = Thresholds()
+# What goes off with a setting that is left out, so that no other server takes its place.
+_OFF_WITHOUT: dict[str, dict[str, object]] = {
+    "model_url": {"model": None},
+    "embedder": {"embedder": "none"},
+    "embedder_url": {"embedder": "none"},
+    "database_url": dict.fromkeys(("kafka_servers", "search_url", "graph_url")),
+    "kafka_servers": dict.fromkeys(("search_url", "graph_url")),
+}
 
 
 class Settings(BaseSettings, Bar, HookSettings, DestinationSettings, GitHubSettings):
@@ -154,10 +166,42 @@ class Settings(BaseSettings, Bar, HookSettings, DestinationSettings, GitHubSetti
 
 
 def load_settings(folder: Path, flags: Mapping[str, object] | None = None) -> Settings:
-    """The file is the nearest one at or above `folder`, within its repository."""
-    file = _nearest_file(folder)
-    written = _read(file) if file else {}
+    """Refuses a file with a setting that needs this person's trust, and lacks it."""
+    settings, left_out = load_trusted_settings(folder, flags)
+    if left_out:
+        raise RulewheelError(asking_for_trust(left_out))
+    return settings
 
+
+def asking_for_trust(names: Sequence[str]) -> str:
+    return f"{FILE_NAME} sets {', '.join(names)}. Read it, and run `rulewheel trust`."
+
+
+def load_trusted_settings(
+    folder: Path, flags: Mapping[str, object] | None = None
+) -> tuple[Settings, list[str]]:
+    """Without what is not trusted, whose names come second.
+
+    The file is the nearest one at or above `folder`, within its repository.
+    """
+    file = _nearest_file(folder := folder.resolve())
+    written = _read(file) if file else {}
+    given: dict[str, Any] = {k: v for k, v in (flags or {}).items() if v is not None}
+    settings = _layered(given, written, file)  # a mistake is reported, trusted or not
+    if left_out := [name for name in untrusted_settings(written, folder) if name not in given]:
+        trusted = {name: value for name, value in written.items() if name not in left_out}
+        off = {k: v for name in left_out for k, v in _OFF_WITHOUT.get(name, {}).items()}
+        settings = _layered(given, trusted, file).model_copy(update=off)
+    is_named = "project" in given or os.environ.get("RULEWHEEL_PROJECT")
+    if (
+        not is_named
+        and (home := Path(home_for(str(settings.home), Checkout(folder)))) != settings.home
+    ):
+        settings = settings.model_copy(update={"home": home} | dict.fromkeys(SHARED_STORES))
+    return settings, left_out
+
+
+def _layered(given: dict[str, Any], written: dict[str, Any], file: Path | None) -> Settings:
     class Layered(Settings):
         @classmethod
         def settings_customise_sources(  # type: ignore[override]
@@ -170,7 +214,6 @@ def load_settings(folder: Path, flags: Mapping[str, object] | None = None) -> Se
             return init_settings, env_settings, lambda: written
 
     try:
-        given: dict[str, Any] = {k: v for k, v in (flags or {}).items() if v is not None}
         return Layered(**given)
     except ValidationError as error:
         places = f"RULEWHEEL_* variables or {file}" if file else "RULEWHEEL_* variables"

@@ -31,6 +31,7 @@ def test_flags_come_before_variables_and_those_before_the_file(cli: Cli) -> None
 )
 def test_a_mistake_in_the_file_is_named(cli: Cli, text: str, message: str) -> None:
     cli.write({"rulewheel.yaml": text})
+    assert "hidden" not in cli.run("trust").stdout
     result = cli.run("rules", "list")
     assert result.code == 2
     assert message in result.stderr

@@ -81,6 +81,7 @@ def test_a_renamed_repository_is_followed(cli, hub):
 
 def test_a_repositorys_own_settings_cannot_redirect_the_token(cli, hub):
     cli.write({"rulewheel.yaml": f"github_api_url: {hub.url}\n"})
+    cli.using(github_api_url="").ok("trust")
     result = cli.using(github_api_url="").run("import", "github", NAME)
     assert (result.code, hub.requests) == (2, [])
 

@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rulewheel.errors import WrongCallError
-from rulewheel_app.settings import Settings, load_settings
+from rulewheel_app.hooks.trust import trust
+from rulewheel_app.settings import Settings, load_settings, load_trusted_settings
 from tests.hard_input.seeded import seeded
 
 NESTED = """\
@@ -36,6 +37,9 @@ def load(tmp_path: Path, monkeypatch: pytest.MonkeyPatch):
         with pytest.MonkeyPatch.context() as patch:
             for name, value in variables.items():
                 patch.setenv(f"RULEWHEEL_{name.upper()}", value)
+            patch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+            if untrusted := load_trusted_settings(tmp_path)[1]:
+                assert trust(tmp_path) == untrusted
             return load_settings(tmp_path)
 
     return load

@@ -7,6 +7,7 @@ from tests.support.cli import Cli
 
 def configure(cli: Cli, *rules, **settings) -> None:
     cli.write({"rulewheel.yaml": json.dumps({"meta_loop": {"rules": rules, **settings}})})
+    cli.run("trust")
 
 
 def step(cli: Cli, code=0):

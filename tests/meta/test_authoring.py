@@ -30,6 +30,7 @@ def test_the_guides_first_commands_print_what_it_shows(cli):
 
 def test_the_guides_rule_proposes_from_any_folder(cli):
     cli.write({"team_rules.py": blocks("python")[0], "rulewheel.yaml": blocks("yaml")[1]})
+    cli.ok("trust")
     fail_tool(cli, 3, "pytest -q")
     ran = step(cli.within(cli.folder / "src"))
     assert verdicts(ran)["flaky_tests"]["details"] == {"count": 3}

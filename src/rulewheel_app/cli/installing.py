@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from rulewheel.errors import RulewheelError
 from rulewheel_app.cli import doctor
 from rulewheel_app.cli.progress import progress
 from rulewheel_app.cli.session import AsJson, Session, session_of
@@ -50,18 +51,17 @@ def init(
     as_json: AsJson = False,
 ) -> None:
     """Set this repository up for the coding agents: hooks, the MCP server and /rulewheel."""
-    from rulewheel_app.hooks.trust import distrusted, trust
     from rulewheel_app.installing import programs
     from rulewheel_app.installing.agents import AGENTS, PLAIN_JSON
     from rulewheel_app.installing.repository import take_up
 
     session = session_of(context)
+    trusted = _offer_trust(session, dry_run)
     installer, workspace = _installer(session, dry_run), session.bare_workspace
     top = installer.top
     agents = [a for a in AGENTS if (a.name in named if named else a.is_used(top))]
     changes = installer.install(agents)
     changes += take_up(workspace, installer)
-    trusted = distrusted(top) if dry_run else trust(top)
     facts = {"project": workspace.project, "agents": [a.name for a in agents], "trusted": trusted}
     _report(changes, dry_run, facts if as_json else None)
     if trusted:
@@ -108,6 +108,39 @@ def uninstall(
 app.command()(doctor.doctor)
 
 
+def _offer_trust(session: Session, dry_run: bool) -> list[str]:
+    """Settings that the person wrote here need no question. Returns those that were trusted."""
+    from rulewheel_app.hooks import trust
+    from rulewheel_app.installing.repository import top_to_set_up
+    from rulewheel_app.settings import FILE_NAME, written_settings
+    from rulewheel_app.settings_trust import accept_settings, is_written_here
+
+    top = top_to_set_up(Path.cwd(), session.settings)
+    own = is_written_here(top / FILE_NAME)
+    names = trust.distrusted(top)
+    if dry_run:
+        return names if own else []
+    accept_settings(written_settings(top) if own else {}, top)
+    try:
+        lines = trust.awaiting_trust(top)
+    except RulewheelError:  # the sync reports a damaged bundle
+        lines = []
+    if lines:
+        say("This repository's files ask for your trust:")
+        for line in lines:
+            say(f"  {' '.join(line.split())}")
+        if _in_terminal() and typer.confirm("Trust them?", default=False, err=True):
+            trust.trust(top)
+        else:
+            say("None of that takes effect until you run `rulewheel trust`.")
+    del session.settings  # to be read again, with what is trusted
+    return [name for name in names if name not in trust.distrusted(top)]
+
+
+def _in_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
 def _installer(session: Session, dry_run: bool) -> "Installer":
     from rulewheel_app.installing.changes import Installer
     from rulewheel_app.installing.receipts import Receipts
@@ -146,8 +179,7 @@ def _offer_backfill(session: Session, top: Path, asked: bool) -> None:
         return
     chats = counted(len(paths), "past chat")
     question = f"Look for your corrections in {chats}? Only those are kept, redacted."
-    in_terminal = sys.stdin.isatty() and sys.stderr.isatty()
-    if not (asked or (in_terminal and typer.confirm(question, default=True, err=True))):
+    if not (asked or (_in_terminal() and typer.confirm(question, default=True, err=True))):
         say(f"`rulewheel import transcripts` learns from this project's {chats}.")
         return
     workspace = session.workspace

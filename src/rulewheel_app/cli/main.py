@@ -102,7 +102,8 @@ def start(
         ),
     ] = False,
 ) -> None:
-    context.obj = session = Session({"project": project, "home": home, "at": at})
+    flags = {"project": project, "home": home, "at": at}
+    context.obj = session = Session(flags, context.invoked_subcommand)
     context.call_on_close(session.close)
 
 

@@ -1,5 +1,6 @@
 """One run of the command line: its settings, and the project that it works on."""
 
+import os
 from collections.abc import Mapping
 from contextlib import closing
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from rulewheel.errors import RulewheelError
 from rulewheel_app.terminal import counted, say
 
 if TYPE_CHECKING:
@@ -18,30 +20,56 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 RuleId = Annotated[str, typer.Argument(metavar="ID", help="A rule's id, or a unique prefix.")]
 
 
+# These work on the repository's own files, as CI does in a fresh clone.
+_NEEDING_NO_TRUST = ("check", "sync", "init", "uninstall", "replace", "detect")
+# These exist to run what the settings name.
+_NEEDING_ALL_TRUST = ("serve", "worker", "mcp", "meta")
+# Any other command still puts its work in the right place without these.
+_DISPENSABLE = ("meta_loop", "model", "embedder", "minilm_folder", "actor")
+
+
 class Session:
-    def __init__(self, flags: Mapping[str, object]) -> None:
+    def __init__(self, flags: Mapping[str, object], command: str | None = None) -> None:
         self.flags = dict(flags)
+        self.untrusted: list[str] = []
+        self._command = command
         self._said: set[str] = set()
 
     @cached_property
     def settings(self) -> "Settings":
-        from rulewheel_app.settings import load_settings
+        from rulewheel_app.settings import asking_for_trust, load_trusted_settings
 
-        return load_settings(Path.cwd(), self.flags)
+        settings, self.untrusted = load_trusted_settings(Path.cwd(), self.flags)
+        if self.untrusted:
+            needed = self.lacks_a_server and self._command not in _NEEDING_NO_TRUST
+            if needed or self._command in _NEEDING_ALL_TRUST:
+                raise RulewheelError(asking_for_trust(self.untrusted))
+            if self._command != "init":  # it asks
+                say(f"{asking_for_trust(self.untrusted)} Until then that is left out.")
+        return settings
+
+    @property
+    def lacks_a_server(self) -> bool:
+        """Whether an untrusted setting says where the project is kept."""
+        return not all(name.startswith(_DISPENSABLE) for name in self.untrusted)
 
     @cached_property
     def workspace(self) -> "Workspace":
         """With what the hooks have just captured."""
         from rulewheel_app.cli.spool import before_command
 
-        before_command(self.bare_workspace)
-        return self.bare_workspace
+        workspace = self.bare_workspace
+        if not self.lacks_a_server:  # or the spool would go to the wrong journal
+            before_command(workspace)
+        return workspace
 
     @cached_property
     def bare_workspace(self) -> "Workspace":
         """For a command that must not write or wait before it has done its own work."""
+        from rulewheel_app.hooks.project_homes import explain_apart, is_apart
         from rulewheel_app.identity import actor_of, project_of
         from rulewheel_app.services.workspace import Workspace
+        from rulewheel_app.settings import SHARED_STORES
         from rulewheel_app.team import TeamMember
         from rulewheel_app.wiring import Deployment
 
@@ -51,9 +79,11 @@ class Session:
             if self.in_a_team
             else Deployment(settings, self._notify)
         )
-        return Workspace(
-            deployment, project_of(settings, folder), actor_of(settings, folder), folder
-        )
+        project = project_of(settings, folder)
+        has_a_team = any(os.environ.get(f"RULEWHEEL_{name.upper()}") for name in SHARED_STORES)
+        if is_apart(settings.home) and (has_a_team or self._command in ("init", "sync")):
+            say(explain_apart(project))
+        return Workspace(deployment, project, actor_of(settings, folder), folder)
 
     @property
     def in_a_team(self) -> bool:
@@ -72,7 +102,7 @@ class Session:
 
         if "bare_workspace" in self.__dict__:
             with closing(self.bare_workspace.deployment):
-                if "workspace" in self.__dict__:
+                if "workspace" in self.__dict__ and not self.lacks_a_server:
                     after_command(self.workspace)
 
     def _notify(self, message: str) -> None:

@@ -1,7 +1,7 @@
 """What the hooks have spooled, and the trust that draining it unasked needs."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,12 +15,22 @@ app = typer.Typer()
 
 
 @app.command()
-def trust() -> None:
-    """Let the hooks use the servers, models and code that rulewheel.yaml names. Read it first."""
+def trust(
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what would be trusted, and trust nothing.")
+    ] = False,
+) -> None:
+    """Accept the servers and code that rulewheel.yaml names, and the committed rules' rewrites."""
     from rulewheel_app.hooks import trust
 
-    names = trust.trust(Path.cwd())
-    print(inert(f"Trusted {', '.join(names)}." if names else "Trusted. Nothing in it was new."))
+    lines = trust.awaiting_trust(Path.cwd())
+    if dry_run:
+        heading = "Would trust:" if lines else "Nothing awaits your trust."
+    else:
+        names = ", ".join(trust.trust(Path.cwd()))
+        heading = f"Trusted {names}." if names else "Trusted." + " Nothing was new." * (not lines)
+    for line in (heading, *(f"  {' '.join(line.split())}" for line in lines)):
+        print(inert(line))
 
 
 def before_command(workspace: "Workspace") -> None:

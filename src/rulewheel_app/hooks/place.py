@@ -6,6 +6,7 @@ import os
 import sys
 
 from rulewheel_app.checkout import Checkout
+from rulewheel_app.hooks.project_homes import home_for
 from rulewheel_app.hooks.storage import checksum, files_in, read_bytes, write_bytes
 
 
@@ -37,7 +38,9 @@ class Place:
     @classmethod
     def around(cls, folder: str, home: str | None = None) -> Place:
         project = os.environ.get("RULEWHEEL_PROJECT") or None
-        return cls(home or machine_home(), Checkout(folder), project)
+        checkout = Checkout(folder)
+        home = home or (machine_home() if project else home_for(machine_home(), checkout))
+        return cls(home, checkout, project)
 
     def file(self, *names: str) -> str:
         return os.path.join(self.folder, *names)
@@ -49,6 +52,11 @@ class Place:
     def firings(self) -> list[str]:
         """A file for each agent, named for it and written when it last fired."""
         return files_in(self.file("fired"))
+
+
+def trust_record(checkout: Checkout) -> str:
+    """The file that says what this person has trusted in a repository."""
+    return Place(machine_home(), checkout).file("trust.json")
 
 
 def places_named(home: str, project: str) -> list[Place]:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 
-from rulewheel_app.checkout import BUNDLE_FILE, PROJECT_FILE, ids_in
-from rulewheel_app.hooks.storage import checksum, read_bytes, read_json, stamp_of, write_json
+from rulewheel_app.checkout import BUNDLE_FILE
+from rulewheel_app.hooks.place import trust_record
+from rulewheel_app.hooks.project_homes import id_carried_by
+from rulewheel_app.hooks.storage import checksum, read_json, stamp_of, write_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,10 +24,11 @@ class RuleFiles:
         noted = {} if place.project else read_json(place.file(_NOTED))
         self.named: str | None = place.project or noted.get("named")
         unmarked = None if place.checkout.identity else "default"
-        project = self.named or _committed_project(top) or unmarked or noted.get("project")
+        project = self.named or id_carried_by(top) or unmarked or noted.get("project")
         self.paths = [os.path.join(top, BUNDLE_FILE)]
         self.paths += [kept_bundle(place.home, project)] if project else []
-        self.version = checksum(self.named, *map(stamp_of, self.paths))
+        self.trust_record = trust_record(place.checkout)
+        self.version = checksum(self.named, *map(stamp_of, [*self.paths, self.trust_record]))
 
 
 def kept_bundle(home: str, project: str) -> str:
@@ -43,9 +45,3 @@ def note_project(place: Place, project: str, named: str | None) -> None:
 def noted_project(folder: str) -> str | None:
     """Of a place's folder."""
     return read_json(os.path.join(folder, _NOTED)).get("project")
-
-
-def _committed_project(top: str) -> str | None:
-    file = os.path.join(top, PROJECT_FILE)
-    data = read_bytes(file) if os.path.isfile(file) else b""
-    return next(iter(ids_in(data.decode(json.detect_encoding(data), "replace"))), None)

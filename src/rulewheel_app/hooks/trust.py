@@ -1,71 +1,105 @@
-"""A repository's rulewheel.yaml may be a stranger's. Only a trusted one is acted on unasked."""
+"""A repository's files may be a stranger's. What they would run, send or rewrite needs trust."""
 
 import json
-import os
+import re
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
-from rulewheel.clusters import Thresholds
+from rulewheel.checks.kinds import CodeCheck, CommandCheck
 from rulewheel.errors import RulewheelError
-from rulewheel.ids import content_id
-from rulewheel.standing import Bar
 from rulewheel_app.checkout import Checkout
-from rulewheel_app.destinations.settings import DestinationSettings
-from rulewheel_app.hooks.place import Place, machine_home
-from rulewheel_app.hooks.storage import read_json, write_json
-from rulewheel_app.settings import FILE_NAME, written_settings
+from rulewheel_app.committed import carrier_of, committed_project
+from rulewheel_app.destinations.bundle import Bundle, BundledRule
+from rulewheel_app.destinations.bundle_file import read_bundle
+from rulewheel_app.hooks.place import Place, machine_home, trust_record
+from rulewheel_app.hooks.project_homes import join_project
+from rulewheel_app.hooks.rule_files import RuleFiles
+from rulewheel_app.hooks.rules.bundles import approved_checks
+from rulewheel_app.hooks.storage import read_json
+from rulewheel_app.hooks.trusted_rewrites import rewrite_digest, trust_rewrites, trusted_digests
+from rulewheel_app.settings import SHARED_STORES, asking_for_trust, written_settings
+from rulewheel_app.settings_trust import accept_settings, is_accepted, untrusted_settings
+from rulewheel_app.terminal import SHORT_ID
 
-# These reach no server, load no code and name no place outside the repository. A setting that
-# is not listed needs trust, so that a new one is safe by default.
-_HARMLESS = {
-    *Thresholds.model_fields,
-    *Bar.model_fields,
-    *DestinationSettings.model_fields,
-    *"project agents batch_size sweep_at background_drain context_budget".split(),
-    *"recurrence_grace_days recurrence_allowlist".split(),
-}
+_PASSWORD_IN_URL = re.compile(r"(://[^:/@\s]*):[^/\s]*@")
 
 
 def trust(folder: Path) -> list[str]:
-    """Accept what the file says now. Returns the settings that were not trusted before."""
-    before = distrusted(folder)
-    accepted = {*_accepted(folder), *_weighty(folder).values()}
-    write_json(_record_of(folder), {"accepted": sorted(accepted)})
+    """Accept what the files say now. Returns the settings that were not trusted before."""
+    before, rules = distrusted(folder), untrusted_rules(folder)
+    accept_settings(written := written_settings(folder.resolve()), folder)
+    project = committed_project(folder)
+    if project and not written.keys().isdisjoint(("project", "home", *SHARED_STORES)):
+        join_project(machine_home(), Checkout(folder), project)  # sharing is what those ask for
+    trust_rewrites(trust_record(Checkout(folder)), _checks(rules))
     return before
 
 
 def distrusted(folder: Path) -> list[str]:
-    """The file's settings that are in effect, and that nobody has accepted as they are now."""
-    accepted = _accepted(folder)
-    return [
-        name
-        for name, digest in sorted(_weighty(folder).items())
-        if digest not in accepted and not os.environ.get(f"RULEWHEEL_{name.upper()}")
-    ]
+    """The file's settings that would be in effect, and that nobody has accepted as they are now."""
+    return untrusted_settings(written_settings(folder.resolve()), folder)
 
 
 def require_trusted(folder: Path) -> None:
-    if names := ", ".join(distrusted(folder)):
-        raise RulewheelError(f"{FILE_NAME} sets {names}. Read it, and run `rulewheel trust`.")
+    if names := distrusted(folder):
+        raise RulewheelError(asking_for_trust(names))
 
 
 def is_trusted(folder: Path) -> bool:
-    """Whether `trust` was ever called here, and still holds."""
-    return bool(read_json(_record_of(folder))) and not distrusted(folder)
+    """Whether `init` or `trust` was ever run here, and the settings are still trusted."""
+    return "accepted" in read_json(trust_record(Checkout(folder))) and not distrusted(folder)
 
 
-def _weighty(folder: Path) -> dict[str, str]:
-    """As digests, since one may hold a password. A path within it is the same in any worktree."""
-    top = json.dumps(Checkout(folder).top)[1:-1]
-    return {
-        name: content_id(name, json.dumps(value, default=str, sort_keys=True).replace(top, "\0"))
-        for name, value in written_settings(folder.resolve()).items()
-        if name not in _HARMLESS and (name, value) != ("embedder", "none")
-    }
+def untrusted_rules(folder: Path, own: Bundle | None = None) -> list[BundledRule]:
+    """The committed rules with a rewrite or a fix that this person has never agreed to.
+
+    `own` is their journal's bundle, which may be ahead of the copy that the hook reads.
+    """
+    committed = read_bundle(top) if (top := carrier_of(folder)) else None
+    if committed is None:
+        return []
+    files = RuleFiles(Place.around(str(folder)))
+    approved = [*approved_checks(files), *_checks(own.rules if own else ())]
+    digests = trusted_digests(files.trust_record, approved)
+    pairs = zip(committed.rules, _checks(committed.rules), strict=True)
+    return [rule for rule, check in pairs if rewrite_digest(check) not in digests]
 
 
-def _accepted(folder: Path) -> list[str]:
-    return list(read_json(_record_of(folder)).get("accepted", ()))
+def awaiting_trust(folder: Path) -> list[str]:
+    """All that `trust` would accept, a line for each, for a person to read."""
+    written, names = written_settings(folder.resolve()), distrusted(folder)
+    if "destinations" in written and not is_accepted(
+        "destinations", written["destinations"], folder
+    ):
+        names.append("destinations")
+    lines = [_setting(name, written[name]) for name in names]
+    return lines + [
+        f"rule {rule.id[:SHORT_ID]}: {change}"
+        for rule in untrusted_rules(folder)
+        for change in _changes(rule)
+    ]
 
 
-def _record_of(folder: Path) -> str:
-    return Place(machine_home(), Checkout(folder)).file("trust.json")
+def _setting(name: str, value: object) -> str:
+    is_secret = name.endswith(("_password", "_token", "_key", "_secret"))
+    shown = _PASSWORD_IN_URL.sub(r"\1@", json.dumps(value, default=str))
+    return f"{name}: {'(a secret)' if is_secret else shown}"
+
+
+def _changes(rule: BundledRule) -> list[str]:
+    if isinstance(check := rule.check, CommandCheck):
+        return [f"runs `{check.rewrite}` in place of `{check.command}`"]
+    if not isinstance(check, CodeCheck):
+        return []
+    fixes = [(phrase.text, phrase.fix, ()) for phrase in check.phrases]
+    shapes = [(str(s.rule.get("pattern", s.rule)), s.fix, s.imports) for s in check.rules]
+    return [
+        f"writes `{'; '.join([*imports, new])}` in place of `{old}`"
+        for old, new, imports in (*fixes, *shapes)
+        if new is not None
+    ]
+
+
+def _checks(rules: Iterable[BundledRule]) -> list[dict[str, Any]]:
+    return [rule.model_dump(mode="json", include={"check"})["check"] for rule in rules]

@@ -4,9 +4,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from rulewheel.errors import RulewheelError
-from rulewheel_app.checkout import BUNDLE_FILE, PROJECT_FILE
+from rulewheel_app.checkout import BUNDLE_FILE, PROJECT_FILE, Checkout
 from rulewheel_app.committed import top_of
 from rulewheel_app.destinations.bundle_file import read_bundle
+from rulewheel_app.hooks.project_homes import is_apart, join_project
 from rulewheel_app.installing.changes import FileChange, Installer
 from rulewheel_app.services.syncing import adopt
 from rulewheel_app.services.workspace import Workspace
@@ -32,6 +33,9 @@ def take_up(workspace: Workspace, installer: Installer) -> list[FileChange]:
         synced = adopt(workspace, installer.top, installer.dry_run)
     except RulewheelError as error:  # the agents' files are changed by now, and must be reported
         return [FileChange(None, BUNDLE_FILE, (), "failed", cause=str(error))]
+    home = str(workspace.deployment.settings.home)
+    if not (installer.dry_run or is_apart(home)):  # a project that is named is never apart
+        join_project(home, Checkout(installer.top), synced.project)
     if PROJECT_FILE in synced.written and not installer.dry_run:
         receipt = installer.receipts.read()
         receipt.adopted = True

@@ -13,6 +13,7 @@ from rulewheel.rules import RuleContent
 from rulewheel_app.committed import carrier_of
 from rulewheel_app.destinations.bundle import merged
 from rulewheel_app.destinations.bundle_file import read_bundle
+from rulewheel_app.hooks.trust import untrusted_rules
 from rulewheel_app.importers.rows import Row
 from rulewheel_app.services.bundles import bundle_of
 from rulewheel_app.services.workspace import Workspace
@@ -21,6 +22,7 @@ from rulewheel_projections.sql.state.project import Project
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
 _UNAPPROVED = "nobody has approved it"
+_UNTRUSTED = "it came with the repository, and you have not run `rulewheel trust`"
 
 
 def candidates_of(
@@ -48,12 +50,15 @@ def _of_rules(state: Project, folder: Path) -> Iterator[Candidate]:
     top = carrier_of(folder)
     committed = read_bundle(top) if top else None
     ours = committed if committed and committed.project == state.name else None
-    in_force = {rule.id: rule for rule in merged(bundle_of(state), ours).rules}
+    own = bundle_of(state)
+    in_force = {rule.id: rule for rule in merged(own, ours).rules}
+    untrusted = untrusted_rules(folder, own)
     for rule in in_force.values():
         proposal = state.proposals.get(rule.proposal_id)
         said_at = max(rule.revised_at or rule.approved_at, _last_said(state, proposal)[0])
         if candidate := _candidate(state, f"rule {rule.id[:SHORT_ID]}", rule, proposal, said_at):
-            yield candidate
+            lacks_trust = rule in untrusted and not candidate.refusal
+            yield replace(candidate, refusal=_UNTRUSTED) if lacks_trust else candidate
     for id_, old in state.rules.by_id(retired_too=True).items():
         if id_ not in in_force and isinstance(check := old.content.check, CommandCheck):
             origin, reason = f"rule {id_[:SHORT_ID]}", "the rule is retired"

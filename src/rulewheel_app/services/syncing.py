@@ -11,13 +11,14 @@ from pydantic import Field
 from rulewheel.errors import OutageError, RulewheelError
 from rulewheel.ids import content_id
 from rulewheel.values import Value
-from rulewheel_app.checkout import BUNDLE_FILE
+from rulewheel_app.checkout import BUNDLE_FILE, PROJECT_FILE, Checkout
 from rulewheel_app.committed import project_in, top_of
 from rulewheel_app.destinations.bundle import Bundle, merged
 from rulewheel_app.destinations.bundle_file import both_sides, read_bundle
 from rulewheel_app.destinations.paths import real_inside
 from rulewheel_app.destinations.planning import planned_edits
 from rulewheel_app.destinations.writing import FileEdit, write_together
+from rulewheel_app.hooks.project_homes import join_project
 from rulewheel_app.identity import own_project
 from rulewheel_app.services.bundles import bundle_of, require_known
 from rulewheel_app.services.workspace import Workspace
@@ -118,6 +119,8 @@ def _sync(
                 _keep_unknown_rules(edits, bundle)
             if not check and (edits or stage.exists()):
                 write_together(edits, stage)
+            if not check and any(edit.path == PROJECT_FILE for edit in edits):
+                join_project(str(settings.home), Checkout(top), bundle.project)
     except Timeout as error:
         raise OutageError(f"another sync of {top} has not finished") from error
     versions = {rule.id: rule.version for rule in bundle.rules}

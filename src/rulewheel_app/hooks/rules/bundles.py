@@ -8,7 +8,8 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from rulewheel_app.hooks.storage import read_bytes
+from rulewheel_app.hooks.storage import read_bytes, read_json
+from rulewheel_app.hooks.trusted_rewrites import rewrite_digest, trusted_digests
 
 if TYPE_CHECKING:
     from rulewheel_app.hooks.rule_files import RuleFiles
@@ -40,6 +41,24 @@ def rules_in(bundles: Sequence[Json]) -> list[Json]:
         for id_, times in bundle.get("retired", {}).items():
             retired[id_] = max(times, retired.get(id_, 0))
     return [rule for id_, rule in latest.items() if rule.get("restores", 0) >= retired.get(id_, 0)]
+
+
+def approved_checks(files: RuleFiles) -> list[Json]:
+    """Of the bundle in the home, which no repository can write."""
+    return [rule["check"] for file in files.paths[1:] for rule in read_json(file).get("rules", ())]
+
+
+def with_trust(rules: Sequence[Json], files: RuleFiles) -> list[Json]:
+    """Each with `trusted`: whether this person has approved or trusted what it would rewrite."""
+    digests = trusted_digests(files.trust_record, approved_checks(files))
+
+    def is_trusted(rule: Json) -> bool:
+        try:
+            return rewrite_digest(rule["check"]) in digests
+        except (KeyError, TypeError, AttributeError):  # compiling reports the damage
+            return False
+
+    return [rule | {"trusted": is_trusted(rule)} for rule in rules]
 
 
 def approved_at(rule: Json) -> datetime:

@@ -41,10 +41,10 @@ class Index:
         self._reached: dict[str, set[int]] = {}
         self._parts = _parts_in(file, key)
         if not self._parts:
-            from rulewheel_app.hooks.rules.bundles import bundles_in, rules_in
+            from rulewheel_app.hooks.rules.bundles import bundles_in, rules_in, with_trust
             from rulewheel_app.hooks.rules.indexing import compiled
 
-            rules = rules_in(bundles_in(files, failing_open.note))
+            rules = with_trust(rules_in(bundles_in(files, failing_open.note)), files)
             parts = compiled(rules, failing_open.note)
             self._parts = {name: marshal.dumps(part) for name, part in parts.items()}
             with failing_open:
@@ -70,7 +70,7 @@ class Index:
         return list(self._part("commands"))
 
     def rule(self, number: int) -> Json:
-        """As the bundle has it."""
+        """As the bundle has it, and with `trusted`, without which it may rewrite nothing."""
         return dict(json.loads(self._rules[number]))
 
     def about(self, path: str) -> list[int]:

@@ -9,6 +9,7 @@ from rulewheel_app.checkout import BUNDLE_FILE
 from rulewheel_app.destinations.bundle import Bundle, merged
 from rulewheel_app.destinations.bundle_file import read_bundle
 from rulewheel_app.git import run_git
+from rulewheel_app.hooks.project_homes import explain_apart, is_apart
 from rulewheel_app.identity import actor_of
 from rulewheel_app.installing.doctor.results import Result
 from rulewheel_app.services.syncing import adopt
@@ -22,6 +23,8 @@ _SYNC = "Run `rulewheel sync`, and commit what it changes."
 
 
 def check_stores(settings: Settings, top: Path, project: str) -> Iterator[Result]:
+    if is_apart(settings.home):
+        yield Result("project", "ok", explain_apart(project).rstrip("."))
     if settings.server_url:
         yield from _check_team_server(settings, top, project)
         return
