@@ -1,11 +1,20 @@
 """Forgetting: rewrite the journal, empty the queues, fold again, and record it. All or nothing."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from itertools import islice
 
 from rulewheel.corrections import Remark
-from rulewheel.decisions.forgetting import Erasure, Trail, emptied, opening_of, other_id, tombstone
+from rulewheel.decisions.forgetting import (
+    Erasure,
+    Trail,
+    emptied,
+    opening_of,
+    other_id,
+    tombstone,
+    tombstone_of,
+)
 from rulewheel.edits import Edit
 from rulewheel.events.decisions import Decided
 from rulewheel.events.envelope import Event, Payload, Topic
@@ -79,10 +88,13 @@ def forget_project(writer: Writer, actor: str, time: datetime) -> Forgotten:
     queues = Queues(writer.connection, writer.name)
     others = _other_ids(writer, (event.data for event in writer.journal.events(Topic.CORRECTIONS)))
     _bury(writer, queues, Topic.CORRECTIONS, sorted(others), time)
-    for topic in (Topic.CORRECTIONS, Topic.VERDICTS):
-        _bury(writer, queues, topic, queues.waiting(topic), time)
-    for topic, ids in queues.set_aside().items():  # or a replay would try them again
-        _bury(writer, queues, topic, ids, time)
+    waiting = [event for event in queues.waiting() if event.data.TOPIC is not Topic.APPROVALS]
+    # Those that were set aside too, or a replay would try them again.
+    _rewrite(
+        writer,
+        queues,
+        (tombstone_of(replace(e, time=time)) for e in [*waiting, *queues.set_aside()]),
+    )
     _bury(writer, queues, Topic.DEAD_LETTERS, queues.letters(None), time)
     for topic in Topic:
         _rewrite(writer, queues, map(emptied, writer.journal.events(topic)))
@@ -103,8 +115,16 @@ def _other_ids(state: Project, payloads: Iterable[Payload]) -> set[str]:
     return {id_ for id_ in ids if id_ and not state.journal.known(Topic.CORRECTIONS, [id_])}
 
 
-def _bury(writer: Writer, queues: Queues, topic: Topic, ids: Iterable[str], time: datetime) -> None:
-    _rewrite(writer, queues, (tombstone(writer.name, topic, id_, time) for id_ in ids))
+def _bury(writer: Writer, queues: Queues, topic: Topic, ids: Sequence[str], time: datetime) -> None:
+    """An id that the journal has is buried for its sender alone."""
+    held = writer.journal.find(topic, ids)
+    stones = (
+        tombstone_of(replace(held[id_], time=time))
+        if id_ in held
+        else tombstone(writer.name, topic, id_, time)
+        for id_ in ids
+    )
+    _rewrite(writer, queues, stones)
 
 
 def _rewrite(writer: Writer, queues: Queues, events: Iterable[Event[Payload] | None]) -> None:

@@ -8,6 +8,7 @@ from rulewheel.errors import RulewheelError
 from rulewheel.events.decisions import Decided
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.forgetting import REWRITTEN, Tombstone
+from rulewheel.events.identity import key_of
 from rulewheel_projections.rebuild import refold
 from rulewheel_projections.sql.queues import Queues
 from rulewheel_projections.sql.store import Store, Writer
@@ -91,7 +92,7 @@ class Restorer:
 
 
 def _key(event: Event[Payload]) -> tuple[str, Topic, str]:
-    return event.project, event.data.TOPIC, event.id
+    return event.project, event.data.TOPIC, key_of(event)
 
 
 def _has(writer: Writer, event: Event[Payload]) -> bool:

@@ -8,7 +8,8 @@ from rulewheel.edits import Edit
 from rulewheel.errors import BadInputError
 from rulewheel.events.decisions import Decided, EditClustered
 from rulewheel.events.envelope import Event, Payload, Topic
-from rulewheel.events.forgetting import ForgetProject, Tombstone
+from rulewheel.events.forgetting import REWRITTEN, ForgetProject, Tombstone
+from rulewheel.events.identity import sender_of
 from rulewheel_projections.forgetting import forget_corrections, still_held
 from rulewheel_projections.sql.store import Writer
 
@@ -65,9 +66,13 @@ def import_events(
                 append(verdicts)
                 verdicts = []
         else:
-            inputs.setdefault((event.data.TOPIC, event.id), event)
+            first = inputs.setdefault((event.data.TOPIC, event.id), event)
+            if (first.source, first.data) != (event.source, event.data):
+                result.undecided.append(
+                    event
+                )  # both were waiting, and the processor tells them apart
     append(verdicts)
-    result.undecided = [
+    result.undecided[:0] = [
         event
         for (topic, id_), event in inputs.items()
         if not (topic is Topic.CORRECTIONS and id_ in unforgotten)
@@ -84,6 +89,9 @@ def import_events(
 def _one_side_forgot(writer: Writer, event: Event[Payload]) -> bool:
     if event.data.TOPIC is not Topic.CORRECTIONS:
         return False
+    ours = writer.journal.find(Topic.CORRECTIONS, [event.id]).get(event.id)
+    if ours and len({sender_of(ours), sender_of(event)} - {None}) > 1:
+        raise BadInputError(f"this project already has a different correction with id {event.id}")
     if isinstance(event.data, Tombstone):
         return writer.corrections.get(event.id) is not None
     return bool(writer.journal.forgotten(Topic.CORRECTIONS, [event.id]))
@@ -95,7 +103,11 @@ def _require_cause(writer: Writer, step: Decided, cause: Event[Payload] | None) 
     if not writer.journal.known(topic, [id_]):
         if cause is None:
             raise BadInputError(f"step {step.sequence} follows from {id_}, which is missing")
+    elif cause and topic is Topic.APPROVALS:
+        ours = writer.journal.get(topic, id_)
+        if REWRITTEN not in (ours.source, cause.source) and ours.data != cause.data:
+            raise BadInputError(f"this project already has a different command with id {id_}")
     elif cause and topic is Topic.CORRECTIONS:
         theirs = getattr(cause.data, "content", None)
-        if any(ours.content != theirs for ours in still_held(writer, [id_])):
+        if any(one.content != theirs for one in still_held(writer, [id_])):
             raise BadInputError(f"this project already has a different correction with id {id_}")

@@ -27,6 +27,11 @@ class DeadLetter(Payload):
     event: str | None = Field(description="The redacted event, where it can be tried again.")
     set_aside_at: Moment
 
+    @property
+    def topic(self) -> Topic | None:
+        """The one that its record is on. None for a row of a file."""
+        return next((topic for topic in Topic if self.origin.startswith(f"{topic}[")), None)
+
     def as_event(self) -> Event["DeadLetter"]:
         return Event(self.id, self.project or "unknown", self.set_aside_at, self)
 

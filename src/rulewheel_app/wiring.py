@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
+from typing import cast
 
 from pydantic import SecretStr
 
@@ -25,6 +26,7 @@ from rulewheel_projections.projection import Projection
 from rulewheel_projections.search.documents import Search
 from rulewheel_projections.search.server import SearchAddress, ServerSearch
 from rulewheel_projections.search.sql import SqlSearch
+from rulewheel_projections.sql.arrivals import Arrival, arrivals
 from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.dead_letters import DeadLetters
 from rulewheel_projections.sql.inbox import Inbox
@@ -126,14 +128,14 @@ class Deployment:
         if not count_down(steps_behind(self.store, name, project), _SECONDS_FOR_A_SERVER):
             self.notify(f"The {name} server is behind, so the newest changes may be missing.")
 
-    def content_hashes(self, project: str, ids: Sequence[str]) -> dict[str, str]:
-        """Of the corrections with these ids, processed or not."""
-        events = [decode(record) for record in self.log.waiting(project, ids)]
-        hashes = {
-            e.id: e.data.content_hash for e in events if isinstance(e.data, CorrectionCaptured)
-        }
+    def arrivals(
+        self, project: str, events: Sequence[Event[CorrectionCaptured]]
+    ) -> list[Arrival[CorrectionCaptured]]:
+        """What each correction would be, if it were sent after all that is waiting."""
+        records = self.log.waiting(project, [event.id for event in events])
+        waiting = cast("list[Event[CorrectionCaptured]]", list(map(decode, records)))
         with self.store.reading(project) as state:
-            return hashes | state.corrections.content_hashes(ids)
+            return arrivals(state.journal, events, waiting)
 
     @cached_property
     def context(self) -> Context:

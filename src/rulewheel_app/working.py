@@ -1,5 +1,6 @@
 """Starting a worker."""
 
+import os
 import time
 from collections.abc import Collection
 from contextlib import closing
@@ -26,11 +27,17 @@ _log = structlog.get_logger()
 
 
 def run_worker(settings: Settings, roles: Collection[Role], host: str, port: int | None) -> int:
+    # Faust reads these as it is imported.
+    hidden = {
+        name: os.environ.pop(name) for name in list(os.environ) if name.startswith(("FAUST_", "F_"))
+    }
     try:
         from rulewheel_streams.worker import Worker
     except ImportError as error:
         raise RulewheelError(f"a worker needs Rulewheel's `cluster` extra: {error}") from error
 
+    finally:
+        os.environ.update(hidden)
     check_rules(settings.meta_loop)
     log_as_json()
     with closing(_once_reachable(settings)) as deployment:

@@ -21,6 +21,12 @@ _GATHER_SECONDS, _GATHER_VERDICTS_SECONDS = 0.05, 0.4
 _log = structlog.get_logger()
 
 
+class _App(faust.App):
+    def _init_fixups(self) -> list[Any]:
+        """None, or DJANGO_SETTINGS_MODULE would load another program into the worker."""
+        return []
+
+
 def agent_app(
     broker: Broker,
     topic: Topic,
@@ -29,7 +35,7 @@ def agent_app(
     folder: Path,
 ) -> faust.App:
     """`handle` runs in a thread, and returns only once the batch is committed."""
-    app = faust.App(
+    app = _App(
         f"{broker.namespace}-{stage_of(topic)}",
         broker=[f"kafka://{address}" for address in broker.addresses],
         broker_credentials=_credentials(broker),
@@ -43,6 +49,7 @@ def agent_app(
         topic_allow_declare=False,
         topic_disable_leader=True,
         web_enabled=False,
+        env={},  # or it would obey other programs' variables, such as BROKER_URL
         datadir=folder / stage_of(topic),
     )
     # Raw bytes: Faust stalls on a value that it cannot decode, and loses the one before it.

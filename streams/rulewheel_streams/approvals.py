@@ -20,6 +20,7 @@ from rulewheel.events.decisions import (
 from rulewheel.events.envelope import Event, Topic
 from rulewheel.events.inputs import Command, LinkCommand, ProposeRule, RuleCommand, WidenWindow
 from rulewheel_projections.search.documents import Kind
+from rulewheel_projections.sql.arrivals import new_among
 from rulewheel_projections.sql.store import Writer
 from rulewheel_streams.context import Context
 
@@ -27,8 +28,8 @@ from rulewheel_streams.context import Context
 def process_commands(context: Context, project: str, events: Sequence[Event[Command]]) -> int:
     added = 0
     with context.store.writing(project) as writer:
-        for event in events:
-            if writer.append([event]):
+        for event in new_among(writer.journal, events):
+            if event and writer.append([event]):
                 decisions = _decide(writer, event)
                 writer.decide(decisions, event.time, event)
                 resume_waiting(writer, decisions)

@@ -4,41 +4,28 @@ from collections.abc import Sequence
 
 from rulewheel.decisions.clustering import decide_correction
 from rulewheel.edits import Embedding
-from rulewheel.errors import BadInputError, ModelUnavailableError
-from rulewheel.events.envelope import Event, Topic
+from rulewheel.errors import ModelUnavailableError
+from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.learning.clustering.vectors import pack
 from rulewheel.learning.splitting.edits import split
+from rulewheel_projections.sql.arrivals import new_among
 from rulewheel_streams.context import Context
-
-# Both give a prompt one id, but each tells in its own way what the prompt reacted to.
-_OF_PROMPTS = ("rulewheel/prompt", "rulewheel/transcript")
 
 
 def process_corrections(
     context: Context, project: str, events: Sequence[Event[CorrectionCaptured]]
 ) -> int:
     with context.store.reading(project) as state:
-        ids = [event.id for event in events]
-        known = state.journal.known(Topic.CORRECTIONS, ids)  # those that were forgotten too
-        taken = state.corrections.content_hashes(ids)
-    forgotten = known - taken.keys()
-    for event in events:
-        differs = taken.setdefault(event.id, event.data.content_hash) != event.data.content_hash
-        if differs and event.id not in forgotten and event.source not in _OF_PROMPTS:
-            raise BadInputError(f"a different correction already has the id {event.id}")
+        unseen = [e for e, new in zip(events, new_among(state.journal, events), strict=True) if new]
     # The slow part, outside the lock.
-    analyzed = [
-        (event, split(event.data.content, event.data.last_command))
-        for event in events
-        if event.id not in known
-    ]
-    vectors = _embed(context, sorted({edit.gist for _, edits in analyzed for edit in edits}))
+    analyzed = [split(event.data.content, event.data.last_command) for event in unseen]
+    vectors = _embed(context, sorted({edit.gist for edits in analyzed for edit in edits}))
     added = 0
     with context.store.writing(project) as writer:
         rules = writer.rules.by_id()
-        for event, bare in analyzed:
-            if writer.append([event]):
+        for event, bare in zip(new_among(writer.journal, unseen), analyzed, strict=True):
+            if event and writer.append([event]):
                 edits = [e.model_copy(update={"embedding": vectors.get(e.gist)}) for e in bare]
                 near, thresholds = writer.clusters.near, context.thresholds
                 decisions = decide_correction(event, edits, near, rules, thresholds)

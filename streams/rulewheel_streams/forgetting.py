@@ -7,6 +7,7 @@ from rulewheel.events.envelope import Event
 from rulewheel.events.forgetting import Forget, ForgetCorrections
 from rulewheel.events.inputs import Command
 from rulewheel_projections.forgetting import forget_corrections, forget_project
+from rulewheel_projections.sql.arrivals import new_among
 from rulewheel_streams.approvals import process_commands
 from rulewheel_streams.context import Context
 
@@ -31,10 +32,11 @@ def purge(context: Context) -> None:
         )
 
 
-def _forget(context: Context, project: str, event: Event[Command]) -> bool:
-    command = event.data
+def _forget(context: Context, project: str, sent: Event[Command]) -> bool:
+    command = sent.data
     with context.store.writing(project) as writer:
-        if not writer.append([event]):
+        (event,) = new_among(writer.journal, [sent])
+        if not (event and writer.append([event])):
             return False
         if isinstance(command, ForgetCorrections):
             done = forget_corrections(

@@ -8,12 +8,14 @@ from rulewheel.dead_letters import dead_letter
 from rulewheel.errors import BadInputError, OutageError, cause_of
 from rulewheel.events.admission import admit
 from rulewheel.events.envelope import Event, Payload, Topic
-from rulewheel.events.forgetting import Tombstone
+from rulewheel.events.forgetting import REWRITTEN, Tombstone
+from rulewheel.events.housekeeping import Housekeeping
 from rulewheel.events.log import Record
-from rulewheel.events.wire import check_size, decode, encode
+from rulewheel.events.wire import check_size, decode, encode, project_named_in
 from rulewheel_streams.context import Context
 from rulewheel_streams.corrections import process_corrections
 from rulewheel_streams.forgetting import process_any_commands
+from rulewheel_streams.housekeeping import keep_house
 from rulewheel_streams.metrics import PROCESSING, count_events, stage_of
 from rulewheel_streams.verdicts import process_verdicts
 
@@ -33,30 +35,35 @@ def process(context: Context, records: Sequence[Record], admitted: bool = False)
     `admitted` says that only Rulewheel wrote to the log, so that all is redacted already.
     """
     batches: dict[tuple[Topic, str], Batch] = defaultdict(list)
-    letters = []
+    letters, chores = [], []
     for record in records:
         project = None
         try:
-            event = _event_in(record)
+            event = event_in(record)
             project = event.project  # so that its letter is forgotten with the project
             event = event if admitted else admit(event)
-            batches[record.topic, project].append((record, event))
+            if isinstance(event.data, Housekeeping):
+                chores.append(event)
+            else:
+                batches[record.topic, project].append((record, event))
         except MemoryError:
             raise
         except Exception as error:  # noqa: BLE001 - or the same record would stop every worker
             text = record.value[:8192].decode(errors="replace")
             count_events(record.topic, "dead_letter", 1)
-            letters.append(
-                dead_letter(project, record.origin, cause_of(error), text, context.clock())
-            )
+            letter = dead_letter(project, record.origin, cause_of(error), text, context.clock())
+            owner = project or project_named_in(record.value)
+            letters.append(letter.model_copy(update={"project": owner}))
     if letters:
         context.store.guard()  # until a restore, a letter that was forgotten would pass for new
         context.set_aside(letters)
+    keep_house(context.store.database, chores)
     for batch in batches.values():
         _process(context, batch)
 
 
-def _event_in(record: Record) -> Event[Payload]:
+def event_in(record: Record) -> Event[Payload]:
+    """Raises BadInputError."""
     check_size(record.value)
     event = decode(record.value)
     if event.data.TOPIC is not record.topic:
@@ -64,6 +71,8 @@ def _event_in(record: Record) -> Event[Payload]:
         raise BadInputError(f"{event.data.TYPE} belongs on {event.data.TOPIC}")
     if isinstance(event.data, Tombstone):
         raise BadInputError(f"only Rulewheel's processors write {event.data.TYPE}")
+    if event.source == REWRITTEN:
+        raise BadInputError(f"only Rulewheel's processors write as {REWRITTEN}")
     return event
 
 

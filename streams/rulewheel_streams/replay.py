@@ -17,6 +17,7 @@ from rulewheel_projections.sql.store import Store
 from rulewheel_streams.attachment import Attachment
 from rulewheel_streams.context import Context, Progress
 from rulewheel_streams.forgetting import purge
+from rulewheel_streams.housekeeping import keep_house
 from rulewheel_streams.intake import process
 from rulewheel_streams.metrics import stage_of
 
@@ -35,6 +36,14 @@ def replay(context: Context, broker: Broker, progress: Progress) -> Replayed:
     """Workers wait until the steps are back, and may then run beside the rest of it."""
     database = context.store.database
     with database.turn("replay"), reading(broker) as reader:
+        # First, so that no token is let in again and no letter comes back, even for a moment.
+        _read(
+            reader,
+            Topic.APPROVALS,
+            {},
+            progress,
+            lambda batch: keep_house(database, _events(batch, lambda _: None)),
+        )
         # These steps are on the topic already, and the guard is what this is about to lift.
         restorer = Restorer(Store(database))
         decisions = partial(_read, reader, Topic.DECISIONS, {}, progress)

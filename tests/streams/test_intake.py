@@ -41,10 +41,28 @@ BAD = {
 def test_a_bad_record_is_set_aside_once_and_the_rest_go_on(pipeline: Pipeline, reason: str) -> None:
     for _ in range(2):
         deliver(pipeline, encode(captured(remark(0))), BAD[reason], encode(captured(remark(1))))
-    (letter,) = pipeline.dead_letters.of(PROJECT)
+    (letter,) = pipeline.dead_letters.of(PROJECT, ownerless_too=True)
     assert reason in letter.reason
     assert letter.origin == "rulewheel.corrections[0]@1"
     assert pipeline.corrections() == {"remark-0", "remark-1"}
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        altered(time="2026-03-01T12:00:00"),
+        altered(type="rulewheel.corection.captured"),
+        altered(padding="x" * MAX_EVENT_BYTES),
+        altered(score=float("nan")),
+        altered()[:-20],
+        encode(DISMISSAL),
+    ],
+    ids=["time", "type", "size", "nan", "cut", "topic"],
+)
+def test_a_bad_records_letter_is_its_own_projects_alone(pipeline: Pipeline, record: bytes) -> None:
+    deliver(pipeline, record, b"no project")
+    assert [letter.project for letter in pipeline.dead_letters.of(PROJECT)] == [PROJECT]
+    assert pipeline.dead_letters.of("billing") == []
 
 
 def test_another_producers_record_is_redacted(pipeline: Pipeline) -> None:
@@ -53,7 +71,10 @@ def test_another_producers_record_is_redacted(pipeline: Pipeline) -> None:
     with pipeline.store.reading(PROJECT) as state:
         stored = "".join(state.journal.bodies())
     assert "remark-0" in stored
-    assert token not in stored + pipeline.dead_letters.of(PROJECT)[0].model_dump_json()
+    assert (
+        token
+        not in stored + pipeline.dead_letters.of(PROJECT, ownerless_too=True)[0].model_dump_json()
+    )
 
 
 def test_an_outage_is_retried_and_never_a_dead_letter(pipeline: Pipeline) -> None:

@@ -7,10 +7,11 @@ from sqlalchemy import delete, func, select
 from rulewheel.dead_letters import DeadLetter
 from rulewheel.events.envelope import Topic
 from rulewheel.events.wire import encode
+from rulewheel_projections.sql.bulk import insert_rows
 from rulewheel_projections.sql.database import Database, upsert
 from rulewheel_projections.sql.journal import Journal
 from rulewheel_projections.sql.outbox import enqueue
-from rulewheel_projections.sql.schema import dead_letters
+from rulewheel_projections.sql.schema import dead_letters, discarded_letters
 
 
 class DeadLetters:
@@ -21,10 +22,12 @@ class DeadLetters:
         self._publish = publish
 
     def add(self, letters: Sequence[DeadLetter]) -> None:
-        """One that was forgotten is not kept again."""
+        """One that was forgotten is not kept again, nor one that a replay finds after a discard."""
         if not letters:
             return
-        with self._database.writing() as connection:
+        with self._database.writing("letters") as connection:
+            replayed = discarded_letters.c.id.in_([one.id for one in letters if one.topic])
+            discarded = set(connection.scalars(select(discarded_letters.c.id).where(replayed)))
             rows = [
                 {
                     "id": one.id,
@@ -33,7 +36,8 @@ class DeadLetters:
                     "body": one.model_dump_json(),
                 }
                 for one in letters
-                if not Journal(connection, one.project or "").known(Topic.DEAD_LETTERS, [one.id])
+                if one.id not in discarded
+                and not Journal(connection, one.project or "").known(Topic.DEAD_LETTERS, [one.id])
             ]
             if rows:
                 insert = upsert(connection, dead_letters).on_conflict_do_nothing()
@@ -46,10 +50,11 @@ class DeadLetters:
         with self._database.reading() as connection:
             return connection.execute(select(func.count(dead_letters.c.id))).scalar_one()
 
-    def of(self, project: str) -> list[DeadLetter]:
-        """With those that name no project, the oldest first."""
+    def of(self, project: str, ownerless_too: bool = False) -> list[DeadLetter]:
+        """The oldest first. One that names no project may hold any project's words."""
         owner = dead_letters.c.project
-        query = select(dead_letters.c.body).where((owner == project) | owner.is_(None))
+        mine = (owner == project) | owner.is_(None) if ownerless_too else owner == project
+        query = select(dead_letters.c.body).where(mine)
         with self._database.reading() as connection:
             bodies = connection.execute(
                 query.order_by(dead_letters.c.set_aside_at, dead_letters.c.id)
@@ -57,6 +62,7 @@ class DeadLetters:
             return [DeadLetter.model_validate_json(body) for body in bodies.scalars()]
 
     def remove(self, ids: Sequence[str]) -> None:
-        with self._database.writing() as connection:
+        with self._database.writing("letters") as connection:
+            insert_rows(connection, discarded_letters, ("id",), [(id_,) for id_ in ids])
             for letter_id in ids:
                 connection.execute(delete(dead_letters).where(dead_letters.c.id == letter_id))

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import Table, select
 
+from rulewheel.events.identity import sent_id
 from rulewheel_projections.sql import schema
 from rulewheel_projections.sql.state.project import Project
 
@@ -29,19 +30,26 @@ _CONTENT: dict[Table, tuple[str, ...]] = {
     schema.links: ("actor", "reason"),
     schema.evaluations: (),
     schema.findings: (),
-    schema.observations: ("basis", "correct", "actor"),
+    schema.observations: ("basis", "correct", "actor", "by_person"),
     schema.deliveries: (),
     schema.changes: (),
     schema.activity: ("type", "body"),
 }
 
 
+# A last column that came with a later release counts only once it is set, so digests stay equal.
+_GROWN = (schema.observations,)
+
+
 def digest(project: Project) -> str:
     hashed = hashlib.sha256()
     for table in _CONTENT:
         hashed.update(table.name.encode())
-        for row in content_of(project, table):
-            hashed.update(json.dumps(row, default=str).encode())
+        for whole in content_of(project, table):
+            row = whole[:-1] if table in _GROWN and whole[-1] is None else whole
+            # A report's sender is part of its key, and no part of its content.
+            content = [sent_id(one) if isinstance(one, str) else one for one in row]
+            hashed.update(json.dumps(content, default=str).encode())
     return hashed.hexdigest()
 
 

@@ -1,9 +1,11 @@
 """The part of the fold that takes the verdicts topic. No order or repeat changes its result."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
 
 from rulewheel.events.envelope import Event, P, Payload
+from rulewheel.events.identity import is_own, key_of
 from rulewheel.events.pull_requests import PullRequestReport
 from rulewheel.events.verdicts import (
     Activity,
@@ -30,6 +32,9 @@ def fold_reports(project: Project, events: Sequence[Event[Payload]]) -> None:
 
 
 def _of(kind: type[P], events: Sequence[Event[Payload]]) -> list[Event[P]]:
-    """The earliest first."""
-    chosen = sorted((e for e in events if isinstance(e.data, kind)), key=lambda e: (e.time, e.id))
+    """The earliest first, each with its key for its id."""
+    keyed = (
+        e if is_own(e) else replace(e, id=key_of(e)) for e in events if isinstance(e.data, kind)
+    )
+    chosen = sorted(keyed, key=lambda e: (e.time, e.id))
     return cast("list[Event[P]]", chosen)

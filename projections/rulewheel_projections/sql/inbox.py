@@ -7,6 +7,7 @@ from sqlalchemy import delete, func, select
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.log import Record
 from rulewheel.events.wire import encode
+from rulewheel.ids import content_id
 from rulewheel_projections.sql.database import Database, upsert
 from rulewheel_projections.sql.schema import inbox
 
@@ -17,7 +18,13 @@ class Inbox:
 
     def append(self, events: Sequence[Event[Payload]]) -> None:
         rows = [
-            {"topic": e.data.TOPIC.value, "project": e.project, "event_id": e.id, "body": encode(e)}
+            {
+                "topic": e.data.TOPIC.value,
+                "project": e.project,
+                "event_id": e.id,
+                "body": encode(e),
+                "fingerprint": content_id(e.source, e.data.model_dump_json()),
+            }
             for e in events
         ]
         if rows:
@@ -44,10 +51,9 @@ class Inbox:
 
     def waiting(self, project: str, ids: Sequence[str] | None = None) -> list[bytes]:
         """A project's waiting events, or its corrections with these ids."""
-        query = select(inbox.c.body).where(inbox.c.project == project)
-        if ids is None:
-            query = query.order_by(inbox.c.position)
-        else:  # in no order, or SQLite would read the whole inbox for it
+        query = select(inbox.c.position, inbox.c.body).where(inbox.c.project == project)
+        if ids is not None:
             query = query.where(inbox.c.topic == Topic.CORRECTIONS.value, inbox.c.event_id.in_(ids))
         with self._database.reading() as connection:
-            return list(connection.execute(query).scalars())
+            # Sorted here, or SQLite would read the whole inbox for a few ids.
+            return [body for _, body in sorted(map(tuple, connection.execute(query)))]

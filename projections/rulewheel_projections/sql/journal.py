@@ -1,20 +1,25 @@
 """A project's events, in the order they were applied. Only forgetting changes a row."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from typing import Any
 
-from sqlalchemy import bindparam, update
+from sqlalchemy import Row, bindparam, update
 
+from rulewheel.errors import OutageError
 from rulewheel.events.decisions import Decided
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.forgetting import TOMBSTONES
+from rulewheel.events.identity import SEPARATOR, key_of, sender_of, sent_id
 from rulewheel.events.wire import decode, encode
 from rulewheel_projections.sql.bulk import insert_rows
 from rulewheel_projections.sql.schema import journal
 from rulewheel_projections.sql.state.rows import Rows, Where
 
 _PAGE = 200
-_COLUMNS = ("project", "topic", "event_id", "body", "sequence", "recorded_at")
+_COLUMNS = ("project", "topic", "event_id", "body", "seal", "sequence", "recorded_at")
+_KEYS_IN_A_QUERY = 5000
 
 
 class Journal(Rows):
@@ -24,10 +29,25 @@ class Journal(Rows):
         """Return those that were new, as stored. The unique index refuses a second delivery."""
         first: dict[tuple[str, str], tuple[Event[Payload], str]] = {}
         for event in events:
-            first.setdefault((event.data.TOPIC.value, event.id), (event, encode(event).decode()))
+            first.setdefault(
+                (event.data.TOPIC.value, key_of(event)), (event, encode(event).decode())
+            )
+        # What was rewritten without its sender stands for its id from anyone.
+        keyed = {key: event.id for key, (event, _) in first.items() if key[1] != event.id}
+        held = self.find(Topic.VERDICTS, list(keyed.values()))
+        for key, id_ in keyed.items():
+            if id_ in held and sender_of(held[id_]) is None:
+                del first[key]
         now = datetime.now(UTC)
         rows = [
-            (self._project, topic, id_, body, *_step_columns(event, now))
+            (
+                self._project,
+                topic,
+                id_,
+                body,
+                seal_of(self._project, topic, id_, body),
+                *_step_columns(event, now),
+            )
             for (topic, id_), (event, body) in first.items()
         ]
         new = set(
@@ -56,19 +76,39 @@ class Journal(Rows):
             raise LookupError(f"the journal has no event {event_id} on {topic}")
         return decode(body)
 
+    def find(self, topic: Topic, keys: Sequence[str]) -> dict[str, Event[Payload]]:
+        """Those that it has."""
+        query = self._select(journal.c.event_id, journal.c.body).where(
+            journal.c.topic == topic.value
+        )
+        return {
+            row.event_id: decode(row.body)
+            for start in range(0, len(keys), _KEYS_IN_A_QUERY)
+            for row in self._run(
+                query.where(journal.c.event_id.in_(keys[start : start + _KEYS_IN_A_QUERY]))
+            ).all()
+        }
+
     def replace(self, events: Sequence[Event[Payload]]) -> None:
-        """Each takes the place of the one with its id, or else comes last. Nothing is folded."""
-        added = {(event.data.TOPIC, event.id) for event, _ in self.add(events)}
+        """Each takes the place of the one with its key, or else comes last. Nothing is folded."""
+        key = journal.c.event_id
+        for event in events:
+            if event.data.TOPIC is Topic.VERDICTS and sender_of(event) is None:
+                from_anyone = key > event.id + SEPARATOR, key < f"{event.id} "
+                self._delete(journal.c.topic == Topic.VERDICTS.value, *from_anyone)
+        added = {(event.data.TOPIC, key_of(event)) for event, _ in self.add(events)}
         rows = [
             {
-                "its_topic": event.data.TOPIC.value,
-                "its_id": event.id,
-                "body": encode(event).decode(),
+                "its_topic": topic.value,
+                "its_id": id_,
+                "body": body,
+                "seal": seal_of(self._project, topic, id_, body),
             }
             for event in events
-            if (event.data.TOPIC, event.id) not in added
+            for topic, id_, body in [(event.data.TOPIC, key_of(event), encode(event).decode())]
+            if (topic, id_) not in added
         ]
-        its = journal.c.topic == bindparam("its_topic"), journal.c.event_id == bindparam("its_id")
+        its = journal.c.topic == bindparam("its_topic"), key == bindparam("its_id")
         if rows:
             self._connection.execute(
                 update(journal).where(journal.c.project == self._project, *its), rows
@@ -80,14 +120,38 @@ class Journal(Rows):
     def bodies(self) -> Iterator[str]:
         return self._bodies()
 
-    def _bodies(self, *where: Where) -> Iterator[str]:
-        """Page by page, so that memory stays flat and the connection stays free."""
-        position = 0
-        query = self._select(journal.c.position, journal.c.body).where(*where)
-        query = query.order_by(journal.c.position)
+    def rows(self, *where: Where) -> Iterator[Row[Any]]:
+        """Sound or not. Page by page, so that memory stays flat and the connection stays free."""
+        position, query = 0, self._select(journal).where(*where).order_by(journal.c.position)
         while page := self._run(query.where(journal.c.position > position).limit(_PAGE)).all():
             position = page[-1].position
-            yield from (row.body for row in page)
+            yield from page
+
+    def _bodies(self, *where: Where) -> Iterator[str]:
+        """Whatever reads the journal through would spread a damaged row, so one stops it."""
+        for row in self.rows(*where):
+            if not is_sealed(row):
+                raise DamagedJournalError(
+                    self._project, f"the event {sent_id(row.event_id)} was changed"
+                )
+            yield row.body
+
+
+class DamagedJournalError(OutageError):
+    """The work waits until it is mended."""
+
+    def __init__(self, project: str, damage: str) -> None:
+        super().__init__(
+            f"the journal of project {project} is damaged: {damage}. Run `rulewheel reconcile`."
+        )
+
+
+def seal_of(project: str, topic: str, key: str, body: str) -> str:
+    return hashlib.sha256("\n".join((project, topic, key, body)).encode()).hexdigest()[:16]
+
+
+def is_sealed(row: Row[Any]) -> bool:
+    return row.seal in (None, seal_of(row.project, row.topic, row.event_id, row.body))
 
 
 def _of_type(payload: type[Payload]) -> Where:

@@ -9,7 +9,10 @@ from sqlalchemy import Connection, delete, select
 
 from rulewheel.dead_letters import DeadLetter
 from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel.events.identity import key_of
 from rulewheel.events.wire import decode
+from rulewheel_projections.sql.arrivals import arrivals
+from rulewheel_projections.sql.journal import Journal
 from rulewheel_projections.sql.schema import dead_letters, inbox, outbox
 
 
@@ -20,15 +23,16 @@ class Queues:
         self._connection = connection
         self._project = project
 
-    def waiting(self, topic: Topic) -> list[str]:
-        query = select(inbox.c.event_id).filter_by(project=self._project, topic=topic.value)
-        return list(self._connection.scalars(query))
+    def waiting(self) -> list[Event[Payload]]:
+        """With the ids that they would be stored under."""
+        query = select(inbox.c.body).filter_by(project=self._project).order_by(inbox.c.position)
+        return self._as_stored(list(map(decode, self._connection.scalars(query))))
 
     def drop(self, events: Sequence[Event[Payload]]) -> None:
-        """Every copy of an event with one of their ids."""
+        """Every copy of an event with one of their keys."""
         for topic, some in _ids_of(events).items():
-            waiting = delete(inbox).filter_by(project=self._project, topic=topic.value)
-            self._connection.execute(waiting.where(inbox.c.event_id.in_(some)))
+            if places := [place for id_ in some for place in self._unhandled.get((topic, id_), ())]:
+                self._connection.execute(delete(inbox).where(inbox.c.position.in_(places)))
             if topic is Topic.DEAD_LETTERS:
                 letters = delete(dead_letters).where(dead_letters.c.id.in_(some))
                 self._connection.execute(letters.filter_by(project=self._project))
@@ -40,9 +44,29 @@ class Queues:
         letters = self._letters()
         return sorted(one.id for one in letters if event_ids is None or _holds(one, event_ids))
 
-    def set_aside(self) -> dict[Topic, list[str]]:
-        """The ids of the events that a processor failed on."""
-        return _ids_of([decode(one.event) for one in self._letters() if one.event])
+    def set_aside(self) -> list[Event[Payload]]:
+        """The events that a processor failed on."""
+        return self._as_stored([decode(one.event) for one in self._letters() if one.event])
+
+    def _as_stored(self, events: Sequence[Event[Payload]]) -> list[Event[Payload]]:
+        """In their order."""
+        journal = Journal(self._connection, self._project)
+        by_topic = {
+            topic: iter(arrivals(journal, [e for e in events if e.data.TOPIC is topic]))
+            for topic in Topic
+        }
+        return [next(by_topic[event.data.TOPIC]).event for event in events]
+
+    @cached_property
+    def _unhandled(self) -> dict[tuple[Topic, str], list[int]]:
+        query = select(inbox.c.position, inbox.c.body).filter_by(project=self._project)
+        rows = self._connection.execute(query.order_by(inbox.c.position)).all()
+        places = defaultdict(list)
+        for row, event in zip(
+            rows, self._as_stored([decode(row.body) for row in rows]), strict=True
+        ):
+            places[event.data.TOPIC, key_of(event)].append(row.position)
+        return places
 
     def _letters(self) -> list[DeadLetter]:
         query = select(dead_letters.c.body).where(dead_letters.c.project == self._project)
@@ -55,14 +79,14 @@ class Queues:
         query = select(outbox.c.position, outbox.c.body).where(outbox.c.project == self._project)
         for row in self._connection.execute(query.execution_options(yield_per=200)):
             event = decode(row.body)
-            places[event.data.TOPIC, event.id].append(row.position)
+            places[event.data.TOPIC, key_of(event)].append(row.position)
         return places
 
 
 def _ids_of(events: Sequence[Event[Payload]]) -> dict[Topic, list[str]]:
     ids = defaultdict(list)
     for event in events:
-        ids[event.data.TOPIC].append(event.id)
+        ids[event.data.TOPIC].append(key_of(event))
     return ids
 
 

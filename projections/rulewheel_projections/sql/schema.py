@@ -19,7 +19,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 metadata = MetaData()
 
 # Only INTEGER counts by itself on SQLite. Postgres must sort ids as SQLite does.
@@ -48,7 +48,8 @@ def _needed(name: str, kind: Any) -> Column[Any]:
     return Column(name, kind, nullable=False)
 
 
-# Only a step has a `sequence`, and the time at which it was recorded.
+# Only a step has a `sequence`, and the time at which it was recorded. `event_id` is the event's
+# key, and `seal` shows whether anything but Rulewheel has changed the row.
 _IS_STEP = text("sequence IS NOT NULL")
 journal = Table(
     "journal",
@@ -60,12 +61,13 @@ journal = Table(
     _needed("body", Text),
     Column("sequence", BigInteger),
     Column("recorded_at", Instant),
+    Column("seal", Key),
     Index("journal_event", "project", "topic", "event_id", unique=True),
     Index("journal_order", "project", "position"),
     Index("journal_steps", "project", "sequence", sqlite_where=_IS_STEP, postgresql_where=_IS_STEP),
 )
 
-# The embedded log.
+# The embedded log. Only an exact repeat has the same `fingerprint`.
 inbox = Table(
     "inbox",
     metadata,
@@ -74,7 +76,8 @@ inbox = Table(
     _needed("project", Key),
     _needed("event_id", Key),
     _needed("body", LargeBinary),
-    Index("inbox_event", "project", "topic", "event_id", unique=True),
+    Column("fingerprint", Key),
+    Index("inbox_event", "project", "topic", "event_id", "fingerprint", unique=True),
     Index("inbox_order", "topic", "position"),
     sqlite_autoincrement=True,
 )
@@ -126,6 +129,9 @@ dead_letters = Table(
     Column("project", Key),
     _needed("body", Text),
 )
+
+# The letters that a person has dealt with, which a replay must not bring back.
+discarded_letters = Table("discarded_letters", metadata, _key("id"))
 
 # Conveniences that no event records: who has seen what, and how far an import has come.
 bookmarks = Table(
@@ -273,6 +279,7 @@ findings = Table(
     Column("repo", Key),
     _needed("path", Key),
     _needed("line", Integer),
+    Column("conversation", Key),
 )
 
 # What each finding flagged, by where it is: a check looks here for those to judge.
@@ -301,6 +308,7 @@ observations = Table(
     _needed("first_seen", Instant),
     Column("actor", Key),
     Column("reason", Text),
+    Column("by_person", Boolean),
 )
 
 # `id` is the conversation.

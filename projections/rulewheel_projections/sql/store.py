@@ -8,9 +8,11 @@ from sqlalchemy import Connection, func, select
 
 from rulewheel.events.decisions import Cause, Decided, Decision
 from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel.events.identity import key_of
 from rulewheel.events.verdicts import Report
 from rulewheel.events.wire import decode, encode
 from rulewheel.ids import content_id
+from rulewheel_projections.sql.arrivals import new_among
 from rulewheel_projections.sql.database import Database, take_lock
 from rulewheel_projections.sql.fold import fold
 from rulewheel_projections.sql.outbox import enqueue
@@ -52,8 +54,12 @@ class Store:
         """They commute, so their writers need not take turns. Returns those that were new."""
         self.guard()
         with self.database.writing(f"verdicts {project}", shared=True) as connection:
-            # Their own topic has them already. In id order, so that no two writers deadlock.
-            return Writer(connection, project, False).append(sorted(events, key=lambda e: e.id))
+            # Their own topic has them already. In key order, so that no two writers deadlock.
+            writer = Writer(connection, project, False)
+            added = writer.append(sorted(events, key=key_of))
+            fresh = set(map(id, added))
+            new_among(writer.journal, [e for e in events if id(e) not in fresh])  # refuses a clash
+            return added
 
 
 class Writer(Project):

@@ -7,7 +7,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from pydantic import Field
-from sqlalchemy import ColumnElement, func, literal, select, update
+from sqlalchemy import ColumnElement, select, update
 
 from rulewheel.errors import RulewheelError
 from rulewheel.values import Moment, Name, Value
@@ -16,6 +16,7 @@ from rulewheel_projections.sql.schema import tokens
 
 SECRET_PREFIX = "rwt_"
 EVERY_PROJECT = "*"
+_FINGERPRINT_CHARS = 16
 _LIVE = tokens.c.revoked_at.is_(None)
 
 
@@ -56,12 +57,18 @@ class Tokens:
             connection.execute(insert.on_conflict_do_update(index_elements=["name"], set_=values))
         return secret
 
-    def revoke(self, name: str, now: datetime) -> None:
-        first_time = func.coalesce(tokens.c.revoked_at, literal(now, tokens.c.revoked_at.type))
-        revoke = update(tokens).where(tokens.c.name == name).values(revoked_at=first_time)
-        with self._database.writing("tokens") as connection:
-            if not (name.isprintable() and connection.execute(revoke).rowcount):
+    def fingerprint(self, name: str) -> str:
+        """Enough of its hash to tell it from another token that had the name."""
+        query = select(tokens.c.secret_hash).where(tokens.c.name == name)
+        with self._database.reading() as connection:
+            if not (found := name.isprintable() and connection.execute(query).scalar()):
                 raise RulewheelError("no token has that name: see `rulewheel tokens list`")
+        return str(found)[:_FINGERPRINT_CHARS]
+
+    def revoke(self, fingerprint: str, now: datetime) -> None:
+        its = tokens.c.secret_hash.startswith(fingerprint, autoescape=True)
+        with self._database.writing("tokens") as connection:
+            connection.execute(update(tokens).where(its, _LIVE).values(revoked_at=now))
 
     def all(self) -> list[Token]:
         return self._where()

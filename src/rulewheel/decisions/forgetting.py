@@ -147,6 +147,10 @@ def tombstone(project: str, topic: Topic, id_: str, time: datetime) -> Event[Pay
     return Event(id_, project, time, TOMBSTONES[topic](), REWRITTEN)
 
 
+def tombstone_of(event: Event[Payload]) -> Event[Payload]:
+    return _with(event, TOMBSTONES[event.data.TOPIC]()) or event
+
+
 def other_id(correction: Correction) -> str | None:
     """The one that a prompt gets from a source that names no turn."""
     if correction.conversation and isinstance(correction.content, Remark):
@@ -169,4 +173,6 @@ def _erased(decisions: Collection[d.Decision]) -> tuple[d.Decision, ...]:
 
 
 def _with(event: Event[Payload], data: Payload) -> Event[Payload] | None:
-    return None if data == event.data else replace(event, data=data, source=REWRITTEN)
+    sent_by = event.sent_by if event.source == REWRITTEN else event.source
+    rewritten = replace(event, data=data, source=REWRITTEN, sent_by=sent_by)
+    return None if data == event.data else rewritten

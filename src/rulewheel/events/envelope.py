@@ -34,10 +34,14 @@ P = TypeVar("P", bound=Payload, covariant=True)
 
 @dataclass(frozen=True)
 class Event(Generic[P]):
-    """`id` is unique within a project and a topic. `time` is when the thing occurred."""
+    """`id` is unique within a source, a project and a topic. `time` is when the thing occurred.
+
+    Only an event that forgetting has rewritten has `sent_by`: the source of the original.
+    """
 
     id: str
     project: str
     time: datetime
     data: P
     source: str = "rulewheel"
+    sent_by: str | None = None

@@ -4,12 +4,12 @@ import json
 from math import ceil
 from typing import Any, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
 
 from rulewheel.dead_letters import DeadLetter
 from rulewheel.errors import BadInputError
-from rulewheel.events import forgetting, inputs, pull_requests, verdicts
+from rulewheel.events import forgetting, housekeeping, inputs, pull_requests, verdicts
 from rulewheel.events.decisions import Decided
 from rulewheel.events.envelope import Event, Payload
 from rulewheel.limits import MAX_EVENT_BYTES
@@ -42,9 +42,12 @@ _KINDS: tuple[type[Payload], ...] = (
     forgetting.ForgetCorrections,
     forgetting.ForgetProject,
     *forgetting.TOMBSTONES.values(),
+    housekeeping.LettersDiscarded,
+    housekeeping.TokenRevoked,
     Decided,
     DeadLetter,
 )
+_NAME = TypeAdapter(Name, config=ConfigDict(defer_build=True))
 PAYLOADS = {payload.TYPE: payload for payload in _KINDS}
 
 
@@ -56,6 +59,7 @@ class Envelope(Value):
     time: Moment
     project: Name
     dataversion: int = Field(1, ge=1)
+    sentby: Name | None = Field(None, description="Only Rulewheel writes it, when it forgets.")
     data: dict[str, Any]
 
 
@@ -71,6 +75,7 @@ def encode(event: Event[Payload]) -> bytes:
             "dataversion": event.data.VERSION,
             "data": event.data,
         }
+        | ({"sentby": event.sent_by} if event.sent_by else {})
     )
 
 
@@ -91,7 +96,18 @@ def decode(record: bytes | str) -> Event[Payload]:
         content = payload.model_validate(data)
     except ValidationError as error:
         raise BadInputError(f"not a valid event: {explain(error)}") from error
-    return Event(envelope.id, envelope.project, envelope.time, content, envelope.source)
+    sent_by = envelope.sentby if envelope.source == forgetting.REWRITTEN else None
+    return Event(envelope.id, envelope.project, envelope.time, content, envelope.source, sent_by)
+
+
+def project_named_in(record: bytes | str) -> str | None:
+    """Of a record that is no valid event, and may be cut short."""
+    text = record if isinstance(record, str) else record.decode(errors="replace")
+    try:
+        fields = from_json(text.removeprefix("\ufeff"), allow_partial=True)
+        return _NAME.validate_python(fields.get("project")) if isinstance(fields, dict) else None
+    except ValueError:
+        return None
 
 
 def _parsed(record: bytes | str) -> object:

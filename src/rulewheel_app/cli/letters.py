@@ -48,9 +48,10 @@ def retry(context: typer.Context, ids: Ids = None) -> None:
 @app.command()
 def discard(context: typer.Context, ids: Ids = None) -> None:
     """Take letters off the list."""
+    from rulewheel_app.services import housekeeping
     from rulewheel_app.services.letters import chosen_letters
 
     workspace = session_of(context).workspace
     chosen = chosen_letters(workspace, ids or ())
-    workspace.deployment.dead_letters.remove([letter.id for letter in chosen])
+    housekeeping.discard(workspace, chosen)
     print(f"Discarded {counted(len(chosen), 'letter')}.")

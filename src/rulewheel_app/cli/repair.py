@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from rulewheel.errors import WrongCallError
 from rulewheel_app.cli.progress import progress
 from rulewheel_app.cli.session import AsJson, session_of
 from rulewheel_app.terminal import counted, print_json, print_table, say
@@ -36,13 +37,20 @@ def reconcile(
     check: Annotated[
         bool, typer.Option("--check", help="Change nothing; exit 1 on drift.")
     ] = False,
+    accept_journal: Annotated[
+        bool, typer.Option("--accept-journal", help="Keep changed events that have no original.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Name the missing, stale and extra records of every project, and rebuild what has any."""
     from rulewheel_app.services.repairing import Repair
 
+    if check and accept_journal:
+        raise WrongCallError("give --check or --accept-journal, not both")
     with progress() as report:
         repair = Repair(session_of(context).bare_workspace.deployment, stores or (), report)
+        for line in repair.accept_journal() if accept_journal else ():
+            say(line)
         drift = repair.drift()
         if as_json:
             print_json({"items": [asdict(one) for one in drift], "total": len(drift)})

@@ -97,7 +97,9 @@ def list_tokens(context: typer.Context, as_json: AsJson = False) -> None:
 @tokens.command()
 def revoke(context: typer.Context, name: TokenName) -> None:
     """Refuse a token from the next request on."""
-    _tokens(context).revoke(name, session_of(context).workspace.deployment.clock())
+    from rulewheel_app.services import housekeeping
+
+    housekeeping.revoke(session_of(context).workspace, name)
     say(f"Revoked {name}.")
 
 

@@ -25,6 +25,12 @@ class Caller:
     own: Workspace
     drainer: Drainer
 
+    @property
+    def is_operator(self) -> bool:
+        """It may see, and deal with, what belongs to no project."""
+        token = self.token
+        return not token or (token.role is TokenRole.MAINTAINER and EVERY_PROJECT in token.projects)
+
     def require(self, *roles: TokenRole) -> None:
         allowed = dict.fromkeys((*roles, TokenRole.MAINTAINER))
         if self.token and self.token.role not in allowed:

@@ -45,6 +45,8 @@ class Capture:
         self._occurrences: Counter[str] = Counter()
         self._events: list[tuple[Row, Event[CorrectionCaptured]]] = []
         self._letters: list[DeadLetter] = []
+        # The id that a row has if it was first read when nothing in it was taken for a secret.
+        self._unredacted_ids: dict[str, str] = {}
 
     def add(self, row: Row | BadRow) -> None:
         if isinstance(row, BadRow):
@@ -59,24 +61,20 @@ class Capture:
 
     def flush(self) -> None:
         deployment, fresh = self._workspace.deployment, []
-        ids = [event.id for _, event in self._events]
-        hashes = deployment.content_hashes(self._workspace.project, ids)
+        found = deployment.arrivals(self._workspace.project, [event for _, event in self._events])
         with self._workspace.reading() as state:
-            forgotten = state.journal.forgotten(Topic.CORRECTIONS, sorted({*ids} - hashes.keys()))
-        for row, event in self._events:
-            if event.id in forgotten:
-                self.tally.known += 1
-            elif event.id not in hashes:
-                hashes[event.id] = event.data.content_hash
+            earlier = state.journal.known(Topic.CORRECTIONS, list(self._unredacted_ids.values()))
+        for (row, event), arrival in zip(self._events, found, strict=True):
+            if arrival.kind == "new" and self._unredacted_ids.get(event.id) not in earlier:
                 fresh.append(event)
-            elif hashes[event.id] == event.data.content_hash or not self._strict_ids:
-                self.tally.known += 1
+            elif arrival.kind == "clash" and self._strict_ids:
+                self._set_aside(_bad(row, arrival.refusal))
             else:
-                self._set_aside(_bad(row, f"a different correction already has the id {event.id}"))
+                self.tally.known += 1
         deployment.append(fresh)
         deployment.dead_letters.add(self._letters)
         self.tally.added += len(fresh)
-        self._events, self._letters = [], []
+        self._events, self._letters, self._unredacted_ids = [], [], {}
 
     def event_for(self, row: Row) -> Event[CorrectionCaptured]:
         workspace, data = self._workspace, CorrectionCaptured(**dict(row.correction))
@@ -89,9 +87,16 @@ class Capture:
         if row.id:
             return event
         # Never from the time of arrival, or the same file would count again.
-        key = content_id(event.data.content_hash, data.repo, data.author, str(row.occurred_at))
+        id_ = self._next_id(event.data.content_hash, row)
+        if data.content_hash != event.data.content_hash:
+            self._unredacted_ids[id_] = self._next_id(data.content_hash, row)
+        return replace(event, id=id_)
+
+    def _next_id(self, content_hash: str, row: Row) -> str:
+        origin = row.correction.repo, row.correction.author, str(row.occurred_at)
+        key = content_id(content_hash, *origin)
         self._occurrences[key] += 1
-        return replace(event, id=content_id(key, self._occurrences[key]))
+        return content_id(key, self._occurrences[key])
 
     def _set_aside(self, row: BadRow) -> None:
         now = self._workspace.deployment.clock()

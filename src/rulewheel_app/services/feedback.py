@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from rulewheel.errors import RulewheelError
-from rulewheel.events.envelope import Event, Topic
+from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.ids import content_id
 from rulewheel.proposals import AnalysisType
@@ -15,6 +15,7 @@ from rulewheel_app.importers.files.fields import to_row
 from rulewheel_app.importers.files.records import Record
 from rulewheel_app.services.capturing import Capture
 from rulewheel_app.services.workspace import Workspace
+from rulewheel_projections.sql.arrivals import Arrival
 from rulewheel_projections.sql.state.corrections import CorrectionSummary, Standing
 from rulewheel_projections.sql.state.project import Project
 
@@ -74,30 +75,26 @@ class Submission:
 
     def send(self) -> bool:
         """Whether it is new. When it returns, it is durable."""
-        deployment, event = self._workspace.deployment, self._event
-        with self._workspace.reading() as state:
-            if state.journal.forgotten(Topic.CORRECTIONS, [event.id]):
-                raise RulewheelError(f"correction {event.id} was forgotten")
-        known = deployment.content_hashes(event.project, [event.id])
-        self._refuse_another(known)
-        if not known:
-            deployment.append([event])
-        return not known
+        arrival = self._arrival()
+        if arrival.kind == "forgotten":
+            raise RulewheelError(f"correction {arrival.event.id} was forgotten")
+        if arrival.kind == "new":
+            self._workspace.deployment.append([self._event])
+        return arrival.kind == "new"
 
     def is_settled(self) -> bool:
         """It is analysed, and no draft that it might join is still due."""
         least = self._workspace.deployment.settings.min_corrections
+        id_ = self._arrival().event.id
         with self._workspace.reading() as state:
-            if not state.corrections.content_hashes([self._event.id]):
+            if not state.corrections.content_hashes([id_]):
                 return False
             due = state.clusters.due(least)
-            return state.corrections.clusters_of(self._event.id).isdisjoint(due)
+            return state.corrections.clusters_of(id_).isdisjoint(due)
 
     def view(self) -> CorrectionView:
-        event = self._event
+        event = self._arrival().event
         with self._workspace.reading() as state:
-            # A topic cannot be asked what waits on it, so a clash may show only now.
-            self._refuse_another(state.corrections.content_hashes([event.id]))
             if summary := state.corrections.get(event.id):
                 return correction_view(state, summary)
         return CorrectionView(
@@ -110,9 +107,12 @@ class Submission:
             path=getattr(event.data.content, "path", None),
         )
 
-    def _refuse_another(self, hashes: Mapping[str, str]) -> None:
-        if set(hashes.values()) - {self._event.data.content_hash}:
-            raise RulewheelError(f"a different correction already has the id {self._event.id}")
+    def _arrival(self) -> Arrival[CorrectionCaptured]:
+        """Asked each time: a topic cannot be asked what waits on it, so a clash may show late."""
+        (arrival,) = self._workspace.deployment.arrivals(self._event.project, [self._event])
+        if arrival.kind == "clash":
+            raise RulewheelError(arrival.refusal)
+        return arrival
 
 
 def correction_view(state: Project, summary: CorrectionSummary) -> CorrectionView:

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from rulewheel.dead_letters import DeadLetter
 from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel.events.wire import decode
+from rulewheel_app.services.housekeeping import discard
 from rulewheel_app.services.workspace import Workspace
 
 
-def chosen_letters(workspace: Workspace, prefixes: Sequence[str]) -> list[DeadLetter]:
-    """No prefix means all."""
-    letters = workspace.deployment.dead_letters.of(workspace.project)
+def chosen_letters(
+    workspace: Workspace, prefixes: Sequence[str], operator: bool = True
+) -> list[DeadLetter]:
+    """No prefix means all. Only an operator gets those that name no project."""
+    letters = workspace.deployment.dead_letters.of(workspace.project, operator)
     chosen = []
     for prefix in prefixes:
         fitting = [letter for letter in letters if letter.id.startswith(prefix)]
@@ -26,6 +29,6 @@ def retry(workspace: Workspace, letters: Sequence[DeadLetter]) -> int:
     """Send again those that hold a whole event. One that fails again gets a new letter."""
     events = {letter.id: decode(letter.event) for letter in letters if letter.event}
     workspace.deployment.append(list(events.values()))
-    workspace.deployment.dead_letters.remove(list(events))
+    discard(workspace, [letter for letter in letters if letter.event])
     workspace.deployment.settle(workspace.project)
     return len(events)

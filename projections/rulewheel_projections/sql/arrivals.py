@@ -1,0 +1,80 @@
+"""Telling a new event from one that has come before."""
+
+from collections.abc import Iterable, Sequence
+from typing import Generic, Literal, NamedTuple
+
+from rulewheel.errors import BadInputError
+from rulewheel.events.envelope import Event, P, Payload
+from rulewheel.events.forgetting import REWRITTEN
+from rulewheel.events.identity import is_own, key_of, renamed, sender_of
+from rulewheel.events.inputs import CorrectionCaptured
+from rulewheel_projections.sql.journal import Journal
+
+# Both give a prompt one id, but each tells in its own way what the prompt reacted to.
+_OF_PROMPTS = ("rulewheel/prompt", "rulewheel/transcript")
+_CLIENT = "rulewheel/client"
+
+Kind = Literal["new", "repeat", "forgotten", "clash"]
+
+
+class Arrival(NamedTuple, Generic[P]):
+    """`event` has the id that it is stored under. A clash is other content under one identity."""
+
+    event: Event[P]
+    kind: Kind
+
+    @property
+    def refusal(self) -> str:
+        noun = "correction" if isinstance(self.event.data, CorrectionCaptured) else "event"
+        return f"a different {noun} already has the id {self.event.id}"
+
+
+def arrivals(
+    journal: Journal, events: Sequence[Event[P]], waiting: Iterable[Event[P]] = ()
+) -> list[Arrival[P]]:
+    """Of one topic's events, in order, as if those that are `waiting` had come first."""
+    if not events:
+        return []
+    every, topic = [*waiting, *events], events[0].data.TOPIC
+    held = journal.find(topic, [key_of(event) for event in every])
+    found = []
+    for sent in every:
+        event, first = sent, held.get(key_of(sent))
+        if first and sender_of(first) not in (None, sender_of(sent)):
+            event = renamed(sent)
+            first = held.get(event.id) or journal.find(topic, [event.id]).get(event.id)
+        held[key_of(event)] = first or event
+        found.append(Arrival(event, _kind(first, event)))
+    return found[-len(events) :]
+
+
+def new_among(journal: Journal, events: Sequence[Event[P]]) -> list[Event[P] | None]:
+    """Each as it is to be stored, or None if it has come before. A clash raises BadInputError."""
+    found = arrivals(journal, events)
+    if clash := next((one for one in found if one.kind == "clash"), None):
+        raise BadInputError(clash.refusal)
+    return [one.event if one.kind == "new" else None for one in found]
+
+
+def _kind(first: Event[Payload] | None, event: Event[Payload]) -> Kind:
+    if first is None:
+        return "new"
+    if first.source == REWRITTEN:
+        return "forgotten"
+    if _content(first) == _content(event) or not _id_names_content(event):
+        return "repeat"
+    # Imported late: it loads the parsers, which a command that only reads has no use for.
+    from rulewheel.events.admission import admit
+
+    # The first may have been stored when less was redacted.
+    return "repeat" if _content(admit(first)) == _content(event) else "clash"
+
+
+def _id_names_content(event: Event[Payload]) -> bool:
+    if isinstance(event.data, CorrectionCaptured):
+        return event.source not in _OF_PROMPTS
+    return event.source == _CLIENT or not is_own(event)
+
+
+def _content(event: Event[Payload]) -> object:
+    return event.data.content_hash if isinstance(event.data, CorrectionCaptured) else event.data
