@@ -112,9 +112,10 @@ def _scratch(quiet: bool) -> Iterator["_Shell"]:
 
 class _Shell:
     def __init__(self, folder: Path, quiet: bool) -> None:
-        (folder / "rulewheel.yaml").write_text("project: demo\nactor: demo\nhome: home\n")
+        (folder / "rulewheel.yaml").write_text("project: demo\n")
+        self._own = {"RULEWHEEL_HOME": str(folder / "home"), "RULEWHEEL_ACTOR": "demo"}
         self.folder = folder
-        self.settings: Settings = load_settings(folder)
+        self.settings: Settings = load_settings(folder, {"home": folder / "home", "actor": "demo"})
         self.now = datetime.now(UTC)
         self._quiet = quiet
 
@@ -129,7 +130,13 @@ class _Shell:
 
     def run(self, *arguments: str, capture: bool = True) -> bytes:
         command = [sys.executable, "-m", "rulewheel_app", "--at", self.now.isoformat(), *arguments]
-        done = subprocess.run(command, cwd=self.folder, capture_output=capture, check=False)
+        done = subprocess.run(
+            command,
+            cwd=self.folder,
+            env=os.environ | self._own,
+            capture_output=capture,
+            check=False,
+        )
         if done.returncode:
             cause = (done.stderr or b"").decode(errors="replace").strip()
             raise RulewheelError(f"the demo stopped at `rulewheel {arguments[0]}`. {cause}")
