@@ -62,6 +62,14 @@ def is_written_here(file: Path) -> bool:
         return False
 
 
+def is_as_committed(file: Path) -> bool:
+    try:
+        committed = run_git(file.parent, "cat-file", "blob", f"HEAD:./{file.name}")
+        return file.is_symlink() or committed.split() == file.read_bytes().split()
+    except RulewheelError:
+        return False
+
+
 def _is_harmless(name: str, value: object) -> bool:
     if name == "meta_loop":
         from rulewheel.meta.catalogue import registry

@@ -19,7 +19,7 @@ import rulewheel_app.services.syncing
 
 def kill_at(event, arguments):
     global left
-    if event == "os.rename" and (left := left - 1) < 0:
+    if event == "os.rename" and ".syncing" in str(arguments[0]) and (left := left - 1) < 0:
         os.kill(os.getpid(), signal.SIGKILL)
 
 for line in sys.stdin:

@@ -216,7 +216,7 @@ def test_an_outdated_command_is_replaced_unless_its_marker_was_deleted(cli: Cli)
     cli.ok("init", "--agent=cursor")
     file = cli.folder / ".cursor/commands/rulewheel.md"
     current = file.read_text()
-    older = current.replace("whole output", "output")
+    older = current.replace("| `recurrence` | `rulewheel recurrence` |\n", "")
 
     for text, after in ((older, current), (older.split("<!--")[0],) * 2):
         file.write_text(text)

@@ -28,6 +28,8 @@ def sync(
     as_json: AsJson = False,
 ) -> None:
     """Make the rule bundle and the instruction files match the rules."""
+    from rulewheel_app.committed import top_of
+    from rulewheel_app.destinations.visibility import unread_instructions
     from rulewheel_app.services import syncing
 
     if check and merge:
@@ -41,6 +43,10 @@ def sync(
             for path in paths:
                 print(verb, inert(path))
     _mention_behind(result)
+    for difference in result.overwritten:
+        say(f"{'Would overwrite' if check else 'Overwrote'} a change by hand. {difference}")
+    for fault, cure in unread_instructions(top_of(Path.cwd()) or Path.cwd().resolve()):
+        say(f"{fault}. {cure}")
     if check and result.changed:
         say("Run `rulewheel sync`, and commit what it changes.")
         raise typer.Exit(1)
@@ -53,15 +59,12 @@ def sync_after_change(session: Session) -> None:
 
 
 def sync_changed(workspace: "Workspace") -> None:
-    from rulewheel_app.services.syncing import sync_if_home
+    from rulewheel_app.services.syncing import not_written, sync_if_home
 
     try:
         result = sync_if_home(workspace)
     except (RulewheelError, OSError) as error:
-        raise RulewheelError(
-            f"the change is recorded, but no file was written: {str(error).rstrip('.')}. "
-            "Then run `rulewheel sync`."
-        ) from error
+        raise RulewheelError(f"the {not_written(error)}") from error
     if result:
         _mention_behind(result)
     if result and result.changed:

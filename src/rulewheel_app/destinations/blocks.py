@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from rulewheel.checks.generated import BEGIN, END, MARKER
+from rulewheel.checks.generated import BEGIN, END, PROSE_SUFFIXES, STAMP_START, block_markers
 from rulewheel.errors import BadInputError
 from rulewheel_app.checkout import BUNDLE_FILE
 
@@ -35,6 +35,15 @@ def with_block(path: str, text: str, body: str | None, position: int) -> str:
     return apart.removesuffix("\r") + after.removeprefix("\r").removeprefix("\n")
 
 
+def block_lines(path: str, text: str) -> list[str]:
+    """What a sync answers for in a file, whatever its spacing and however a merge ordered it."""
+    if path.lower().endswith(PROSE_SUFFIXES):
+        span = _span(path, text)
+        text = text[span[0] + len(BEGIN) : span[1] - len(END)] if span else ""
+    lines = (" ".join(line.split()) for line in text.splitlines())
+    return sorted(line for line in lines if line and not line.startswith(STAMP_START))
+
+
 def fitting(items: Sequence[T], size: Callable[[T], int], budget: int) -> list[T]:
     """The first that fit. One that is too long leaves its room to those after it."""
     kept, room = [], budget - _FRAME_BYTES
@@ -58,7 +67,7 @@ def size_of(text: str) -> int:
 
 
 def _span(path: str, text: str) -> tuple[int, int] | None:
-    markers = list(MARKER.finditer(text))
+    markers = block_markers(text)
     if not markers:
         return None
     if [marker[2] for marker in markers] != ["begin", "end"]:

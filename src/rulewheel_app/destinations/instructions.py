@@ -19,6 +19,8 @@ INSTRUCTION_FILES: dict[Agent, str] = {
     "copilot": ".github/copilot-instructions.md",
 }
 IMPORTS_AGENTS_FILE = re.compile(r"(?:^|\s)@(?:\./)?AGENTS\.md\b")
+# Some agents read CLAUDE.md only while there is no AGENTS.md.
+SEE_CLAUDE_FILE = f"Read `{PROCESS_FILE}` too, unless you have: it has more instructions.\n"
 _SIGNS: dict[Agent, tuple[str, ...]] = {
     "claude": (PROCESS_FILE, ".claude"),
     "gemini": (INSTRUCTION_FILES["gemini"], ".gemini"),

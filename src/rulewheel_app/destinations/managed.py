@@ -1,6 +1,5 @@
 """The files that hold a managed block beside, perhaps, a person's own text."""
 
-import os
 import re
 from collections import defaultdict
 from contextlib import suppress
@@ -9,7 +8,8 @@ from pathlib import Path
 from rulewheel.errors import BadInputError
 from rulewheel_app.checking.files import TextFile, UncheckableError, as_text
 from rulewheel_app.destinations.blocks import with_block
-from rulewheel_app.destinations.paths import inside
+from rulewheel_app.destinations.instructions import SEE_CLAUDE_FILE
+from rulewheel_app.destinations.paths import followed, inside, link_target
 from rulewheel_app.destinations.scoped import is_scoped_file
 from rulewheel_app.destinations.writing import FileEdit, content_of
 
@@ -33,14 +33,14 @@ class ManagedFiles:
             return
         file = inside(self._top, path)
         self._paths.setdefault(file, path)
-        if (self._top / path).is_symlink():
+        if (self._top / path).is_symlink() or link_target(self._top / path):
             self._linked.add(file)
         if body:
             self._bodies[file].append(body)
             self._openings.setdefault(file, opening)
 
     def real(self, path: str) -> Path:
-        return Path(os.path.realpath(self._top / path))
+        return followed(self._top, path)
 
     def is_filled(self, path: str) -> bool:
         return bool(self._bodies[self.real(path)])
@@ -64,7 +64,7 @@ class ManagedFiles:
         if text == known.text:
             return FileEdit(path, file, old, old)
         rest = _FRONT_MATTER.sub("", text) if is_scoped_file(path) else text
-        if not rest and file not in self._linked:
+        if rest in ("", SEE_CLAUDE_FILE) and file not in self._linked:
             return FileEdit(path, file, old, None)
         # A legacy encoding may lack a rule's letters, which Markdown can also give by number.
         fitted = text.encode(known.encoding, "xmlcharrefreplace").decode(known.encoding)

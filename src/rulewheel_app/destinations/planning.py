@@ -13,6 +13,7 @@ from rulewheel_app.destinations.instructions import (
     AGENTS_FILE,
     IMPORTS_AGENTS_FILE,
     INSTRUCTION_FILES,
+    SEE_CLAUDE_FILE,
     agents_in,
     instruction_body,
 )
@@ -22,6 +23,7 @@ from rulewheel_app.destinations.routing import CORRECTIONS_FILE, PROCESS_FILE, K
 from rulewheel_app.destinations.scanner import scanner_files
 from rulewheel_app.destinations.scoped import scoped_files, scoped_on_disk
 from rulewheel_app.destinations.settings import Agent, DestinationSettings
+from rulewheel_app.destinations.visibility import nested_agents_files
 from rulewheel_app.destinations.writing import FileEdit, content_of
 
 
@@ -47,7 +49,7 @@ def planned_edits(
 
     files = ManagedFiles(top, bundle.position)
     agents = agents_in(top, settings, bool(routed["process"]))
-    _instruct(files, agents, rules, routed["process"], settings.instruction_budget)
+    _instruct(top, files, agents, rules, routed["process"], settings.instruction_budget)
     for scoped in scoped_files(rules, agents, settings.instruction_budget):
         files.put(scoped.path, scoped.body, scoped.front_matter)
     for path in scoped_on_disk(top):
@@ -65,6 +67,7 @@ def planned_edits(
 
 
 def _instruct(
+    top: Path,
     files: ManagedFiles,
     agents: Collection[Agent],
     rules: Sequence[BundledRule],
@@ -72,18 +75,25 @@ def _instruct(
     budget: int,
 ) -> None:
     opening = ""
-    if files.own_text(AGENTS_FILE) and files.own_text(PROCESS_FILE) is None:
-        opening = f"@{AGENTS_FILE}\n"  # or Claude Code, given a CLAUDE.md, would stop reading it
+    if "claude" in agents and files.own_text(PROCESS_FILE) is None:
+        # Given a CLAUDE.md, Claude Code would stop reading every AGENTS.md.
+        nested = nested_agents_files(top)
+        if nested and "agents" in agents:
+            agents = {*agents} - {"claude"}
+        hidden = [AGENTS_FILE] * bool(files.own_text(AGENTS_FILE)) + nested
+        opening = "".join(f"@{path}\n" for path in hidden if path.isprintable())
     imports = IMPORTS_AGENTS_FILE.search(files.own_text(PROCESS_FILE) or opening)
     linked = files.real(PROCESS_FILE) == files.real(AGENTS_FILE)
     listed = () if imports and "agents" in agents and not linked else rules
     if "claude" in agents:
         files.put(PROCESS_FILE, instruction_body(listed, process, budget), opening)
     body = instruction_body(rules, (), budget)
+    has_own = IMPORTS_AGENTS_FILE.sub("", files.own_text(PROCESS_FILE) or "").strip()
+    openings = {AGENTS_FILE: SEE_CLAUDE_FILE} if has_own and not imports else {}
     for agent, path in INSTRUCTION_FILES.items():
         # One that is a link to another gets the list once.
         wanted = agent in agents and agent != "claude" and not files.is_filled(path)
-        files.put(path, body if wanted else None)
+        files.put(path, body if wanted else None, openings.get(path, ""))
 
 
 def _whole(top: Path, path: str, text: str | None) -> FileEdit:

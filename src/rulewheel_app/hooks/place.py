@@ -9,6 +9,8 @@ from rulewheel_app.checkout import Checkout
 from rulewheel_app.hooks.project_homes import home_for
 from rulewheel_app.hooks.storage import checksum, files_in, read_bytes, write_bytes
 
+SYNC_DECLINED = "sync-declined"
+
 
 def machine_home() -> str:
     """As platformdirs finds it, which is too slow to import. No repository's file can move it."""

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rulewheel_app.hooks.events import HOOKED
-from rulewheel_app.installing import slash_command
 from rulewheel_app.installing.json_parts import Hooks, JsonServer
 from rulewheel_app.installing.parts import Part
+from rulewheel_app.installing.slash_command import slash_command
 from rulewheel_app.installing.toml_parts import TomlServer
 
 PLAIN_JSON = "Take out any comment, trailing comma and byte order mark."
@@ -68,7 +68,7 @@ AGENTS = (
         {
             ".claude/settings.json": [_hooks("claude")],
             ".mcp.json": [JsonServer(["mcp"])],
-            ".claude/commands/rulewheel.md": [slash_command.for_claude()],
+            ".claude/commands/rulewheel.md": [slash_command("claude")],
         },
         "start a new conversation, and accept the MCP server when asked",
         plain_json_in="utf-8-sig",
@@ -82,7 +82,7 @@ AGENTS = (
             ".codex/config.toml": [
                 TomlServer(["XDG_DATA_HOME", *(f"RULEWHEEL_{name}" for name in _FORWARDED)])
             ],
-            ".codex/skills/rulewheel/SKILL.md": [slash_command.for_codex()],
+            ".codex/skills/rulewheel/SKILL.md": [slash_command("codex")],
         },
         "trust the folder, then the hooks under /hooks, or it will not run them",
         plain_json_in="utf-8",
@@ -95,7 +95,7 @@ AGENTS = (
             ".cursor/hooks.json": [_hooks("cursor", flat=True)],
             # Cursor does not promise to start a server in the project's folder.
             ".cursor/mcp.json": [JsonServer(["mcp", "--folder", "${workspaceFolder}"])],
-            ".cursor/commands/rulewheel.md": [slash_command.for_cursor()],
+            ".cursor/commands/rulewheel.md": [slash_command("cursor")],
         },
         "trust the workspace, and turn the MCP server on in the settings",
     ),
@@ -105,7 +105,7 @@ AGENTS = (
         ["gemini"],
         {
             ".gemini/settings.json": [_hooks("gemini", _SECONDS * 1000), JsonServer(["mcp"])],
-            ".gemini/commands/rulewheel.toml": [slash_command.for_gemini()],
+            ".gemini/commands/rulewheel.toml": [slash_command("gemini")],
         },
         "start a new conversation, and trust the folder and its hooks when asked",
     ),

@@ -1,12 +1,13 @@
 """What `init` puts in a file, as pure edits of its text."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
 # What a file had before, where removing could not tell: by place, the space within it if empty.
 Outline = Mapping[str, str]
 MARKER = "Written by `rulewheel init`. Delete this line to keep your own changes."
+_MARKS = (f"# {MARKER}", f"<!-- {MARKER} -->")
 
 
 class Part(Protocol):
@@ -25,7 +26,7 @@ class Part(Protocol):
 
 @dataclass(frozen=True)
 class OwnFile:
-    """A whole file, which is ours for as long as it has the marker.
+    """A whole file, which is ours while it has the marker and no line but `own_lines`.
 
     With the `core` it is current, since two agents may share one file through a link.
     """
@@ -33,12 +34,18 @@ class OwnFile:
     what: str
     content: str
     core: str
+    own_lines: Collection[str]
 
     def added(self, text: str) -> str:
-        return self.content if not text or (MARKER in text and self.core not in text) else text
+        return self.content if not text or (self._is_ours(text) and self.core not in text) else text
 
     def removed(self, text: str, before: Outline) -> str:
-        return "" if MARKER in text else text
+        """One that the person has added to stays whole, and loses only the marker."""
+        kept = (line for line in text.splitlines(keepends=True) if line.strip() not in _MARKS)
+        return "" if self._is_ours(text) else "".join(kept)
+
+    def _is_ours(self, text: str) -> bool:
+        return MARKER in text and all(line.strip() in self.own_lines for line in text.splitlines())
 
     def outline(self, text: str) -> Outline:
         return {}

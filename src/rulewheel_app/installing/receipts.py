@@ -8,6 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from rulewheel.ids import content_id
+from rulewheel_app.hooks.storage import write_bytes
 
 
 class Before(BaseModel):
@@ -26,7 +27,6 @@ class Receipts:
     """Those of one checkout."""
 
     def __init__(self, home: Path, top: Path) -> None:
-        self._home = home
         self._file = home / "installs" / f"{content_id(ascii(str(top.resolve())))}.json"
 
     def read(self) -> Receipt:
@@ -40,6 +40,4 @@ class Receipts:
         if receipt == Receipt():
             self._file.unlink(missing_ok=True)
             return
-        self._home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._file.parent.mkdir(exist_ok=True)
-        self._file.write_text(receipt.model_dump_json(), "utf-8")
+        write_bytes(str(self._file), receipt.model_dump_json().encode())

@@ -15,19 +15,32 @@ from rulewheel_app.checkout import BUNDLE_FILE, PROJECT_FILE, Checkout
 from rulewheel_app.committed import project_in, top_of
 from rulewheel_app.destinations.bundle import Bundle, merged
 from rulewheel_app.destinations.bundle_file import both_sides, read_bundle
-from rulewheel_app.destinations.paths import real_inside
+from rulewheel_app.destinations.hand_edits import HandEdits
+from rulewheel_app.destinations.paths import followed, real_inside
 from rulewheel_app.destinations.planning import planned_edits
 from rulewheel_app.destinations.writing import FileEdit, write_together
 from rulewheel_app.hooks.project_homes import join_project
 from rulewheel_app.identity import own_project
 from rulewheel_app.services.bundles import bundle_of, require_known
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_app.settings import Settings, written_settings
+from rulewheel_app.settings import FILE_NAME, Settings, asking_for_trust, written_settings
+from rulewheel_app.settings_trust import accept_settings, is_accepted, is_as_committed
 from rulewheel_app.spooling.foreground import refresh_rules
 from rulewheel_app.terminal import SHORT_ID
 
+KEEPING = (
+    "To keep a change, make it with `rulewheel rules edit` or `rules retire`, "
+    "or move your text out of the block"
+)
 _STAGE = ".syncing"
 _RULE_NAMED = re.compile(rb"\brule ([0-9a-f]{%d})" % SHORT_ID)
+
+
+class HandEditedError(RulewheelError):
+    """A sync that nobody asked for has met a person's change, and has written nothing."""
+
+    def __init__(self, differences: Sequence[str]) -> None:
+        super().__init__(f"the files were changed by hand. {'. '.join(differences)}. {KEEPING}")
 
 
 class Synced(Value):
@@ -39,19 +52,22 @@ class Synced(Value):
     written: tuple[str, ...]
     removed: tuple[str, ...]
     behind: tuple[str, ...] = Field(description="Rules that the bundle has at a later revision.")
+    overwritten: tuple[str, ...] = Field((), description="What differed by a person's doing.")
 
     @property
     def changed(self) -> tuple[str, ...]:
         return self.written + self.removed
 
 
-def sync(workspace: Workspace, folder: Path, check: bool = False, merge: bool = False) -> Synced:
+def sync(
+    workspace: Workspace, folder: Path, check: bool = False, merge: bool = False, asked: bool = True
+) -> Synced:
     """With `merge`, a bundle that git has left in conflict gets the rules of both sides."""
     top = top_of(folder) or folder.resolve()
     named = workspace.deployment.settings.project or project_in(top)
     if named and not (top / BUNDLE_FILE).exists():
         require_known(workspace)  # or an empty bundle would be written, and a gate pass on it
-    return _sync(workspace.deployment.settings, top, lambda: _known(workspace), check, merge)
+    return _sync(workspace.deployment.settings, top, lambda: _known(workspace), check, merge, asked)
 
 
 def adopt(workspace: Workspace, folder: Path, check: bool = False) -> Synced:
@@ -68,17 +84,24 @@ def sync_bundle(settings: Settings, folder: Path, bundle: Bundle) -> Synced:
 def sync_if_home(workspace: Workspace) -> Synced | None:
     """After a change of the rules, where nobody asked for a sync."""
     top = home_of(workspace)
-    return sync(workspace, top) if top else None
+    return sync(workspace, top, asked=False) if top else None
 
 
-def sync_for_server(workspace: Workspace) -> None:
-    """The caller's change stands, and the server's files are no concern of theirs."""
+def sync_for_server(workspace: Workspace) -> str | None:
+    """The caller's change stands. If the files could not follow it, returns what to tell them."""
     try:
         if workspace.folder and not workspace.deployment.settings.kafka_servers:
             refresh_rules(workspace, workspace.folder)  # agents may be at work on this machine
         sync_if_home(workspace)
     except (RulewheelError, OSError) as error:
         structlog.get_logger().error("sync failed", project=workspace.project, cause=str(error))
+        return f"The {not_written(error)}"
+    return None
+
+
+def not_written(error: Exception) -> str:
+    cause = str(error).rstrip(".")
+    return f"change is recorded, but no file was written: {cause}. Then run `rulewheel sync`."
 
 
 def home_of(workspace: Workspace) -> Path | None:
@@ -101,10 +124,17 @@ def _known(workspace: Workspace) -> Bundle:
 
 
 def _sync(
-    settings: Settings, top: Path, known: Callable[[], Bundle], check: bool, merge: bool = False
+    settings: Settings,
+    top: Path,
+    known: Callable[[], Bundle],
+    check: bool,
+    merge: bool = False,
+    asked: bool = False,
 ) -> Synced:
     """`known` is asked under the lock, so that the last of several syncs has the latest rules."""
-    lock = FileLock(settings.home / "locks" / f"sync-{content_id(str(top))}", settings.wait_timeout)
+    for folder in (settings.home, locks := settings.home / "locks"):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    lock = FileLock(locks / f"sync-{content_id(str(top))}", settings.wait_timeout, mode=0o600)
     try:
         with lock:
             stage = real_inside(top, ".rulewheel") / _STAGE
@@ -117,8 +147,20 @@ def _sync(
             edits = planned_edits(top, bundle, None if resolved else committed, settings)
             if committed is None:
                 _keep_unknown_rules(edits, bundle)
-            if not check and (edits or stage.exists()):
-                write_together(edits, stage)
+            by_hand = HandEdits(settings.home, top, committed)
+            differences: list[str] = []
+            if edits and not resolved:
+                before = committed or Bundle(project=own.project, position=0, rules=())
+                drift = planned_edits(top, before, committed, settings)
+                differences += [*by_hand.in_bundle(bundle), *by_hand.in_files(edits, drift)]
+            if differences and not (asked or check):
+                raise HandEditedError(differences)
+            if not check:
+                _require_trusted_destinations(top, edits, settings)
+                by_hand.note_intent(edits, own)
+                if edits or stage.exists():
+                    write_together(edits, stage)
+                by_hand.note_done(edits, bundle)
             if not check and any(edit.path == PROJECT_FILE for edit in edits):
                 join_project(str(settings.home), Checkout(top), bundle.project)
     except Timeout as error:
@@ -131,7 +173,20 @@ def _sync(
         written=tuple(edit.path for edit in edits if edit.new is not None),
         removed=tuple(edit.path for edit in edits if edit.new is None),
         behind=tuple(rule.id for rule in own.rules if versions.get(rule.id) != rule.version),
+        overwritten=tuple(differences),
     )
+
+
+def _require_trusted_destinations(top: Path, edits: Sequence[FileEdit], settings: Settings) -> None:
+    """Their templates go into files of their choice. Those not yet committed are the person's."""
+    named = {followed(top, destination.path) for destination in settings.destinations}
+    value = written_settings(top).get("destinations")
+    if not value or is_accepted("destinations", value, top):
+        return
+    if not is_as_committed(top / FILE_NAME):
+        accept_settings({"destinations": value}, top)
+    elif any(edit.file in named for edit in edits):
+        raise RulewheelError(asking_for_trust(["destinations"]))
 
 
 def _keep_unknown_rules(edits: Sequence[FileEdit], bundle: Bundle) -> None:

@@ -6,12 +6,13 @@ from pathlib import Path
 from rulewheel_app.checkout import BUNDLE_FILE
 from rulewheel_app.committed import project_in
 from rulewheel_app.destinations.bundle import Bundle
-from rulewheel_app.hooks.place import Place
+from rulewheel_app.hooks.place import SYNC_DECLINED, Place
 from rulewheel_app.hooks.preferences import clock
 from rulewheel_app.hooks.rule_files import note_project
+from rulewheel_app.hooks.storage import remove, write_bytes
 from rulewheel_app.hooks.trust import is_trusted, require_trusted
 from rulewheel_app.identity import actor_of, project_of
-from rulewheel_app.services.syncing import sync_bundle
+from rulewheel_app.services.syncing import HandEditedError, sync_bundle
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.settings import Settings, load_settings
 from rulewheel_app.spooling.drain import Attempt, empty_spool
@@ -55,8 +56,19 @@ def drain(place: Place, catch_up: bool) -> None:
         bundle = keep_rules(place.home, project, journal, settings)
         keep_preferences(place, journal, settings)
         if catch_up and _may_sync(place, settings, bundle):
-            sync_bundle(settings, top, bundle)
+            _catch_up(place, settings, bundle)
         prepare_index(place)
+
+
+def _catch_up(place: Place, settings: Settings, bundle: Bundle) -> None:
+    """What it declines to do is left as a note, which the next hook or command shows."""
+    try:
+        sync_bundle(settings, Path(place.checkout.top), bundle)
+    except HandEditedError as error:
+        note = f"Rulewheel did not sync, as {error}. `rulewheel sync` overwrites the rest."
+        write_bytes(place.file(SYNC_DECLINED), note.encode(errors="replace"))
+    else:
+        remove(place.file(SYNC_DECLINED))
 
 
 def _may_sync(place: Place, settings: Settings, bundle: Bundle) -> bool:

@@ -7,10 +7,10 @@ from pathlib import Path
 from rulewheel.errors import OutageError, RulewheelError
 from rulewheel_app.checkout import Checkout
 from rulewheel_app.hooks.homes import hook_home
-from rulewheel_app.hooks.place import Place, places_named
+from rulewheel_app.hooks.place import SYNC_DECLINED, Place, places_named
 from rulewheel_app.hooks.rule_files import kept_bundle, note_project
 from rulewheel_app.hooks.spool import DRAIN_LOCK, spooled
-from rulewheel_app.hooks.storage import Lock, read_json, stamp_of, write_json
+from rulewheel_app.hooks.storage import Lock, read_bytes, read_json, remove, stamp_of, write_json
 from rulewheel_app.identity import own_project
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.settings import written_settings
@@ -34,9 +34,13 @@ def take_spool(workspace: Workspace, folder: Path, asked: bool = False) -> int:
     """
     deployment, sent = workspace.deployment, 0
     settings = deployment.settings
+    places = _places_here(workspace, folder)
+    for file in (place.file(SYNC_DECLINED) for place in places):
+        if note := read_bytes(file):
+            remove(file)
+            deployment.notify(note.decode(errors="replace"))
     if settings.server_url and not asked:
         return 0
-    places = _places_here(workspace, folder)
     if not settings.server_url:
         places = [p for p in places if p.firings or spooled(p)] + _elsewhere(workspace, folder)
     for place in places:

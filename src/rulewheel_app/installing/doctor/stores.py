@@ -8,11 +8,12 @@ from rulewheel.errors import RulewheelError
 from rulewheel_app.checkout import BUNDLE_FILE
 from rulewheel_app.destinations.bundle import Bundle, merged
 from rulewheel_app.destinations.bundle_file import read_bundle
+from rulewheel_app.destinations.visibility import unread_instructions
 from rulewheel_app.git import run_git
 from rulewheel_app.hooks.project_homes import explain_apart, is_apart
 from rulewheel_app.identity import actor_of
 from rulewheel_app.installing.doctor.results import Result
-from rulewheel_app.services.syncing import adopt
+from rulewheel_app.services.syncing import KEEPING, adopt
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.settings import Settings
 from rulewheel_app.spooling.server import TeamServer
@@ -25,6 +26,8 @@ _SYNC = "Run `rulewheel sync`, and commit what it changes."
 def check_stores(settings: Settings, top: Path, project: str) -> Iterator[Result]:
     if is_apart(settings.home):
         yield Result("project", "ok", explain_apart(project).rstrip("."))
+    with suppress(RulewheelError, OSError):  # the bundle's check names a file that cannot be used
+        yield from (Result("instructions", "warning", *fault) for fault in unread_instructions(top))
     if settings.server_url:
         yield from _check_team_server(settings, top, project)
         return
@@ -49,6 +52,9 @@ def _check_bundle(workspace: Workspace, top: Path) -> Result:
     synced = adopt(workspace, top, check=True)
     if not (top / BUNDLE_FILE).exists():
         return _missing()
+    if synced.overwritten:
+        detail = f"No sync runs by itself after a change by hand. {'. '.join(synced.overwritten)}"
+        return Result("bundle", "problem", detail, f"{KEEPING}. Then run `rulewheel sync`.")
     if synced.changed:
         return Result("bundle", "problem", f"Out of date: {', '.join(synced.changed)}", _SYNC)
     return _current(top, synced.rules)
