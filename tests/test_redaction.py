@@ -8,6 +8,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from rulewheel.redaction import redact, redact_record
+from tests.support import passwords
 
 NOISE = "q7Zt2LmX9vRb4KcW8nHs3JdY6fGp1TaE5uVo0BiN"
 HASH = "9fceb02d0ae598e95dc970b74767f19372d61af8"
@@ -67,6 +68,35 @@ PLACES = [
     "my password is @@",
     "No, my password is @@. Use that.",
     'the password for staging is "@@"',
+    "host=db password=@@ dbname=shop",
+    "password = @@",
+    "app:@@@tcp(db:3306)/shop",
+    "os.getenv('DB_PASSWORD', '@@')",
+    'env("DB_PASSWORD", default="@@")',
+    "const pass = process.env.DB_PASSWORD || '@@';",
+    'env::var("DB_PASSWORD").unwrap_or("@@")',
+    "${DB_PASSWORD:-@@}",
+    "GITHUB_TOKEN=@@ make release",
+    "RABBIT_PASS=@@",
+    "ENV DB_PASSWORD @@",
+    "CREATE USER app IDENTIFIED BY '@@';",
+    "alter role app with password '@@';",
+    "redis-cli -h cache -a @@ ping",
+    "mongosh -u app -p @@",
+    "openssl rsa -passin pass:@@ -in key.pem",
+    "aws configure set aws_secret_access_key @@",
+    "kubectl create secret generic db --from-literal=url=@@",
+    "echo @@ | docker login -u me --password-stdin",
+    "machine example.com login me password @@",
+    "cat > .env <<EOF\nSMTP=@@\nEOF\nmake run",
+    "cat <<'EOF' >> app/.env.local\nexport SMTP=\"@@\"\nEOF",
+    "echo 'SMTP=@@' >> .env",
+    "kind: Secret\nstringData:\n  smtp: @@\n---\nkind: ConfigMap\ndata:\n  port: eighty\n",
+    'smtp.login("bot", "@@")',
+    'requests.get(url, auth=("bot", "@@"))',
+    'DriverManager.getConnection(url, "bot", "@@");',
+    'source.setPassword("@@");',
+    'if password == "@@":',
 ]
 
 ORDINARY = [
@@ -111,6 +141,21 @@ ORDINARY = [
     "postgres://{user}:{password}@{host}/shop",
     "http://localhost:8080/@scope/package",
     "git@github.com:me/project.git",
+    "SECRET_KEY: SecretStr",
+    "DB_PASSWORD=$(cat /run/secrets/db)",
+    "DB_PASSWORD=${DB_PASSWORD:-}",
+    "POSTGRES_PASSWORD_FILE: /run/secrets/db",
+    'password: "{{ vault_password }}"',
+    "if (password==other) return",
+    "const options = {\n  password: userPassword\n}",
+    "Each user is identified by name",
+    'redis-cli -a "$REDIS_PASSWORD" ping',
+    "cat > .env.example <<EOF\nPORT=8000\nEOF",
+    "cat > notes.txt <<EOF\nPORT=8000\nEOF",
+    "smtp.login(user, password)",
+    'parser.add_argument("--password", "-p")',
+    f'"integrity": "sha512-{NOISE}=="',
+    f"build-{HASH}",
     'headers = {"Authorization": f"Bearer {token}"}',
     "Use Bearer authentication",
     "use the --password flag",
@@ -150,11 +195,24 @@ def test_a_value_is_redacted_when_its_place_says_it_is_secret(place: str, secret
         ("log in with password @@ please", "Tr0ub4dor"),
         ("https://@@@example.com/me.git", HASH),
         ("API_KEY=@@", NOISE * 50),
+        ("export DB_PASSWORD=@@", "Xk9/mP2qL7"),
+        ("POSTGRES_PASSWORD: @@", "SuperSecretPass"),
+        ("POSTGRES_PASSWORD: @@", "postgres"),
+        ("  ADMIN_PASSWORD: @@  # rotate", "correct horse battery"),
+        ("mysql://root:@@@db/x", "Xk9#mP2/qL"),
+        ("paste @@ there", f"acme_live_{NOISE}"),
+        ("curl -H 'Cookie: theme=dark; sid=@@'", NOISE),
     ],
     ids=lambda text: text[:12],
 )
 def test_an_unusual_secret_is_redacted_whole(place: str, secret: str) -> None:
     assert redact(place.replace("@@", secret, 1)) == place.replace("@@", "REDACTED", 1)
+
+
+@pytest.mark.parametrize("place", passwords.PLACES)
+def test_no_part_of_a_random_password_is_left(place: str) -> None:
+    redacted = {one: redact(place.replace("@@", one, 1)) for one in passwords.passwords(500)}
+    assert [text for one, text in redacted.items() if passwords.shows(one, text, place)] == []
 
 
 @pytest.mark.parametrize("code", ORDINARY)
