@@ -34,7 +34,7 @@ class Status(StrEnum):
 
 
 class Backtest(Value):
-    """How a check did on the evidence, and on code that people accepted."""
+    """How a check did on the evidence, and on the files as people's corrections left them."""
 
     originals: int
     caught: int
@@ -52,11 +52,14 @@ class Backtest(Value):
                 f"keeps {self.caught} of {self.originals} true findings, "
                 f"and {self.false_findings_flagged} of {self.false_findings} false ones"
             )
-        hits = f"{self.accepted_hits} hit{'s' * (self.accepted_hits != 1)}"
         return (
             f"catches {self.caught} of {self.originals} originals, "
-            f"{self.corrected_flagged} of {self.originals} corrected, {hits} in accepted code"
-        )
+            f"{self.corrected_flagged} of {self.originals} corrected"
+        ) + f", {self._in_accepted()}" * bool(self.accepted_files)
+
+    def _in_accepted(self) -> str:
+        hits, files = self.accepted_hits, self.accepted_files
+        return f"{hits} hit{'s' * (hits != 1)} in {files} corrected file{'s' * (files != 1)}"
 
 
 class Draft(Value):

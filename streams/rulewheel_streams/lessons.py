@@ -8,6 +8,7 @@ from itertools import islice
 from rulewheel.clusters import Member
 from rulewheel.learning.drafting.lessons import Lesson, sample_of
 from rulewheel.learning.splitting.edits import changed_files
+from rulewheel.learning.synthesis.trial import TryOut
 from rulewheel.syntax.source import Source
 from rulewheel_projections.sql.state.project import Project
 
@@ -19,7 +20,8 @@ _CACHED_CHARS = 3 * _ACCEPTED_CHARS
 class Lessons:
     """It keeps parsed files, since one draft's accepted code is the next one's."""
 
-    def __init__(self) -> None:
+    def __init__(self, try_out: TryOut = lambda *_: None) -> None:
+        self._try_out = try_out
         self._sources: OrderedDict[tuple[str, str, str], Source] = OrderedDict()
         self._chars = 0
 
@@ -31,7 +33,8 @@ class Lessons:
         # Only what had arrived by the cluster's last edit, so that batches cannot matter.
         earlier = sample[0][0].family, project.edits.last_arrival(cluster_id)
         accepted = partial(self._accepted, project, chosen, *earlier)
-        return Lesson(members, sample, accepted, partial(project.edits.recent_features, *earlier))
+        recent = partial(project.edits.recent_features, *earlier)
+        return Lesson(members, sample, accepted, recent, partial(self._try_out, project.name))
 
     def _accepted(
         self, project: Project, own: Iterable[Member], family: str, up_to: int

@@ -46,7 +46,7 @@ def test_the_back_test_counts_hits_in_accepted_code(cli):
 
     preview = cli.ok("proposals", "show", cli.only("proposals")["id"]).stdout
 
-    assert "catches 3 of 3 originals, 0 of 3 corrected, 2 hits in accepted code" in preview
+    assert "catches 3 of 3 originals, 0 of 3 corrected, 2 hits in 4 corrected files" in preview
 
 
 def test_a_fix_that_would_regroup_or_lose_code_is_left_for_a_person(cli):

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from rulewheel.checks.stars import without_backtracking
+from rulewheel.checks.written_scope import as_meant
 from rulewheel.errors import BadInputError
 from rulewheel.limits import MAX_DOUBLE_STARS
 
@@ -23,6 +24,7 @@ def compile_scope(scope: tuple[str, ...]) -> "GitIgnoreSpec":
             pattern.regex = re.compile(without_backtracking(pattern.regex.pattern))
         return pattern
 
+    scope = as_meant(scope)
     if any(glob.split("/").count("**") > MAX_DOUBLE_STARS for glob in scope):
         raise BadInputError(f"a glob of the scope holds ** more than {MAX_DOUBLE_STARS} times")
 

@@ -47,6 +47,8 @@ def decide_proposal(
         draft = _against_speech(lesson) or drafter(lesson)
         if isinstance(draft, Draft) and draft.confidence <= thresholds.min_confidence:
             draft = f"confidence {draft.confidence} is too low"
+        if isinstance(draft, Draft):
+            draft = draft.model_copy(update={"content": lesson.published(draft.content)})
         if state.pending and state.pending.edited_fields:
             draft = _with_edits(draft, state.pending, lesson)
         if isinstance(draft, Draft):

@@ -26,7 +26,7 @@ from rulewheel.ids import content_id
 from rulewheel.learning.synthesis.backtesting import backtest_examples
 from rulewheel.proposals import AnalysisType, Draft, Origin, Proposal, Status
 from rulewheel.rules import Rule
-from rulewheel.validity import validate_content
+from rulewheel.validity import as_proposed, require_narrow, with_changes
 
 
 def proposal_named(command: Command) -> str:
@@ -61,10 +61,8 @@ def _propose(command: ProposeRule, time: datetime, known: Proposal | None) -> li
         raise BadInputError(f"{known.decided_by} dismissed this very rule, so word it differently")
     if known:
         return []
-    validate_content(command.content)
-    draft = Draft(
-        content=command.content, backtest=backtest_examples(command.content), confidence=1
-    )
+    content = as_proposed(command.content)
+    draft = Draft(content=content, backtest=backtest_examples(content), confidence=1)
     proposal = Proposal(
         id=proposal_named(command),
         cluster_id=None,
@@ -86,6 +84,8 @@ def _approve(
     if rule and rule.revision != proposal.draft.rule_revision:
         raise BadInputError("the rule has changed since the proposal was drafted")
     content = proposal.draft.content
+    if not rule or rule.content.check != content.check:
+        require_narrow(content.check)  # an earlier release may have drafted it
     if rule:
         require_in_force(rule)
         if proposal.draft.analysis_type is AnalysisType.RETIRE_RULE:
@@ -118,10 +118,10 @@ def _edit(command: EditProposal, proposal: Proposal) -> list[Decision]:
     if proposal.draft.analysis_type is AnalysisType.RETIRE_RULE:
         raise BadInputError("a retirement cannot be edited: dismiss it, and edit the rule")
     changes = command.changes.given()
-    content = proposal.draft.content.model_copy(update=changes)
-    validate_content(content)
+    content = with_changes(proposal.draft.content, changes)
     draft = proposal.draft.model_copy(update={"content": content})
-    if "check" in changes:  # the drafter tests it again on the whole evidence, where there is any
+    # The drafter tests it again on the whole evidence, where there is any.
+    if "check" in changes or ("scope" in changes and proposal.origin is Origin.PERSON):
         draft = draft.model_copy(update={"backtest": backtest_examples(content)})
     edited = tuple(sorted({*proposal.edited_fields, *changes}))
     update = {"draft": draft, "edited_fields": edited}

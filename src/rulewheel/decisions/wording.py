@@ -11,14 +11,17 @@ from rulewheel.learning.synthesis.backtesting import holds, reproduces
 from rulewheel.models import Brief, Suggestion
 from rulewheel.proposals import AnalysisType, Proposal
 from rulewheel.redaction import redact
+from rulewheel.validity import require_sound
 
 _WORDED = ("statement", "modality", "severity", "rationale")
 _MOST_EXAMPLES = 8
 
 
 def brief_for(proposal: Proposal, lesson: Lesson) -> Brief:
-    evidence = lesson.examples(_MOST_EXAMPLES)
-    return Brief(draft=proposal.draft.content, language=lesson.language, evidence=evidence)
+    content = proposal.draft.content
+    shown = content.model_copy(update={"examples": lesson.examples(_MOST_EXAMPLES)})
+    evidence = lesson.published(shown).examples
+    return Brief(draft=lesson.published(content), language=lesson.language, evidence=evidence)
 
 
 def decide_wording(
@@ -45,6 +48,7 @@ def _better_check(proposal: Proposal, lesson: Lesson, suggestion: Suggestion) ->
     rule = SyntaxRule(lesson.language, {"pattern": redact(suggestion.pattern)}, fix=fix or None)
     try:
         validate_check(CodeCheck((rule,)))
+        require_sound(replace(rule, fix=None), has_examples=True)
     except BadInputError:
         return content.check
     if not all(reproduces(CodeCheck((rule,)), case) for case in lesson.cases):
@@ -52,6 +56,9 @@ def _better_check(proposal: Proposal, lesson: Lesson, suggestion: Suggestion) ->
     check = CodeCheck((rule,))
     after = lesson.backtest(content.model_copy(update={"check": check}))
     if after is None or not holds(after):
+        return content.check
+    trial = lesson.try_out(content.model_copy(update={"check": check}))
+    if trial and trial.refutes(check, after):
         return content.check
     scores = [(b.caught, -b.accepted_hits, b.fixed) for b in (before, after) if b]
     return check if before is None or scores[1] > scores[0] else content.check

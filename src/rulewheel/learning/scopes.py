@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import product
 
 from rulewheel.checks.scope import in_scope
+from rulewheel.checks.written_scope import as_meant
 
 Scope = tuple[str, ...]
 _WILDCARD = re.compile(r"[*?\\]|\[.*\]")
@@ -31,11 +32,11 @@ def lies_within(narrow: Scope, wide: Scope) -> bool:
 
 
 def included(scope: Scope) -> list[str]:
-    return [glob for glob in scope if not glob.startswith("!")] or ["**"]
+    return [glob for glob in as_meant(scope) if not glob.startswith("!")] or ["**"]
 
 
 def excluded(scope: Scope) -> list[str]:
-    return [glob[1:] for glob in scope if glob.startswith("!") and glob[1:]]
+    return [glob[1:] for glob in as_meant(scope) if glob.startswith("!") and glob[1:]]
 
 
 def _apart(one: str, other: str) -> bool:
@@ -75,8 +76,8 @@ def _paths(glob: str) -> Iterator[str]:
     for start, depth, end, pick in product(above, ("", f"{_ANY}/{_ANY}/"), below, (1, 2)):
         path = glob.strip("/").replace("**/", depth)
         path = re.sub(r"\[[!^][^]]+\]|\?", _ANY, re.sub(r"\*+", _ANY * 3, path))
-        path = re.sub(r"\[(?=(.))[^]]*?([^]])\]", rf"\{pick}", path)
-        yield start + path + (end or f"/{_ANY}" * glob.endswith("/"))
+        path = re.sub(r"(?<!\\)\[(?=(.))[^]]*?([^]])\]", rf"\{pick}", path)
+        yield start + path.replace("\\", "") + (end or f"/{_ANY}" * glob.endswith("/"))
 
 
 def _anchored(glob: str) -> bool:

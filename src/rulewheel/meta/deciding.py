@@ -23,7 +23,7 @@ from rulewheel.meta.settings import RuleSetting
 from rulewheel.meta.verdicts import NewRule, Retirement, RuleVerdict
 from rulewheel.proposals import AnalysisType, Draft, Origin, Proposal
 from rulewheel.rules import Rule, RuleContent
-from rulewheel.validity import validate_content
+from rulewheel.validity import as_proposed
 
 # The rest enter with later steps, so that no rule floods the queue or outgrows a step.
 MOST_PROPOSALS = 10
@@ -92,7 +92,7 @@ def _adding(asked: NewRule, now: datetime) -> Proposal:
     content = admit(Event("", "", now, command)).data.content
     if len(content.model_dump_json()) > _LARGEST_RULE:
         raise BadInputError(f"it is larger than {_LARGEST_RULE // 1024} KiB")
-    validate_content(content)
+    content = as_proposed(content)
     identity = content.model_dump(mode="json", exclude={"rationale", "examples"})
     draft = Draft(content=content, backtest=backtest_examples(content), confidence=1)
     return _proposal(identity, draft, now)

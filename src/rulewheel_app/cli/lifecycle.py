@@ -69,6 +69,8 @@ def edit(
 ) -> None:
     """Change a rule. With another check, it goes back to shadow."""
     from rulewheel.events.inputs import Changes
+    from rulewheel_app.services.consequences import tried_out
+    from rulewheel_app.services.trials import repository_of
 
     lifecycle = _lifecycle(context, rule_id)
     language = language or lifecycle.rule.content.language
@@ -79,7 +81,14 @@ def edit(
     )
     if not changes.given():
         raise WrongCallError("nothing to change: see `rulewheel rules edit --help`")
-    _tell(context, lifecycle.edit(reason, changes), as_json)
+    rule = lifecycle.edit(reason, changes)
+    if changes.scope is not None:
+        say(f"Its scope is {' '.join(rule.content.scope) or 'everywhere'}")
+    if changes.scope is not None or changes.check is not None:
+        repository = repository_of(session_of(context).workspace)
+        for line in tried_out(rule.content, repository.run(rule.content) if repository else None):
+            say(line)
+    _tell(context, rule, as_json)
 
 
 @app.command()

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from rulewheel.checks.kinds import Check, CommandCheck, Guidance
 from rulewheel.learning.splitting.sequences import common_ends
-from rulewheel.proposals import AnalysisType, Origin, Status
+from rulewheel.proposals import AnalysisType, Status
 from rulewheel.rules import RuleContent
 from rulewheel_app.cli.drawing import link_line
 from rulewheel_app.services.linking import LinkedRule
@@ -62,6 +62,9 @@ def print_preview(preview: Preview) -> None:
     _content(page, preview)
     if preview.replaces and preview.replaces.scope != preview.scope:
         page.diff(_scope(preview.replaces), _scope(preview))
+    if preview.examples:
+        page.line("Its examples:")
+        _examples(page, preview)
     if preview.worded_by:
         page.line(f"Worded by {preview.worded_by}.", "dim")
 
@@ -97,9 +100,7 @@ def print_rule(rule: LinkedRule) -> None:
         page.line(f"Retired on {rule.retired_at:%Y-%m-%d}.", "yellow")
     if rule.examples:
         page.heading("Examples")
-    for example in rule.examples:
-        page.line(example.path or "", "dim")
-        page.diff(example.wrong, example.right)
+    _examples(page, rule)
     page.heading("Enforcement")
     _check(page, rule.check)
     page.line(
@@ -113,8 +114,6 @@ def print_rule(rule: LinkedRule) -> None:
 
 def _evidence(page: _Page, preview: Preview) -> None:
     page.line(preview.source)
-    for example in preview.examples if preview.origin is Origin.PERSON else ():
-        page.diff(example.wrong, example.right)
     for item in preview.evidence:
         facts = (
             f"{item.occurred_at:%Y-%m-%d}",
@@ -137,6 +136,12 @@ def _content(page: _Page, content: RuleContent) -> None:
     page.line(f"{content.modality}, severity {content.severity}, scope {_scope(content)}")
     if content.rationale:
         page.line(content.rationale)
+
+
+def _examples(page: _Page, content: RuleContent) -> None:
+    for example in content.examples:
+        page.line(example.path or "", "dim")
+        page.diff(example.wrong, example.right)
 
 
 def _scope(content: RuleContent) -> str:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rulewheel.checks.kinds import Guidance
+from rulewheel.redaction import redact
 from rulewheel.rules import RuleContent
 from rulewheel_app.destinations.bundle import Prompt
 from rulewheel_app.destinations.patterns import patterns_of
-from rulewheel_app.destinations.settings import CustomDestination
+from rulewheel_app.destinations.settings import VARIABLE, CustomDestination
 
 Kind = Literal["custom", "pattern_scanner", "process", "corrections"]
 SCANNER_FILE = ".rulewheel/ast-grep/rules/rulewheel.yml"
@@ -49,6 +50,21 @@ def route_of(
         return Route("process", PROCESS_FILE, f'"{found[0]}" shows that it is about how to work')
     reason = "it has no pattern for ast-grep, no process wording and no configured keyword"
     return Route("corrections", CORRECTIONS_FILE, reason)
+
+
+def public_prompt(
+    rule: RuleContent, prompt: Prompt | None, customs: Sequence[CustomDestination]
+) -> Prompt | None:
+    """A prompt is evidence. It is committed only as far as a destination asks for it."""
+    custom = route_of(rule, prompt, customs).custom
+    if prompt is None or custom is None:
+        return None
+    if "prompt_preview" in VARIABLE.findall(custom.template):
+        return prompt.model_copy(update={"preview": redact(prompt.preview)})
+    # The keyword is enough for a clone to send the rule to the same place.
+    words = f"{rule.statement}\n{prompt.preview}"
+    keyword = next(keyword for keyword in custom.keywords if _mentions(words, keyword))
+    return prompt.model_copy(update={"preview": keyword})
 
 
 def _mentions(text: str, keyword: str) -> bool:

@@ -9,12 +9,14 @@ from rulewheel.clusters import Member
 from rulewheel.corrections import Remark
 from rulewheel.errors import RulewheelError
 from rulewheel.proposals import Status
+from rulewheel.publishing.public_rule import public
 from rulewheel.rules import Rule, RuleContent
 from rulewheel_app.checkout import BUNDLE_FILE, PROJECT_FILE
 from rulewheel_app.committed import carrier_of, project_in
 from rulewheel_app.destinations.bundle import Bundle, BundledRule, Prompt, merged, most_useful_first
 from rulewheel_app.destinations.bundle_file import read_bundle
-from rulewheel_app.destinations.settings import PREVIEW_CHARS
+from rulewheel_app.destinations.routing import public_prompt
+from rulewheel_app.destinations.settings import PREVIEW_CHARS, CustomDestination
 from rulewheel_app.services.enforcing import pending_checks
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.search.documents import Kind
@@ -23,8 +25,8 @@ from rulewheel_projections.sql.state.project import Project
 _IDS_AT_ONCE = 500
 
 
-def bundle_of(state: Project) -> Bundle:
-    """What this journal alone knows."""
+def bundle_of(state: Project, customs: Sequence[CustomDestination] = ()) -> Bundle:
+    """What this journal alone knows, as far as it may be made public."""
     approved = state.proposals.having(Status.APPROVED)
     evidence: Counter[str | None] = Counter()
     for proposal in approved:
@@ -38,7 +40,15 @@ def bundle_of(state: Project) -> Bundle:
     for start in range(0, len(spoken), _IDS_AT_ONCE):
         for id_, members in state.edits.behind(spoken[start : start + _IDS_AT_ONCE]).items():
             prompts[id_] = prompt_behind(state, members)
-    return _bundle(state, evidence, prompts)
+    bundle = _bundle(state, evidence, prompts)
+    rules = (public(rule) for rule in bundle.rules)
+    shown = (
+        rule.model_copy(update={"prompt": public_prompt(rule, rule.prompt, customs)})
+        if rule.prompt
+        else rule
+        for rule in rules
+    )
+    return bundle.model_copy(update={"rules": tuple(shown)})
 
 
 def prompt_behind(state: Project, members: Sequence[Member]) -> Prompt | None:

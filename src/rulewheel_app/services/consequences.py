@@ -4,11 +4,14 @@ from pydantic import Field
 
 from rulewheel.checks.kinds import CommandCheck, Guidance
 from rulewheel.decisions.lifecycle import revised
+from rulewheel.learning.synthesis.trial import Trial
 from rulewheel.proposals import AnalysisType, Backtest, Origin, Proposal, Status
-from rulewheel.rules import Rule, Severity
+from rulewheel.rules import Rule, RuleContent, Severity
 from rulewheel.values import Value
 from rulewheel_app.checkout import BUNDLE_FILE
+from rulewheel_app.destinations.bundle import Prompt
 from rulewheel_app.destinations.routing import Kind, Route
+from rulewheel_app.services.trials import objection_to
 from rulewheel_app.terminal import SHORT_ID, counted
 
 _SOURCES = {
@@ -46,14 +49,22 @@ def source_of(proposal: Proposal, shown: int) -> str:
     return f"{counted(count, 'correction')}, confidence {confidence:.2f}.{more}"
 
 
-def destination_of(proposal: Proposal, project: str, route: Route, syncs: bool) -> Destination:
-    """`syncs` says that approval here writes the files."""
+def destination_of(
+    proposal: Proposal, project: str, route: Route, prompt: Prompt | None, syncs: bool
+) -> Destination:
+    """`prompt` is what is committed of one. `syncs` says that approval here writes the files."""
     if proposal.draft.analysis_type is AnalysisType.RETIRE_RULE:
         files = [f"It leaves {BUNDLE_FILE}, the instruction files and {route.path}."]
     else:
         files = [
             f"It enters {BUNDLE_FILE}, and competes for the block in the instruction files.",
             f"It also goes to {_NAMES[route.kind]}, {route.path}, because {route.reason}.",
+            "Committed with it are its words, scope, check and examples as shown here"
+            + (
+                f', and of the prompt: "{prompt.preview}".'
+                if prompt
+                else ", and no other evidence."
+            ),
         ]
     when = (
         "Approval writes these files in the repository, for you to commit."
@@ -64,7 +75,9 @@ def destination_of(proposal: Proposal, project: str, route: Route, syncs: bool) 
     return Destination(kind=route.kind, path=route.path, reason=route.reason, lines=lines)
 
 
-def enforcement_of(proposal: Proposal, changed: Rule | None) -> tuple[str, ...]:
+def enforcement_of(
+    proposal: Proposal, changed: Rule | None, trial: Trial | None
+) -> tuple[str, ...]:
     """`changed` is the rule as it stands, unless the proposal makes a new one."""
     draft, content = proposal.draft, proposal.draft.content
     result = draft.backtest
@@ -74,6 +87,9 @@ def enforcement_of(proposal: Proposal, changed: Rule | None) -> tuple[str, ...]:
             return f"Judged findings: {result.false_findings} false, {result.originals} true.", ends
         return (ends,)
     lines = _backtest(result) if result else []
+    lines += tried_out(content, trial) if proposal.status is Status.PENDING else ()
+    if objection := objection_to(proposal, trial):
+        return (*lines, f"It cannot be approved as it is: {objection}.")
     if isinstance(content.check, Guidance):
         return (*lines, "Agents are told it, and later corrections show whether it recurs.")
     if isinstance(content.check, CommandCheck):
@@ -94,6 +110,20 @@ def enforcement_of(proposal: Proposal, changed: Rule | None) -> tuple[str, ...]:
     return (*lines, f"Once it has graduated, it {does}.")
 
 
+def tried_out(content: RuleContent, trial: Trial | None) -> tuple[str, ...]:
+    if isinstance(content.check, Guidance):
+        return ()
+    if trial is None:
+        return ("No repository of the project is at hand, so none of its files was searched.",)
+    if not trial.searched:
+        is_command = isinstance(content.check, CommandCheck)
+        return (
+            () if is_command else ("It applies to no file of this repository: none was searched.",)
+        )
+    such_as = f", such as {', '.join(trial.places)}" * bool(trial.places)
+    return (f"In this repository: {trial.summary()}{such_as}.",)
+
+
 def _change(proposal: Proposal, project: str) -> str:
     draft = proposal.draft
     rule = (proposal.rule_id or draft.rule_id or "")[:SHORT_ID]
@@ -108,9 +138,8 @@ def _change(proposal: Proposal, project: str) -> str:
 def _backtest(result: Backtest) -> list[str]:
     if result.false_findings:
         return [f"Back-test on its judged findings: {result.summary()}."]
-    tried = f" ({counted(result.accepted_files, 'file')})" if result.accepted_files else ""
     return [
-        f"Back-test: {result.summary()}{tried}.",
+        f"Back-test: {result.summary()}.",
         f"The fix reproduces {result.fixed} of {result.originals} corrections."
         if result.fixed
         else "It offers no fix.",

@@ -13,6 +13,7 @@ from rulewheel.events.inputs import (
 from rulewheel.proposals import Origin
 from rulewheel.rules import Maturity, Rule
 from rulewheel.values import valid
+from rulewheel_app.services.trials import require_reach
 from rulewheel_app.services.workspace import Workspace
 
 Move = MaturityChanged | ProposalDrafted
@@ -36,6 +37,8 @@ class Lifecycle:
         return self._change(DemoteRule, reason, to=to or Maturity.EXPERIMENTAL)
 
     def edit(self, reason: str, changes: Changes) -> Rule:
+        content = self.rule.content
+        require_reach(self._workspace, content, changes, [one.path for one in content.examples])
         return self._change(EditRule, reason, changes=changes)
 
     def retire(self, reason: str) -> Rule:

@@ -2,16 +2,22 @@
 
 import textwrap
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
+
+from pydantic import Field
 
 from rulewheel.clusters import Member
 from rulewheel.learning.clustering.windows import occasions
 from rulewheel.learning.conflicts import Rivals, conflict
+from rulewheel.learning.synthesis.trial import Trial
 from rulewheel.proposals import AnalysisType, Proposal, Status
+from rulewheel.publishing.public_rule import public
 from rulewheel.rules import RuleContent
 from rulewheel.values import Value
-from rulewheel_app.destinations.routing import route_of
+from rulewheel_app.checking.repository_trial import RepositoryTrial
+from rulewheel_app.destinations.routing import public_prompt, route_of
 from rulewheel_app.destinations.settings import CustomDestination
 from rulewheel_app.services.bundles import prompt_behind
 from rulewheel_app.services.consequences import (
@@ -21,6 +27,7 @@ from rulewheel_app.services.consequences import (
     source_of,
 )
 from rulewheel_app.services.syncing import home_of
+from rulewheel_app.services.trials import repository_of
 from rulewheel_app.services.views import ProposalView, proposal_view
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.state.project import Project
@@ -74,6 +81,7 @@ class Preview(ProposalView):
     destination: Destination
     enforcement: tuple[str, ...]
     conflicts: tuple[Conflict, ...]
+    trial: Trial | None = Field(description="Null if no repository of the project is at hand.")
 
 
 def preview_of(workspace: Workspace, state: Project, proposal: Proposal) -> Preview:
@@ -85,36 +93,49 @@ def previews_of(
 ) -> list[Preview]:
     others: list[_Other] = [("rule", r.id, r.content) for r in state.rules.by_id().values()]
     others += [("proposal", p.id, p.draft.content) for p in state.proposals.having(Status.PENDING)]
-    customs = workspace.deployment.settings.destinations
-    syncs = home_of(workspace) is not None
     rivals = Rivals([content for *_, content in others])
+    here = _Surroundings(
+        workspace.deployment.settings.destinations,
+        home_of(workspace) is not None,
+        repository_of(workspace) if proposals else None,
+    )
     return [
-        _preview(state, one, [others[n] for n in rivals.of(one.draft.content)], customs, syncs)
+        _preview(state, one, [others[n] for n in rivals.of(one.draft.content)], here)
         for one in proposals
     ]
 
 
+@dataclass(frozen=True)
+class _Surroundings:
+    customs: Sequence[CustomDestination]
+    syncs: bool
+    repository: RepositoryTrial | None
+
+
 def _preview(
-    state: Project,
-    proposal: Proposal,
-    others: Sequence[_Other],
-    customs: Sequence[CustomDestination],
-    syncs: bool,
+    state: Project, proposal: Proposal, others: Sequence[_Other], here: _Surroundings
 ) -> Preview:
+    digest, content = proposal.digest, public(proposal.draft.content)
+    draft = proposal.draft.model_copy(update={"content": content})
+    proposal = proposal.model_copy(update={"draft": draft})
+    is_tried = proposal.status is Status.PENDING
+    trial = here.repository.run(content) if here.repository and is_tried else None
     members = state.edits.behind([proposal.id])[proposal.id]
     evidence = _evidence(state, occasions(members)[-_EVIDENCE_SHOWN:])
     changed = state.rules.get(proposal.draft.rule_id or "")
     first = state.edits.behind([changed.proposal_id])[changed.proposal_id] if changed else members
-    route = route_of(proposal.draft.content, prompt_behind(state, first), customs)
+    prompt = public_prompt(content, prompt_behind(state, first), here.customs)
+    route = route_of(content, prompt, here.customs)
     retires = proposal.draft.analysis_type is AnalysisType.RETIRE_RULE
     return Preview(
         **dict(proposal_view(state.name, proposal, members)),
-        digest=proposal.digest,
+        digest=digest,
         source=source_of(proposal, len(evidence)),
         evidence=evidence,
         replaces=changed.content if changed and proposal.status is Status.PENDING else None,
-        destination=destination_of(proposal, state.name, route, syncs),
-        enforcement=enforcement_of(proposal, changed),
+        destination=destination_of(proposal, state.name, route, prompt, here.syncs),
+        enforcement=enforcement_of(proposal, changed, trial),
+        trial=trial,
         conflicts=() if retires else tuple(_conflicts(proposal, others)),
     )
 

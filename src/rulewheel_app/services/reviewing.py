@@ -13,6 +13,7 @@ from rulewheel.proposals import Proposal, Status
 from rulewheel.rules import Rule, RuleContent
 from rulewheel.values import valid
 from rulewheel_app.services.previews import Preview, preview_of
+from rulewheel_app.services.trials import objection_to, repository_of, require_reach
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.bookmarks import Bookmarks
 from rulewheel_projections.sql.state.project import Project
@@ -43,6 +44,10 @@ class Review:
 
     def approve(self, proposal: Proposal, digest: str) -> Rule:
         if proposal.status is not Status.APPROVED:
+            repository = repository_of(self.workspace) if proposal.cluster_id else None
+            trial = repository.run(proposal.draft.content) if repository else None
+            if objection := objection_to(proposal, trial):
+                raise RulewheelError(objection)
             self.workspace.carry_out(
                 valid(ApproveProposal, actor=self._actor, proposal_id=proposal.id, digest=digest)
             )
@@ -58,6 +63,9 @@ class Review:
             )
 
     def edit(self, proposal: Proposal, changes: Changes) -> Preview:
+        with self.workspace.reading() as state:
+            paths = [member.path for member in state.edits.behind([proposal.id])[proposal.id]]
+        require_reach(self.workspace, proposal.draft.content, changes, paths)
         self.workspace.carry_out(
             EditProposal(actor=self._actor, proposal_id=proposal.id, changes=changes)
         )

@@ -18,7 +18,9 @@ from rulewheel.learning.splitting.features import Features, texts_of
 from rulewheel.learning.splitting.tokens import Role
 from rulewheel.learning.synthesis.backtesting import backtest, backtest_examples
 from rulewheel.learning.synthesis.cases import Case, Site
+from rulewheel.learning.synthesis.trial import Trial
 from rulewheel.proposals import Backtest
+from rulewheel.publishing.public_rule import public
 from rulewheel.rules import Example, RuleContent
 from rulewheel.syntax.source import Source
 from rulewheel.syntax.tree import TooDeepError
@@ -41,6 +43,8 @@ class Lesson:
     sample: Sequence[tuple[Edit, Content]]
     load_accepted: Callable[[], Sequence[Source]]
     load_recent: Callable[[], Iterable[tuple[str, Features]]]
+    # Runs a check on the project's repository, where that is at hand.
+    try_out: Callable[[RuleContent], Trial | None] = lambda _: None
 
     @cached_property
     def accepted(self) -> Sequence[Source]:
@@ -62,8 +66,12 @@ class Lesson:
 
     @cached_property
     def sites(self) -> list[Site]:
+        return self.sites_of(in_place=False)
+
+    def sites_of(self, in_place: bool) -> list[Site]:
+        cases = (case for case in self.cases if case.edit.form == "code")
         try:
-            return [site for c in self.cases if c.edit.form == "code" and (site := Site.of(c))]
+            return [site for case in cases if (site := Site.of(case, in_place))]
         except TooDeepError:
             return []
 
@@ -132,12 +140,15 @@ class Lesson:
             distinct.setdefault((edit.wrong, edit.right), example)
         return tuple(distinct.values())[:most]
 
+    def published(self, content: RuleContent) -> RuleContent:
+        return public(public(content, self.examples(len(self.sample))))
+
     def backtest(self, content: RuleContent) -> Backtest | None:
         if isinstance(content.check, Guidance):
             return None
         if not self.cases:
             return backtest_examples(content)
-        return backtest(content.check, self.cases, self.accepted)
+        return backtest(content.check, self.cases, self.accepted, content.scope)
 
     def rationale(self) -> str:
         members = occasions(self.members)

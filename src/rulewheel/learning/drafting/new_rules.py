@@ -15,7 +15,9 @@ from rulewheel.learning.drafting.statements import (
 from rulewheel.learning.drafting.worth import against_check, against_edits
 from rulewheel.learning.splitting.diffs import UNNAMED
 from rulewheel.learning.synthesis.backtesting import backtest, holds
+from rulewheel.learning.synthesis.generalizing import is_private
 from rulewheel.learning.synthesis.phrases import phrase_for
+from rulewheel.learning.synthesis.trial import Trial
 from rulewheel.learning.synthesis.unused import unused_names, unused_rule
 from rulewheel.learning.synthesis.variants import variants_for
 from rulewheel.proposals import Draft
@@ -43,7 +45,7 @@ def draft_rule(lesson: Lesson) -> Draft | str:
             statement=statement,
             modality=_modality(statement, check),
             severity=_severity(lesson, check),
-            scope=tuple(dict.fromkeys(g for m in lesson.members for g in globs_for(m.path))),
+            scope=_scope(lesson),
             rationale=lesson.rationale(),
             examples=lesson.examples(),
             check=check,
@@ -56,11 +58,21 @@ def synthesize(lesson: Lesson) -> tuple[str, Check]:
     statement, check = _candidate(lesson)
     if check is None:
         reason = "no pattern tells the originals from their corrections"
-    elif holds(result := backtest(check, lesson.cases, lesson.accepted)):
-        return statement, check
-    else:
+    elif not holds(result := backtest(check, lesson.cases, lesson.accepted)):
         reason = f"the best pattern failed its back-test: it {result.summary()}"
+    elif (trial := _tried(check, lesson)) and trial.refutes(check, result):
+        reason = f"the best pattern flags code that people accepted: {trial.summary()}"
+    else:
+        return statement, check
     return example_statement(lesson), Guidance(reason)
+
+
+def _tried(check: Check, lesson: Lesson) -> Trial | None:
+    return lesson.try_out(RuleContent(statement="Draft.", scope=_scope(lesson), check=check))
+
+
+def _scope(lesson: Lesson) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(glob for one in lesson.members for glob in globs_for(one.path)))
 
 
 def _candidate(lesson: Lesson) -> tuple[str, CodeCheck | None]:
@@ -71,7 +83,10 @@ def _candidate(lesson: Lesson) -> tuple[str, CodeCheck | None]:
         shapes = {repr(rule): rule for rule in map(unused_rule, unused)}
         return unused_statement(unused[0]), CodeCheck(tuple(shapes.values()))
     try:
-        variants = variants_for(lesson.sites, lesson.accepted) if lesson.sites else []
+        sites = lesson.sites_of(in_place=True) if _replaces_strings(lesson) else lesson.sites
+        variants = variants_for(sites, lesson.accepted) if sites else []
+        if not variants and any(site.nodes[0].is_string for site in sites):
+            variants = variants_for(lesson.sites_of(in_place=True), lesson.accepted)
     except TooDeepError:
         variants = []
     if not variants:
@@ -80,6 +95,18 @@ def _candidate(lesson: Lesson) -> tuple[str, CodeCheck | None]:
     rules = sorted((r for v in variants for r in v.rules), key=lambda rule: rule.fix is None)
     distinct = tuple({repr(rule): rule for rule in rules}.values())
     return variants_statement(variants, lesson), CodeCheck(distinct)
+
+
+def _replaces_strings(lesson: Lesson) -> bool:
+    """Code took the place of strings that differ or are secret, so their place is the lesson."""
+    strings = [site.nodes[0] for site in lesson.sites if site.nodes[0].is_string]
+    respelled = all(
+        len(site.change.new) == 1 and site.change.new[0].is_string
+        for site in lesson.sites
+        if site.nodes[0].is_string
+    )
+    varied = len({node.key for node in strings}) > 1 or any(map(is_private, strings))
+    return varied and not respelled
 
 
 def globs_for(path: str | None) -> tuple[str, ...]:
@@ -93,7 +120,7 @@ def globs_for(path: str | None) -> tuple[str, ...]:
 
 
 def escaped_glob(text: str) -> str:
-    return re.sub(r"[\\*?\[\]!#]", r"\\\g<0>", text)
+    return re.sub(r"[\\*?\[\]!#{,]", r"\\\g<0>", text)
 
 
 def _modality(statement: str, check: Check) -> Modality:

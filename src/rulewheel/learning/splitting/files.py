@@ -86,7 +86,7 @@ class _Splitter:
             family=family,
             signature=content_id(family, sorted(features)),
             features=features,
-            gist=_gist(features),
+            gist=_gist(features, form),
             wrong=wrong,
             right=right,
             path=self.path,
@@ -95,11 +95,15 @@ class _Splitter:
         )
 
 
-def _gist(features: Features) -> str:
-    """The changed tokens alone: whole lines would bury them in what stayed the same."""
+def _gist(features: Features, form: str) -> str:
+    """The changed tokens alone: whole lines would bury them in what stayed the same.
+
+    A hosted embedder is sent this, so it holds nothing from the strings of code.
+    """
+    roles = set(Role) - {Role.KIND} - ({Role.TEXT} if form == "code" else set())
     parts = []
     for sign, verb in (("-", "remove"), ("+", "add"), ("@", "in")):
-        if words := texts_of(features, sign, *(set(Role) - {Role.KIND})):
+        if words := texts_of(features, sign, *roles):
             parts.append(f"{verb} {' '.join(words[:_GIST_WORDS])}")
     return "; ".join(parts) or "reorder"
 

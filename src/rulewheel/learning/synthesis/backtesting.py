@@ -6,6 +6,7 @@ from rulewheel.checks.fixing import fix_for
 from rulewheel.checks.hit import Hit
 from rulewheel.checks.kinds import Check, CodeCheck, CommandCheck, Guidance
 from rulewheel.checks.matching import find_hits
+from rulewheel.checks.scope import in_scope
 from rulewheel.learning.splitting.alignment import align
 from rulewheel.learning.synthesis.cases import Case, Span
 from rulewheel.proposals import Backtest
@@ -19,13 +20,17 @@ _LEAST_CAUGHT = 0.6
 _MOST_ACCEPTED, _FEW_FILES = 0.5, 5
 
 
-def backtest(check: Check, cases: Sequence[Case], accepted: Sequence[Source]) -> Backtest:
+def backtest(
+    check: Check, cases: Sequence[Case], accepted: Sequence[Source], scope: tuple[str, ...] = ()
+) -> Backtest:
+    """An original outside the scope is not caught."""
     in_accepted = [len(find_hits(check, source)) for source in accepted]
+    reached = [c for c in cases if c.edit.path is None or in_scope(scope, c.edit.path)]
     return Backtest(
         originals=len(cases),
-        caught=sum(bool(hits_at(check, case.before, case.edit.old_span)) for case in cases),
-        corrected_flagged=sum(bool(lingering(check, case)) for case in cases),
-        fixed=sum(reproduces(check, case) is True for case in cases),
+        caught=sum(bool(hits_at(check, case.before, case.edit.old_span)) for case in reached),
+        corrected_flagged=sum(bool(lingering(check, case)) for case in reached),
+        fixed=sum(reproduces(check, case) is True for case in reached),
         accepted_files=len(accepted),
         accepted_files_hit=sum(map(bool, in_accepted)),
         accepted_hits=sum(in_accepted),
@@ -34,13 +39,16 @@ def backtest(check: Check, cases: Sequence[Case], accepted: Sequence[Source]) ->
 
 def backtest_examples(content: RuleContent) -> Backtest | None:
     """For a rule with no changed files behind it."""
-    check = content.check
-    if isinstance(check, Guidance) or not content.examples:
+    if isinstance(content.check, Guidance) or not content.examples:
         return None
+    return backtest(content.check, example_cases(content), (), content.scope)
+
+
+def example_cases(content: RuleContent) -> list[Case]:
+    check = content.check
     rules = check.rules if isinstance(check, CodeCheck) else ()
     language = "bash" if isinstance(check, CommandCheck) else rules[0].language if rules else None
-    cases = [Case.of_example(example, language) for example in content.examples]
-    return backtest(check, cases, ())
+    return [Case.of_example(example, language) for example in content.examples]
 
 
 def holds(result: Backtest) -> bool:

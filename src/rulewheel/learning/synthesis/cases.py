@@ -41,6 +41,7 @@ class Case:
             gist="",
             wrong=wrong,
             right=right,
+            path=example.path,
             old_span=(0, len(wrong)),
         )
         return cls(edit, Source(wrong, language), Source(right, language))
@@ -70,8 +71,10 @@ class Site:
     is what stands there afterwards, or None where the edit reaches beyond those nodes.
     """
 
-    def __init__(self, case: Case, change: Change) -> None:
+    def __init__(self, case: Case, change: Change, in_place: bool = False) -> None:
+        """With `in_place`, a string is matched together with the code that it stands in."""
         self.case = case
+        self._in_place = in_place
         self.change = change
         self.delta = Delta(change)
         self.touched = {*self.delta.removed, *change.old_parent.lineage()} - self._repeats()
@@ -84,13 +87,13 @@ class Site:
             self._within_statement()
 
     @classmethod
-    def of(cls, case: Case) -> "Site | None":
+    def of(cls, case: Case, in_place: bool = False) -> "Site | None":
         changes = align(Node.root_of(case.before), Node.root_of(case.after)).changes
         if not changes:
             return None
         whole = reduce(Change.joined, changes)
         in_header = _starts_in_header(changes, whole)
-        site = cls(case, changes[0] if in_header else whole)
+        site = cls(case, changes[0] if in_header else whole, in_place)
         site.replacement = None if in_header else site.replacement
         return site if site.nodes else None
 
@@ -126,6 +129,8 @@ class Site:
     def _within_statement(self) -> None:
         change = self.change
         placed = bool(texts_of(self.case.edit.features, "@", Role.NAME))
+        while self._in_place and change.old_parent.parent and _is_only_text(change.old):
+            change = change.lifted()
         if self._only_brackets() and change.old_parent.parent:
             change = change.lifted()  # they are wanted or not because of what stands around them
         while change.old_parent.parent and (
@@ -170,6 +175,10 @@ def _starts_in_header(changes: list[Change], whole: Change) -> bool:
     way = [n for n in first.old_parent.lineage() if n.depth >= whole.old_parent.depth]
     inserts = any(not change.old and change.new[0].is_statement for change in others)
     return bool(first.old) and inserts and not any(is_block(node.kind) for node in way)
+
+
+def _is_only_text(nodes: list[Node]) -> bool:
+    return all(leaf.is_string or not leaf.named for node in nodes for leaf in node.leaves())
 
 
 def _is_fragment(node: Node, placed: bool) -> bool:

@@ -15,6 +15,7 @@ from rulewheel.learning.synthesis.facts import Fact, facts_of
 from rulewheel.learning.synthesis.narrowing import Sample
 from rulewheel.learning.synthesis.patterns import anchor_of
 from rulewheel.learning.synthesis.variant import Variant
+from rulewheel.redaction.values import REDACTED
 from rulewheel.syntax.source import Source, span
 
 _MATCHES_PER_FILE = 6
@@ -69,7 +70,8 @@ class Evidence:
 
 
 def _changed_words(site: Site) -> set[str]:
-    return {word for sign in "-+" for word in texts_of(site.case.edit.features, sign, *_WORDS)}
+    words = {word for sign in "-+" for word in texts_of(site.case.edit.features, sign, *_WORDS)}
+    return words - {REDACTED}
 
 
 def _match_at(site: Site, variant: Variant) -> SgNode:

@@ -8,12 +8,14 @@ from rulewheel.checks.imports import is_importing
 from rulewheel.checks.kinds import CodeCheck, SyntaxRule
 from rulewheel.learning.splitting.bindings import binding_of, renamed_binding
 from rulewheel.learning.splitting.grouping import import_of
+from rulewheel.learning.splitting.sorts import is_a
 from rulewheel.learning.synthesis.backtesting import reproduces
 from rulewheel.learning.synthesis.cases import Site
 from rulewheel.learning.synthesis.rewriting import Rewriter
 from rulewheel.learning.synthesis.structure import Rule
 from rulewheel.learning.synthesis.templates import Word, metavariable
 from rulewheel.learning.synthesis.variant import Variant
+from rulewheel.redaction.values import REDACTED
 from rulewheel.syntax.tree import Node
 
 _RELATIVE = re.compile(r"""(^from |['"])\.""")
@@ -28,12 +30,21 @@ def with_fix(variant: Variant) -> Variant:
     order = sorted(range(len(sites)), key=lambda i: sum(not h.runs[i] for h in variant.holes))
     for index in order[:3]:
         fix = Rewriter(variant.holes, index).written(sites[index].replacement or ())
+        if REDACTED in fix or (fix and _discards_a_value(fix, variant)):
+            break
         imports = _imports_for(fix, variant)
         rules = tuple(_fixing(rule, fix, imports, variant) for rule in variant.rules)
         results = [reproduces(CodeCheck(rules), site.case) for site in sites]
         if False not in results and results.count(True) * 2 > len(results):
             return replace(variant, rules=rules)
     return variant
+
+
+def _discards_a_value(fix: str, variant: Variant) -> bool:
+    """The same code cannot be right in the place of every string, or of every number."""
+    used = METAVARIABLE.findall(fix)
+    values = (hole for hole in variant.holes if hole.kind and hole.string is None)
+    return any(is_a(str(hole.kind), "literal") and hole.name not in used for hole in values)
 
 
 def _fixing(rule: SyntaxRule, fix: str, imports: tuple[str, ...], variant: Variant) -> SyntaxRule:

@@ -1,5 +1,6 @@
 """The most specific template that fits every site of one shape (anti-unification)."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_uppercase
@@ -22,6 +23,7 @@ from rulewheel.learning.synthesis.templates import (
     items_of,
     parts_of,
 )
+from rulewheel.redaction.values import REDACTED, is_generated
 from rulewheel.syntax.kinds import is_block, is_constant
 from rulewheel.syntax.tree import Node
 
@@ -82,6 +84,9 @@ class Generalizer:
         leaf, site = leaves[0], self._sites[0]
         if not leaf.named:
             return True
+        # A string that nobody touched is no part of the mistake, and a rule is public.
+        if leaf.is_string and (is_private(leaf) or not (self._touched(leaves) or _is_word(leaf))):
+            return False
         if self._touched(leaves) and leaf.is_string and len(leaves) < _ENOUGH:
             return not self._shared.has_varied_strings
         if self._touched(leaves):
@@ -94,7 +99,9 @@ class Generalizer:
         if len(leaves) < _ENOUGH and leaf.text not in self._shared.words:
             return False
         if role_of(leaf) is Role.VARIABLE:
-            return all(is_module(one) for one in leaves)
+            # Nothing is known of a secret but its place, so every name there counts.
+            hides = any(node.is_string and is_private(node) for node in site.delta.removed)
+            return hides or all(is_module(one) for one in leaves)
         return leaf.parent is None or not leaf.parent.is_statement or role_of(leaf) is not Role.NAME
 
     def _items(self, lists: Sequence[Node]) -> list[Template]:
@@ -184,6 +191,15 @@ class Generalizer:
         turn, letter = divmod(len(self._holes), len(ascii_uppercase))
         name = f"{ascii_uppercase[letter]}{turn or ''}"
         return self._holes.setdefault(key, Hole(name, tuple(map(tuple, runs)), many, kind))
+
+
+def is_private(string: Node) -> bool:
+    return REDACTED in string.text or is_generated(string.text)
+
+
+def _is_word(string: Node) -> bool:
+    """Empty, a separator, or a mode such as `"rb"`."""
+    return len(re.sub(r"\W", "", string.text)) <= 2
 
 
 def _is_literal(node: Node) -> bool:

@@ -25,7 +25,7 @@ from rulewheel.syntax.source import Source, span
 from rulewheel.syntax.tree import Node
 
 # Much code parses as what it is only inside other code. These fit most grammars.
-_SURROUNDINGS = (
+SURROUNDINGS = (
     "{}",
     "func _() {{ {} }}",
     "class _ {{ {} }}",
@@ -116,7 +116,7 @@ def _spellings(template: Template, node: Node) -> Iterator[Rule]:
     # Without its semicolon, a pattern also fits code that is written with none.
     bare = text.removesuffix(";")
     patterns: list[Any] = [bare, text]
-    for surrounding in (*_SURROUNDINGS, *_own_surroundings(node)):
+    for surrounding in (*SURROUNDINGS, *_own_surroundings(node)):
         for code in dict.fromkeys((bare, text)):
             context = surrounding.format(code)
             if not Source(context.replace("$", "_"), node.source.language).syntax_errors:

@@ -8,6 +8,7 @@ from rulewheel.checks.kinds import CodeCheck, Phrase
 from rulewheel.learning.splitting.sequences import common_ends
 from rulewheel.learning.synthesis.backtesting import hits_at, lingering, reproduces
 from rulewheel.learning.synthesis.cases import Case
+from rulewheel.redaction.values import REDACTED
 
 _TOKEN = re.compile(r"\s+|\w+|[^\w\s]")
 # A phrase takes in one neighbouring word at most: more is the file's format, not the lesson.
@@ -44,11 +45,11 @@ def _candidates(wrong: str, right: str) -> Iterator[Phrase]:
             text = "".join(old[left:right_edge])
             if text != text.strip() or "\n" in text or not re.search(r"[^\W\d]{2}", text):
                 continue
-            if not (
+            if REDACTED in text or not (
                 _BEFORE.fullmatch("".join(old[left:head]))
                 and _AFTER.fullmatch("".join(old[stop:right_edge]))
             ):
                 continue
             covers = left <= head and stop <= right_edge
             fix = "".join(new[left : len(new) - (len(old) - right_edge)]) if covers else None
-            yield Phrase(text, fix)
+            yield Phrase(text, None if REDACTED in (fix or "") else fix)

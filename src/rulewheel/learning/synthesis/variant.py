@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from rulewheel.checks.breadth import flags_a_whole_kind
 from rulewheel.checks.kinds import CodeCheck, SyntaxRule
 from rulewheel.learning.synthesis.backtesting import hits_at, lingering
 from rulewheel.learning.synthesis.cases import Site
@@ -47,11 +48,12 @@ class Variant:
 
     @property
     def is_specific(self) -> bool:
-        """`$A()` is every call, unless a condition says which. A bare `$A` needs its kind."""
+        """`$A()` is every call, unless a condition says which. And a string is not enough."""
         parts = self.pieces
         spelled = any(isinstance(part, Word) for part in parts)
         shaped = len(parts) > 1 or not isinstance(parts[0], Hole)
-        return bool(spelled or self.rules[0].constraints or (shaped and self.conditions))
+        narrow = bool(spelled or self.rules[0].constraints or (shaped and self.conditions))
+        return narrow and not any(map(flags_a_whole_kind, self.rules))
 
     def narrowed(self, conditions: Sequence[Condition]) -> "Variant":
         rules = self.rules

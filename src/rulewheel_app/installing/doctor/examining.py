@@ -9,17 +9,18 @@ from rulewheel_app.hooks.trust import distrusted
 from rulewheel_app.identity import project_of
 from rulewheel_app.installing.changes import Installer
 from rulewheel_app.installing.doctor.agents import check_agents
+from rulewheel_app.installing.doctor.committed_secrets import check_secrets
 from rulewheel_app.installing.doctor.results import Result
 from rulewheel_app.installing.doctor.spool import check_hook_errors, check_spool
 from rulewheel_app.installing.doctor.stores import check_stores
 from rulewheel_app.installing.receipts import Receipts
 from rulewheel_app.installing.repository import top_to_set_up
-from rulewheel_app.settings import load_settings
+from rulewheel_app.settings import load_trusted_settings
 
 
 def examine(folder: Path, flags: Mapping[str, object]) -> Iterator[Result]:
     try:
-        settings = load_settings(folder, flags)
+        settings = load_trusted_settings(folder, flags)[0]
         top, project = top_to_set_up(folder, settings), project_of(settings, folder)
     except (RulewheelError, OSError) as error:
         yield Result.failure("settings", error)
@@ -37,5 +38,6 @@ def examine(folder: Path, flags: Mapping[str, object]) -> Iterator[Result]:
         yield from check_agents(Installer(top, Receipts(settings.home, top), dry_run=True), state)
         yield check_hook_errors(state)
         yield from check_spool(state)
+    yield from check_secrets(top)
     if not untrusted:  # else it would call on a stranger's servers
         yield from check_stores(settings, top, project)

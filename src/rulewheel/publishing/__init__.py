@@ -1,0 +1,1 @@
+"""What may cross from private evidence into a rule, which is public."""

@@ -1,0 +1,123 @@
+"""The one way from evidence into committed files, deliveries and what a model is sent."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import TypeVar
+
+from rulewheel.checks.kinds import Check, CodeCheck, Guidance
+from rulewheel.checks.matching import find_hits
+from rulewheel.publishing.masking import MASK, WORD, masked, words_in
+from rulewheel.redaction import REDACTED, redact
+from rulewheel.redaction.moved_out import secrets_moved_out
+from rulewheel.rules import Example, RuleContent
+from rulewheel.syntax.languages import language_of
+from rulewheel.syntax.source import Source
+
+R = TypeVar("R", bound=RuleContent)
+_CODE_SPAN = re.compile(r"(`+)(.+?)(?<!`)\1(?!`)")
+# The fields of a check that hold code or text, and not ast-grep's own terms.
+_SPELLED = {"pattern", "context", "regex", "fix", "imports", "text", "command", "rewrite"}
+
+
+def public(content: R, evidence: Sequence[Example] = ()) -> R:
+    """The rule with no literal of its evidence, but those that its check needs or that it teaches.
+
+    An example that has a path was cut from someone's code, and is evidence too. One without is
+    what a person said or wrote, like a rule's own words.
+    """
+    evidence = [one for one in (*evidence, *content.examples) if one.path]
+    secrets = _secrets_of(evidence)
+    check = content.check
+    if any(secret in text.replace("\\", "") for text in _texts_of(check) for secret in secrets):
+        check = Guidance("its check would have to spell out a secret")
+    kept = {word for text in _texts_of(check) for word in words_in(text)} | _taught(evidence)
+    shown = {one: _shown(one, check, kept) for one in dict.fromkeys(evidence)}
+    private = _words(evidence) - _words([one for one in shown.values() if one]) - kept
+    examples = (shown[one] if one.path else _redacted(one) for one in content.examples)
+    return content.model_copy(
+        update={
+            "statement": _without(content.statement, private, secrets),
+            "rationale": _without(content.rationale, private, secrets),
+            "examples": tuple(dict.fromkeys(e for e in examples if e and _shows(e, content))),
+            "check": check,
+        }
+    )
+
+
+def holds_a_secret(content: RuleContent) -> bool:
+    sides = [side for one in content.examples for side in (one.wrong, one.right)]
+    texts = [content.statement, content.rationale, *sides, *_texts_of(content.check)]
+    evidence = [one for one in content.examples if one.path]
+    return bool(_secrets_of(evidence)) or any(redact(text) != text for text in texts)
+
+
+def _secrets_of(examples: Sequence[Example]) -> set[str]:
+    return {secret for one in examples for secret in secrets_moved_out(one.wrong, one.right)}
+
+
+def _texts_of(check: Check) -> Iterator[str]:
+    """All the code and text that it spells out."""
+    waiting: list[tuple[str, object]] = [("", asdict(check))]
+    while waiting:
+        name, value = waiting.pop()
+        if isinstance(value, dict):
+            waiting += value.items()
+        elif isinstance(value, list | tuple):
+            waiting += [(name, item) for item in value]
+        elif isinstance(value, str) and name in _SPELLED:
+            yield re.sub(r"\\b|\$+[A-Z_]\w*", " ", value)
+
+
+def _taught(evidence: Sequence[Example]) -> set[str]:
+    """What most of the corrections wrote in. It is the lesson, and people left it in their code."""
+    added = Counter(w for one in evidence for w in words_in(one.right) - words_in(one.wrong))
+    return {word for word, count in added.items() if count * 2 > len(evidence)} | {REDACTED}
+
+
+def _shown(example: Example, check: Check, kept: set[str]) -> Example | None:
+    language = language_of(example.path or "")
+    before = Source(redact(example.wrong), language)
+    wrong, right = masked(before, kept), masked(Source(redact(example.right), language), kept)
+    if wrong is None or right is None:
+        return None
+    return Example(path=example.path, wrong=wrong, right=right)
+
+
+def _shows(example: Example, content: RuleContent) -> bool:
+    """Masking may have taken the very thing that was wrong."""
+    if example.path is None or MASK not in example.wrong + example.right:
+        return True
+    source = Source.of_file(example.path, example.wrong)
+    runs = isinstance(content.check, CodeCheck) and not source.syntax_errors
+    return example.wrong != example.right and not (runs and not find_hits(content.check, source))
+
+
+def _redacted(example: Example) -> Example:
+    return Example(wrong=redact(example.wrong), right=redact(example.right))
+
+
+def _words(examples: Sequence[Example]) -> set[str]:
+    return {word for one in examples for word in words_in(f"{one.wrong} {one.right}")}
+
+
+def _without(text: str, private: set[str], secrets: set[str]) -> str:
+    """Rulewheel quotes evidence only within code spans."""
+    for secret in sorted(secrets, key=len, reverse=True):
+        text = text.replace(secret, REDACTED)
+
+    def hide(span: re.Match[str]) -> str:
+        def word(found: re.Match[str]) -> str:
+            is_cut = span[2].startswith("…", found.end())
+            hidden = found[0] in private or (
+                is_cut and any(w.startswith(found[0]) for w in private)
+            )
+            return "\0" if hidden else found[0]
+
+        code = WORD.sub(word, re.sub(r"\\[nrt](?=\w)", r"\g<0> ", span[2]))
+        if "\0" not in code:
+            return span[0]
+        return span[1] + re.sub(r"\0(?:[^\w\0\"'`{}]*\0)*", MASK, code) + span[1]
+
+    return redact(_CODE_SPAN.sub(hide, text))

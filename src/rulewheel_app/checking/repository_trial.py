@@ -1,0 +1,78 @@
+"""Trying checks on the files of the project's repository, before a person is offered them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from os import fsdecode
+from pathlib import Path
+
+from rulewheel.checks.findings import ActiveCheck, Checker, Finding
+from rulewheel.checks.kinds import Guidance
+from rulewheel.checks.scope import in_scope
+from rulewheel.errors import RulewheelError
+from rulewheel.learning.synthesis.trial import Trial
+from rulewheel.rules import RuleContent
+from rulewheel_app.checking.files import UncheckableError, as_text, read_file
+from rulewheel_app.checkout import Checkout
+from rulewheel_app.git import run_git
+from rulewheel_app.identity import project_of
+from rulewheel_app.settings import Settings
+
+# A person is waiting. A larger file is seldom written by hand.
+_MOST_FILES, _MOST_CHARS, _LARGEST_FILE = 1000, 8_000_000, 256 * 1024
+_PLACES_SHOWN = 3
+
+
+class RepositoryTrial:
+    def __init__(self, top: Path, paths: Sequence[str]) -> None:
+        self._top, self._paths = top, paths
+
+    @classmethod
+    def of(cls, settings: Settings, folder: Path | None, project: str) -> "RepositoryTrial | None":
+        """None unless the folder is in a repository of that project."""
+        with suppress(RulewheelError):
+            if folder and Checkout(folder).shared and project_of(settings, folder) == project:
+                top = Path(Checkout(folder).top)
+                listed = run_git(top, "ls-files", "-z", "-co", "--exclude-standard").split(b"\0")
+                paths = sorted({fsdecode(name) for name in listed if name})
+                return cls(top, [path for path in paths if not path.startswith(".rulewheel/")])
+        return None
+
+    def has_file_in(self, scope: tuple[str, ...]) -> bool:
+        return any(in_scope(scope, path) for path in self._paths)
+
+    def run(self, content: RuleContent) -> Trial | None:
+        """None for guidance, which has nothing to run."""
+        if isinstance(content.check, Guidance):
+            return None
+        check = ActiveCheck(None, "", "", "", content.scope, content.check, True, False)
+        checker = Checker([check])
+        paths = [path for path in self._paths if checker.ids_for(path)]
+        found = [
+            [one for one in checker.find(path, text) if not one.suppressed]
+            for path, text in self._sample(paths)
+        ]
+        firsts = [_place(own[0]) for own in found if own]
+        return Trial(
+            files=len(paths),
+            searched=len(found),
+            files_hit=len(firsts),
+            hits=sum(map(len, found)),
+            places=tuple(firsts[:_PLACES_SHOWN]),
+        )
+
+    def _sample(self, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
+        chars = 0
+        for path in paths[:: len(paths) // _MOST_FILES + 1]:
+            file = self._top / path
+            with suppress(UncheckableError, OSError):
+                if file.is_symlink() or file.stat().st_size > _LARGEST_FILE:
+                    continue
+                if read := as_text(read_file(file)):
+                    yield path, read.text
+                    chars += len(read.text)
+            if chars > _MOST_CHARS:
+                return
+
+
+def _place(finding: Finding) -> str:
+    return f"{finding.path.encode(errors='replace').decode()}:{finding.line}"
