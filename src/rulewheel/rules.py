@@ -93,7 +93,8 @@ class Rule(Value):
 
     @property
     def blocks(self) -> bool:
-        return not self.shadow and self.content.severity is not Severity.LOW
+        checked = not isinstance(self.content.check, Guidance)
+        return checked and not self.shadow and self.content.severity is not Severity.LOW
 
     @property
     def force(self) -> str:

@@ -96,7 +96,8 @@ def enforcement_of(
         lines.append(
             "An agent's command is rewritten at once, even while the rule is experimental: "
             "a rewrite blocks nothing, and the agent is told. "
-            "Only those words change: the arguments stay as they are."
+            "That holds where the new command is known to do the same. "
+            "Elsewhere the agent is only advised."
         )
     if changed and proposal.status is Status.PENDING:
         narrows = proposal.origin is Origin.JUDGEMENTS and "check" not in proposal.edited_fields
