@@ -18,6 +18,9 @@ _SHORT_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,2})?")
 _DELIMITED = re.compile(r"""(\w{0,2}[@$#]*["'`]+|[/#*<!-]+ ?)?(.*?)(["'`]+#*| ?\*+/)?""", re.DOTALL)
 # What a check may look for within a string, and says nothing itself. Then the words.
 _PIECE = re.compile(r"(\$?\{[A-Za-z_][\w.]*\}|\{\}|%(?:\(\w+\))?[sdrf]\b)|\\.|\w+", re.DOTALL)
+_PLAIN_CODE = re.compile(
+    r"""(?:[^\W\d]\w*+|\d{1,3}(?![\w.])|[\s.,()\[\]{}=!:+*;&|>?@]|-(?!-)|"\.\.\."|'\.\.\.')*+"""
+)
 _KEY = re.compile(r"\s*(?:- )?[\"']?[A-Za-z_][\w.-]*[\"']?\s*[:=](?!//)\s*|\s*")
 
 
@@ -36,6 +39,11 @@ def masked(source: Source, kept: Collection[str]) -> str | None:
     if re.search(r"""["`]|'(?!\w+\b(?!'))""", " ".join([*code, text[done:]])):
         return None
     return "".join(pieces) + text[done:]
+
+
+def has_no_literal(text: str, language: str | None) -> bool:
+    """Told without parsing, since every rule is asked whenever the bundle is built."""
+    return language not in _WORDY and _PLAIN_CODE.fullmatch(text) is not None
 
 
 def words_in(text: str) -> set[str]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import TypeVar
 
-from rulewheel.checks.kinds import Check, CodeCheck, Guidance
+from rulewheel.checks.kinds import Check, Guidance
 from rulewheel.checks.matching import find_hits
-from rulewheel.publishing.masking import MASK, WORD, masked, words_in
+from rulewheel.publishing.masking import MASK, WORD, has_no_literal, masked, words_in
 from rulewheel.redaction import REDACTED, redact
 from rulewheel.redaction.moved_out import secrets_moved_out
 from rulewheel.rules import Example, RuleContent
@@ -28,19 +28,24 @@ def public(content: R, evidence: Sequence[Example] = ()) -> R:
     what a person said or wrote, like a rule's own words.
     """
     evidence = [one for one in (*evidence, *content.examples) if one.path]
+    if all(has_no_literal(f"{e.wrong} {e.right}", language_of(e.path or "")) for e in evidence):
+        evidence = []
     secrets = _secrets_of(evidence)
     check = content.check
-    if any(secret in text.replace("\\", "") for text in _texts_of(check) for secret in secrets):
+    spelled = list(_texts_of(check)) if evidence else []
+    if any(secret in text.replace("\\", "") for text in spelled for secret in secrets):
+        spelled = []
         check = Guidance("its check would have to spell out a secret")
-    kept = {word for text in _texts_of(check) for word in words_in(text)} | _taught(evidence)
-    shown = {one: _shown(one, check, kept) for one in dict.fromkeys(evidence)}
+    kept = {word for text in spelled for word in words_in(text)} | _taught(evidence)
+    shown = {one: _shown(one, kept) for one in dict.fromkeys(evidence)}
     private = _words(evidence) - _words([one for one in shown.values() if one]) - kept
-    examples = (shown[one] if one.path else _redacted(one) for one in content.examples)
+    shown = {one: new if new and _shows(new, one, check) else None for one, new in shown.items()}
+    examples = (shown.get(one, one) if one.path else _redacted(one) for one in content.examples)
     return content.model_copy(
         update={
             "statement": _without(content.statement, private, secrets),
             "rationale": _without(content.rationale, private, secrets),
-            "examples": tuple(dict.fromkeys(e for e in examples if e and _shows(e, content))),
+            "examples": tuple(dict.fromkeys(filter(None, examples))),
             "check": check,
         }
     )
@@ -76,7 +81,7 @@ def _taught(evidence: Sequence[Example]) -> set[str]:
     return {word for word, count in added.items() if count * 2 > len(evidence)} | {REDACTED}
 
 
-def _shown(example: Example, check: Check, kept: set[str]) -> Example | None:
+def _shown(example: Example, kept: set[str]) -> Example | None:
     language = language_of(example.path or "")
     before = Source(redact(example.wrong), language)
     wrong, right = masked(before, kept), masked(Source(redact(example.right), language), kept)
@@ -85,13 +90,13 @@ def _shown(example: Example, check: Check, kept: set[str]) -> Example | None:
     return Example(path=example.path, wrong=wrong, right=right)
 
 
-def _shows(example: Example, content: RuleContent) -> bool:
+def _shows(example: Example, original: Example, check: Check) -> bool:
     """Masking may have taken the very thing that was wrong."""
-    if example.path is None or MASK not in example.wrong + example.right:
+    if example == original:
         return True
-    source = Source.of_file(example.path, example.wrong)
-    runs = isinstance(content.check, CodeCheck) and not source.syntax_errors
-    return example.wrong != example.right and not (runs and not find_hits(content.check, source))
+    now, before = (Source.of_file(one.path or "", one.wrong) for one in (example, original))
+    is_lost = find_hits(check, before) and not find_hits(check, now)
+    return example.wrong != example.right and not is_lost
 
 
 def _redacted(example: Example) -> Example:
@@ -120,4 +125,4 @@ def _without(text: str, private: set[str], secrets: set[str]) -> str:
             return span[0]
         return span[1] + re.sub(r"\0(?:[^\w\0\"'`{}]*\0)*", MASK, code) + span[1]
 
-    return redact(_CODE_SPAN.sub(hide, text))
+    return redact(_CODE_SPAN.sub(hide, text) if private else text)

@@ -7,22 +7,12 @@ what it scans, which keeps the time linear. `docs/secrets.md` lists what is and 
 import re
 from collections.abc import Iterator
 
-from rulewheel.redaction.named_values import named_values
 from rulewheel.redaction.positions import credentials, in_secret_file, written_to_secret_files
-from rulewheel.redaction.private_keys import ends_of_keys, private_keys
 from rulewheel.redaction.provider_tokens import provider_tokens, random_words
 from rulewheel.redaction.values import REDACTED as REDACTED
 from rulewheel.redaction.values import Span
 
-_FINDERS = (
-    private_keys,
-    ends_of_keys,
-    provider_tokens,
-    written_to_secret_files,
-    credentials,
-    named_values,
-    random_words,
-)
+_NAMES = ("pass", "pw", "secret", "token", "key", "auth", "credential")
 
 
 def redact(text: str) -> str:
@@ -60,9 +50,19 @@ def _unescaped(escape: re.Match[str]) -> str:
 
 
 def _once(text: str) -> str:
-    for find in _FINDERS:
+    """Compiling a pattern takes longer than a hook's search, so most wait until they can match."""
+    if "PRIVATE KEY" in text:
+        from rulewheel.redaction.private_keys import ends_of_keys, private_keys
+
+        text = _replace(text, private_keys(text))
+        text = _replace(text, ends_of_keys(text))
+    for find in (provider_tokens, written_to_secret_files, credentials):
         text = _replace(text, find(text))
-    return text
+    if any(map(text.lower().__contains__, _NAMES)):
+        from rulewheel.redaction.named_values import named_values
+
+        text = _replace(text, named_values(text))
+    return _replace(text, random_words(text))
 
 
 def _replace(text: str, spans: Iterator[Span]) -> str:

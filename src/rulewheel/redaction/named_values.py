@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from string import ascii_letters, digits
 
 from rulewheel.redaction.values import (
-    QUOTED,
     SECRET_WORD,
     Span,
     is_generated,
@@ -15,6 +15,7 @@ from rulewheel.redaction.values import (
     lead_of,
     looks_like_password,
     looks_like_token,
+    quoted_at,
     word_end,
 )
 
@@ -61,6 +62,7 @@ _VARIABLE = re.compile(r"[A-Za-z_$][A-Za-z_.]*+\d?(?:\[\])?[?!]?[,;]?")
 _EXPRESSION = re.compile(
     r"[*&!@:~+-]{0,2}+[^\W\d]\w*+(?:[(\[{|]|(?:\??\.|::|->|[*+/])[^\W\d])|[(\[{|>=/]"
 )
+_NAME_LETTERS = f"{ascii_letters}{digits}_.-"
 _LONGEST_BARE = 256
 
 
@@ -79,7 +81,7 @@ class _Setting:
     def __init__(self, sign: re.Match[str]) -> None:
         self._sign, self._text, self._start = sign, sign.string, sign.end()
         self._lead = lead = lead_of(sign.string, sign.start())
-        prefix = re.split(r"[^\w.-]", lead[::-1], maxsplit=1)[0][::-1]
+        prefix = lead[len(lead.rstrip(_NAME_LETTERS)) :]
         self._name, self._before = prefix + sign["word"], lead.removesuffix(prefix)
         self._is_flag = self._name.startswith("--")
         self._is_tight = sign["assigned"] == "=" and not sign["gap"] and sign[0][-2] != " "
@@ -91,7 +93,7 @@ class _Setting:
     def secret(self) -> Span | None:
         if self._kind is None:
             return None
-        if quoted := QUOTED.match(self._text, self._start):
+        if quoted := quoted_at(self._text, self._start):
             return self._quoted(quoted)
         return None if self._sign["beside"] else self._bare()
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from rulewheel.redaction.values import (
-    QUOTED,
     SECRET_WORD,
     Span,
     is_generated,
@@ -12,6 +11,7 @@ from rulewheel.redaction.values import (
     is_reference,
     lead_of,
     looks_like_token,
+    quoted_at,
     word_end,
 )
 
@@ -59,7 +59,7 @@ _SETTING = r"""(?m)^[ \t+-]*+(?:export[ ])?
 def credentials(text: str) -> Iterator[Span]:
     lower = text.lower()
     for words, place in _PLACES.items():
-        if any(word in lower for word in words.split()):
+        if any(map(lower.__contains__, words.split())):
             yield from _after(place, text)
     if "@" in text:
         yield from _in_addresses(text)
@@ -78,7 +78,7 @@ def credentials(text: str) -> Iterator[Span]:
 
 def written_to_secret_files(text: str) -> Iterator[Span]:
     """A here-document, or an `echo`, that a command writes to a file such as `.env`."""
-    if not re.search(r"<<|echo |printf ", text):
+    if not ((">" in text or "tee " in text) and re.search(r"<<|echo |printf ", text)):
         return
     target = rf"""(?:>|\btee(?: -a)?) ?["']?[^\s"'<>]{{0,200}}?{_SECRET_FILE}(?![\w.])"""
     position = 0
@@ -111,7 +111,7 @@ def _after(place: str, text: str) -> Iterator[Span]:
     position, pattern = 0, re.compile(place, re.VERBOSE)
     while found := pattern.search(text, position):
         start = found.end()
-        if quoted := QUOTED.match(text, start):
+        if quoted := quoted_at(text, start):
             start, position = quoted.span(quoted.lastgroup or 0)
         else:
             position = word_end(text, start, lead_of(text, start))

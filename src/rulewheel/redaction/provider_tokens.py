@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from rulewheel.redaction.values import Span, is_generated
 
-_PROVIDER_TOKEN = re.compile(
-    r"""(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%3D)|(?<=%20))(?:
+_PROVIDER_TOKEN = r"""(?xa)(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%3D)|(?<=%20))(?:
       (?P<dashed>(?:sk|xai|pplx)-[\w-]{20,})                # OpenAI, Anthropic, xAI, Perplexity
     | (?P<jwt>eyJ[\w-]{8,}(?:\.[\w-]+){0,4})
     | AIza[\w-]{30,} | ya29\.[\w.-]{20,} | GOCSPX-[\w-]{20,} | 1//0[\w-]{30,}       # Google
@@ -28,17 +27,18 @@ _PROVIDER_TOKEN = re.compile(
     | (?:sntry[su]_|glsa_|glc_|ATATT3|PMAK-|nvapi-|tskey-)[\w=-]{30,}
     | AGE-SECRET-KEY-1[A-Z0-9]{50,}
     | \d{8,10}:AA[\w-]{30,}                                                         # Telegram
-    )""",
-    re.VERBOSE | re.ASCII,
-)
+    )"""
 # A digest, a name that ends in a git hash, or a file's name or address.
 _NO_TOKEN = r"(?i)sha\d|md5|blake|h1|.*[_.-]g?[0-9a-f]{40}$|.*\.[a-z]{1,4}\d?(?:$|/)"
-_DASHED_WORDS = re.compile(r"(?:[a-z]{1,15}+\d?+(?:[-_]++|$))++")
+_LONG_WORD = r"(?<![\w./+-])[\w./+-]{14}"
+_DASHED_WORDS = r"(?:[a-z]{1,15}+\d?+(?:[-_]++|$))++"
 
 
 def provider_tokens(text: str) -> Iterator[Span]:
-    for token in _PROVIDER_TOKEN.finditer(text):
-        is_css_class = token["dashed"] and _DASHED_WORDS.fullmatch(token[0])
+    if not re.search(_LONG_WORD, text):
+        return
+    for token in re.finditer(_PROVIDER_TOKEN, text):
+        is_css_class = token["dashed"] and re.fullmatch(_DASHED_WORDS, token[0])
         is_plain_base64 = token["jwt"] and "." not in token[0]
         if not is_css_class and not is_plain_base64:
             yield token.span()

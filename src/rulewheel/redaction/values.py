@@ -6,28 +6,22 @@ REDACTED = "REDACTED"
 Span = tuple[int, int]
 
 SECRET_WORD = r"pass(?:word|wd|phrase|wort)?|pwd?|secret|token|key|auth(?:orization)?|credentials?"
-QUOTED = re.compile(
-    r"""[bruN]?(?: \\"(?P<escaped>[^"\\\n]*+)\\" | \"{3}(?P<triple>[^"\n]*+)\"{3}
+_QUOTED = r"""(?x)[bruN]?(?: \\"(?P<escaped>[^"\\\n]*+)\\" | \"{3}(?P<triple>[^"\n]*+)\"{3}
     | "(?P<double>(?:[^"\\\n]|\\.)*+)" | '(?P<single>(?:[^'\\\n]|\\.|'')*+)'
-    | `(?P<ticked>[^`\n]*+)` | [“‘](?P<curly>[^“”‘’\n]*+)[”’] )(?!\w)""",
-    re.VERBOSE,
-)
+    | `(?P<ticked>[^`\n]*+)` | [“‘](?P<curly>[^“”‘’\n]*+)[”’] )(?!\w)"""
 # As a person would spell it, which a random string hardly ever is.
 _NAME = r"(?:[A-Z_]{2,}+\d{0,2}+(?:_[A-Z0-9]++)*+|_*+(?:[A-Z]?[a-z]{2,}+\d?+_*+)++(?:[A-Z]{2,}+)?)"
 _FILLED_IN = (
     rf"\$\{{\{{?[ \w.][^{{}}]*+\}}\}}?|\$\([a-z./][\w./-]*+(?: [^()]*+)?\)|\{{\{{[^{{}}]*+\}}\}}"
     rf"""|\#?\{{(?:{_NAME}|(?<![A-Za-z0-9]\{{)\w?)(?:[.\[(!:][\w.\[\]()'"!:]*+)?\}}|%\(\w++\)s"""
 )
-_PLACEHOLDER = re.compile(
-    rf"""{REDACTED} | (?:[\w.:/@ -]*+(?:{_FILLED_IN}))++[\w.:/@ -]*+
+_PLACEHOLDER = rf"""(?x){REDACTED} | (?:[\w.:/@ -]*+(?:{_FILLED_IN}))++[\w.:/@ -]*+
     | \$(?:env:)?(?:{_NAME}|\d)(?:->\w++)? | %{_NAME}% | %[srvq] | \$\d
     | (?:\$\{{\{{?|\{{\{{-?|\$\()(?:\.?{_NAME}(?:[.:(\[-].*)?)? | \{{(?:{_NAME}\.?)*+[\[(]?
     | <[A-Za-z][A-Za-z _-]*+> | \[[A-Za-z ]*+\] | (.)\1*+ | [\W_]{{0,4}}
     | [\w-]{{0,12}}(?:\.\.\.|…) | (?i:your)[-_ ][A-Za-z _-]*+ | !(?:secret|vault|Ref|Sub|env)
     | (?:[a-z]{{2,12}}://|(?:~|\.\.?)/|/(?:home|Users|root|run|etc|var|tmp|usr|opt|mnt|dev|path)\b
-         | [A-Z]:\\)[\w./\\:~-]*+""",
-    re.VERBOSE,
-)
+         | [A-Z]:\\)[\w./\\:~-]*+"""
 _EXPRESSION = rf"""[*&!@]?(?:
       (?:(?:{_NAME}|[a-z])(?:\??\.|::|->))*+{_NAME}(?:!?[(\[]|<(?={_NAME}[>,]))
         (?:$|[)\]][.,;)]?$|[)\]]\.{_NAME}|["'][\w ./:-]*+(?:["'][,)\]]|$)
@@ -35,33 +29,29 @@ _EXPRESSION = rf"""[*&!@]?(?:
     | (?:self|this|os|process|env|settings|config|conf|cfg|args|opts|options|req|request|var|local)
       (?:\??\.\w++)++[!,;)]*+$
     | (?:\w++(?:\??\.|::|->))++\w*?(?i:{SECRET_WORD})[A-Za-z_]*+[!,;)]*+$ )"""
-_NO_VALUE = re.compile(
-    r"""(?ix) none|null|nil|undefined|true|false|yes|no|on|off|empty|unset|required|optional
+_NO_VALUE = r"""(?ix) none|null|nil|undefined|true|false|yes|no|on|off|empty|unset|required|optional
     | str|string|text|bytes?\d*|bool|boolean|u?int\d*|number|any|object|unknown|char|varchar
     | new|await|lambda|function|inherit|include"""
-)
-_ORDINARY_WORD = re.compile(
-    r"""(?ix) not|blank|default|base\d\d|sha-?\d+|md5|utf-?\d+|bcrypt|argon2\w*|pbkdf2\w*|oauth2?
+_ORDINARY_WORD = r"""(?ix) not|blank|default|base\d\d|sha-?\d+|md5|utf-?\d+|bcrypt|argon2\w*|pbkdf2\w*|oauth2?
     | [hre]s\d{3}|ed25519|u?int\d+\w*|value|val|input|data|arg|args|self|this|env|stdin|prompt
     | hidden|pass|pw|pwd|passwd|password|passphrase|secret|token|key
     | the|an?|and|or|to|in|is|if|for|from|with|as|on|of|flag|option|argument|parameter|here
     | wrong|right|correct|incorrect|invalid|valid|bad|weak|strong|short|long|fine|ok|safe|set
     | gone|old|lost|broken|visible|public|private|different|there"""
-)
-_SYLLABLE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_SYLLABLE = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"
 _LONGEST_JUDGED = 512
 
 
 def is_reference(value: str, *, is_bare: bool = False) -> bool:
     """It says where a secret is, or that there is none. Only a bare value can be code."""
     value = value[:_LONGEST_JUDGED]
-    if _PLACEHOLDER.fullmatch(value) or _NO_VALUE.fullmatch(value):
+    if re.fullmatch(_PLACEHOLDER, value) or re.fullmatch(_NO_VALUE, value):
         return True
     return is_bare and re.match(_EXPRESSION, value, re.VERBOSE) is not None
 
 
 def is_ordinary(value: str) -> bool:
-    return bool(_ORDINARY_WORD.fullmatch(value) or _NO_VALUE.fullmatch(value))
+    return bool(re.fullmatch(_ORDINARY_WORD, value) or re.fullmatch(_NO_VALUE, value))
 
 
 def is_hash(value: str) -> bool:
@@ -72,7 +62,7 @@ def is_hash(value: str) -> bool:
 def is_generated(value: str) -> bool:
     """Whether letters, digits and cases alternate more often than they do in any name."""
     for run in re.findall(r"[A-Za-z0-9]{8,}", value[:_LONGEST_JUDGED]):
-        parts = _SYLLABLE.findall(run)
+        parts = re.findall(_SYLLABLE, run)
         if len(parts) >= 5 and len(run) < 3.3 * len(parts):
             return True
         if len(run) >= 20 and (len(parts) <= 2 or sum(map(str.isdigit, run)) >= 5):
@@ -96,6 +86,11 @@ def looks_like_password(value: str) -> bool:
         return True
     is_variable = re.search(r"(?i)_|(?:pass(?:word|wd)?|pwd?|secret|token|key|arg|param)\d$", value)
     return not is_variable and any(map(str.isdigit, value))
+
+
+def quoted_at(text: str, start: int) -> re.Match[str] | None:
+    """Its last group is what the quotes enclose."""
+    return re.compile(_QUOTED).match(text, start)
 
 
 def lead_of(text: str, at: int) -> str:
