@@ -10,9 +10,11 @@ from rulewheel.rewriting.thesaurus import Thesaurus, thesaurus_from
 from rulewheel_app.importers.encoding import decode
 from rulewheel_app.installing import jsonc
 
+_KEPT = "thesauri"
+
 
 def latest_file(home: Path, project: str) -> Path:
-    return home / "thesauri" / f"{content_id(project)}.json"
+    return home / _KEPT / f"{content_id(project)}.json"
 
 
 def read_thesaurus(file: Path) -> Thesaurus:
@@ -34,9 +36,11 @@ def write_thesaurus(thesaurus: Thesaurus, file: Path) -> None:
         file.write_bytes(data)
         return
     real = file.resolve()
-    real.parent.mkdir(parents=True, exist_ok=True)
+    private = real.parent.name == _KEPT  # the home's copy has what nobody has approved
+    real.parent.mkdir(0o700 if private else 0o777, parents=True, exist_ok=True)
     draft = real.with_name(f".{real.name}.{os.getpid()}")
     try:
+        draft.touch(0o600 if private else 0o666)
         draft.write_bytes(data)
         if real.exists():
             shutil.copymode(real, draft)

@@ -18,6 +18,7 @@ from rulewheel.topics import create_topics
 from rulewheel_app.logs.embedded import EmbeddedLog
 from rulewheel_app.logs.log import INPUTS, Log
 from rulewheel_app.models.endpoint import parse_endpoint
+from rulewheel_app.private_home import close_to_others, create_private
 from rulewheel_app.settings import Settings
 from rulewheel_projections.graph.model import Graph
 from rulewheel_projections.graph.neo4j import GraphAddress, Neo4jGraph
@@ -199,13 +200,15 @@ def _database(settings: Settings) -> Database:
         raise WrongCallError("kafka_servers needs database_url: workers share one Postgres")
     if (settings.search_url or settings.graph_url) and not settings.kafka_servers:
         raise WrongCallError("search_url and graph_url need kafka_servers: workers fill them")
+    file = settings.home / DATABASE_FILE
+    close_to_others(settings.home, file)
     if settings.database_url:
         return Database.on_postgres(settings.database_url.get_secret_value())
     try:
-        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        create_private(file)
     except OSError as error:
         raise OutageError(f"cannot use {settings.home} as the home: {error.strerror}") from error
-    return Database.at(settings.home / DATABASE_FILE)
+    return Database.at(file)
 
 
 def _embedder(settings: Settings, notify: Callable[[str], None]) -> Embedder | None:

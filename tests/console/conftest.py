@@ -37,6 +37,7 @@ def page(browser: Browser, api: Api) -> Iterator[Page]:
     own, faults = str(api.base_url), []
     with browser.new_context(base_url=own) as context:
         page = context.new_page()
+        page.goto(f"/?token={api.secret}")
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
         page.on("console", lambda said: "Policy" in said.text and faults.append(said.text))
         page.on("pageerror", faults.append)

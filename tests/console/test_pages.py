@@ -47,6 +47,7 @@ def test_an_empty_page_says_what_to_do_next_under_a_strict_policy(
 def test_a_form_from_another_site_does_nothing(api: Api, cli: Cli, with_token: bool) -> None:
     cli.ingest(utcnows())
     if with_token:
+        del api.headers["Authorization"]
         api.post("/sign-in", data={"token": bearer(cli, "lead", "maintainer")["Authorization"][7:]})
     path, form = approval(api)
     foreign = [
@@ -70,6 +71,7 @@ def test_a_link_from_another_site_opens_the_console(api: Api) -> None:
 
 
 def test_a_sign_in_leads_only_to_the_console_and_ends_with_its_token(api: Api, cli: Cli) -> None:
+    del api.headers["Authorization"]
     form = {"token": bearer(cli, "lead", "maintainer", "shop")["Authorization"][7:]}
     for elsewhere in ("//example.com", "https://example.com", "/\\example.com"):
         assert api.post("/sign-in", data=form | {"to": elsewhere}).headers["location"] == "/"

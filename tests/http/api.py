@@ -1,6 +1,5 @@
 """A real server on loopback, and short ways to call it."""
 
-import json
 import socket
 import subprocess
 from collections.abc import Iterator
@@ -10,12 +9,14 @@ from threading import Thread
 from typing import Any
 
 import httpx2
+import pytest
 
 from rulewheel_app.http.app import create_app
 from rulewheel_app.http.server import server_of
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.settings import Settings
 from rulewheel_app.wiring import Deployment
+from rulewheel_projections.sql.tokens import new_secret
 from tests.support.cli import Cli
 from tests.support.cluster import eventually
 from tests.support.samples import Row, day, utcnows
@@ -24,8 +25,11 @@ from tests.support.samples import Row, day, utcnows
 class Api(httpx2.Client):
     """Paths are under /api/v1, unless they start with a slash."""
 
-    def __init__(self, url: str, **options: Any) -> None:
+    def __init__(self, url: str, secret: str = "", **options: Any) -> None:
         super().__init__(base_url=url, trust_env=False, timeout=120, **options)
+        self.secret = secret
+        if secret:
+            self.headers["Authorization"] = f"Bearer {secret}"
 
     def request(self, method: str, url: Any, **options: Any) -> httpx2.Response:
         return super().request(method, url if url[0] == "/" else f"/api/v1/{url}", **options)
@@ -72,12 +76,13 @@ def in_thread(home: Path, exposed: bool = False, **settings: Any) -> Iterator[Ap
         socket.create_server(("127.0.0.1", 0)) as listener,
     ):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        server = server_of(create_app(Workspace(deployment, "default", "local"), exposed))
+        secret = new_secret()
+        server = server_of(create_app(Workspace(deployment, "default", "local"), exposed, secret))
         thread = Thread(target=server.run, args=([listener],))
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread.start()
         try:
-            with Api(url) as api:
+            with Api(url, secret) as api:
                 yield api
         finally:
             server.should_exit = True
@@ -85,15 +90,22 @@ def in_thread(home: Path, exposed: bool = False, **settings: Any) -> Iterator[Ap
 
 
 @contextmanager
-def in_process(cli: Cli, log: Path) -> Iterator[Api]:
+def started(cli: Cli, log: Path, *command: str) -> Iterator[str]:
+    """The address that it prints."""
     with log.open("wb") as stream:
-        streams = {"stdin": subprocess.DEVNULL, "stdout": stream, "stderr": stream}
-        process = cli.start("serve", "--port", "0", **streams)
+        process = cli.start(*command, "--port", "0", stdin=subprocess.DEVNULL, stderr=stream)
     try:
-        eventually(lambda: log.read_text().endswith("\n") or process.poll() is not None)
-        with Api(json.loads(log.read_text().splitlines()[0])["url"]) as api:
-            yield api
+        with process.stdout as printed:
+            yield printed.readline().decode().strip() or pytest.fail(log.read_text())
     finally:
         process.terminate()
         process.wait()
     assert process.returncode == 0, log.read_text()
+
+
+@contextmanager
+def in_process(cli: Cli, log: Path) -> Iterator[Api]:
+    with started(cli, log, "serve") as address:
+        url, _, secret = address.partition("?token=")
+        with Api(url.removesuffix("/"), secret) as api:
+            yield api

@@ -10,7 +10,9 @@ from tests.support.samples import MISTAKE, day, utcnows
 @pytest.fixture
 def member(api: Api, alone: Cli, project: str) -> Cli:
     Repository(alone.folder)
-    return alone.using(server_url=api.base_url, project=project, background_drain="off")
+    return alone.using(
+        server_url=api.base_url, server_token=api.secret, project=project, background_drain="off"
+    )
 
 
 def test_what_a_member_imports_or_says_reaches_the_teams_queue_alone(api: Api, member: Cli) -> None:

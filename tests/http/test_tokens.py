@@ -1,10 +1,11 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
-from tests.http.api import Api, bearer, event, in_thread
+from tests.http.api import Api, bearer, event, in_process, in_thread
 from tests.support.cli import Cli
 from tests.support.cluster import eventually
 from tests.support.samples import preference, remark
@@ -96,3 +97,33 @@ def test_an_exposed_server_stays_closed_when_its_tokens_vanish(alone: Cli) -> No
             database.execute("DELETE FROM tokens")
         assert api.get("rules").status_code == 401
         assert api.get("rules", headers=reader).status_code == 401
+
+
+def test_without_tokens_only_the_secret_of_this_run_lets_anyone_in(
+    alone: Cli, tmp_path: Path
+) -> None:
+    alone.ingest([preference()])
+    proposal = alone.ok("proposals", "show", alone.only("proposals")["id"], "--json").json
+    with in_process(alone, tmp_path / "log") as api, Api(str(api.base_url)) as stranger:
+        for headers in ({}, {"Authorization": "Bearer rwt_guess"}, {"Authorization": "Bearer"}):
+            stranger.headers.update(headers)
+            answers = (
+                stranger.get("feedback/proposals"),
+                stranger.get("/"),
+                stranger.approve(proposal),
+                stranger.post(
+                    f"/proposals/{proposal['id']}/approve", data={"digest": proposal["digest"]}
+                ),
+            )
+            assert [answer.status_code for answer in answers] == [401] * 4
+        del stranger.headers["Authorization"]
+
+        sent_on = stranger.get(f"/rules?token={api.secret}&q=uv")
+
+        assert (sent_on.status_code, sent_on.headers["location"]) == (303, "/rules?q=uv")
+        assert api.secret not in (page := stranger.get("/")).text
+        assert (page.status_code, api.approve(proposal).status_code) == (200, 200)
+    kept = [tmp_path / "log", *(file for file in alone.home.rglob("*") if file.is_file())]
+    assert not any(api.secret.encode() in file.read_bytes() for file in kept)
+    with in_thread(alone.home) as restarted:
+        assert restarted.get("rules", headers=api.headers).status_code == 401

@@ -1,10 +1,9 @@
 """The SDK's own client, against `rulewheel mcp` in a process of its own."""
 
 import json
-import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,8 +15,8 @@ from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.types import Implementation
 
+from tests.http.api import started
 from tests.support.cli import Cli
-from tests.support.cluster import eventually
 
 
 @dataclass(frozen=True)
@@ -66,18 +65,8 @@ def over_http(url: str, headers: dict[str, str] | None = None, **options: Any) -
         yield agent
 
 
-@contextmanager
-def listening(cli: Cli, log: Path) -> Iterator[str]:
-    with log.open("wb") as stream:
-        streams = {"stdin": subprocess.DEVNULL, "stdout": stream, "stderr": stream}
-        process = cli.start("mcp", "--http", "--port", "0", **streams)
-    try:
-        eventually(lambda: log.read_text().endswith("\n") or process.poll() is not None)
-        yield json.loads(log.read_text().splitlines()[0])["url"] + "/api/mcp"
-    finally:
-        process.terminate()
-        process.wait()
-    assert process.returncode == 0, log.read_text()
+def listening(cli: Cli, log: Path) -> AbstractContextManager[str]:
+    return started(cli, log, "mcp", "--http")
 
 
 def add_rule(cli: Cli, statement: str, *options: str) -> str:

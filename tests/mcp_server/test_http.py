@@ -15,13 +15,17 @@ def status(url: str, **headers: str) -> int:
     return httpx2.post(url, json=body, headers=headers, trust_env=False).status_code
 
 
-def test_without_tokens_only_a_local_program_gets_in(cli: Cli, tmp_path: Path) -> None:
+def test_without_tokens_only_the_holder_of_the_runs_secret_gets_in(
+    cli: Cli, tmp_path: Path
+) -> None:
     add_rule(cli, RULE)
     with listening(cli, tmp_path / "log") as url:
         for mode in ("auto", "legacy"):
             with over_http(url, mode=mode) as agent:
                 assert agent.statements() == [RULE]
-        assert status(url) == 200
+        bare, _, secret = url.partition("?token=")
+        assert status(url) == status(bare, Authorization=f"Bearer {secret}") == 200
+        assert status(bare) == status(f"{bare}?token=rwt_guess") == 401
         assert status(url, Host="rebound.example") == 403
         assert status(url, Origin="https://page.example") == 403
         assert status(url.replace("mcp", "v1/feedback/proposals/1/approve")) == 404

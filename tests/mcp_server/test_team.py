@@ -12,7 +12,9 @@ def test_with_a_team_server_what_an_agent_reports_goes_there(cli: Cli, tmp_path:
     team = Cli(tmp_path / "team", tmp_path / "elsewhere").using(project=project)
 
     with in_process(team, tmp_path / "log") as api:
-        member = cli.using(server_url=api.base_url, background_drain="off", home=tmp_path / "new")
+        member = cli.using(server_url=api.base_url, server_token=api.secret).using(
+            background_drain="off", home=tmp_path / "new"
+        )
         with over_stdio(member) as agent:
             assert agent.statements() == ["Use `uv` instead of `pip`."]
             sent = agent.call("report_correction", text="use pnpm instead of npm")

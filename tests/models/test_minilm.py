@@ -2,18 +2,21 @@
 
 import math
 import os
+import re
 import shutil
 import socket
 import subprocess
 import sys
 from collections.abc import Sequence
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from threading import Thread
 
 import pytest
 
 from rulewheel.errors import ModelUnavailableError
 from rulewheel_app.models.minilm import MiniLM
-from rulewheel_app.models.minilm_files import TOKENIZER, WEIGHTS, from_hub
+from rulewheel_app.models.minilm_files import REVISION, TOKENIZER, WEIGHTS, from_hub
 from tests.support.model_server import ModelServer
 
 # The hub's library reads its settings once, on import, so these cases need a new process.
@@ -145,3 +148,34 @@ def test_a_hub_that_is_not_listening_gives_no_model(tmp_path: Path) -> None:
         (line,) = embed_in_new_process(tmp_path, HF_ENDPOINT=url)
     assert line.startswith("unavailable:")
     assert "refused" in line
+
+
+def test_the_download_names_one_revision_and_nothing_about_the_person(tmp_path: Path) -> None:
+    files, seen = from_hub(print), []
+
+    class Hub(BaseHTTPRequestHandler):
+        def do_HEAD(self) -> None:
+            seen.append((self.path, str(self.headers).lower()))
+            self.file = files.weights if self.path.endswith(WEIGHTS) else files.tokenizer
+            self.send_response(200)
+            self.send_header("X-Repo-Commit", REVISION)
+            self.send_header("ETag", self.file.name)
+            self.send_header("Content-Length", str(self.file.stat().st_size))
+            self.end_headers()
+
+        def do_GET(self) -> None:
+            self.do_HEAD()
+            self.wfile.write(self.file.read_bytes())
+
+    personal = {"HF_TOKEN": "hf_private", "CLAUDECODE": "1", "HF_HUB_USER_AGENT_ORIGIN": "private"}
+    with HTTPServer(("127.0.0.1", 0), Hub) as hub:
+        Thread(target=hub.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{hub.server_port}"
+        said = embed_in_new_process(tmp_path, HF_ENDPOINT=url, **personal)
+        hub.shutdown()
+
+    assert said[-1] == "384"
+    assert {path.partition("/resolve/")[2] for path, _ in seen} == {
+        f"{REVISION}/{name}" for name in (WEIGHTS, TOKENIZER)
+    }
+    assert not re.search("authorization|private|claude|python/", "".join(text for _, text in seen))

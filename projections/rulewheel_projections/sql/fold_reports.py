@@ -22,19 +22,18 @@ def fold_reports(project: Project, events: Sequence[Event[Payload]]) -> None:
     if not any(isinstance(event.data, Report) for event in events):
         return
     # Tables in one order, and rows in key order, so that two writers never deadlock.
-    verdicts = _of(VerdictsRecorded, events)
+    keyed = [e if is_own(e) else replace(e, id=key_of(e)) for e in events]
+    verdicts = _of(VerdictsRecorded, keyed)
     project.verdicts.add(verdicts)
-    project.findings.add(verdicts, _of(FindingsObserved, events))
-    project.deliveries.add(_of(RulesDelivered, events))
-    project.changes.add(_of(ChangeEvaluated, events))
+    project.findings.add(verdicts, _of(FindingsObserved, keyed))
+    project.deliveries.add(_of(RulesDelivered, keyed))
+    project.changes.add(_of(ChangeEvaluated, keyed))
+    # By their ids alone, since one names another.
     project.pull_requests.add(_of(PullRequestReport, events))
-    project.activity.add(_of(Activity, events))
+    project.activity.add(_of(Activity, keyed))
 
 
 def _of(kind: type[P], events: Sequence[Event[Payload]]) -> list[Event[P]]:
-    """The earliest first, each with its key for its id."""
-    keyed = (
-        e if is_own(e) else replace(e, id=key_of(e)) for e in events if isinstance(e.data, kind)
-    )
-    chosen = sorted(keyed, key=lambda e: (e.time, e.id))
+    """The earliest first."""
+    chosen = sorted((e for e in events if isinstance(e.data, kind)), key=lambda e: (e.time, e.id))
     return cast("list[Event[P]]", chosen)

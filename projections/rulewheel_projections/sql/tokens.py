@@ -42,7 +42,7 @@ class Tokens:
 
     def create(self, token: Token) -> str:
         """Returns the secret, of which only a hash is kept. A revoked name may be used again."""
-        secret = SECRET_PREFIX + secrets.token_hex(32)
+        secret = new_secret()
         values = {
             "secret_hash": _hash(secret),
             "role": token.role.value,
@@ -83,6 +83,10 @@ class Tokens:
                 Token.model_validate({**row, "projects": json.loads(row["projects"])})
                 for row in rows.mappings()
             ]
+
+
+def new_secret() -> str:
+    return SECRET_PREFIX + secrets.token_hex(32)
 
 
 def _hash(secret: str) -> str:

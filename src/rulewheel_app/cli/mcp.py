@@ -35,10 +35,10 @@ def mcp(
     settings = load_settings(folder, session_of(context).flags)
     if http:
         from rulewheel_app.http.server import run_server
-        from rulewheel_app.mcp.http import create_app
+        from rulewheel_app.mcp.http import PATH, create_app
 
         address = host or "127.0.0.1", _PORT if port is None else port
-        run_server(settings, folder, *address, create_app)
+        run_server(settings, folder, *address, create_app, path=PATH)
     else:
         from rulewheel_app.mcp.stdio import run_stdio
 

@@ -91,7 +91,7 @@ def list_tokens(context: typer.Context, as_json: AsJson = False) -> None:
         )
         print_table(("NAME", "ROLE", "STATUS", "PROJECTS"), rows)
     else:
-        say("No tokens yet, so the API listens only on loopback.")
+        say("No tokens yet, so `rulewheel serve` listens on loopback and prints one for its run.")
 
 
 @tokens.command()

@@ -12,6 +12,7 @@ from rulewheel_app.console.rendering import failure, page, see
 def add_console(app: FastAPI) -> None:
     for part in (inbox, feedback, rules, overview, meta_loop, sign_in):
         app.include_router(part.router, include_in_schema=False)
+    app.add_middleware(sign_in.SignInByAddress)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
 
 

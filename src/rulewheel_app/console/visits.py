@@ -14,7 +14,6 @@ from rulewheel_app.http.callers import Caller
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.tokens import EVERY_PROJECT, Token, TokenRole
 
-COOKIE = "rulewheel_token"
 _TYPED = "text before after original_diff corrected_diff statement scope check reason".split()
 _LARGEST_FORM = 2 * 1024 * 1024
 
@@ -55,6 +54,12 @@ class Visit:
         return sorted({self.workspace.project, *self.workspace.deployment.store.projects()})
 
 
+def cookie_name(request: Request) -> str:
+    """A host's ports share its cookies, and each run on this machine has its own secret."""
+    own = not request.app.state.gate.takes_tokens()
+    return f"rulewheel_run_{request.url.port}" if own else "rulewheel_token"
+
+
 async def form_of(request: Request) -> Form:
     """A browser says where a form comes from, and a cookie alone proves nothing."""
     headers = request.headers
@@ -70,8 +75,8 @@ async def form_of(request: Request) -> Form:
 def _visit(*roles: TokenRole) -> Callable[..., Awaitable[Visit]]:
     async def visit(request: Request, project_id: Annotated[Name | None, Query()] = None) -> Visit:
         shared = request.app.state
-        secret = request.cookies.get(COOKIE)
-        token = await run_in_threadpool(shared.gate.admit_visitor, request.headers, secret)
+        secret = request.cookies.get(await run_in_threadpool(cookie_name, request))
+        token = await run_in_threadpool(shared.gate.admit, request.headers, secret)
         caller = Caller(token, project_id, shared.workspace, shared.drainer)
         if not project_id and token and _is_elsewhere(token, shared.workspace.project):
             caller = replace(caller, asked=token.projects[0])

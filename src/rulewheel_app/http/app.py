@@ -47,8 +47,8 @@ _ROUTES = (
 )
 
 
-def create_app(workspace: Workspace, exposed: bool) -> FastAPI:
-    """`workspace` is the server's own. `exposed` says that it listens beyond loopback."""
+def create_app(workspace: Workspace, exposed: bool, secret: str | None = None) -> FastAPI:
+    """`workspace` is the server's own. The other two are its gate's."""
     deployment = workspace.deployment
     drainer = Drainer(deployment)
 
@@ -78,7 +78,7 @@ def create_app(workspace: Workspace, exposed: bool) -> FastAPI:
         )
     app.include_router(github.router)
     add_console(app)
-    app.state.gate = Gate(Tokens(deployment.database), exposed)
+    app.state.gate = Gate(Tokens(deployment.database), exposed, secret)
     app.add_middleware(Guarded, gate=app.state.gate)
     app.add_middleware(Observed)
     return app

@@ -1,9 +1,10 @@
-"""Who gets in: the holder of a token, or while there has never been one, a local program."""
+"""Who gets in: the holder of a token, or while there has never been one, of the run's secret."""
 
 import ipaddress
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from hmac import compare_digest
 
 import structlog
 from starlette.datastructures import Headers
@@ -17,30 +18,31 @@ _log = structlog.get_logger()
 
 
 class Gate:
-    """`exposed` says that the server listens beyond loopback."""
+    """`exposed` says that the server listens beyond loopback. With no `secret`, none fits."""
 
-    def __init__(self, tokens: Tokens, exposed: bool) -> None:
+    def __init__(self, tokens: Tokens, exposed: bool, secret: str | None = None) -> None:
         self._tokens = tokens
+        self._secret = secret
         # It never opens again, even if the database is wiped under a running server.
         self._locked = exposed
 
-    def admit(self, headers: Headers) -> Token | None:
-        """None stands for the local user."""
-        if "authorization" not in headers and not self._is_locked():
-            if cause := _foreign(headers):
-                raise HTTPException(403, cause)
-            return None
+    def admit(self, headers: Headers, otherwise: str | None = None) -> Token | None:
+        """None stands for whoever started the server. `otherwise` stands in for the header."""
+        if not self.takes_tokens() and (cause := _foreign(headers)):
+            raise HTTPException(403, cause)
+        if otherwise and "authorization" not in headers:
+            return self.holder_of(otherwise)
         scheme, _, secret = headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer":
-            raise _unauthorized("this needs a token, sent as `Authorization: Bearer`")
+            needed = (
+                "a token" if self._locked else "the token that the server printed as it started"
+            )
+            raise _unauthorized(f"this needs {needed}, sent as `Authorization: Bearer`")
         return self.holder_of(secret.strip())
 
-    def admit_visitor(self, headers: Headers, cookie: str | None) -> Token | None:
-        """To the console. Another server on this host may have left the cookie."""
-        by_cookie = cookie and "authorization" not in headers and self._is_locked()
-        return self.holder_of(cookie) if cookie and by_cookie else self.admit(headers)
-
-    def holder_of(self, secret: str) -> Token:
+    def holder_of(self, secret: str) -> Token | None:
+        if self.is_the_runs(secret) and not self.takes_tokens():
+            return None
         with _discreetly():
             token = self._tokens.live(secret)
         if token is None:
@@ -48,12 +50,16 @@ class Gate:
         self._locked = True
         return token
 
+    def is_the_runs(self, secret: str) -> bool:
+        given = secret.encode(errors="replace")
+        return self._secret is not None and compare_digest(given, self._secret.encode())
+
     def admit_probe(self, headers: Headers) -> None:
         """A local one is let in without asking the database, which may be down."""
-        if (cause := _foreign(headers)) and not self._is_locked():
+        if (cause := _foreign(headers)) and not self.takes_tokens():
             raise HTTPException(403, cause)
 
-    def _is_locked(self) -> bool:
+    def takes_tokens(self) -> bool:
         with _discreetly():
             if not self._locked and self._tokens.all():
                 self._locked = True

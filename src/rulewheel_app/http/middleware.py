@@ -44,7 +44,10 @@ class Guarded:
             # Not in the routes' threads, or a slow broker would fail the health check too.
             await asyncio.to_thread(self._gate.admit_probe, request.headers)
             return await self._app(scope, receive, send)
-        request.state.token = await run_in_threadpool(self._gate.admit, request.headers)
+        # A lasting token is never taken from an address, which a proxy would log.
+        in_address = request.query_params.get("token", "")
+        own = in_address if self._gate.is_the_runs(in_address) else None
+        request.state.token = await run_in_threadpool(self._gate.admit, request.headers, own)
         unread: list[Message] = [{"type": "http.request", "body": await read_json_body(request)}]
 
         async def receive_again() -> Message:

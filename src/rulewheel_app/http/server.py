@@ -16,6 +16,7 @@ from fastapi import FastAPI
 
 from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel.meta.choosing import check_rules
+from rulewheel_app.hooks.storage import write_bytes
 from rulewheel_app.http.app import create_app
 from rulewheel_app.http.gate import is_loopback
 from rulewheel_app.identity import actor_of, project_of
@@ -23,7 +24,7 @@ from rulewheel_app.json_logs import log_as_json
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.settings import Settings
 from rulewheel_app.wiring import Deployment
-from rulewheel_projections.sql.tokens import Tokens
+from rulewheel_projections.sql.tokens import Tokens, new_secret
 
 _SECONDS_TO_FINISH = 10
 _log = structlog.get_logger()
@@ -34,14 +35,16 @@ def run_server(
     folder: Path,
     host: str,
     port: int,
-    build: Callable[[Workspace, bool], FastAPI] = create_app,
+    build: Callable[[Workspace, bool, str], FastAPI] = create_app,
     browse: bool = False,
+    path: str = "/",
 ) -> None:
     check_rules(settings.meta_loop)
     family, address = _resolved(host)
     exposed = not is_loopback(address)
     with closing(Deployment(settings, _notify)) as deployment:
-        if exposed and all(token.revoked_at for token in Tokens(deployment.database).all()):
+        tokens, secret = Tokens(deployment.database).all(), new_secret()
+        if exposed and all(token.revoked_at for token in tokens):
             raise RulewheelError(
                 f"listening on {host} needs a live token: run `rulewheel tokens create` first"
             )
@@ -50,7 +53,7 @@ def run_server(
         workspace = Workspace(
             deployment, project_of(settings, folder), actor_of(settings, folder), folder
         )
-        server = server_of(build(workspace, exposed))
+        server = server_of(build(workspace, exposed, secret))
         with closing(_listening(family, address, port)) as listener:
             log_as_json()
             # Uvicorn raises the signal again once it has stopped, which would skip the closing.
@@ -59,8 +62,12 @@ def run_server(
             name = f"[{address}]" if family == socket.AF_INET6 else address
             url = f"http://{name}:{listener.getsockname()[1]}"
             _log.info("listening", url=url, project=workspace.project)
+            # On stdout, since the log is kept, and sent on.
+            link = url + path + ("" if tokens else f"?token={secret}")
+            print(link, flush=True)
             if browse:  # in a thread, since a browser in the terminal would wait for the page
-                Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+                page = _page_leading_to(link, settings.home)
+                Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
             server.run([listener])
 
 
@@ -74,6 +81,13 @@ def server_of(app: FastAPI) -> uvicorn.Server:
         timeout_graceful_shutdown=_SECONDS_TO_FINISH,
     )
     return uvicorn.Server(config)
+
+
+def _page_leading_to(link: str, home: Path) -> Path:
+    """Every account on the machine can read a browser's arguments."""
+    page = home / "console.html"
+    write_bytes(str(page), f'<meta http-equiv="refresh" content="0;url={link}">'.encode())
+    return page
 
 
 @lru_cache(maxsize=16)  # every drain would repeat it

@@ -59,7 +59,7 @@ class _Http:
         self.drainer.wake(project)
 
 
-def create_app(workspace: Workspace, exposed: bool) -> FastAPI:
+def create_app(workspace: Workspace, exposed: bool, secret: str | None = None) -> FastAPI:
     deployment = workspace.deployment
     drainer = Drainer(deployment)
     server = create_server(_Http(workspace, drainer))
@@ -82,6 +82,6 @@ def create_app(workspace: Workspace, exposed: bool) -> FastAPI:
     app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
     app.include_router(probes_of(deployment))
     app.router.routes += transport.routes
-    app.add_middleware(Guarded, gate=Gate(Tokens(deployment.database), exposed))
+    app.add_middleware(Guarded, gate=Gate(Tokens(deployment.database), exposed, secret))
     app.add_middleware(Observed)
     return app

@@ -1,5 +1,6 @@
 """Finds MiniLM's files: in a folder, in the Hugging Face cache, or on the hub."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,8 +8,11 @@ from pathlib import Path
 from rulewheel.errors import ModelUnavailableError
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 WEIGHTS = "onnx/model_quantized.onnx"
 TOKENIZER = "tokenizer.json"
+# The hub's own user agent names the coding agent that the command runs in.
+_HEADERS = {"user-agent": "rulewheel"}
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,8 @@ def in_folder(folder: Path) -> ModelFiles:
 
 
 def from_hub(notify: Callable[[str], None]) -> ModelFiles:
+    # Read as the hub's library is imported. Later versions of it report more than a header.
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     return _cached() or _download(notify)
 
 
@@ -32,8 +38,8 @@ def _cached() -> ModelFiles | None:
     # Not hf_hub_download: that may call the hub even when told to use local files only.
     from huggingface_hub import try_to_load_from_cache
 
-    weights = try_to_load_from_cache(REPOSITORY, WEIGHTS)
-    tokenizer = try_to_load_from_cache(REPOSITORY, TOKENIZER)
+    weights = try_to_load_from_cache(REPOSITORY, WEIGHTS, revision=REVISION)
+    tokenizer = try_to_load_from_cache(REPOSITORY, TOKENIZER, revision=REVISION)
     if isinstance(weights, str) and isinstance(tokenizer, str):
         return ModelFiles(Path(weights), Path(tokenizer))
     return None
@@ -48,11 +54,14 @@ def _download(notify: Callable[[str], None]) -> ModelFiles:
 
     try:
         # A download retries an absent hub for half a minute; this asks once.
-        get_hf_file_metadata(hf_hub_url(REPOSITORY, WEIGHTS))
+        url = hf_hub_url(REPOSITORY, WEIGHTS, revision=REVISION)
+        get_hf_file_metadata(url, token=False, headers=_HEADERS)
         notify(f"Downloading the embedding model {REPOSITORY} (23 MB, once).")
         with disable_progress_bars():
-            weights = hf_hub_download(REPOSITORY, WEIGHTS)
-            tokenizer = hf_hub_download(REPOSITORY, TOKENIZER)
+            weights, tokenizer = (
+                hf_hub_download(REPOSITORY, name, revision=REVISION, token=False, headers=_HEADERS)
+                for name in (WEIGHTS, TOKENIZER)
+            )
     # The hub's Xet transfers fail with a plain RuntimeError.
     except (OSError, ValueError, RuntimeError, HTTPError, InvalidURL, XetDownloadError) as error:
         cause = str(error).strip().partition("\n")[0] or type(error).__name__

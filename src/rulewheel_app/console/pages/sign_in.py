@@ -1,14 +1,16 @@
-"""Signing in with one of the API's tokens."""
+"""Signing in with one of the API's tokens, or by the address that the server printed."""
 
 import re
 from typing import Annotated
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Request, Response
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from rulewheel_app.console.rendering import failure, page, see
-from rulewheel_app.console.visits import COOKIE, Form, form_of
+from rulewheel_app.console.rendering import Failure, failure, page, see
+from rulewheel_app.console.visits import Form, cookie_name, form_of
 from rulewheel_projections.sql.tokens import TokenRole
 
 router = APIRouter()
@@ -21,27 +23,58 @@ def link_for(request: Request) -> str:
     return f"/sign-in?{urlencode({'to': url.path + '?' * bool(url.query) + url.query})}"
 
 
+class SignInByAddress:
+    """It sends the browser on at once, so that no page, and so no Referer, holds the secret."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_page = scope.get("method") == "GET" and not scope["path"].startswith("/api")
+        if not (is_page and "token" in (request := Request(scope)).query_params):
+            return await self._app(scope, receive, send)
+        url, secret = request.url.remove_query_params("token"), request.query_params["token"]
+        answer = see(_own_page(url.path + "?" * bool(url.query) + url.query))
+        if request.app.state.gate.is_the_runs(secret):
+            await run_in_threadpool(_remember, request, answer, secret)
+        return await answer(scope, receive, send)
+
+
 @router.get("/sign-in")
-def ask(to: str = "/") -> Response:
-    return page("sign_in", None, to=to)
+def ask(request: Request, to: str = "/") -> Response:
+    return _page(request, to)
 
 
 @router.post("/sign-in")
 def sign_in(request: Request, form: Annotated[Form, Depends(form_of)]) -> Response:
-    secret = form["token"].strip()
+    secret = form["token"].strip().rpartition("?token=")[2]
     try:
         token = request.app.state.gate.holder_of(secret)
     except HTTPException as refusal:
-        return page("sign_in", None, failure(refusal), to=form["to"])
-    to = form["to"] if _OWN_PAGE.fullmatch(form["to"]) else "/"
-    answer = see("/feedback" if token.role is TokenRole.PRODUCER else to)
-    secure = request.headers.get("origin", request.url.scheme).startswith("https")
-    answer.set_cookie(COOKIE, secret, _SECONDS_SIGNED_IN, secure=secure, httponly=True)
+        return _page(request, form["to"], failure(refusal))
+    is_producer = token and token.role is TokenRole.PRODUCER
+    answer = see("/feedback" if is_producer else _own_page(form["to"]))
+    _remember(request, answer, secret)
     return answer
 
 
 @router.post("/sign-out", dependencies=[Depends(form_of)])
-def sign_out() -> Response:
+def sign_out(request: Request) -> Response:
     answer = see("/sign-in")
-    answer.delete_cookie(COOKIE)
+    answer.delete_cookie(cookie_name(request))
     return answer
+
+
+def _page(request: Request, to: str, failed: Failure | None = None) -> Response:
+    return page("sign_in", None, failed, to=to, tokens=request.app.state.gate.takes_tokens())
+
+
+def _own_page(link: str) -> str:
+    return link if _OWN_PAGE.fullmatch(link) else "/"
+
+
+def _remember(request: Request, answer: Response, secret: str) -> None:
+    secure = request.headers.get("origin", request.url.scheme).startswith("https")
+    answer.set_cookie(
+        cookie_name(request), secret, _SECONDS_SIGNED_IN, secure=secure, httponly=True
+    )

@@ -27,7 +27,6 @@ _KEYED = (
     ("journal", "event_id", " AND topic = 'rulewheel.verdicts'"),
     ("activity", "id", ""),
     ("changes", "id", ""),
-    ("pull_requests", "id", " AND waiting = 1"),
     ("observations", "id", " AND actor IS NULL"),
 )
 
