@@ -32,7 +32,8 @@ _EXPRESSION = rf"""[*&!@]?(?:
 _NO_VALUE = r"""(?ix) none|null|nil|undefined|true|false|yes|no|on|off|empty|unset|required|optional
     | str|string|text|bytes?\d*|bool|boolean|u?int\d*|number|any|object|unknown|char|varchar
     | new|await|lambda|function|inherit|include"""
-_ORDINARY_WORD = r"""(?ix) not|blank|default|base\d\d|sha-?\d+|md5|utf-?\d+|bcrypt|argon2\w*|pbkdf2\w*|oauth2?
+_ORDINARY_WORD = r"""(?ix) not|blank|default
+    | base\d\d|sha-?\d+|md5|utf-?\d+|bcrypt|argon2\w*|pbkdf2\w*|oauth2?
     | [hre]s\d{3}|ed25519|u?int\d+\w*|value|val|input|data|arg|args|self|this|env|stdin|prompt
     | hidden|pass|pw|pwd|passwd|password|passphrase|secret|token|key
     | the|an?|and|or|to|in|is|if|for|from|with|as|on|of|flag|option|argument|parameter|here
