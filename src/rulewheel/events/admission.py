@@ -8,10 +8,11 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from rulewheel.corrections import FileChange
+from rulewheel.corrections import DiffPair, FileChange
 from rulewheel.errors import BadInputError
 from rulewheel.events.envelope import Event, P, Payload
 from rulewheel.events.inputs import CorrectionCaptured
+from rulewheel.events.pasted_diffs import require_diffs, unfenced
 from rulewheel.events.verdicts import VerdictsRecorded
 from rulewheel.events.wire import check_size, encode
 from rulewheel.learning.splitting.edits import changed_files
@@ -26,12 +27,16 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 def admit(event: Event[P]) -> Event[P]:
     """Idempotent, so a processor can apply it again to what other producers send."""
+    if isinstance(event.data, CorrectionCaptured) and isinstance(event.data.content, DiffPair):
+        content = unfenced(event.data.content)
+        require_diffs(content)
+        event = replace(event, data=event.data.model_copy(update={"content": content}))
     try:
         event = replace(event, data=_without_secrets(event.data))
     except ValidationError as error:
         raise BadInputError(f"not valid once redacted: {explain(error)}") from error
     if isinstance(event.data, CorrectionCaptured):
-        changed_files(event.data.content)  # refuses text that is no diff
+        changed_files(event.data.content)  # refuses diffs that change nothing
         event = _trimmed(event, event.data)
     check_size(encode(event))
     return event
