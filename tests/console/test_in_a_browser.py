@@ -1,6 +1,6 @@
 import re
 
-from playwright.sync_api import Page, expect
+from playwright.sync_api import Browser, Page, expect
 
 from tests.http.api import Api, bearer
 from tests.support.cli import Cli
@@ -155,3 +155,63 @@ def test_every_page_fits_a_phone_and_labels_its_controls(page: Page, api: Api, c
         assert page.evaluate("document.documentElement.scrollWidth") == 360, path
         controls = page.locator("input:not([type=hidden]), textarea, select")
         assert controls.evaluate_all("all => all.every(c => c.labels.length || c.ariaLabel)"), path
+
+
+def test_unsaved_text_is_never_dropped_in_silence(page: Page, cli: Cli) -> None:
+    cli.ingest(mixed())
+    page.goto("/")
+    page.keyboard.type("je")
+    statement = page.get_by_role("textbox", name="Statement")
+    statement.fill("Do as agreed.")
+
+    for card in page.get_by_role("article").all()[:2]:
+        page.keyboard.press("Escape")  # a closed form still holds it
+        card.get_by_role("button", name="Approve").click()
+        expect(page.get_by_role("alert")).to_contain_text("unsaved text")
+        expect(statement).to_have_value("Do as agreed.")
+    assert cli.items("rules") == []
+
+    click(page, "Discard what I typed")
+    click(page, "Approve")
+    expect(page.get_by_role("status")).to_contain_text("Approved")
+    assert cli.only("rules")["statement"] != "Do as agreed."
+
+
+def test_leaving_a_page_with_unsaved_text_asks_first(browser: Browser, api: Api, cli: Cli) -> None:
+    rule = cli.learn(utcnows())
+    with browser.new_page(base_url=str(api.base_url)) as page:
+        asked = []
+        page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+        page.goto(f"/rules/{rule}?token={api.secret}")
+        assert api.secret not in page.url
+        page.get_by_text("Edit", exact=True).click()
+        page.get_by_role("textbox", name="Statement").fill("Do as agreed.")
+
+        with page.expect_event("dialog"):
+            page.get_by_role("link", name="Inbox").click(no_wait_after=True)
+
+        expect(page.get_by_role("textbox", name="Statement")).to_have_value("Do as agreed.")
+        assert asked == ["beforeunload"]
+
+
+def test_a_card_that_is_off_screen_is_not_approved(page: Page, cli: Cli) -> None:
+    cli.ingest(mixed())
+    page.goto("/")
+    page.evaluate("addEventListener('submit', e => { e.preventDefault(); sent.push(e.target) })")
+    page.evaluate("window.sent = []")
+    first = page.get_by_role("article").first
+
+    for key in ("j", "PageDown", "PageDown", "PageDown", "a"):
+        page.keyboard.press(key)
+    expect(first).not_to_be_in_viewport()
+    page.wait_for_timeout(600)  # past the pause after a scroll, so that only its place counts
+    page.keyboard.press("a")
+    first.get_by_role("button", name="Approve").evaluate("b => b.focus({preventScroll: true})")
+    page.keyboard.press("Enter")
+    assert page.evaluate("sent.length") == 0
+
+    page.keyboard.type("ja")
+    assert page.evaluate("sent.map(form => form.closest('article').id)") not in (
+        [],
+        [first.get_attribute("id")],
+    )
