@@ -2,13 +2,16 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import lru_cache
 from typing import Literal, Protocol
 
+from pydantic import Field
+
+from rulewheel.channels import OF_THE_HOOKS
 from rulewheel.standing import Standing
 from rulewheel.values import Value
 
@@ -40,10 +43,12 @@ class Effect(Value):
     after: Period
     ratio: float | None = None
     interval: tuple[float, float] | None = None
+    sources: tuple[str, ...] = Field((), description="Those that were compared.")
+    reason: str | None = Field(None, description="Why nothing could be compared.")
 
     def in_words(self) -> str:
         if self.trend is Trend.TOO_LITTLE_DATA or self.ratio is None or self.interval is None:
-            return "too little data"
+            return f"too little data: {self.reason}" if self.reason else "too little data"
         low, high = self.interval
         return f"{self.trend.replace('_', ' ')}: {self.ratio:.2f}x (95%: {low:.2f} to {high:.2f})"
 
@@ -65,27 +70,60 @@ class Times:
 
 
 @dataclass(frozen=True)
+class Channel:
+    """When its corrections were made: once for each occasion."""
+
+    corrections: Moments
+    first: datetime
+    last: datetime
+
+
+@dataclass(frozen=True)
 class Timeline:
-    """When the project's tasks finished, and its corrections were made: once for each occasion."""
+    """When the project's tasks finished. `hooked` is from the first that a hook saw to the last."""
 
     first_task: datetime | None
     tasks: Moments
-    corrections: Moments
+    hooked: tuple[datetime, datetime] | None
+    channels: Mapping[str, Channel]
+
+    def watched(self, name: str) -> tuple[datetime, datetime]:
+        """As far as the journal shows."""
+        channel = self.channels[name]
+        times = [channel.first, channel.last, *(self.hooked or ()) * (name in OF_THE_HOOKS)]
+        return min(times), max(times)
 
 
-def effect_of(standing: Standing, timeline: Timeline) -> Effect:
-    """Days are no measure of activity: a quiet month would pass for a cure."""
-    approved, own = standing.rule.approved_at, [one.occurred_at for one in standing.corrections]
+def effect_of(standing: Standing, timeline: Timeline, channels: Mapping[str, str]) -> Effect:
+    """`channels` has each of the rule's corrections by id. Only like is compared with like.
+
+    Days are no measure of activity: a quiet month would pass for a cure.
+    """
+    approved = standing.rule.approved_at
     start = approved - timedelta(days=_DAYS_BEFORE)
     end = min(standing.at, standing.rule.retired_at or standing.at)
-    mistakes = Times(own).split(start, approved, end)
+    seen = [(one.occurred_at, channels[one.correction_id]) for one in standing.corrections]
+    spans = {name: timeline.watched(name) for time, name in seen if start <= time <= end}
+    compared = {name: last for name, (since, last) in spans.items() if since <= approved < last}
+    shown = compared or spans
+    own = [time for time, name in seen if name in shown]
     first = next((time for time in own if time >= start), approved)
-    # Only if tasks were already being counted when the mistakes began.
+    # Tasks count only if they were counted when the mistakes began, and while someone watched.
+    until = min([end, *compared.values()])
+    mistakes, activity = (
+        each.split(start, approved, until) for each in (Times(own), timeline.tasks)
+    )
     by_tasks = timeline.first_task is not None and timeline.first_task <= first
-    activity = timeline.tasks.split(start, approved, end)
-    if not (by_tasks := by_tasks and min(activity) >= _LEAST_ACTIVITY):
-        every = timeline.corrections.split(start, approved, end)
-        activity = (max(0, every[0] - mistakes[0]), max(0, every[1] - mistakes[1]))
+    every_mistake = Times(own).split(start, approved, end)
+    if not (
+        by_tasks := by_tasks and min(activity) >= _LEAST_ACTIVITY and mistakes == every_mistake
+    ):
+        mistakes = every_mistake
+        every = [timeline.channels[name].corrections.split(start, approved, end) for name in shown]
+        activity = (
+            max(0, sum(each[0] for each in every) - mistakes[0]),
+            max(0, sum(each[1] for each in every) - mistakes[1]),
+        )
     before, after = (
         Period(corrections=m, activity=a) for m, a in zip(mistakes, activity, strict=True)
     )
@@ -94,7 +132,13 @@ def effect_of(standing: Standing, timeline: Timeline) -> Effect:
         unit="tasks" if by_tasks else "other corrections",
         before=before,
         after=after,
+        sources=tuple(sorted(compared)),
     )
+    if standing.last_active is None:
+        return effect.model_copy(update={"reason": "the rule was never used"})
+    if spans and not compared:
+        reason = f"nothing from {' or '.join(sorted(spans))} in one of the periods"
+        return effect.model_copy(update={"reason": reason})
     if min(activity) < _LEAST_ACTIVITY or not before.corrections:
         return effect
     scale = before.activity / after.activity

@@ -80,7 +80,12 @@ def test_a_quiet_time_is_too_little_data_and_a_busy_one_shows_the_fall(cli: Cli)
 
     assert (effect()["trend"], effect()["interval"]) == ("too_little_data", None)
     cli.ingest(timeout(number) for number in range(21, 45))
+    assert (effect()["trend"], effect()["reason"]) == ("too_little_data", "the rule was never used")
+    cli.write({"app.py": "x = 1\n"})
+    cli.using(at=day(21)).ok("check", "app.py")
     assert effect() == {
+        "sources": ["ingest"],
+        "reason": None,
         "trend": "fell",
         "unit": "other corrections",
         "before": {"corrections": 8, "activity": 12},

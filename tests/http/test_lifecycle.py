@@ -39,7 +39,7 @@ def test_a_rule_is_regraded_and_retired_on_the_record(api: Api) -> None:
     actions = [entry["action"] for entry in api.read("audit", rule_id=rule)["items"]]
     assert actions == ["rule.demote", "rule.retire", "rule.promote", "proposal.approve"]
     assert api.post("rules/graduate").json() == {"items": [], "total": 0}
-    assert api.read("recurrence")["passed"]
+    assert api.read("recurrence")["faults"] == ["no rule is in force, so nothing was looked for"]
 
 
 def test_asking_for_a_conversations_rules_counts_one_delivery(api: Api) -> None:

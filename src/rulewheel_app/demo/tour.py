@@ -81,15 +81,19 @@ def _tour(shell: "_Shell") -> None:
     shell.now = approved + timedelta(days=_DAYS_AFTER)
     shell.explain("Nobody labelled a finding, and the rule has earned the right to block.")
     shell.show("audit")
-    shell.explain("People no longer have to make that correction.")
+    shell.explain("People went on correcting other things, and no longer had to correct that.")
+    _write_samples(shell.folder / "later.jsonl", shell.now, without="utcnow")
+    shell.show("ingest", "later.jsonl")
     shell.show("recurrence", "--check")
 
 
-def _write_samples(file: Path, until: datetime) -> None:
+def _write_samples(file: Path, until: datetime, without: str | None = None) -> None:
     rows = (files(__package__) / "corrections.jsonl").read_text("utf-8").splitlines()
+    rows = [row for row in rows if not (without and without in row)]
     times = (until - timedelta(days=_DAYS_BEFORE * n / len(rows)) for n in range(len(rows), 0, -1))
     dated = (
-        json.loads(row) | {"occurred_at": t.isoformat()} for row, t in zip(rows, times, strict=True)
+        json.loads(row) | {"occurred_at": t.isoformat(), "id": None}
+        for row, t in zip(rows, times, strict=True)
     )
     file.write_text("".join(json.dumps(row) + "\n" for row in dated))
 

@@ -14,6 +14,7 @@ from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.ids import content_id
 from rulewheel.values import Name, explain
 from rulewheel_app.importers.rows import BadRow, Row
+from rulewheel_app.services.watched_sources import note_import
 from rulewheel_app.services.workspace import Workspace
 
 _BATCH_ROWS = 200
@@ -73,6 +74,7 @@ class Capture:
                 self.tally.known += 1
         deployment.append(fresh)
         deployment.dead_letters.add(self._letters)
+        note_import(self._workspace, self._source)
         self.tally.added += len(fresh)
         self._events, self._letters, self._unredacted_ids = [], [], {}
 

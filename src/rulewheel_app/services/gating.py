@@ -9,8 +9,9 @@ from rulewheel.events.envelope import Topic
 from rulewheel.values import Value
 from rulewheel_app.hooks.health import health
 from rulewheel_app.services.reporting import RuleReport, rule_reports
+from rulewheel_app.services.watched_sources import Watch
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_app.terminal import counted
+from rulewheel_app.terminal import SHORT_ID, counted
 
 _SHORTEST_PREFIX = 6
 
@@ -23,7 +24,7 @@ class GatedRule(RuleReport):
 
 
 class GateResult(Value):
-    """`faults` say that recurrences may have gone uncounted. No allowlist silences them."""
+    """`faults` say that recurrences may have gone uncounted."""
 
     passed: bool
     items: tuple[GatedRule, ...]
@@ -37,7 +38,8 @@ def run_gate(workspace: Workspace, settle: bool) -> GateResult:
     faults = list(_unsettled(workspace)) if settle else []
     settings, reports = workspace.deployment.settings, rule_reports(workspace)
     ripe = workspace.deployment.clock() - timedelta(days=settings.recurrence_grace_days)
-    allowed, warnings = _allowed(settings.recurrence_allowlist, reports)
+    watch = Watch(workspace)
+    allowed, warnings = _allowed(settings.recurrence_allowlist, reports, watch)
     rules = [
         GatedRule(
             **dict(report),
@@ -49,6 +51,14 @@ def run_gate(workspace: Workspace, settle: bool) -> GateResult:
         for report in reports
     ]
     faults += _faults(workspace)
+    faults += [
+        f"nothing has looked for the mistake of rule {rule.rule_id[:SHORT_ID]}: {cause}"
+        for rule in rules
+        if rule.approved_at < ripe and not (rule.fails or rule.allowed)
+        if (cause := watch.blindness(rule))
+    ]
+    if not (rules or faults):
+        faults.append("no rule is in force, so nothing was looked for")
     return GateResult(
         passed=not (faults or any(rule.fails for rule in rules)),
         items=tuple(rules),
@@ -59,7 +69,7 @@ def run_gate(workspace: Workspace, settle: bool) -> GateResult:
 
 
 def _allowed(
-    allowlist: Mapping[str, str], reports: Sequence[RuleReport]
+    allowlist: Mapping[str, str], reports: Sequence[RuleReport], watch: Watch
 ) -> tuple[dict[str, str], list[str]]:
     allowed, warnings = {}, []
     for prefix, reason in allowlist.items():
@@ -71,7 +81,7 @@ def _allowed(
             )
         else:
             allowed[named[0].rule_id] = reason
-            if not named[0].recurrences:
+            if not (named[0].recurrences or watch.blindness(named[0])):
                 warnings.append(f"the allowlist's {prefix} is no longer needed")
     return allowed, warnings
 
@@ -94,9 +104,8 @@ def _faults(workspace: Workspace) -> Iterator[str]:
             yield f"what the hooks captured is stuck ({spool.drain_error}): see `rulewheel doctor`"
         if spool.damaged_lines:
             yield f"{counted(spool.damaged_lines, 'damaged capture')}: see `rulewheel doctor`"
-    others = (f"{Topic.VERDICTS}[", f"{Topic.APPROVALS}[")
     letters = deployment.dead_letters.of(workspace.project)
-    if lost := sum(not letter.origin.startswith(others) for letter in letters):
+    if lost := sum(letter.topic in (None, Topic.CORRECTIONS) for letter in letters):
         yield f"{counted(lost, 'correction')} set aside: see `rulewheel dead-letters list`"
     with workspace.reading() as state:
         rules = state.rules.by_id().values()

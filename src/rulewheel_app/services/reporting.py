@@ -1,7 +1,10 @@
 """Each rule's record, effect and health, as JSON shows them. Add fields, and rename none."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+
+from pydantic import Field
 
 from rulewheel.decisions.graduation import Needs, needs_of
 from rulewheel.effect import Effect, effect_of
@@ -35,6 +38,7 @@ class RuleReport(Value):
     needs: Needs | None
     effect: Effect
     corrected_at: tuple[datetime, ...]
+    corrected_in: dict[str, int] = Field(description="How many of those each source saw.")
     recurrences: tuple[Recurrence, ...]
     health: Health
     concerns: tuple[str, ...]
@@ -54,7 +58,9 @@ def rule_reports(workspace: Workspace, rules: Sequence[Rule] | None = None) -> l
         ids = ids_to_ask_for(rules)
         tended, challenged = state.audit.last_by_a_person(now, ids), state.findings.challenged(ids)
         timeline = state.patterns.timeline(len(standings))
-        effects = [effect_of(standing, timeline) for standing in standings]
+        own = sorted({one.correction_id for each in standings for one in each.corrections})
+        channels = state.patterns.channels_of(own)
+        effects = [effect_of(standing, timeline, channels) for standing in standings]
     bar = settings.bar
     return [
         RuleReport(
@@ -75,6 +81,7 @@ def rule_reports(workspace: Workspace, rules: Sequence[Rule] | None = None) -> l
             needs=needs_of(standing, bar),
             effect=effect,
             corrected_at=tuple(one.occurred_at for one in standing.corrections),
+            corrected_in=Counter(channels[one.correction_id] for one in standing.corrections),
             recurrences=standing.recurrences,
             health=health_of(standing, tended.get(rule.id)),
             concerns=tuple(all_concerns(standing, settings, challenged)),

@@ -94,6 +94,11 @@ class Audit(Rows):
         query = self._select(func.count(audit.c.id)).where(*_of(rule_id, actor))
         return int(self._run(query).scalar_one())
 
+    def first_steps(self) -> dict[str, int]:
+        """By rule, the step of its approval."""
+        query = self._select(audit.c.rule_id, func.min(audit.c.sequence)).group_by(audit.c.rule_id)
+        return {rule_id: step for rule_id, step in self._run(query) if rule_id}
+
     def last_by_a_person(
         self, until: datetime, rule_ids: Sequence[str] | None
     ) -> dict[str, datetime]:

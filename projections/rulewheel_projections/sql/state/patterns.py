@@ -7,14 +7,16 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Select, func, select, union
 
+from rulewheel.channels import channel_of
 from rulewheel.clusters import OWN_OCCASION
-from rulewheel.effect import Timeline, Times
+from rulewheel.effect import Channel, Moments, Timeline, Times
 from rulewheel.events.verdicts import TaskFinished
 from rulewheel.proposals import Status
 from rulewheel_projections.sql.schema import activity, corrections, edits, proposals, rules
 from rulewheel_projections.sql.state.rows import Rows, among
 
 _FEW_RULES = 3
+_IDS_IN_A_QUERY = 5000
 
 
 class Instance(NamedTuple):
@@ -24,6 +26,12 @@ class Instance(NamedTuple):
     repo: str | None
     conversation: str | None
     path: str | None
+
+
+class SourceSpan(NamedTuple):
+    source: str
+    first: datetime
+    last: datetime
 
 
 class Patterns(Rows):
@@ -77,11 +85,46 @@ class Patterns(Rows):
         finished = activity.c.project == self._project, activity.c.type == TaskFinished.TYPE
         tasks = select(activity.c.occurred_at).where(*finished)
         first = self._run(tasks.order_by(activity.c.occurred_at).limit(1)).scalar()
-        occasions = self._select(func.min(corrections.c.occurred_at))
-        queries = tasks, occasions.group_by(corrections.c.occasion)
-        if rules_asking <= _FEW_RULES:
-            return Timeline(first, *(_StoredTimes(self._connection, one) for one in queries))
-        return Timeline(first, *(Times(sorted(self._run(one).scalars().all())) for one in queries))
+        time = activity.c.occurred_at
+        in_a_conversation = activity.c.body.contains('"conversation":"')
+        ends = select(func.min(time), func.max(time)).where(*finished, in_a_conversation)
+        since, last = self._run(ends).one()
+
+        def moments(query: Select[Any]) -> Moments:
+            if rules_asking <= _FEW_RULES:
+                return _StoredTimes(self._connection, query)
+            return Times(sorted(self._run(query).scalars().all()))
+
+        occasions = self._select(func.min(corrections.c.occurred_at)).group_by(
+            corrections.c.occasion
+        )
+        channels = {
+            name: Channel(
+                moments(occasions.where(corrections.c.source.in_([one.source for one in sources]))),
+                min(one.first for one in sources),
+                max(one.last for one in sources),
+            )
+            for name, sources in self.sources_by_channel().items()
+        }
+        return Timeline(first, moments(tasks), (since, last) if since else None, channels)
+
+    def sources_by_channel(self) -> dict[str, list[SourceSpan]]:
+        source, time = corrections.c["source", "occurred_at"]
+        query = self._select(source, func.min(time), func.max(time))
+        found = defaultdict(list)
+        for row in self._run(query.group_by(source)):
+            found[channel_of(row[0])].append(SourceSpan(*row))
+        return found
+
+    def channels_of(self, correction_ids: Sequence[str]) -> dict[str, str]:
+        query = self._select(corrections.c.id, corrections.c.source)
+        return {
+            row.id: channel_of(row.source)
+            for start in range(0, len(correction_ids), _IDS_IN_A_QUERY)
+            for row in self._run(
+                query.where(corrections.c.id.in_(correction_ids[start : start + _IDS_IN_A_QUERY]))
+            ).all()
+        }
 
 
 class _StoredTimes:
