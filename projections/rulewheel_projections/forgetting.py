@@ -12,13 +12,15 @@ from rulewheel.decisions.forgetting import (
     emptied,
     opening_of,
     other_id,
+    rewritten_as,
     tombstone,
     tombstone_of,
 )
+from rulewheel.decisions.text_erasure import TextErasure
 from rulewheel.edits import Edit
 from rulewheel.events.decisions import Decided
 from rulewheel.events.envelope import Event, Payload, Topic
-from rulewheel.events.forgetting import Forgotten
+from rulewheel.events.forgetting import ForgetText, Forgotten
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.proposals import Status
 from rulewheel.quotes import Quotes
@@ -80,6 +82,50 @@ def forget_corrections(
         withdrawn_ids=tuple(sorted(erasure.withdrawn_ids)),
         retired_ids=tuple(sorted(erasure.retired_ids)),
     )
+
+
+def plan_text(state: Project, text: TextErasure, actor: str) -> Forgotten:
+    """What would become of the rules and proposals. It changes nothing."""
+    rules = [
+        rule
+        for rule in state.rules.by_id(retired_too=True).values()
+        if text.touches((rule, *state.links.touching(rule.id)))
+    ]
+    proposals = [one for one in state.proposals.having(None) if text.touches(one)]
+    pending = (one for one in proposals if one.status is Status.PENDING)
+    return Forgotten(
+        actor=actor,
+        of_text=True,
+        proposal_ids=tuple(sorted(one.id for one in proposals)),
+        rule_ids=tuple(sorted(rule.id for rule in rules)),
+        withdrawn_ids=tuple(sorted(one.id for one in pending if text.erases(one.draft.content))),
+        retired_ids=tuple(sorted(rule.id for rule in rules if text.erases(rule.content))),
+    )
+
+
+def without_text(state: Project, text: TextErasure) -> Iterator[Event[Payload]]:
+    """Each event that holds it, rewritten. Corrections are not rewritten but forgotten."""
+    for topic in (Topic.DECISIONS, Topic.APPROVALS, Topic.VERDICTS):
+        events = state.journal.events(topic)
+        yield from filter(None, (rewritten_as(one, text.without(one.data)) for one in events))
+
+
+def forget_text(
+    writer: Writer, text: TextErasure, letter_ids: Sequence[str], command: Event[ForgetText]
+) -> None:
+    """Once the corrections that hold it are forgotten. With nothing left, nothing is recorded."""
+    writer.hold_verdicts()
+    if not (letter_ids or any(without_text(writer, text))):
+        return
+    done, queues = (
+        plan_text(writer, text, command.data.actor),
+        Queues(writer.connection, writer.name),
+    )
+    _bury(writer, queues, Topic.DEAD_LETTERS, letter_ids, command.time)
+    _rewrite(writer, queues, without_text(writer, text))
+    refold(writer)
+    writer.append([command])
+    writer.decide([done], command.time, command)
 
 
 def forget_project(writer: Writer, actor: str, time: datetime) -> Forgotten:

@@ -8,7 +8,7 @@ from rulewheel.dead_letters import dead_letter
 from rulewheel.errors import BadInputError, OutageError, cause_of
 from rulewheel.events.admission import admit
 from rulewheel.events.envelope import Event, Payload, Topic
-from rulewheel.events.forgetting import REWRITTEN, Tombstone
+from rulewheel.events.forgetting import REWRITTEN, ForgetText, Tombstone
 from rulewheel.events.housekeeping import Housekeeping
 from rulewheel.events.log import Record
 from rulewheel.events.wire import check_size, decode, encode, project_named_in
@@ -69,7 +69,7 @@ def event_in(record: Record) -> Event[Payload]:
     if event.data.TOPIC is not record.topic:
         # Otherwise anyone who may report a correction could approve a rule.
         raise BadInputError(f"{event.data.TYPE} belongs on {event.data.TOPIC}")
-    if isinstance(event.data, Tombstone):
+    if isinstance(event.data, Tombstone | ForgetText):
         raise BadInputError(f"only Rulewheel's processors write {event.data.TYPE}")
     if event.source == REWRITTEN:
         raise BadInputError(f"only Rulewheel's processors write as {REWRITTEN}")

@@ -42,7 +42,7 @@ def _forget(
             _release(project, remains, rule, sequence)
             revised = rule.model_copy(update={"retired_at": rule.retired_at or time})
         # A new revision, or a sync from an older copy of the journal would write the words back.
-        if shrunk or revised != rule:
+        if shrunk or decision.of_text or revised != rule:
             revised = revised.model_copy(update={"revision": rule.revision + 1})
             ProposalFold(project, sequence).outdate(rule.id)
         fold_rule(project, revised, sequence)

@@ -80,7 +80,7 @@ class Erasure:
     retired_ids: Collection[str]
 
     def rewritten(self, event: Event[Payload]) -> Event[Payload] | None:
-        return _with(event, self._cleaned(event.data))
+        return rewritten_as(event, self._cleaned(event.data))
 
     def _cleaned(self, data: Payload) -> Payload:
         match data:
@@ -139,8 +139,8 @@ def emptied(event: Event[Payload]) -> Event[Payload] | None:
     """For a project that is forgotten. Only the record of forgetting stays."""
     data = event.data
     if isinstance(data, d.Decided):
-        return _with(event, data.model_copy(update={"decisions": _erased(data.decisions)}))
-    return None if isinstance(data, Forget) else _with(event, TOMBSTONES[data.TOPIC]())
+        return rewritten_as(event, data.model_copy(update={"decisions": _erased(data.decisions)}))
+    return None if isinstance(data, Forget) else rewritten_as(event, TOMBSTONES[data.TOPIC]())
 
 
 def tombstone(project: str, topic: Topic, id_: str, time: datetime) -> Event[Payload]:
@@ -148,7 +148,7 @@ def tombstone(project: str, topic: Topic, id_: str, time: datetime) -> Event[Pay
 
 
 def tombstone_of(event: Event[Payload]) -> Event[Payload]:
-    return _with(event, TOMBSTONES[event.data.TOPIC]()) or event
+    return rewritten_as(event, TOMBSTONES[event.data.TOPIC]()) or event
 
 
 def other_id(correction: Correction) -> str | None:
@@ -172,7 +172,7 @@ def _erased(decisions: Collection[d.Decision]) -> tuple[d.Decision, ...]:
     return (*kept, erased) if erased != StepErased() else tuple(kept)
 
 
-def _with(event: Event[Payload], data: Payload) -> Event[Payload] | None:
+def rewritten_as(event: Event[Payload], data: Payload) -> Event[Payload] | None:
     sent_by = event.sent_by if event.source == REWRITTEN else event.source
     rewritten = replace(event, data=data, source=REWRITTEN, sent_by=sent_by)
     return None if data == event.data else rewritten

@@ -29,6 +29,12 @@ class ForgetProject(Forget):
     TYPE = "rulewheel.project.forget"
 
 
+class ForgetText(Forget):
+    """Only the record that it was done. The text is in no event, so no worker could do it."""
+
+    TYPE = "rulewheel.text.forget"
+
+
 class Tombstone(Payload):
     """It keeps an event's id in the journal, whose unique index then refuses the event for good."""
 
@@ -65,6 +71,7 @@ class Forgotten(Value):
     kind: Literal["content.forgotten"] = "content.forgotten"
     actor: Name
     whole_project: bool = False
+    of_text: bool = Field(False, description="Then each of the rules has lost some words.")
     correction_ids: tuple[Name, ...] = ()
     proposal_ids: tuple[Name, ...] = Field((), description="Those that may have quoted them.")
     rule_ids: tuple[Name, ...] = Field((), description="Likewise.")

@@ -41,6 +41,7 @@ _KINDS: tuple[type[Payload], ...] = (
     inputs.WidenWindow,
     forgetting.ForgetCorrections,
     forgetting.ForgetProject,
+    forgetting.ForgetText,
     *forgetting.TOMBSTONES.values(),
     housekeeping.LettersDiscarded,
     housekeeping.TokenRevoked,

@@ -25,7 +25,7 @@ def forget(
     context: typer.Context,
     ids: Annotated[list[str] | None, typer.Argument(help="The corrections' ids.")] = None,
     containing: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="Every correction that holds this text.")
+        str | None, typer.Option(metavar="TEXT", help="This text, wherever it is stored.")
     ] = None,
     everything: Annotated[
         bool, typer.Option("--all", help="The whole project, with its rules and findings.")
@@ -50,12 +50,13 @@ def forget(
     if not dry_run:
         if not yes:
             _confirm()
-        forgetting.forget(workspace, loss)
+        forgetting.forget(workspace, loss, containing)
     if as_json:
         print_model(loss)
     elif not dry_run:
         what = f"project {loss.project}" if everything else counted(loss.corrections, "correction")
-        print(inert(f"Forgot {what}."))
+        others = ", and the text in every other record" * bool(loss.other_records)
+        print(inert(f"Forgot {what}{others}."))
     if not dry_run:
         _say_what_remains(workspace, loss)
         if not everything:
@@ -79,6 +80,8 @@ def _describe(workspace: "Workspace", loss: "Loss") -> None:
         fates |= dict.fromkeys(loss.erased_rule_ids, "quotes it, so it is erased and retired")
         for rule in filter(None, map(state.rules.get, fates)):
             say(f"Rule {rule.id[:SHORT_ID]} {fates[rule.id]}: {rule.content.statement}")
+    if loss.other_records:
+        say(f"The text also leaves {counted(loss.other_records, 'other record')}.")
     for id_ in loss.withdrawn_proposal_ids:
         say(f"Proposal {id_[:SHORT_ID]} is withdrawn, and drafted anew if enough evidence is left.")
 

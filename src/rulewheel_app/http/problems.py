@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import structlog
 from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
@@ -28,6 +29,14 @@ _log = structlog.get_logger()
 
 class Problem(Value):
     detail: str
+
+
+class Written(BaseModel):
+    """Part of the answer to a change of the rules."""
+
+    files_not_written: str | None = Field(
+        None, description="The cause and the cure, if the server's repository could not follow."
+    )
 
 
 def without_secrets(text: str) -> str:

@@ -1,13 +1,24 @@
 """Forgetting corrections, or a whole project: what that would cost, and doing it."""
 
+import json
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from uuid import uuid4
 
 from pydantic import Field
 
+from rulewheel.dead_letters import DeadLetter
+from rulewheel.decisions.text_erasure import TextErasure
 from rulewheel.errors import RulewheelError, WrongCallError
-from rulewheel.events.envelope import Topic
-from rulewheel.events.forgetting import MOST_FORGOTTEN_AT_ONCE, ForgetCorrections, ForgetProject
+from rulewheel.events.envelope import Event, Topic
+from rulewheel.events.forgetting import (
+    MOST_FORGOTTEN_AT_ONCE,
+    ForgetCorrections,
+    ForgetProject,
+    ForgetText,
+    Forgotten,
+)
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.learning.splitting.edits import changed_files
 from rulewheel.proposals import Status
@@ -17,13 +28,17 @@ from rulewheel_app.hooks import forgetting as hooks
 from rulewheel_app.hooks.homes import hook_home
 from rulewheel_app.hooks.place import folders_in
 from rulewheel_app.hooks.rule_files import noted_project
+from rulewheel_app.hooks.text_removal import files_holding, remove_text
 from rulewheel_app.logs.log import INPUTS
+from rulewheel_app.services.housekeeping import discard
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.spooling.foreground import take_spool
 from rulewheel_app.thesauri import latest_file
-from rulewheel_projections.forgetting import plan, still_held
+from rulewheel_projections.forgetting import forget_text, plan, plan_text, still_held, without_text
 from rulewheel_projections.sql.queues import Queues
 from rulewheel_projections.sql.state.project import Project
+
+_ESCAPE = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/nrt])+')
 
 
 class Loss(Value):
@@ -36,6 +51,9 @@ class Loss(Value):
     erased_rule_ids: tuple[str, ...]
     kept_rule_ids: tuple[str, ...] = Field((), description="They lose evidence and examples.")
     withdrawn_proposal_ids: tuple[str, ...]
+    other_records: int = Field(
+        0, description="Events, letters and hooks' files that hold the text."
+    )
 
 
 def catch_up(workspace: Workspace) -> None:
@@ -61,22 +79,37 @@ def loss_of_project(workspace: Workspace) -> Loss:
 
 def loss_of(workspace: Workspace, prefixes: Sequence[str], containing: str | None = None) -> Loss:
     """Of the corrections with these ids, and of those that hold the text."""
+    if containing is not None and not containing.strip():
+        raise WrongCallError("the text to look for is empty")
+    text = TextErasure(containing) if containing else None
     with workspace.reading() as state:
         ids = {_full_id(state, prefix) for prefix in prefixes}
-        ids |= set() if containing is None else _holding(state, containing)
-        erasure = plan(state, ids)
+        erasure = plan(state, ids := ids | (holding := _holding(state, text) if text else set()))
+        beyond = (
+            plan_text(state, text, workspace.actor) if text else Forgotten(actor=workspace.actor)
+        )
+        others = sum(1 for _ in without_text(state, text)) if text else 0
+    if text:
+        others += len(_letters_holding(workspace, text))
+        others += sum(
+            len(files_holding(home, workspace.project, text.is_in)) for home in _homes(workspace)
+        )
+        if not (holding or others):
+            raise RulewheelError(f"no record of project {workspace.project} holds that text")
+    erased = {*erasure.retired_ids, *beyond.retired_ids}
     return Loss(
         project=workspace.project,
         whole_project=False,
         corrections=len(ids),
         correction_ids=tuple(sorted(ids)),
-        erased_rule_ids=tuple(sorted(erasure.retired_ids)),
-        kept_rule_ids=tuple(sorted(erasure.trail.rule_ids.difference(erasure.retired_ids))),
-        withdrawn_proposal_ids=tuple(sorted(erasure.withdrawn_ids)),
+        erased_rule_ids=tuple(sorted(erased)),
+        kept_rule_ids=tuple(sorted({*erasure.trail.rule_ids, *beyond.rule_ids} - erased)),
+        withdrawn_proposal_ids=tuple(sorted({*erasure.withdrawn_ids, *beyond.withdrawn_ids})),
+        other_records=others,
     )
 
 
-def forget(workspace: Workspace, loss: Loss) -> None:
+def forget(workspace: Workspace, loss: Loss, containing: str | None = None) -> None:
     """When it returns, search and the graph have followed, unless a notice said otherwise."""
     deployment, actor, ids = workspace.deployment, workspace.actor, loss.correction_ids
     cleared = None if loss.whole_project else ids
@@ -87,6 +120,8 @@ def forget(workspace: Workspace, loss: Loss) -> None:
     for start in range(0, len(ids), MOST_FORGOTTEN_AT_ONCE):
         some = ids[start : start + MOST_FORGOTTEN_AT_ONCE]
         workspace.carry_out(ForgetCorrections(actor=actor, correction_ids=some))
+    if containing:
+        _forget_text(workspace, TextErasure(containing))
     clear_home(workspace, cleared)  # a hook may have copied the rules again meanwhile
     deployment.settle(workspace.project)
     deployment.search(workspace.project)
@@ -111,6 +146,42 @@ def clear_home(workspace: Workspace, correction_ids: Sequence[str] | None) -> No
         )
 
 
+def _forget_text(workspace: Workspace, text: TextErasure) -> None:
+    """Here and not by a worker, since a command that held the text would be kept for ever."""
+    from rulewheel_streams.forgetting import purge
+
+    deployment, letters = workspace.deployment, _letters_holding(workspace, text)
+    for home in _homes(workspace):
+        remove_text(home, workspace.project, text.is_in)
+    discard(workspace, letters)
+    command = Event(
+        uuid4().hex[:16], workspace.project, deployment.clock(), ForgetText(actor=workspace.actor)
+    )
+    with deployment.store.writing(workspace.project) as writer:
+        forget_text(writer, text, [one.id for one in letters], command)
+    purge(deployment.context)
+
+
+def _letters_holding(workspace: Workspace, text: TextErasure) -> list[DeadLetter]:
+    """An excerpt is raw JSON, in which the text may be escaped."""
+    return [
+        one
+        for one in workspace.deployment.dead_letters.of(workspace.project, ownerless_too=True)
+        if any(
+            text.is_in(held) or text.is_in(_ESCAPE.sub(_unescaped, held)) for held in texts_in(one)
+        )
+    ]
+
+
+def _unescaped(escapes: re.Match[str]) -> str:
+    return str(json.loads(f'"{escapes[0]}"'))
+
+
+def _homes(workspace: Workspace) -> set[str]:
+    home = workspace.deployment.settings.home
+    return {str(home), hook_home(home, workspace.folder or Path.cwd())}
+
+
 def _is_known(workspace: Workspace, state: Project) -> bool:
     """Steps do not count: the daily sweep writes one for any project that is named."""
     home = hook_home(workspace.deployment.settings.home, workspace.folder or Path.cwd())
@@ -128,18 +199,13 @@ def _full_id(state: Project, prefix: str) -> str:
     return state.corrections.full_id(prefix)
 
 
-def _holding(state: Project, text: str) -> set[str]:
-    if not text.strip():
-        raise WrongCallError("the text to look for is empty")
-    ids = {
+def _holding(state: Project, text: TextErasure) -> set[str]:
+    return {
         event.id
         for event in state.journal.events(Topic.CORRECTIONS)
         if isinstance(event.data, CorrectionCaptured)
-        and any(text.casefold() in held.casefold() for held in _texts_of(event.data))
+        and any(map(text.is_in, _texts_of(event.data)))
     }
-    if not ids:
-        raise RulewheelError(f"no correction of project {state.name} holds that text")
-    return ids
 
 
 def _texts_of(correction: CorrectionCaptured) -> Iterator[str]:

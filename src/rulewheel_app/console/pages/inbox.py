@@ -1,5 +1,6 @@
 """The pending proposals, and deciding them."""
 
+from http import HTTPStatus
 from typing import Literal
 
 from fastapi import APIRouter, Response
@@ -56,7 +57,8 @@ def decide(
         else:
             # A stale digest is sent too, so that its refusal is on the record.
             review.approve(found, form["digest"] or "none")
-            sync_for_server(visit.workspace)
+            if unwritten := sync_for_server(visit.workspace):
+                return _alone(visit, found.id, Failure(HTTPStatus.CONFLICT, unwritten))
     except RulewheelError as refusal:
         return _alone(
             visit, found.id, _explained(refusal, action, found, form["digest"]), open_=action

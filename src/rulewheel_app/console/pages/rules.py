@@ -1,6 +1,7 @@
 """Finding rules, reading one, judging its findings and changing it."""
 
 from functools import partial
+from http import HTTPStatus
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
@@ -61,7 +62,8 @@ def judge(
         findings.judge(visit.workspace, finding_id, said == "true", rule_id=rule_id)
     except RulewheelError as refusal:
         return _page(visit, rule_id, failure(refusal), status, number)
-    sync_for_server(visit.workspace)
+    if unwritten := sync_for_server(visit.workspace):
+        return _page(visit, rule_id, Failure(HTTPStatus.CONFLICT, unwritten), status, number)
     return see(visit.link(f"/rules/{rule_id}", "findings", status=status, number=number))
 
 
@@ -83,7 +85,9 @@ def change(
             getattr(lifecycle, action)(reason)
     except RulewheelError as refusal:
         return _page(visit, rule_id, failure(refusal), opened=action)
-    sync_for_server(visit.workspace)
+    if unwritten := sync_for_server(visit.workspace):
+        visit.form.clear()  # it was saved, so it is not given back as lost
+        return _page(visit, rule_id, Failure(HTTPStatus.CONFLICT, unwritten))
     return see(visit.link(f"/rules/{lifecycle.rule.id}"))
 
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from rulewheel.errors import BadInputError
 from rulewheel.events.admission import admit
 from rulewheel.events.envelope import Event, Payload, Topic
-from rulewheel.events.forgetting import REWRITTEN, Tombstone
+from rulewheel.events.forgetting import REWRITTEN, ForgetText, Tombstone
 from rulewheel.events.housekeeping import Housekeeping
 from rulewheel.events.wire import PAYLOADS, decode
 from rulewheel_app.http.callers import Caller, Producer
@@ -69,7 +69,9 @@ def _admitted(caller: Caller, written: object) -> Event[Payload]:
     if not isinstance(written, dict):
         raise HTTPException(422, "an event must be a JSON object")
     payload = PAYLOADS.get(str(written.get("type")))
-    if payload and (payload.TOPIC not in INPUTS or issubclass(payload, Tombstone | Housekeeping)):
+    if payload and (
+        payload.TOPIC not in INPUTS or issubclass(payload, Tombstone | ForgetText | Housekeeping)
+    ):
         raise HTTPException(403, f"only Rulewheel's processors write {payload.TYPE}")
     if written.get("source") == REWRITTEN:
         raise HTTPException(403, f"only Rulewheel's processors write as {REWRITTEN}")

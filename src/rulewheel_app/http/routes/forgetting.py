@@ -5,7 +5,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from rulewheel.values import Name
 from rulewheel_app.http.callers import Maintainer
-from rulewheel_app.http.problems import looking_up
+from rulewheel_app.http.problems import Written, looking_up
 from rulewheel_app.services import forgetting
 from rulewheel_app.services.forgetting import Loss
 from rulewheel_app.services.syncing import sync_for_server
@@ -20,14 +20,18 @@ class Forgetting(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     correction_ids: list[Name] = []
-    containing: str | None = Field(None, description="Every correction that holds this text.")
+    containing: str | None = Field(None, description="This text, wherever it is stored.")
     whole_project: bool = False
     dry_run: bool = Field(False, description="Only say what would go.")
     project_id: Name | None = None
 
 
+class Lost(Written, Loss):
+    pass
+
+
 @router.post("/forget")
-def forget(caller: Maintainer, body: Forgetting) -> Loss:
+def forget(caller: Maintainer, body: Forgetting) -> Lost:
     """It cannot be undone."""
     if body.whole_project == (bool(body.correction_ids) or body.containing is not None):
         raise HTTPException(422, "give correction_ids or containing, or else whole_project")
@@ -41,7 +45,6 @@ def forget(caller: Maintainer, body: Forgetting) -> Loss:
         else:
             loss = forgetting.loss_of(workspace, body.correction_ids, body.containing)
     if not body.dry_run:
-        forgetting.forget(workspace, loss)
-        if not body.whole_project:
-            sync_for_server(workspace)
-    return loss
+        forgetting.forget(workspace, loss, body.containing)
+    unwritten = None if body.dry_run or body.whole_project else sync_for_server(workspace)
+    return Lost(**dict(loss), files_not_written=unwritten)

@@ -8,7 +8,7 @@ from rulewheel.rules import Maturity, Rationale, Rule, Statement
 from rulewheel.values import Name
 from rulewheel_app.http.callers import Caller, Maintainer, Producer, Reader
 from rulewheel_app.http.paging import Items, Page, Paging
-from rulewheel_app.http.problems import looking_up
+from rulewheel_app.http.problems import Written, looking_up
 from rulewheel_app.services import findings, judging
 from rulewheel_app.services.findings import FindingView
 from rulewheel_app.services.lifecycle import Lifecycle, Move, graduate_now
@@ -37,36 +37,47 @@ class Judgement(BaseModel):
     rule_id: Name | None = None
 
 
+class ChangedRule(Written, RuleView):
+    pass
+
+
+class JudgedFinding(Written, FindingView):
+    pass
+
+
+class Moves(Written, Items[Move]):
+    pass
+
+
 @router.post("/rules/graduate")
-def graduate(caller: Maintainer) -> Items[Move]:
+def graduate(caller: Maintainer) -> Moves:
     """Run `auto_promote_rules` now."""
     made = graduate_now(workspace := caller.workspace())
-    sync_for_server(workspace)
-    return Items(items=made, total=len(made))
+    return Moves(items=made, total=len(made), files_not_written=sync_for_server(workspace))
 
 
 @router.post("/rules/{rule_id}/promote")
-def promote(caller: Maintainer, rule_id: str, body: Regrading) -> RuleView:
+def promote(caller: Maintainer, rule_id: str, body: Regrading) -> ChangedRule:
     return _synced(caller, _lifecycle(caller, rule_id).promote(body.reason, body.to))
 
 
 @router.post("/rules/{rule_id}/demote")
-def demote(caller: Maintainer, rule_id: str, body: Regrading) -> RuleView:
+def demote(caller: Maintainer, rule_id: str, body: Regrading) -> ChangedRule:
     return _synced(caller, _lifecycle(caller, rule_id).demote(body.reason, body.to))
 
 
 @router.post("/rules/{rule_id}/edit")
-def edit(caller: Maintainer, rule_id: str, body: Revision) -> RuleView:
+def edit(caller: Maintainer, rule_id: str, body: Revision) -> ChangedRule:
     return _synced(caller, _lifecycle(caller, rule_id).edit(body.reason, body.changes))
 
 
 @router.post("/rules/{rule_id}/retire")
-def retire(caller: Maintainer, rule_id: str, body: Reasoned) -> RuleView:
+def retire(caller: Maintainer, rule_id: str, body: Reasoned) -> ChangedRule:
     return _synced(caller, _lifecycle(caller, rule_id).retire(body.reason))
 
 
 @router.post("/rules/{rule_id}/restore")
-def restore(caller: Maintainer, rule_id: str, body: Reasoned) -> RuleView:
+def restore(caller: Maintainer, rule_id: str, body: Reasoned) -> ChangedRule:
     return _synced(caller, _lifecycle(caller, rule_id).restore(body.reason))
 
 
@@ -83,13 +94,12 @@ def list_findings(
 
 
 @router.post("/findings/{finding_id}/judge")
-def judge(caller: Maintainer, finding_id: str, body: Judgement) -> FindingView:
+def judge(caller: Maintainer, finding_id: str, body: Judgement) -> JudgedFinding:
     workspace = caller.workspace()
     with workspace.reading() as state, looking_up():
         findings.finding_named(state, finding_id, body.rule_id)
     view = findings.judge(workspace, finding_id, body.correct, body.reason, body.rule_id)
-    sync_for_server(workspace)
-    return view
+    return JudgedFinding(**dict(view), files_not_written=sync_for_server(workspace))
 
 
 @router.post("/findings/{finding_id}/challenge", status_code=202)
@@ -106,7 +116,7 @@ def _lifecycle(caller: Caller, rule_id: str) -> Lifecycle:
         return Lifecycle(caller.workspace(), rule_id)
 
 
-def _synced(caller: Caller, rule: Rule) -> RuleView:
-    sync_for_server(workspace := caller.workspace())
+def _synced(caller: Caller, rule: Rule) -> ChangedRule:
+    unwritten = sync_for_server(workspace := caller.workspace())
     with workspace.reading() as state:
-        return rule_views(state, [rule])[0]
+        return ChangedRule(**dict(rule_views(state, [rule])[0]), files_not_written=unwritten)

@@ -12,7 +12,7 @@ from rulewheel.rules import Maturity, Rationale
 from rulewheel.values import Name
 from rulewheel_app.http.callers import Maintainer, Reader
 from rulewheel_app.http.paging import Page, Paging
-from rulewheel_app.http.problems import Problem, looking_up
+from rulewheel_app.http.problems import Problem, Written, looking_up
 from rulewheel_app.services.previews import Preview, previews_of
 from rulewheel_app.services.reviewing import Review
 from rulewheel_app.services.syncing import sync_for_server
@@ -35,7 +35,7 @@ class Dismissed(BaseModel):
     status: Status
 
 
-class Approved(Dismissed):
+class Approved(Written, Dismissed):
     rule_id: str
     maturity_level: Maturity
 
@@ -87,12 +87,12 @@ def approve(
         if preview.status is Status.PENDING and preview.digest != body.digest:
             return _preview_needed(str(refusal), preview)
         raise
-    sync_for_server(review.workspace)
     return Approved(
         proposal_id=proposal.id,
         status=Status.APPROVED,
         rule_id=rule.id,
         maturity_level=rule.maturity,
+        files_not_written=sync_for_server(review.workspace),
     )
 
 
