@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
+from pathlib import Path
 from typing import cast
 
 from pydantic import SecretStr
@@ -13,7 +14,9 @@ from rulewheel.errors import OutageError, WrongCallError
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.events.wire import decode
+from rulewheel.learning.synthesis.trial import Trial
 from rulewheel.models import Embedder, Writer
+from rulewheel.rules import RuleContent
 from rulewheel.topics import create_topics
 from rulewheel_app.logs.embedded import EmbeddedLog
 from rulewheel_app.logs.log import INPUTS, Log
@@ -47,8 +50,14 @@ class Deployment:
     """Models and processors are loaded on first use, so a command that only reads loads none."""
 
     def __init__(
-        self, settings: Settings, notify: Callable[[str], None], clock: Callable[[], datetime] = now
+        self,
+        settings: Settings,
+        notify: Callable[[str], None],
+        clock: Callable[[], datetime] = now,
+        folder: Path | None = None,
     ) -> None:
+        """Drafts are tried on the repository around `folder`, by default the current one."""
+        self._folder = folder or Path()
         self.settings = settings
         self.notify = notify
         self.clock: Callable[[], datetime] = (lambda: at) if (at := settings.at) else clock
@@ -151,7 +160,14 @@ class Deployment:
             meta_loop=self.settings.meta_loop,
             embedder=_embedder(self.settings, self.notify),
             writer=_writer(self.settings),
+            try_out=self._try_out,
         )
+
+    def _try_out(self, project: str, content: RuleContent) -> Trial | None:
+        from rulewheel_app.checking.repository_trial import RepositoryTrial
+
+        repository = RepositoryTrial.of(self.settings, self._folder.resolve(), project)
+        return repository.run(content) if repository else None
 
     def _set_aside(self, letters: Sequence[DeadLetter]) -> None:
         self.dead_letters.add(letters)

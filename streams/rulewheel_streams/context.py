@@ -6,6 +6,7 @@ from datetime import datetime, time
 
 from rulewheel.clusters import Thresholds
 from rulewheel.dead_letters import DeadLetter
+from rulewheel.learning.synthesis.trial import TryOut
 from rulewheel.meta.settings import MetaLoopSettings
 from rulewheel.models import Embedder, Writer
 from rulewheel.standing import Bar
@@ -29,3 +30,4 @@ class Context:
     meta_loop: MetaLoopSettings
     embedder: Embedder | None = None
     writer: Writer | None = None
+    try_out: TryOut = lambda *_: None

@@ -49,7 +49,7 @@ class InProcessRunner:
         from rulewheel_streams.lessons import Lessons
         from rulewheel_streams.wording import word_proposals
 
-        lessons = Lessons()
+        lessons = Lessons(self._context.try_out)
         while due := due_clusters(self._context, project):
             for done, cluster_id in enumerate(due, 1):
                 draft(self._context, project, cluster_id, lessons)

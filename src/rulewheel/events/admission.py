@@ -10,12 +10,12 @@ from pydantic import ValidationError
 
 from rulewheel.corrections import DiffPair, FileChange
 from rulewheel.errors import BadInputError
+from rulewheel.events.correction_secrets import without_own_secrets
 from rulewheel.events.envelope import Event, P, Payload
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.events.pasted_diffs import require_diffs, unfenced
 from rulewheel.events.verdicts import VerdictsRecorded
 from rulewheel.events.wire import check_size, encode
-from rulewheel.learning.splitting.edits import changed_files
 from rulewheel.learning.splitting.trimming import trimmings
 from rulewheel.limits import MAX_EVENT_BYTES
 from rulewheel.redaction import redact
@@ -36,8 +36,8 @@ def admit(event: Event[P]) -> Event[P]:
     except ValidationError as error:
         raise BadInputError(f"not valid once redacted: {explain(error)}") from error
     if isinstance(event.data, CorrectionCaptured):
-        changed_files(event.data.content)  # refuses diffs that change nothing
-        event = _trimmed(event, event.data)
+        correction = without_own_secrets(event.data)
+        event = _trimmed(replace(event, data=correction), correction)
     check_size(encode(event))
     return event
 

@@ -12,5 +12,6 @@ router = APIRouter(tags=["rules"])
 @router.get("/bundle")
 def get_bundle(caller: AnyRole) -> Bundle:
     """The rules in force, the most useful first. A hook's token, a producer's, may read it."""
-    with caller.workspace().reading() as state:
-        return bundle_of(state)
+    workspace = caller.workspace()
+    with workspace.reading() as state:
+        return bundle_of(state, workspace.deployment.settings.destinations)
