@@ -1,9 +1,9 @@
 - id: rulewheel-check
   name: Rulewheel rules
-  description: Runs the committed rules on what is staged.
-  entry: rulewheel check --staged
+  description: Runs the committed rules on what a commit adds, or on the files that it is given.
+  entry: rulewheel check --staged --pre-commit
   language: python
-  pass_filenames: false
+  require_serial: true
   always_run: true
   verbose: true  # or the findings of rules in shadow, which pass, would never be seen
   stages: [pre-commit]

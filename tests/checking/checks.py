@@ -12,7 +12,7 @@ NO_PRINT = ActiveCheck(
     statement="Log, do not print.",
     severity="HIGH",
     scope=(),
-    check=CodeCheck(rules=(SyntaxRule("python", {"pattern": "print($X)"}, fix="log($X)"),)),
+    check=CodeCheck(rules=(SyntaxRule("python", {"pattern": "print($X)"}, fix="str($X)"),)),
     shadow=False,
     blocks=True,
 )

@@ -108,7 +108,7 @@ def test_only_new_violations_are_fixed(repo: Repository, targets: Mode) -> None:
     repo.stage({"a.py": NEW})
     result = scan([NO_PRINT], targets([], repo.path), fix=True)
     assert (len(result.fixed), result.findings) == (1, ())
-    assert (repo.path / "a.py").read_text() == OLD + "log(new)\n"
+    assert (repo.path / "a.py").read_text() == OLD + "str(new)\n"
     assert found(targets([], repo.path)) == []
 
 
@@ -124,8 +124,8 @@ def test_a_partly_staged_file_is_left_alone(repo: Repository) -> None:
 def test_a_staged_fix_keeps_the_line_ends_that_git_converts(repo: Repository) -> None:
     repo.stage({".gitattributes": "*.py text eol=crlf\n", "a.py": "print(x)\r\n"})
     scan([NO_PRINT], staged_targets([], repo.path), fix=True)
-    assert (repo.path / "a.py").read_bytes() == b"log(x)\r\n"
-    assert repo.git("show", ":a.py") == "log(x)"
+    assert (repo.path / "a.py").read_bytes() == b"str(x)\r\n"
+    assert repo.git("show", ":a.py") == "str(x)"
 
 
 def test_a_fix_that_cannot_be_staged_is_undone(repo: Repository) -> None:

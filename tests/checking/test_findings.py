@@ -24,7 +24,7 @@ def test_a_finding_has_its_place_its_line_and_its_fix() -> None:
     (found,) = find_findings([NO_PRINT], "app.py", "# é\r\né = print(x)\r\n")
     assert (found.line, found.column, found.end_line, found.end_column) == (2, 5, 2, 13)
     assert found.line_text == "é = print(x)"
-    assert found.fix() == Fix(9, 17, "log(x)")
+    assert found.fix() == Fix(9, 17, "str(x)")
 
 
 def test_a_check_applies_only_within_its_scope_and_language() -> None:

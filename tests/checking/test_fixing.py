@@ -36,7 +36,7 @@ def test_a_fix_keeps_the_encoding_and_the_line_ends(
 ) -> None:
     file.write_bytes(mark + text.encode(encoding))
     assert [finding.column for finding in fix(file).fixed] == [1]
-    assert file.read_bytes() == mark + text.replace("print", "log").encode(encoding)
+    assert file.read_bytes() == mark + text.replace("print", "str").encode(encoding)
 
 
 def test_a_fix_keeps_the_mode_and_the_link_and_leaves_no_stray_file(file: Path) -> None:
@@ -45,7 +45,7 @@ def test_a_fix_keeps_the_mode_and_the_link_and_leaves_no_stray_file(file: Path) 
     real.chmod(0o750)
     file.symlink_to(real.name)
     fix(file)
-    assert (real.read_text(), real.stat().st_mode & 0o777) == ("log(x)\n", 0o750)
+    assert (real.read_text(), real.stat().st_mode & 0o777) == ("str(x)\n", 0o750)
     assert file.is_symlink()
     assert set(file.parent.iterdir()) == {file, real}
 
@@ -53,7 +53,7 @@ def test_a_fix_keeps_the_mode_and_the_link_and_leaves_no_stray_file(file: Path) 
 def test_nested_matches_are_all_fixed(file: Path) -> None:
     file.write_text("print(print(print(x)))\n")
     result = fix(file)
-    assert (file.read_text(), len(result.fixed), result.findings) == ("log(log(log(x)))\n", 3, ())
+    assert (file.read_text(), len(result.fixed), result.findings) == ("str(str(str(x)))\n", 3, ())
 
 
 def test_remaining_findings_have_their_lines_after_the_fix(file: Path) -> None:
@@ -76,9 +76,9 @@ def test_an_unsafe_fix_is_left_for_a_person(file: Path) -> None:
 @pytest.mark.parametrize(
     ("checks", "mode", "reason"),
     [
-        ([NO_PRINT, pattern("log($X)", "print($X)")], 0o644, "never settle"),
+        ([NO_PRINT, pattern("str($X)", "print($X)")], 0o644, "never settle"),
         ([pattern("print($X)", "print(print($X))")], 0o644, "never settle"),
-        ([phrase("print", "打印")], 0o644, "cannot hold the fix"),
+        ([phrase("print", "str.打印")], 0o644, "cannot hold the fix"),
         ([NO_PRINT], 0o444, "read-only"),
     ],
 )

@@ -22,7 +22,7 @@ def test_text_has_a_line_a_finding_and_a_summary(tmp_path: Path) -> None:
         "app.py:1:5: Log, do not print. [9876fedc, pending]",
         "app.py:1:5: Log, do not print. [ab12cd34, blocking, fixable]",
         "app.py:1:5: Log, do not print. [cafe0000, shadow, fixable]",
-        "cut.py: skipped: it is not valid utf-16-le",
+        "cut.py: skipped: it is not valid utf-16-le [blocking]",
         "3 findings in 1 file checked, 1 blocking, 2 fixable with --fix, 3 suppressed, 1 skipped.",
     ]
 

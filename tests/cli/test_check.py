@@ -38,7 +38,7 @@ def test_diff_and_staged_report_only_what_is_new(cli: Cli, repository: Repositor
 def test_fix_mends_the_file(cli: Cli) -> None:
     cli.learn(utcnows())
     cli.write({"new.py": MISTAKE})
-    assert cli.findings("new.py", "--fix") == []
+    assert cli.findings("new.py", "--fix", "--unsafe-fixes") == []
     assert "stamp = datetime.now(UTC)" in (cli.folder / "new.py").read_text()
 
 

@@ -41,7 +41,10 @@ def test_a_fix_that_finds_no_room_leaves_the_file_whole(cli: Cli) -> None:
     cli.learn(utcnows())
     cli.write({"app/a.py": MISTAKE + LONG})
     with room_for(len(LONG)):
-        assert "not fixed: cannot write it" in cli.run("check", "--fix", "app").stdout
+        assert (
+            "not fixed: cannot write it"
+            in cli.run("check", "--fix", "--unsafe-fixes", "app").stdout
+        )
     assert [file.read_text() for file in (cli.folder / "app").iterdir()] == [MISTAKE + LONG]
 
 

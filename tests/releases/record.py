@@ -55,7 +55,7 @@ def live(cli: Cli) -> None:
     cli.ok("rules", "retire", guidance, *why)
     cli.write({"app/one.py": MISTAKE, "app/two.py": MISTAKE})
     cli.run("check", "--diff")
-    cli.ok("check", "--fix")
+    cli.ok("check", "--fix", "--unsafe-fixes")
     cli.ok("findings", "judge", cli.items("findings")[0]["id"], "false", *why)
     cli.ok("record", "task", "failed", "--id", "one")
     cli.ok("meta", "run")

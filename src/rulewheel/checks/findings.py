@@ -1,12 +1,13 @@
 """Running the active checks on one file's text."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
 
 from rulewheel.checks.checklist import Checklist
-from rulewheel.checks.fixing import Fix, fix_for
+from rulewheel.checks.fixer import Fixer
+from rulewheel.checks.fixing import Fix
 from rulewheel.checks.generated import managed_lines
 from rulewheel.checks.hit import Hit
 from rulewheel.checks.kinds import Check, CodeCheck, CommandCheck
@@ -15,7 +16,7 @@ from rulewheel.checks.scope import in_scope
 from rulewheel.checks.snippets import Snippet, snippet_of
 from rulewheel.checks.suppression import Suppressions
 from rulewheel.ids import content_id
-from rulewheel.syntax.languages import family_of, language_of
+from rulewheel.syntax.languages import EXTENSIONS, family_of, language_in, language_of
 from rulewheel.syntax.source import Source
 
 _LEAD_CHARS = 200
@@ -44,9 +45,10 @@ class ActiveCheck:
     def pending(self) -> bool:
         return self.rule_id is None
 
-    def applies_to(self, path: str) -> bool:
-        """Whether it could flag anything in this file, told without reading the file."""
-        return _can_read(self.check, language_of(path)) and in_scope(self.scope, path)
+    def applies_to(self, path: str, start: str = "") -> bool:
+        """Whether it could flag anything in this file, told from no more than its `start`."""
+        language = language_in(path, start)
+        return _can_read(self.check, language) and _covers(self.scope, path, language)
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,7 @@ class Finding:
     """A place that a check flagged. Lines and columns count characters from 1.
 
     `path` is for showing, and `repo_path` is relative to the repository. The end is exclusive.
-    `fixer` is there when the check offers a fix, and gives None if that is unsafe here. It
-    parses the file again, and keeps the file's tree alive.
+    `fixer` is there when the check offers a fix. It keeps the file's tree alive.
     """
 
     check: ActiveCheck
@@ -70,7 +71,7 @@ class Finding:
     suppressed: bool
     fixable: bool
     snippet: Snippet | None = None
-    fixer: Callable[[], Fix | None] | None = field(default=None, compare=False, repr=False)
+    fixer: Fixer | None = field(default=None, compare=False, repr=False)
 
     @property
     def blocks(self) -> bool:
@@ -82,7 +83,7 @@ class Finding:
         return _finding_id(repo, self.fingerprint)
 
     def fix(self) -> Fix | None:
-        return self.fixer() if self.fixer else None
+        return self.fixer.alone() if self.fixer else None
 
 
 def find_findings(
@@ -104,15 +105,15 @@ class Checker:
         self._readers = cache(self._readers_by_scope)
         self._checklist = cache(partial(Checklist, [each.check for each in self._checks]))
 
-    def ids_for(self, path: str) -> set[str]:
+    def ids_for(self, path: str, start: str = "") -> set[str]:
         """Of the checks that apply to the file."""
-        return {self._ids[index] for index in self._chosen(path)}
+        return {self._ids[index] for index in self._chosen(path, language_in(path, start))}
 
     def find(self, path: str, text: str, earlier: str | None = None) -> list[Finding]:
         """As `find_findings`."""
-        if not (chosen := self._chosen(path)):
+        if not (chosen := self._chosen(path, language := language_in(path, text))):
             return []
-        now, before = _File(path, text), _File(path, earlier or "")
+        now, before = _File(path, text, language), _File(path, earlier or "", language)
         checklist = self._checklist(now.source.language)
         hits = checklist.hits(chosen, now.source)
         old_hits = checklist.hits(list(hits), before.source) if earlier else {}
@@ -125,9 +126,9 @@ class Checker:
         findings = [found for found in findings if found.line not in managed]
         return sorted(findings, key=lambda found: (found.line, found.column, found.check.id))
 
-    def _chosen(self, path: str) -> list[int]:
-        readers = self._readers(language_of(path)).items()
-        return [index for scope, indices in readers if in_scope(scope, path) for index in indices]
+    def _chosen(self, path: str, language: str | None) -> list[int]:
+        readers = self._readers(language).items()
+        return [i for scope, indices in readers if _covers(scope, path, language) for i in indices]
 
     def _readers_by_scope(self, language: str | None) -> dict[tuple[str, ...], list[int]]:
         readers: dict[tuple[str, ...], list[int]] = {}
@@ -140,9 +141,9 @@ class Checker:
 class _File:
     """What the checks share. Nothing is parsed until one needs it."""
 
-    def __init__(self, path: str, text: str) -> None:
+    def __init__(self, path: str, text: str, language: str | None) -> None:
         self.path = path
-        self.source = source = Source.of_file(path, text)
+        self.source = source = Source(text, language)
         # One copy of a line, however many findings a minified file has on it.
         self.line = cache(lambda number: source.line(number).removesuffix("\r"))
         self._suppressions = Suppressions(source)
@@ -185,9 +186,19 @@ def _findings_of(
             suppressed=violation.suppressed,
             fixable=fixable,
             snippet=snippet_of(hit, source),
-            fixer=partial(fix_for, hit, source) if fixable else None,
+            fixer=Fixer(hit, source) if fixable else None,
         )
         occurrences[identity] += 1
+
+
+def _covers(scope: tuple[str, ...], path: str, language: str | None) -> bool:
+    """`*.py` stands for the language, so it covers a script too, unless that is excluded."""
+    if in_scope(scope, path):
+        return True
+    if language is None or language_of(path):
+        return False
+    exclusions = tuple(glob for glob in scope if glob.startswith("!"))
+    return in_scope(scope, path + EXTENSIONS[language][0]) and in_scope(("*", *exclusions), path)
 
 
 def _can_read(check: Check, language: str | None) -> bool:

@@ -20,7 +20,8 @@ def block_markers(text: str) -> list[re.Match[str]]:
     found = list(MARKER.finditer(text))
     if not (found and _MAY_HOLD_CODE.search(text)):
         return found
-    spans, markers = _code_spans(text), []
+    spans = _code_spans(text)
+    markers: list[re.Match[str]] = []
     for marker, following in zip(found, [*found[1:], None], strict=True):
         at = bisect_right(spans, marker.start(), key=lambda span: span[0])
         end, is_closed = spans[at - 1][1:] if at else (0, True)

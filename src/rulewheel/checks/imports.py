@@ -1,6 +1,7 @@
 """Adding the imports that a fix needs."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from ast_grep_py import SgNode
@@ -43,7 +44,9 @@ def _declares(top: list[SgNode], names: str) -> bool:
 
 def _provides(present: str, wanted: str) -> bool:
     have, need = (re.findall(r"[\w./@-]+", text) for text in (present, wanted))
-    return have[:1] == need[:1] and set(need) <= set(have) and ("as" in have) == ("as" in need)
+    # By count, as `from datetime import UTC` does not provide `from datetime import datetime`.
+    is_within = Counter(need) <= Counter(have)
+    return have[:1] == need[:1] and is_within and ("as" in have) == ("as" in need)
 
 
 def _extended(source: Source, statement: str, top: list[SgNode]) -> Source | None:

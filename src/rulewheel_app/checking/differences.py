@@ -52,6 +52,11 @@ def work_tree_differences(root: Path, base: str | None) -> list[Difference]:
     ]
 
 
+def has_tracked_changes(root: Path, staged: bool) -> bool:
+    command = ("diff", "--name-only", "-z", *["--cached"] * staged)
+    return bool(run_git(root, *command, baseline(root, None), "--"))
+
+
 def _changes(root: Path, base: str | None, *options: str) -> list[Change]:
     command = ("diff-index", "--raw", "-z", "--no-abbrev", "-M", "--ignore-submodules", *options)
     output = run_git(root, *command, baseline(root, base), "--")

@@ -35,7 +35,7 @@ def scan_excerpts(checks: Sequence[ActiveCheck], excerpts: Sequence[Excerpt]) ->
     seen: Counter[str] = Counter()
     for excerpt in excerpts:
         path = repo_path_of(excerpt.path)
-        applying = [check for check in checks if check.applies_to(path)]
+        applying = [check for check in checks if check.applies_to(path, excerpt.content)]
         for check in applying:
             paths[check.id].add(path)
         for finding in _findings(applying, path, excerpt) if applying else ():

@@ -79,6 +79,21 @@ def read_file(file: Path) -> bytes:
     return data
 
 
+def read_start(file: Path, size: int) -> bytes:
+    """Empty if it cannot be read."""
+    with suppress(OSError):
+        if file.is_file():
+            with file.open("rb") as stream:
+                return stream.read(size)
+    return b""
+
+
+def is_mostly_text(data: bytes) -> bool:
+    start = data[:_SNIFFED_BYTES]
+    letters = "".join(start.decode(errors="replace").split())
+    return 5 * sum(c == "\ufffd" or not c.isprintable() for c in letters) < len(letters)
+
+
 def replace_file(file: Path, old: bytes, new: bytes) -> None:
     """All at once, through any link, and only if the file still holds `old`."""
     real = file.resolve()

@@ -1,8 +1,10 @@
 """A scan as text, as JSON and as SARIF 2.1.0. Each report ends with a line feed."""
 
 import json
+from dataclasses import asdict
 
 from rulewheel.checks.findings import Finding
+from rulewheel_app.checking.base_rules import DroppedRule
 from rulewheel_app.checking.sarif import sarif_log
 from rulewheel_app.checking.scan import Scan
 from rulewheel_app.terminal import SHORT_ID, counted, inert
@@ -12,7 +14,8 @@ def text_report(scan: Scan) -> str:
     """Plain text: it may hold square brackets, so it must not be printed as markup."""
     lines = [
         *map(_line, scan.findings),
-        *(f"{each.path}: skipped: {each.reason}" for each in scan.skipped),
+        *(f"{s.path}: skipped: {s.reason}{' [blocking]' * s.blocks}" for s in scan.skipped),
+        *map(dropped_line, scan.dropped),
         *(f"{each.path}: not fixed: {each.reason}" for each in scan.unfixed),
         _summary(scan),
     ]
@@ -24,7 +27,11 @@ def json_report(scan: Scan, repo: str | None = None) -> str:
         "findings": [_fields(finding, repo) for finding in scan.findings],
         "fixed": [_fields(finding, repo) for finding in scan.fixed],
         "suppressed": len(scan.suppressed),
-        "skipped": [{"path": each.path, "reason": each.reason} for each in scan.skipped],
+        "skipped": [asdict(each) for each in scan.skipped],
+        "dropped_rules": [
+            {"rule_id": each.check.id, "reason": each.reason, "blocks": each.enforced}
+            for each in scan.dropped
+        ],
         "unfixed": [{"path": each.path, "reason": each.reason} for each in scan.unfixed],
         "files": scan.files,
     }
@@ -53,6 +60,11 @@ def _line(finding: Finding) -> str:
     tags = ", ".join([check.id[:SHORT_ID], *(mark for mark, on in marks.items() if on)])
     statement = " ".join(check.statement.split())
     return f"{finding.path}:{finding.line}:{finding.column}: {statement} [{tags}]"
+
+
+def dropped_line(rule: DroppedRule) -> str:
+    name = f"rule {rule.check.id[:SHORT_ID]} ({' '.join(rule.check.statement.split())})"
+    return f"{name}: {rule.reason}{' [blocking]' * rule.enforced}"
 
 
 def _summary(scan: Scan) -> str:

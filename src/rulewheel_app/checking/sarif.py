@@ -15,7 +15,7 @@ def sarif_log(scan: Scan) -> _Json:
     indexes = {name: index for index, name in enumerate(checks)}
     notices = [
         {
-            "level": "warning",
+            "level": "error" if each.blocks else "warning",
             "message": _message(f"{outcome}: {each.reason}"),
             "locations": [{"physicalLocation": {"artifactLocation": {"uri": _uri(each.path)}}}],
         }

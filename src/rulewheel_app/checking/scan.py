@@ -1,8 +1,9 @@
 """Running the checks over the targets."""
 
 import hashlib
+import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -10,19 +11,25 @@ from pathlib import Path
 from rulewheel.checks.findings import ActiveCheck, Checker, Finding
 from rulewheel.ids import content_id
 from rulewheel.limits import MAX_CHECKED_FILE_BYTES
+from rulewheel.syntax.languages import language_in
+from rulewheel_app.checking.base_rules import DroppedRule
 from rulewheel_app.checking.files import (
     TOO_LARGE,
     TextFile,
     UncheckableError,
     UnfixableError,
     as_text,
+    is_mostly_text,
     read_file,
+    read_start,
     replace_file,
 )
 from rulewheel_app.checking.repairing import may_fix, repaired
 from rulewheel_app.checking.targets import Skipped, Target, Targets
 from rulewheel_app.checking.workers import Version, as_reported, found_in
 from rulewheel_app.git import BlobReader, GitRefusedError, Unread, git_line, run_git
+
+_START_BYTES = 256
 
 
 @dataclass(frozen=True)
@@ -43,16 +50,29 @@ class Scan:
     files: int
     evaluated: Counter[str]
     content_id: str
+    dropped: tuple[DroppedRule, ...] = ()
 
     @property
     def blocks(self) -> bool:
-        return any(finding.blocks for finding in self.findings)
+        unseen = any(each.blocks for each in self.skipped)
+        return (
+            unseen or any(f.blocks for f in self.findings) or any(d.enforced for d in self.dropped)
+        )
 
 
-def scan(checks: Sequence[ActiveCheck], targets: Targets, *, fix: bool = False) -> Scan:
-    """A file that no check applies to is not read, and counts nowhere."""
+def scan(
+    checks: Sequence[ActiveCheck],
+    targets: Targets,
+    *,
+    fix: bool = False,
+    withheld: Collection[str] = (),
+) -> Scan:
+    """A file that no check applies to counts nowhere. `withheld` checks, by id, fix nothing."""
+    blocking = {c.id for c in checks if c.blocks and not (c.shadow or c.pending)}
     with BlobReader(targets.repository, MAX_CHECKED_FILE_BYTES) as blobs:
-        run = _Run(Checker(checks), targets.repository, blobs, list(targets.skipped))
+        run = _Run(
+            Checker(checks), targets.repository, blobs, list(targets.skipped), blocking, withheld
+        )
         if fix:  # one at a time: two paths may lead to one file
             for read in run.read(targets.files):
                 run.repair(read)
@@ -60,7 +80,7 @@ def scan(checks: Sequence[ActiveCheck], targets: Targets, *, fix: bool = False) 
             run.found = found_in((read.version for read in run.read(targets.files)), checks)
     return Scan(
         checks=tuple(checks),
-        findings=tuple(finding for finding in run.found if not finding.suppressed),
+        findings=tuple(run.offered(f) for f in run.found if not f.suppressed),
         fixed=tuple(run.fixed),
         suppressed=tuple(finding for finding in run.found if finding.suppressed),
         skipped=tuple(run.skipped),
@@ -85,6 +105,8 @@ class _Run:
     repository: Path
     blobs: BlobReader
     skipped: list[Skipped]
+    blocking: set[str]
+    withheld: Collection[str]
     found: list[Finding] = field(default_factory=list)
     fixed: list[Finding] = field(default_factory=list)
     unfixed: list[Skipped] = field(default_factory=list)
@@ -93,35 +115,70 @@ class _Run:
 
     def read(self, targets: Iterable[Target]) -> Iterator[_Read]:
         for target in targets:
+            ids = self.checker.ids_for(target.repo_path)
             try:
-                if (ids := self.checker.ids_for(target.repo_path)) and (read := self._read(target)):
+                if language_in(target.repo_path, "") is None:
+                    ids = self.checker.ids_for(target.repo_path, self._start(target))
+                if not ids:
+                    self._pass_over(target, "no rule's check applies to it")
+                elif read := self._read(target):
                     digest = hashlib.sha256(read.file.text.encode()).hexdigest()
                     self.contents.append((target.repo_path, digest, target.earlier_blob))
                     self.evaluated.update(ids)
                     yield read
             except UncheckableError as error:
-                self.skipped.append(Skipped(target.path, str(error)))
+                blocks = not self.blocking.isdisjoint(ids)
+                self.skipped.append(Skipped(target.path, str(error), blocks))
+
+    def offered(self, finding: Finding) -> Finding:
+        return replace(finding, fixable=False) if finding.check.id in self.withheld else finding
 
     def repair(self, read: _Read) -> None:
-        target = read.target
-        find = partial(self.checker.find, target.repo_path, earlier=read.version.earlier)
-        findings, tried = find(read.file.text), False
+        target, text = read.target, read.file.text
+
+        def find(text: str) -> list[Finding]:
+            found = self.checker.find(target.repo_path, text, read.version.earlier)
+            return list(map(self.offered, found))
+
+        findings, tried = find(text), False
         if any(map(may_fix, findings)):
             try:
-                text, fixed = repaired(target.repo_path, read.file.text, find)
+                text, fixed, faults = repaired(text, language_in(target.repo_path, text), find)
                 if fixed:
                     self._write(target, read.data, read.file, text)
                     self.fixed += [replace(f, path=target.path, fixer=None) for f in fixed]
                     findings = find(text)
+                self.unfixed += [Skipped(target.path, fault) for fault in faults]
                 tried = True
             except UnfixableError as error:
                 self.unfixed.append(Skipped(target.path, str(error)))
         self.found += [as_reported(finding, target.path, tried) for finding in findings]
 
+    def _pass_over(self, target: Target, reason: str) -> None:
+        if target.named:
+            self.skipped.append(Skipped(target.path, reason))
+
+    def _start(self, target: Target) -> str:
+        """Enough to show a script's interpreter."""
+        data = self.blobs.read(target.staged_blob) if target.staged_blob else None
+        start = (
+            data[:_START_BYTES]
+            if isinstance(data, bytes)
+            else read_start(target.file, _START_BYTES)
+        )
+        return start.decode(errors="replace")
+
     def _read(self, target: Target) -> _Read | None:
         """None for a binary file, or one that has not changed."""
         data = self._blob(target.staged_blob) if target.staged_blob else read_file(target.file)
-        if (file := as_text(data)) is None or (earlier := self._earlier(target)) == file.text:
+        if (file := as_text(data)) is None:
+            # One stray byte must not hide code. A video may end in `.ts` too, though.
+            if language_in(target.repo_path, "") and is_mostly_text(data):
+                raise UncheckableError("it holds a NUL byte")
+            self._pass_over(target, "it is binary")
+            return None
+        if (earlier := self._earlier(target)) == file.text:
+            self._pass_over(target, "it is no part of the change")
             return None
         return _Read(target, data, file, Version(target.path, target.repo_path, file.text, earlier))
 
@@ -140,6 +197,9 @@ class _Run:
         if target.staged_blob is None:
             replace_file(target.file, data, file.encoded(text))
             return
+        if Path(os.environ.get("GIT_INDEX_FILE", "")).name.startswith("next-index"):
+            # Git commits those from a second index. The real one would keep the mistake.
+            raise UnfixableError("git is committing named paths: `git add` it, and name none")
         on_disk, file = self._as_staged(target, data, file)
         fixed = file.encoded(text)
         replace_file(target.file, on_disk, fixed)

@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rulewheel.errors import WrongCallError
+from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel_app.checking.differences import (
     Difference,
     staged_differences,
@@ -14,7 +14,9 @@ from rulewheel_app.checking.differences import (
 from rulewheel_app.checking.walking import UNCHECKED_FOLDERS, walk
 from rulewheel_app.committed import top_of
 from rulewheel_app.destinations.scoped import is_scoped_file
-from rulewheel_app.git import GitRefusedError, git_line
+from rulewheel_app.git import GitRefusedError, git_line, run_git
+
+_GENERATED = "it is generated from the rules"
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Target:
     """`path` is for showing, and scopes are matched on `repo_path`.
 
     With a `staged_blob`, that is checked in place of the file. With an `earlier_blob`, only the
-    violations that it lacks count.
+    violations that it lacks count. One that is `named` is reported if it is not checked.
     """
 
     path: str
@@ -30,12 +32,16 @@ class Target:
     file: Path
     staged_blob: str | None = None
     earlier_blob: str | None = None
+    named: bool = False
 
 
 @dataclass(frozen=True)
 class Skipped:
+    """It `blocks` if a rule that blocks might have found something there."""
+
     path: str
     reason: str
+    blocks: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,6 +67,8 @@ def path_targets(paths: Sequence[str], cwd: Path) -> Targets:
                 skipped.append(found)
             elif not _is_generated(found.repo_path):
                 files.setdefault(found.file, found)
+            elif found.named:
+                skipped.append(Skipped(found.path, _GENERATED))
     return Targets(tuple(files.values()), tuple(skipped), cwd)
 
 
@@ -74,6 +82,25 @@ def staged_targets(paths: Sequence[str], cwd: Path, base: str | None = None) -> 
     """What the index changes against HEAD, or against HEAD's merge base with `base`."""
     root = _work_tree(cwd)
     return _narrowed(staged_differences(root, base), paths, root, cwd.resolve())
+
+
+def pre_commit_targets(paths: Sequence[str], cwd: Path) -> tuple[Targets, bool]:
+    """pre-commit names files, but not why. Also whether they are compared with a commit.
+
+    In a commit only what is new counts. Other files, as with `--all-files`, count whole.
+    """
+    if base := os.environ.get("PRE_COMMIT_FROM_REF"):
+        chosen, compared = diff_targets(paths, cwd, base), True
+    else:
+        chosen = staged_targets(paths, cwd)
+        unstaged = os.fsdecode(run_git(chosen.repository, "diff", "--name-only", "-z")).split("\0")
+        is_staged = not chosen.skipped and {t.repo_path for t in chosen.files}.isdisjoint(unstaged)
+        compared = is_staged or not paths or "GIT_INDEX_FILE" in os.environ
+        chosen = chosen if compared else path_targets(paths, cwd)
+    # Nobody chose these names, so a file that no rule concerns is not worth a line.
+    files = tuple(replace(target, named=False) for target in chosen.files)
+    skipped = tuple(each for each in chosen.skipped if each.reason != _GENERATED)
+    return Targets(files, skipped, chosen.repository), compared
 
 
 def _is_generated(repo_path: str) -> bool:
@@ -93,7 +120,7 @@ def _located(given: str, cwd: Path) -> Path:
 
 def _under(place: Path, given: str, cwd: Path) -> Iterator[Target | Skipped]:
     if not os.path.isdir(place):  # noqa: PTH112
-        yield Target(given, _relative(place, top_of(place.parent) or cwd), place)
+        yield Target(given, _relative(place, top_of(place.parent) or cwd), place, named=True)
         return
     prefix = given if not given or given.endswith(("/", os.sep)) else f"{given}/"
     top = top_of(place) or cwd
@@ -103,6 +130,17 @@ def _under(place: Path, given: str, cwd: Path) -> Iterator[Target | Skipped]:
             yield Skipped(path, entry.failure)
         else:
             yield Target(path, _relative(entry.path, entry.repository or top), entry.path)
+    for path in _tracked_though_ignored(place):
+        if (file := place / path).is_file() and not file.is_symlink():
+            yield Target(prefix + path, _relative(file, top), file)
+
+
+def _tracked_though_ignored(folder: Path) -> list[str]:
+    try:
+        listing = run_git(folder, "ls-files", "--cached", "--ignored", "--exclude-standard", "-z")
+    except RulewheelError:
+        return []
+    return os.fsdecode(listing).split("\0")[:-1]
 
 
 def _work_tree(cwd: Path) -> Path:
@@ -127,12 +165,16 @@ def _narrowed(
         if each.unmerged:
             skipped.append(Skipped(path, "it has an unresolved merge conflict"))
         else:
-            files.append(Target(path, each.path, file, each.staged_blob, each.earlier_blob))
+            files.append(
+                Target(path, each.path, file, each.staged_blob, each.earlier_blob, file in places)
+            )
     for place, given in places.items():
         if place not in matched and not os.path.lexists(place):
             raise WrongCallError(f"no such file or folder: {given}")
         if not (place.is_relative_to(root) or root.is_relative_to(place)):
             raise WrongCallError(f"{given} is outside the repository")
+        if place not in matched and not place.is_dir():
+            skipped.append(Skipped(given, "it is no part of the change"))
     return Targets(tuple(files), tuple(skipped), root)
 
 

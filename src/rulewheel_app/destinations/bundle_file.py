@@ -27,6 +27,14 @@ def read_bundle(top: Path) -> Bundle | None:
     return _parsed(inside(top, BUNDLE_FILE).read_bytes())
 
 
+def bundle_at(top: Path, commit: str) -> Bundle | None:
+    """With no commit, the index's. None if there is none."""
+    try:
+        return _parsed(run_git(top, "cat-file", "blob", f"{commit}:{BUNDLE_FILE}"))
+    except GitRefusedError:
+        return None
+
+
 def both_sides(top: Path) -> Bundle | None:
     """The rules of both sides, if git has left the bundle in conflict."""
     try:

@@ -1,0 +1,42 @@
+"""What a branch does to the rules that it is checked by."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from rulewheel.checks.findings import ActiveCheck
+from rulewheel_app.checking.differences import baseline
+from rulewheel_app.checkout import BUNDLE_FILE
+from rulewheel_app.destinations.bundle import BundledRule
+from rulewheel_app.destinations.bundle_file import bundle_at, read_bundle
+
+
+@dataclass(frozen=True)
+class DroppedRule:
+    """One that went without a retirement or a new version is still `enforced`, and fails a gate."""
+
+    check: ActiveCheck
+    reason: str
+    enforced: bool
+
+
+def dropped_rules(root: Path, base: str, staged: bool) -> list[DroppedRule]:
+    if (then := bundle_at(root, baseline(root, base))) is None:
+        return []
+    now = bundle_at(root, "") if staged else read_bundle(root)
+    rules = {rule.id: rule for rule in now.rules} if now else {}
+    dropped = []
+    for old in then.rules:
+        if (new := rules.get(old.id)) is None:
+            is_retired = now is not None and now.retired.get(old.id, 0) > old.restores
+            reason = "retires it" if is_retired else f"drops it from {BUNDLE_FILE}, unretired"
+            dropped.append(DroppedRule(old.active, f"this change {reason}", not is_retired))
+        elif _may_catch_less(old, new):
+            is_revised = new.version > old.version
+            reason = "revises what it stops" if is_revised else f"edits it in {BUNDLE_FILE}"
+            dropped.append(DroppedRule(old.active, f"this change {reason}", not is_revised))
+    return dropped
+
+
+def _may_catch_less(old: BundledRule, new: BundledRule) -> bool:
+    stops_blocking = old.blocks and not old.shadow and (new.shadow or not new.blocks)
+    return stops_blocking or (old.check, old.scope) != (new.check, new.scope)
