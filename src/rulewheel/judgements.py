@@ -14,6 +14,7 @@ class Audience(StrEnum):
 class Basis(StrEnum):
     """What was seen to happen to a finding. Not all of these judge it."""
 
+    OBEYED = "obeyed"
     FIXED = "fixed"
     KEPT = "kept"
     SUPPRESSED = "suppressed"

@@ -12,6 +12,7 @@ from rulewheel.rules import Rule
 from rulewheel.values import Value
 
 ACTIVITY_DAYS = 90
+_SEVERAL = 5
 
 
 class Bar(Value):
@@ -32,6 +33,23 @@ class Bar(Value):
             raise ValueError("proven_days cannot be less than stable_days")
         return self
 
+    @property
+    def occasions(self) -> int:
+        """How many conversations, and how many days, the evidence must come from."""
+        return min(_SEVERAL, self.min_judgements)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What speaks for a rule: true findings that a person stands behind.
+
+    For guidance, which has no findings, it is the deliveries since the last recurrence.
+    """
+
+    count: int = 0
+    conversations: int = 0
+    days: int = 0
+
 
 class Recurrence(Value):
     """A correction of a rule's pattern. The cause is `adjust_scope` or `improve_existing`."""
@@ -50,7 +68,7 @@ class Standing:
     The findings are those judged in the rule's trial. `evaluations` and `deliveries` are of the
     last 90 days. `corrections` are those of its pattern, the oldest first; only a report asks
     for the ones before approval.
-    `clean_deliveries` are those since `clean_since`: the trial's start, or the last recurrence.
+    `clean_since` is the trial's start, or the last recurrence.
     """
 
     rule: Rule
@@ -63,7 +81,7 @@ class Standing:
     last_active: datetime | None
     corrections: tuple[Recurrence, ...]
     trial_deliveries: int
-    clean_deliveries: int
+    evidence: Evidence
     clean_since: datetime
 
     @property

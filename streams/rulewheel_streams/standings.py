@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from rulewheel.checks.kinds import Guidance
 from rulewheel.decisions.coverage import reaches
 from rulewheel.proposals import AnalysisType
 from rulewheel.rules import Rule
-from rulewheel.standing import ACTIVITY_DAYS, Recurrence, Standing
+from rulewheel.standing import ACTIVITY_DAYS, Evidence, Recurrence, Standing
 from rulewheel_projections.sql.state.findings import Tally
 from rulewheel_projections.sql.state.patterns import Instance
 from rulewheel_projections.sql.state.project import Project
@@ -24,7 +25,7 @@ def standings_of(
     ids = ids_to_ask_for(rules)
     rules = list(state.rules.by_id().values()) if rules is None else rules
     lately = now - timedelta(days=ACTIVITY_DAYS)
-    tallies = state.findings.tallies(ids, now)
+    tallies, kept = state.findings.tallies(ids, now), state.findings.evidence(ids, now)
     instances = state.patterns.instances(ids, now, earlier_too)
     evaluated, delivered = (
         state.verdicts.use(ids, lately, now),
@@ -38,9 +39,12 @@ def standings_of(
         )
         evaluations, deliveries = evaluated[rule.id], delivered[rule.id]
         clean_since = max([rule.trial_since, *(one.occurred_at for one in corrections[-1:])])
-        clean = deliveries.in_trial
-        if clean and clean_since > rule.trial_since:
-            clean = state.deliveries.count_after(rule.id, clean_since, now)
+        evidence = kept.get(rule.id, Evidence())
+        if isinstance(rule.content.check, Guidance) and deliveries.in_trial:
+            # A delivery at the very start of the trial is in it, and one with a recurrence is not.
+            since = clean_since - timedelta(microseconds=clean_since == rule.trial_since)
+            clean, days = state.deliveries.count_after(rule.id, since, now)
+            evidence = Evidence(clean, clean, days)
         standings.append(
             Standing(
                 rule=rule,
@@ -53,7 +57,7 @@ def standings_of(
                 last_active=max(filter(None, (evaluations.last, deliveries.last)), default=None),
                 corrections=corrections,
                 trial_deliveries=deliveries.in_trial,
-                clean_deliveries=clean,
+                evidence=evidence,
                 clean_since=clean_since,
             )
         )

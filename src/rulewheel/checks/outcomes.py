@@ -28,7 +28,7 @@ def changed_as_asked(
     Nor does its mere absence, unless it `was_here`: it may be on another branch.
     """
     then, now = Source.of_file(path, snippet.text), Source.of_file(path, text)
-    hits = [h for h in find_hits(check, then) if then.position(h.start)[0] == snippet.line]
+    hits = _hits_on(snippet.line, check, then)
     if not hits:  # the check has changed since
         return False
     old, new = _bare_lines(then.text), _bare_lines(now.text)
@@ -45,6 +45,21 @@ def changed_as_asked(
         asked = _words(wanted) - _words(flagged)
         return nearest is not None and bool(asked) and asked <= _words(new[nearest])
     return (anchored or (nearest is not None and alike[nearest] >= _ALIKE)) and was_here()
+
+
+def fixed_line(check: Check, snippet: Snippet, path: str) -> str | None:
+    """The flagged line as the check's fix would have it, free of layout."""
+    source = Source.of_file(path, snippet.text)
+    hits = _hits_on(snippet.line, check, source)
+    return _fixed_line(hits[0], source, snippet.line) if hits else None
+
+
+def layout_free(line: str) -> str:
+    return " ".join(re.findall(r"\w+|\S", line.replace("'", '"')))
+
+
+def _hits_on(line: int, check: Check, source: Source) -> list[Hit]:
+    return [hit for hit in find_hits(check, source) if source.position(hit.start)[0] == line]
 
 
 def _fixed_line(hit: Hit, source: Source, line: int) -> str | None:
@@ -73,7 +88,7 @@ def _kept(old: list[str], new: list[str]) -> set[int]:
 
 
 def _bare_lines(text: str) -> list[str]:
-    return [" ".join(re.findall(r"\w+|\S", line.replace("'", '"'))) for line in text.split("\n")]
+    return list(map(layout_free, text.split("\n")))
 
 
 def _words(line: str) -> set[str]:

@@ -8,11 +8,14 @@ from rulewheel.rules import Maturity
 from rulewheel.standing import Bar, Standing
 from rulewheel.values import Value
 
+_BY_PEOPLE = "judged by people"
+
 
 class Needs(Value):
     """What a rule still lacks for `maturity`. Guidance is judged by deliveries.
 
     `waited` and `tried` are the days, and the judgements or deliveries, that it already has.
+    Its evidence must also come from `conversations` more, and from `active_days` more.
     """
 
     maturity: Maturity
@@ -22,28 +25,33 @@ class Needs(Value):
     judgements: int = 0
     deliveries: int = 0
     rate_under: float | None = None
+    conversations: int = 0
+    active_days: int = 0
 
     @property
     def met(self) -> bool:
-        return not (self.days or self.judgements or self.deliveries)
+        lacking = self.judgements, self.deliveries, self.conversations, self.active_days
+        return not (self.days or any(lacking))
 
     def in_words(self) -> str:
         true = "true " * (self.rate_under is not None)
         rate = f" (to get under {self.rate_under * 100:g}% false)" if self.rate_under else ""
-        lacking = [
-            f"{count} more {noun}{tail}"
-            for count, noun, tail in (
-                (self.judgements, f"{true}judgement{'s' * (self.judgements != 1)}", rate),
-                (
-                    self.deliveries,
-                    f"deliver{'y' if self.deliveries == 1 else 'ies'}",
-                    " without a recurrence",
-                ),
-                (self.days, f"day{'s' * (self.days != 1)}", ""),
-            )
-            if count
+        spread = [
+            _more(self.conversations, "conversation", lead=" from "),
+            _more(self.active_days, "day", lead=" on "),
         ]
-        return " and ".join(lacking) or "only the next run of `rulewheel rules graduate`"
+        counted = _more(self.judgements, f"{true}judgement", f" by a person{rate}") or _more(
+            self.deliveries, "delivery", " without a recurrence"
+        )
+        evidence = f"{counted or 'evidence'}{''.join(spread)}" if any(spread) else counted
+        lacking = filter(None, (evidence, _more(self.days, "day", " in its trial" * any(spread))))
+        joint = ", and " if any(spread) else " and "
+        return joint.join(lacking) or "only the next run of `rulewheel rules graduate`"
+
+
+def _more(count: int, noun: str, tail: str = "", lead: str = "") -> str:
+    plural = f"{noun[:-1]}ies" if noun.endswith("ry") else f"{noun}s"
+    return f"{lead}{count} more {noun if count == 1 else plural}{tail}" if count else ""
 
 
 def decide_maturity(standing: Standing, bar: Bar) -> list[MaturityChanged]:
@@ -70,6 +78,13 @@ def needs_of(standing: Standing, bar: Bar) -> Needs | None:
     return _needs(standing, bar, above) if above and not standing.rule.retired_at else None
 
 
+def is_unearned(standing: Standing, promoted_for: str, bar: Bar) -> bool:
+    """Of a rule that the job promoted: that it did so without the evidence of people."""
+    if standing.is_guidance or _BY_PEOPLE in promoted_for:
+        return False
+    return not _needs(standing, bar, Maturity.STABLE).model_copy(update={"days": 0}).met
+
+
 def _needs(standing: Standing, bar: Bar, level: Maturity) -> Needs:
     stable = level is Maturity.STABLE
     days, rate = (
@@ -77,19 +92,25 @@ def _needs(standing: Standing, bar: Bar, level: Maturity) -> Needs:
     )
     since = standing.clean_since if standing.is_guidance else standing.rule.trial_since
     wait = max(0, math.ceil((since + timedelta(days) - standing.at) / timedelta(days=1)))
-    time = {"waited": max(0, (standing.at - since).days), "days": wait}
-    if standing.is_guidance:
-        lacking = max(0, bar.min_judgements - standing.clean_deliveries)
-        return Needs(maturity=level, **time, tried=standing.clean_deliveries, deliveries=lacking)
+    evidence = standing.evidence
+    common = {
+        "waited": max(0, (standing.at - since).days),
+        "days": wait,
+        "active_days": max(0, bar.occasions - evidence.days),
+    }
+    if standing.is_guidance:  # each delivery is to a conversation of its own
+        lacking = max(0, bar.min_judgements - evidence.count)
+        return Needs(maturity=level, **common, tried=evidence.count, deliveries=lacking)
+    judged = evidence.count + standing.false_findings
     # The least number of judgements among which this many false ones are under the rate.
     diluted = math.floor(round(standing.false_findings / rate, 6)) + 1
-    lacking = max(0, max(bar.min_judgements, diluted) - standing.judgements)
-    noisy = bool(standing.false_findings) and diluted > standing.judgements
+    noisy = bool(standing.false_findings) and diluted > judged
     return Needs(
         maturity=level,
-        **time,
-        tried=standing.judgements,
-        judgements=lacking,
+        **common,
+        tried=judged,
+        judgements=max(0, max(bar.min_judgements, diluted) - judged),
+        conversations=max(0, bar.occasions - evidence.conversations),
         rate_under=rate if noisy else None,
     )
 
@@ -110,7 +131,7 @@ def _fault(standing: Standing, bar: Bar) -> str | None:
 def _merit(standing: Standing) -> str:
     if standing.is_guidance:
         days = (standing.at - standing.clean_since).days
-        return f"{standing.clean_deliveries} deliveries in {days} days without a recurrence"
+        return f"{standing.evidence.count} deliveries in {days} days without a recurrence"
     days = (standing.at - standing.rule.trial_since).days
-    true, judged = standing.true_findings, standing.judgements
-    return f"{true} of {judged} judged findings were true, in {days} days"
+    true, judged = standing.evidence.count, standing.evidence.count + standing.false_findings
+    return f"{true} of {judged} findings {_BY_PEOPLE} were true, in {days} days"

@@ -38,15 +38,19 @@ class Verdict(Value):
     repo: Name | None = None
     findings: tuple[Flagged, ...] = ()
     shown_to: Audience = Audience.NOBODY
+    conversation: Name | None = Field(None, description="The agent's, if it was in one.")
 
 
 class Observation(Value):
-    """What became of a finding. A challenge judges nothing: it asks a person to."""
+    """What became of a finding. Obedience judges nothing, and a challenge asks a person to."""
 
     rule_id: Name
     finding_id: Name
-    basis: Literal["fixed", "kept", "undone", "accepted", "challenged"]
+    basis: Literal["fixed", "kept", "undone", "accepted", "challenged", "obeyed"]
     reason: Rationale | None = None
+    by_person: bool = Field(
+        False, description="A person made or kept the change. Only then does it earn trust."
+    )
 
 
 class Report(Payload):

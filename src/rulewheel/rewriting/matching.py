@@ -32,6 +32,12 @@ def matches(command: Sequence[Word], head: Head, old: Words, new: Words) -> bool
     return old == new or not _is_corrected([word.text for word in command], head.place, old, new)
 
 
+def places_of(command: Sequence[Word], old: Words, new: Words | None = None) -> list[int]:
+    """Where the command runs these words."""
+    heads = heads_of([word.text for word in command])
+    return [head.place for head in heads if matches(command, head, old, new or old)]
+
+
 def fitted(new: Words, head: Head) -> Words:
     """`timeout 5 CI=1 npm` would look for a program named `CI=1`."""
     return ("env", *new) if is_assignment(new[0]) and not head.assigns else new

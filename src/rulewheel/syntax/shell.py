@@ -33,17 +33,25 @@ class Word:
 
 
 class Script:
-    """If it is not `sound`, the commands are those that could still be made out."""
+    """If it is not `sound`, the commands are those that could still be made out.
+
+    `telling` are those that have run and succeeded whenever the whole script succeeds.
+    It `detaches` if it leaves one running in the background.
+    """
 
     def __init__(self, commands: list[list[Word]], sound: bool) -> None:
         self.commands = commands
         self.sound = sound
+        self.telling: list[list[Word]] = []
+        self.detaches = False
 
 
 def parse_script(text: str) -> Script:
     parser = _Parser(text, int(text.startswith("\ufeff")))
     parser.script()
-    return Script(sorted(parser.commands, key=lambda words: words[0].start), parser.sound)
+    script = Script(sorted(parser.commands, key=lambda words: words[0].start), parser.sound)
+    script.telling, script.detaches = parser.telling, parser.detaches
+    return script
 
 
 class _Parser(ShellReader):
@@ -51,6 +59,8 @@ class _Parser(ShellReader):
         super().__init__(text, at)
         self.commands: list[list[Word]] = []
         self.sound = True
+        self.telling: list[list[Word]] = []  # of the list that was read last
+        self.detaches = False
 
     def script(self) -> None:
         try:
@@ -84,11 +94,15 @@ class _Parser(ShellReader):
         start = self.at
         while not _CLOSER.match(self.text, self.at):
             before = self.at
-            self._command()
-            while self.take(_JOINER):
+            telling, last, optional = [], self._command(), False
+            while joiner := self.take(_JOINER):
                 self.skip_lines()
-                self._command()
+                telling += last if joiner == "&&" else []
+                optional |= joiner == "||"
+                last = self._command()
             ended = self.take(_SEPARATOR) or self.skip_newline()
+            self.detaches |= ended == "&"
+            self.telling = [] if optional or ended == "&" else telling + last
             self._expect(ended or _CLOSER.match(self.text, self.at))
             self.at = max(self.at, before + 1)
             self.skip_lines()
@@ -102,18 +116,23 @@ class _Parser(ShellReader):
         self.sound = False
         return ""
 
-    def _command(self) -> None:
+    def _command(self) -> list[list[Word]]:
+        """Returns the simple commands whose failure would be its own."""
         self.skip_blanks()
+        groups = self.text.startswith(("(", "{"), self.at)
+        self.telling = []
         if _CLOSER.match(self.text, self.at):
             self.sound = False
         elif self._compound():
             self.skip_blanks()
             while self._redirection():
                 self.skip_blanks()
-        else:
-            self._simple()
+            return self.telling if groups else []
+        elif words := self._simple():
+            return [words]
+        return []
 
-    def _simple(self) -> None:
+    def _simple(self) -> list[Word]:
         words: list[Word] = []
         first, adjacent = self.at, True
         while True:
@@ -123,7 +142,7 @@ class _Parser(ShellReader):
             elif text := self.word():
                 if start == first and self.take(_NO_PARAMETERS):
                     self._function_body()
-                    return
+                    return []
                 words.append(Word(text, start, self.at, adjacent))
                 adjacent = True
             else:
@@ -132,6 +151,7 @@ class _Parser(ShellReader):
         self._expect(self.at > first)
         if words:
             self.commands.append(words)
+        return words
 
     def _redirection(self) -> bool:
         if not (operator := self.take(_REDIRECTION)):

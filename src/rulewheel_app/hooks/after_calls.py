@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from rulewheel_app.hooks.answers import can_tell
+from rulewheel_app.hooks.commands.background import is_in_background, may_change_sources
+from rulewheel_app.hooks.edits.agents_commits import note_commits
 from rulewheel_app.hooks.excerpts import excerpt
 
 TYPE_CHECKING = False
@@ -24,18 +26,24 @@ def after(firing: Firing) -> None:
     conversation.ended_calls.append(call.id)
     failed = _has_failed(payload)
     if call.command or call.writes:
-        conversation.last_call_failed = failed and not call.interrupted
+        conversation.last_call_failed = bool(failed) and not call.interrupted
     if failed and not call.interrupted:
         words = " ".join(_target(firing, call).split())[:_LONGEST_NAME].strip()
         known = {"call": words} if words and words.isprintable() else {}
         key = f"{call.id} {firing.now}"
         firing.report("rulewheel.tool.failed", {"tool": call.tool[:_LONGEST_NAME]} | known, key)
+    if running and running.heads:
+        with firing.failing_open:
+            note_commits(firing.place, running)
     if call.command:
         _note_action(firing, call)
-        if conversation.flagged and not failed:
-            from rulewheel_app.hooks.commands.outcomes import command_ran
+        if is_in_background(call):
+            if may_change_sources(call.command):
+                firing.snapshots.begin(payload.conversation, call.id, None).background = True
+        elif conversation.flagged and failed is False:
+            from rulewheel_app.hooks.commands.outcomes import command_succeeded
 
-            command_ran(firing)
+            command_succeeded(firing)
     if call.changes_any_file:
         firing.snapshots.look(agents=None)
     elif call.writes and not failed:
@@ -62,11 +70,18 @@ def after_batch(firing: Firing) -> None:
 
             _note_action(firing, call)
             hear(firing, notice)
+        elif call.id not in firing.conversation.ended_calls and _was_refused(notice):
+            continue
         elif call.changes_any_file:
             changed = None
         elif call.writes and changed is not None:
             changed.add(firing.payload.file(call.path))
     firing.snapshots.look(changed)
+
+
+def _was_refused(notice: str) -> bool:
+    """By the person's settings, or by a hook."""
+    return notice.startswith(("Permission to use", "PreToolUse:", "Rulewheel"))
 
 
 def _note_action(firing: Firing, call: Call) -> None:
@@ -80,11 +95,12 @@ def _note_action(firing: Firing, call: Call) -> None:
     conversation.last_reply = ""
 
 
-def _has_failed(payload: Payload) -> bool:
-    if payload.agent == "codex" and payload.call.command and payload.transcript:
+def _has_failed(payload: Payload) -> bool | None:
+    """None where the agent does not say."""
+    if payload.agent == "codex" and payload.call.command:
         from rulewheel_app.hooks.commands.rollouts import command_failed
 
-        return command_failed(payload.transcript, payload.call.id)
+        return payload.call.reports_failure or command_failed(payload.transcript, payload.call.id)
     return payload.failed or payload.call.reports_failure
 
 

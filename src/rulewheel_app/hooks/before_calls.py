@@ -28,17 +28,16 @@ def before(firing: Firing) -> None:
         return
     if not firing.answer.denial:
         firing.snapshots.look()
-        firing.snapshots.begin(payload.conversation, call.id, files)
+        running = firing.snapshots.begin(payload.conversation, call.id, files)
+        if call.command and payload.agent != "claude":  # which alone reports an interruption
+            from rulewheel_app.hooks.commands.background import rewrites_sources
+
+            running.ends_unreported = rewrites_sources(call.command)
 
 
 def _before_command(firing: Firing) -> None:
     from rulewheel_app.hooks.commands.enforcing import check_command
 
-    with firing.failing_open:
-        if firing.conversation.flagged:
-            from rulewheel_app.hooks.commands.outcomes import command_tried
-
-            command_tried(firing)
     with firing.failing_open:
         check_command(firing)
     command = firing.answer.command or firing.payload.call.command

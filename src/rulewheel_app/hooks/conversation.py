@@ -17,9 +17,11 @@ _MOST_ENDED = 20
 
 
 class FlaggedCommand:
-    """A command rule's finding that nothing has judged yet.
+    """A command rule's finding that a person may yet judge.
 
     `old` and `new` are the rule's sides. `wanted` is the whole command as the rule would have it.
+    Once it has run as asked, `top` and `mark` say where the worktree's HEAD was. It is `heard`
+    when the person has answered that without an objection.
     """
 
     def __init__(
@@ -31,7 +33,9 @@ class FlaggedCommand:
         new: str,
         wanted: str,
         turn: int,
-        state: Literal["advised", "rewritten", "ran"],
+        state: Literal["advised", "rewritten", "ran", "heard", "kept"],
+        top: str = "",
+        mark: str = "",
     ) -> None:
         self.id = id
         self.rule_id = rule_id
@@ -40,6 +44,8 @@ class FlaggedCommand:
         self.wanted = wanted
         self.turn = turn
         self.state = state
+        self.top = top
+        self.mark = mark
 
 
 class Conversation:
@@ -95,12 +101,18 @@ class Conversation:
         write_json(conversation_file(place, self.id), vars(self) | {"flagged": flagged})
 
     def settle(self, spool: Spool, before_turn: int | None = None) -> None:
-        """A rewrite that ran, and that nobody took back, was right. By default, close them all."""
+        """A rewrite that the person let pass was right. By default, close all that can be."""
         due = [each for each in self.flagged if before_turn is None or each.turn < before_turn]
         for each in due:
-            self.flagged.remove(each)
-            if each.state == "ran":
-                spool.observed(each.rule_id, each.id, "kept")
+            if each.state == "heard":
+                self.keep(each, spool)
+            elif each.state in ("advised", "rewritten"):
+                self.flagged.remove(each)
+
+    def keep(self, flagged: FlaggedCommand, spool: Spool) -> None:
+        """It stays on the list, since the person may still ask for the original back."""
+        flagged.state = "kept"
+        spool.observed(flagged.rule_id, flagged.id, "kept")
 
 
 def conversation_file(place: Place, id_: str) -> str:

@@ -5,20 +5,20 @@ import shutil
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from rulewheel_app.hooks.edits.ledger import LEDGER
+from rulewheel_app.hooks.edits.ledger import LEDGER, OBEYED
 from rulewheel_app.hooks.failures import ERRORS
 from rulewheel_app.hooks.firing import MEMORY_LOCK, SECONDS_FOR_THE_LOCK
 from rulewheel_app.hooks.health import DAMAGED
 from rulewheel_app.hooks.homes import hook_home
 from rulewheel_app.hooks.place import folders_in
 from rulewheel_app.hooks.rule_files import kept_bundle, noted_project
-from rulewheel_app.hooks.storage import Lock, checksum, read_json, remove, write_json
+from rulewheel_app.hooks.storage import Lock, checksum, files_in, read_json, remove, write_json
 
 
 def forget_project(home: Path, project: str) -> None:
     """All but the record of trust, and of when the hooks last fired."""
     for folder in _without_rules(home, project):
-        for name in (DAMAGED, "spool", "snapshots", "conversations", LEDGER, ERRORS):
+        for name in (DAMAGED, "spool", "snapshots", "conversations", OBEYED, LEDGER, ERRORS):
             _remove_all(os.path.join(folder, name))
 
 
@@ -36,6 +36,9 @@ def forget_conversations(
                 del files[file]
                 remove(os.path.join(folder, "snapshots", checksum(file)))
         write_json(os.path.join(folder, LEDGER), ledger)
+        for record in files_in(os.path.join(folder, OBEYED)):
+            if read_json(record).get("path") in paths:
+                remove(record)
         remove(os.path.join(folder, DAMAGED))
 
 

@@ -27,10 +27,10 @@ def hear(firing: Firing, prompt: str) -> bool | None:
     conversation.streak = conversation.streak + 1 if detection.correction else 0
     if detection.correction:
         _capture(firing, detection)
-    if conversation.flagged:
+    if conversation.flagged or (detection.correction and firing.index.commands):
         from rulewheel_app.hooks.commands.outcomes import person_said
 
-        person_said(firing, detection.text)
+        person_said(firing, detection.text, detection.correction)
     return detection.correction
 
 

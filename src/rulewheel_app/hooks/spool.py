@@ -30,23 +30,28 @@ class Spool:
     """Records with the same type, data and key are one event, however often they are sent."""
 
     def __init__(self, place: Place, now: float) -> None:
-        self._place = place
-        self._now = now
+        self.place = place
+        self.now = now
         self._records: list[Json] = []
         self.has_corrections = False
 
     def add(self, type_: str, data: Json, key: str = "", **envelope: str) -> None:
-        self._records.append(
-            {"type": type_, "time": self._now, "key": key, "data": data} | envelope
-        )
+        self._records.append({"type": type_, "time": self.now, "key": key, "data": data} | envelope)
         self.has_corrections |= type_ in (CORRECTION, EDIT)
 
-    def verdicts(self, evaluation: str, found: dict[str, list[Json]], shown_to: str) -> None:
+    def verdicts(
+        self,
+        evaluation: str,
+        found: dict[str, list[Json]],
+        shown_to: str,
+        conversation: str | None = None,
+    ) -> None:
         """`found` has every rule that was run. One with no findings passed."""
-        common = {"evaluation_id": evaluation, "repo": self._place.checkout.repo}
+        common = {"evaluation_id": evaluation, "repo": self.place.checkout.repo}
+        told = common | {"shown_to": shown_to, "conversation": conversation}
         passed = [common | {"rule_id": rule} for rule, flagged in found.items() if not flagged]
         batches: list[list[Json]] = [
-            [common | {"rule_id": rule, "shown_to": shown_to, "findings": findings}]
+            [told | {"rule_id": rule, "findings": findings}]
             for rule, flagged in found.items()
             for findings in _batches(flagged, _FINDINGS_PER_RECORD)
         ]
@@ -54,15 +59,17 @@ class Spool:
             self.add("rulewheel.verdicts.recorded", {"verdicts": batch})
 
     def observed(self, rule_id: str, finding_id: str, basis: str) -> None:
-        seen = {"rule_id": rule_id, "finding_id": finding_id, "basis": basis}
-        self.add("rulewheel.findings.observed", {"observations": [seen]}, key=str(self._now))
+        """All but obedience is a person's doing."""
+        seen: Json = {"rule_id": rule_id, "finding_id": finding_id, "basis": basis}
+        seen["by_person"] = basis != "obeyed"
+        self.add("rulewheel.findings.observed", {"observations": [seen]}, key=str(self.now))
 
     def flush(self) -> None:
         if self._records:
             ending = _HOLDS_CORRECTIONS if self.has_corrections else ".jsonl"
             name = f"{time.time_ns():020}-{os.getpid()}{ending}"
             lines = "".join(json.dumps(record) + "\n" for record in self._records)
-            write_bytes(self._place.file("spool", name), lines.encode())
+            write_bytes(self.place.file("spool", name), lines.encode())
             self._records = []
 
 

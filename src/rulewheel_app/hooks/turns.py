@@ -30,8 +30,11 @@ def prompt(firing: Firing) -> None:
         return  # the hook is installed in two places
     conversation.last_prompt = mark
     with firing.failing_open:
-        firing.snapshots.look()
-        firing.snapshots.finish_all(payload.conversation)
+        if payload.prompt.lstrip().startswith("<task-notification>"):
+            firing.snapshots.look()
+            firing.snapshots.finish_background(payload.conversation, payload.prompt)
+        else:
+            firing.snapshots.finish_all(payload.conversation)
     interrupted = conversation.turn_is_open
     waived, conversation.waived = conversation.waived, []
     words = checksum(payload.prompt)
@@ -64,7 +67,6 @@ def stop(firing: Firing) -> None:
     conversation.settle(firing.spool, before_turn=conversation.turn)
     started = stamp_of(firing.place.file(DRAIN_STARTED))
     firing.wants_drain = not started or time.time() - started[0] / 1e9 > _SECONDS_BETWEEN_DRAINS
-    firing.snapshots.look()
     firing.snapshots.finish_all(payload.conversation)
 
 
@@ -73,8 +75,8 @@ def end(firing: Firing) -> None:
     conversation.settle(firing.spool)
     conversation.last_reply = conversation.last_action = conversation.last_command = ""
     firing.wants_drain = True
-    firing.snapshots.look()
     firing.snapshots.finish_all(firing.payload.conversation)
+    firing.snapshots.finish_background(firing.payload.conversation)
 
 
 def _report_outcome(firing: Firing, outcome: str) -> None:

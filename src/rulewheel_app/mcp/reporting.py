@@ -47,7 +47,12 @@ class Reporting:
             excerpts = [replace(excerpt, path=call.path_of(excerpt.path)) for excerpt in sent]
             checks = [rule.active for rule in Rulebook(call).rules.values()]
             return evaluating.evaluate(
-                call.workspace, excerpts, call.repo, agent=call.agent, checks=checks
+                call.workspace,
+                excerpts,
+                call.repo,
+                agent=call.agent,
+                checks=checks,
+                conversation=call.conversation,
             )
 
     def challenge_verdict(self, context: Context, finding_id: str, reason: Statement) -> Challenged:

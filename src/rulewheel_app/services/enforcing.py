@@ -72,6 +72,8 @@ def record_verdicts(
     audience: Audience = Audience.NOBODY,
     checkout: Checkout | None = None,
     uncommitted: Container[str] = (),
+    conversation: str | None = None,
+    mark: str = "",
 ) -> str:
     """Returns the evaluation's id. It comes from the content, so checking twice counts once."""
     evaluation_id = content_id("evaluation", repo, scan.content_id)
@@ -87,6 +89,7 @@ def record_verdicts(
             repo=repo,
             findings=tuple(flagged),
             shown_to=audience,
+            conversation=conversation,
         )
         size = len(verdict.model_dump_json().encode())
         if size > room:
@@ -96,14 +99,16 @@ def record_verdicts(
         room -= size
     payloads: list[Report] = [VerdictsRecorded(verdicts=tuple(batch)) for batch in batches]
     fixed = [
-        Observation(rule_id=f.check.id, finding_id=f.id_in(repo), basis="fixed") for f in scan.fixed
+        Observation(rule_id=f.check.id, finding_id=f.id_in(repo), basis="obeyed")
+        for f in scan.fixed
     ]
     payloads += [
         FindingsObserved(observations=part) for part in _parts(fixed, _FIXES_PER_EVENT) if part
     ]
     report(workspace, payloads)
     if checkout:
-        checkout.note(f.id for batch in batches for v in batch for f in v.findings if f.snippet)
+        found = (f.id for batch in batches for v in batch for f in v.findings if f.snippet)
+        checkout.note(found, audience, mark)
     return evaluation_id
 
 

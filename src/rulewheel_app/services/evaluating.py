@@ -11,7 +11,7 @@ from rulewheel.values import Value
 from rulewheel_app.checking.excerpts import Excerpt, repo_path_of, scan_excerpts
 from rulewheel_app.services.checkouts import Checkout
 from rulewheel_app.services.enforcing import active_checks, record_verdicts
-from rulewheel_app.services.judging import Past, observe, open_files
+from rulewheel_app.services.judging import observe_sent, open_files
 from rulewheel_app.services.views import RuleView, rule_views
 from rulewheel_app.services.workspace import Workspace
 
@@ -60,6 +60,7 @@ def evaluate(
     agent: str | None = None,
     checks: Sequence[ActiveCheck] | None = None,
     shown_to: Audience | None = None,
+    conversation: str | None = None,
 ) -> Evaluation:
     """When it returns, the verdicts are durable. Without `checks`, it runs the project's."""
     if checks is None:
@@ -67,16 +68,16 @@ def evaluate(
             checks = active_checks(state, pending=False)
     scan = scan_excerpts(checks, excerpts)
     whole = {repo_path_of(one.path): one.content for one in excerpts if one.added is None}
+    audience = shown_to or (Audience.AGENT if agent else Audience.NOBODY)
     checkout = Checkout(workspace, repo, agent) if whole else None
     for file in open_files(workspace, repo, whole, checks) if whole else ():
         if file.path in whole:
-            observe(workspace, file.fixed_in(whole[file.path], Past(checkout)))
-    audience = shown_to or (Audience.AGENT if agent else Audience.NOBODY)
+            observe_sent(workspace, file, whole[file.path], agent, audience)
     by_rule: dict[str, list[Finding]] = defaultdict(list)
     for finding in scan.findings:
         by_rule[finding.check.id].append(finding)
     return Evaluation(
-        evaluation_id=record_verdicts(workspace, scan, repo, audience, checkout),
+        evaluation_id=record_verdicts(workspace, scan, repo, audience, checkout, (), conversation),
         overall_verdict=_ruling(scan.findings),
         rule_verdicts=tuple(
             RuleVerdict(

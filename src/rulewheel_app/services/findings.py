@@ -28,11 +28,14 @@ class FindingView(Value):
     judged_by: str | None
     reason: str | None
     challenge: str | None
+    obeyed: bool
 
     @property
     def judgement(self) -> str:
         how = f"by {self.judged_by}" if self.judged_by else self.basis
-        return "open" if self.correct is None else f"{str(self.correct).lower()} ({how})"
+        if self.correct is None:
+            return "open (obeyed)" if self.obeyed else "open"
+        return f"{str(self.correct).lower()} ({how})"
 
     @property
     def flagged_line(self) -> str:

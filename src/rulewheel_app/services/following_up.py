@@ -1,39 +1,26 @@
 """What a run of `check` records: its verdicts, and what became of earlier findings."""
 
 import os
-from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from rulewheel.checks.findings import find_findings
 from rulewheel.errors import RulewheelError
 from rulewheel.events.verdicts import ChangeEvaluated
 from rulewheel.judgements import Audience
-from rulewheel.limits import MAX_CHECKED_FILE_BYTES
+from rulewheel_app.agent_shell import agent_here, conversation_here
 from rulewheel_app.checking.differences import work_tree_differences
 from rulewheel_app.checking.files import UncheckableError, as_text, read_file
 from rulewheel_app.checking.scan import Scan
 from rulewheel_app.checking.targets import Targets
-from rulewheel_app.git import BlobReader, git_line
+from rulewheel_app.commit_log import CommitLog
+from rulewheel_app.git import git_line
+from rulewheel_app.services.check_outcomes import Worktree
 from rulewheel_app.services.checkouts import Checkout
 from rulewheel_app.services.enforcing import record_verdicts, report
-from rulewheel_app.services.judging import Past, Seen, observe, open_files
+from rulewheel_app.services.judging import Seen, observe, observe_sent, open_files, was_changed
 from rulewheel_app.services.workspace import Workspace
-
-# Each agent sets one of these in the shells that it runs.
-_AGENTS = {
-    "CLAUDECODE": "claude",
-    "CODEX_THREAD_ID": "codex",
-    "CODEX_SANDBOX": "codex",
-    "CURSOR_AGENT": "cursor",
-    "GEMINI_CLI": "gemini",
-}
-_VERSIONS = 30
-
-
-def agent_here() -> str | None:
-    return next((agent for name, agent in _AGENTS.items() if os.environ.get(name)), None)
+from rulewheel_projections.sql.state.findings import StoredFinding
 
 
 def audience_here(readable: bool) -> Audience:
@@ -69,31 +56,37 @@ def record_check(
     """Returns the evaluation's id."""
     root = _top_of(targets.repository) if repo else None
     checkout = Checkout(workspace, repo, _branch_of(root) if root else None)
-    past = Past(checkout, partial(_committed, root, versions=_VERSIONS)) if root else Past(checkout)
-    observe(workspace, list(_outcomes(workspace, scan, targets, repo, root, past)))
-    new = _uncommitted(scan, root) if root and scan.findings and audience is Audience.PERSON else ()
-    return record_verdicts(workspace, scan, repo, audience, checkout, new)
-
-
-def _outcomes(
-    workspace: Workspace,
-    scan: Scan,
-    targets: Targets,
-    repo: str | None,
-    root: Path | None,
-    past: Past,
-) -> Iterator[Seen]:
+    worktree = Worktree(workspace, root, checkout, audience) if root else None
+    if worktree:
+        worktree.follow_up(scan)
     places = {target.repo_path: target.file for target in targets.files}
     still = {finding.id_in(repo) for finding in (*scan.findings, *scan.fixed, *scan.suppressed)}
+    seen: list[Seen] = []
     for file in open_files(workspace, repo, places, scan.checks):
         place = places.get(file.path) or (root and _within(root, file.path))
-        gone = any(finding.id not in still for finding in file.findings)
-        fixed = file.fixed_in(text, past) if gone and place and (text := _on_disk(place)) else []
-        yield from fixed
-        # Fixed since, or suppressed, it was not accepted as it stood.
-        shown = [f for f in file.findings if f.shown_uncommitted and (f, "fixed") not in fixed]
+        if place and any(_is_news(finding, finding.id in still) for finding in file.findings):
+            if worktree:
+                seen += worktree.outcomes(file, _on_disk(place))
+            else:
+                observe_sent(workspace, file, _on_disk(place), None, audience)
+        # Changed since, or suppressed, it was not accepted as it stood.
+        shown = [f for f in file.findings if f.shown_uncommitted and not was_changed(f)]
         if root and any(finding.correct is None for finding in shown):
-            yield from file.accepted_in(_at_head(root, file.path), shown)
+            changed = {finding.id for finding, _ in seen}
+            shown = [finding for finding in shown if finding.id not in changed]
+            seen += file.accepted_in(_at_head(root, file.path), shown)
+    observe(workspace, seen)
+    new = _uncommitted(scan, root) if root and scan.findings and audience is Audience.PERSON else ()
+    mark = ""
+    if worktree and (still or seen):
+        worktree.remember(scan, repo)
+        mark = worktree.log.now
+    conversation = conversation_here() if audience is Audience.AGENT else None
+    return record_verdicts(workspace, scan, repo, audience, checkout, new, conversation, mark)
+
+
+def _is_news(finding: StoredFinding, is_there: bool) -> bool:
+    return was_changed(finding) if is_there else not finding.correct
 
 
 def _uncommitted(scan: Scan, root: Path) -> set[str]:
@@ -136,13 +129,4 @@ def _on_disk(place: Path) -> str:
 
 
 def _at_head(root: Path, path: str) -> str:
-    return "".join(_committed(root, path, versions=1))
-
-
-def _committed(root: Path, path: str, versions: int) -> Iterator[str]:
-    """The file's text in each of the newest commits."""
-    with suppress(RulewheelError), BlobReader(root, MAX_CHECKED_FILE_BYTES) as blobs:
-        for back in range(versions if path.isprintable() else 0):
-            data = blobs.read(f"HEAD~{back}:{path}")
-            if isinstance(data, bytes) and (file := as_text(data)):
-                yield file.text
+    return CommitLog(str(root)).text("HEAD", path)

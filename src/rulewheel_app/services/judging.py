@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, partial
 from typing import Literal
@@ -13,13 +13,15 @@ from rulewheel.events.admission import admit
 from rulewheel.events.envelope import Event
 from rulewheel.events.verdicts import FindingsObserved, Observation
 from rulewheel.ids import content_id
+from rulewheel.judgements import Audience
 from rulewheel.values import valid
 from rulewheel_app.services.checkouts import Checkout
 from rulewheel_app.services.findings import FindingView, finding_named, finding_view
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.state.findings import StoredFinding
 
-Seen = tuple[StoredFinding, Literal["fixed", "accepted"]]
+Outcome = Literal["obeyed", "fixed", "kept", "undone", "accepted"]
+Seen = tuple[StoredFinding, Outcome]
 _OBSERVATIONS_PER_EVENT = 500
 
 
@@ -33,19 +35,24 @@ class Past:
 
 @dataclass(frozen=True)
 class OpenFile:
-    """A file's findings that no person has judged, and that are not yet known to be true."""
+    """A file's findings that no person has judged outright."""
 
     repo: str | None
     path: str
     findings: Sequence[StoredFinding]
     checks: Mapping[str, ActiveCheck]
+    _present: dict[str, dict[str, bool]] = field(default_factory=dict)
 
     def present(self, text: str) -> dict[str, bool]:
         """The ids of this text's findings, and whether each is suppressed."""
-        checks = [self.checks[id_] for id_ in {finding.rule_id for finding in self.findings}]
-        return {f.id_in(self.repo): f.suppressed for f in find_findings(checks, self.path, text)}
+        if text not in self._present:
+            checks = [self.checks[id_] for id_ in {finding.rule_id for finding in self.findings}]
+            found = find_findings(checks, self.path, text)
+            self._present[text] = {each.id_in(self.repo): each.suppressed for each in found}
+        return self._present[text]
 
-    def fixed_in(self, text: str, past: Past) -> list[Seen]:
+    def fixed_in(self, text: str, past: Past) -> list[StoredFinding]:
+        """Those not yet true whose code is now as their rule asks, whoever changed it."""
         present = self.present(text)
 
         @cache
@@ -53,13 +60,14 @@ class OpenFile:
             return {id_ for earlier in set(past.texts(self.path)) for id_ in self.present(earlier)}
 
         def was_here(finding_id: str) -> bool:
-            seen = past.checkout and finding_id in past.checkout.finding_ids
+            seen = past.checkout and past.checkout.has_had(finding_id)
             return seen or finding_id in in_earlier_texts()
 
         return [
-            (one, "fixed")
+            one
             for one in self.findings
             if one.id not in present
+            and not one.correct
             and one.snippet
             and changed_as_asked(
                 self.checks[one.rule_id].check,
@@ -70,10 +78,30 @@ class OpenFile:
             )
         ]
 
+    def back_in(self, text: str) -> list[StoredFinding]:
+        """Those that this text has, though they were once changed as their rule asks."""
+        changed = [one for one in self.findings if was_changed(one)]
+        present = self.present(text) if changed else {}
+        return [one for one in changed if one.id in present]
+
     def accepted_in(self, text: str, shown: Iterable[StoredFinding]) -> list[Seen]:
         waiting = [one for one in shown if one.correct is None]
         present = self.present(text) if waiting else {}
         return [(one, "accepted") for one in waiting if present.get(one.id) is False]
+
+
+def was_changed(finding: StoredFinding) -> bool:
+    return finding.obeyed if finding.correct is None else finding.correct
+
+
+def approved(finding: StoredFinding) -> Seen:
+    """A person made the change, or kept what an agent made."""
+    return finding, "kept" if finding.obeyed else "fixed"
+
+
+def observation(rule_id: str, finding_id: str, outcome: Outcome) -> Observation:
+    by_person = outcome != "obeyed"
+    return Observation(rule_id=rule_id, finding_id=finding_id, basis=outcome, by_person=by_person)
 
 
 def open_files(
@@ -97,13 +125,30 @@ def observe(workspace: Workspace, seen: Sequence[Seen], time: datetime | None = 
     events = []
     for start in range(0, len(seen), _OBSERVATIONS_PER_EVENT):
         batch = seen[start : start + _OBSERVATIONS_PER_EVENT]
-        each = [Observation(rule_id=f.rule_id, finding_id=f.id, basis=basis) for f, basis in batch]
+        each = [observation(f.rule_id, f.id, basis) for f, basis in batch]
         # With the judgement that it follows, since a finding may be fixed more than once.
         id_ = content_id([(f.rule_id, f.id, basis, str(f.judged_at)) for f, basis in batch])
         data = FindingsObserved(observations=tuple(each))
         events.append(Event(id_, workspace.project, time or workspace.deployment.clock(), data))
     if events:
         workspace.deployment.append(events)
+
+
+def observe_sent(
+    workspace: Workspace, file: OpenFile, text: str, agent: str | None, audience: Audience
+) -> None:
+    """Of a whole file that was sent to be evaluated. Only a person's own fix is true at once."""
+    own, any_agents = Checkout(workspace, file.repo, agent), Checkout(workspace, file.repo, None)
+    fixed, seen = file.fixed_in(text, Past(own)), list[Seen]()
+    for one in fixed:
+        if audience is Audience.PERSON and not one.obeyed and own.kept_from_agents(one.id):
+            seen.append(approved(one))
+        elif not one.obeyed:
+            seen.append((one, "obeyed"))
+    if audience is not Audience.AGENT:
+        seen += [(one, "undone") for one in file.back_in(text) if any_agents.saw_it_go(one.id)]
+    any_agents.note_gone(one.id for one in fixed)
+    observe(workspace, seen)
 
 
 def observe_merge(
@@ -120,8 +165,13 @@ def observe_merge(
             base, merged = texts[file.path]
             old = file.present(base or "")
             earlier = [one for one in file.findings if one.first_seen <= time]
-            shown = [one for one in earlier if one.shown and one.id not in old]
-            seen += [one for one in file.fixed_in(merged, past) if one[0] in earlier]
+            back = [one for one in file.back_in(merged) if one in earlier]
+            versions = [set(file.present(text)) for text in past.texts(file.path)] if back else []
+            # One that the base had all along may have been mended on another branch.
+            back = [f for f in back if f.id not in old or not all(f.id in v for v in versions)]
+            shown = [f for f in earlier if f.shown and f.id not in old and f not in back]
+            seen += [approved(one) for one in file.fixed_in(merged, past) if one in earlier]
+            seen += [(one, "undone") for one in back]
             seen += file.accepted_in(merged, shown)
     observe(workspace, seen, time)
 

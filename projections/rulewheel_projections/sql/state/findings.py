@@ -1,7 +1,7 @@
 """Findings, and the judgement that stands on each."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -15,8 +15,9 @@ from rulewheel.events.decisions import FindingJudged
 from rulewheel.events.envelope import Event
 from rulewheel.events.verdicts import FindingsObserved, VerdictsRecorded
 from rulewheel.judgements import Basis
+from rulewheel.standing import Evidence
 from rulewheel_projections.sql.schema import findings, observations, rules, snippets
-from rulewheel_projections.sql.state.judgements import is_of_the_finding, seen, stands
+from rulewheel_projections.sql.state.judgements import is_a_persons, is_of_the_finding, seen, stands
 from rulewheel_projections.sql.state.observations import lasting, passing
 from rulewheel_projections.sql.state.rows import among
 from rulewheel_projections.sql.state.sightings import Sightings
@@ -36,6 +37,7 @@ _DETAILS = (
     seen(Basis.CHALLENGED).limit(1).scalar_subquery().label("challenge"),
     seen(Basis.SHOWN).exists().label("shown"),
     seen(Basis.SHOWN_UNCOMMITTED).exists().label("shown_uncommitted"),
+    seen(Basis.OBEYED).exists().label("obeyed"),
 )
 
 
@@ -75,6 +77,7 @@ class StoredFinding:
     challenge: str | None
     shown: bool
     shown_uncommitted: bool
+    obeyed: bool
 
 
 @dataclass(frozen=True)
@@ -94,7 +97,8 @@ class Findings(Sightings):
     ) -> None:
         found = [(v, f, e.time) for e in recorded for v in e.data.verdicts for f in v.findings]
         self._keep_first(
-            findings, ((v.rule_id, f.id, t, v.repo, f.path, f.line) for v, f, t in found)
+            findings,
+            ((v.rule_id, f.id, t, v.repo, f.path, f.line, v.conversation) for v, f, t in found),
         )
         self._keep_first(
             snippets,
@@ -119,10 +123,31 @@ class Findings(Sightings):
         self._keep_first(observations, [(*key, *said)])
 
     def tallies(self, rule_ids: Sequence[str] | None, until: datetime) -> dict[str, Tally]:
-        """Of the judgements that stand as of `until`, those made in each rule's trial."""
-        rule_id, correct, judged_at = observations.c["rule_id", "correct", "first_seen"]
+        correct, judged_at = observations.c["correct", "first_seen"]
         sums = func.count().filter(correct), func.count().filter(~correct)
-        query = select(rule_id, *sums, func.max(judged_at).filter(~correct)).where(
+        query = self._in_trial(rule_ids, until, *sums, func.max(judged_at).filter(~correct))
+        return {id_: Tally(*tally) for id_, *tally in self._run(query)}
+
+    def evidence(self, rule_ids: Sequence[str] | None, until: datetime) -> dict[str, Evidence]:
+        """By rule, the true findings of its trial that a person stands behind."""
+        days = func.date(findings.c.first_seen), func.date(observations.c.first_seen)
+        occasion = findings.c.conversation, *days
+        query = self._in_trial(rule_ids, until, *occasion, func.count()).group_by(*occasion)
+        rows = defaultdict(list)
+        for rule_id, *row in self._run(query.where(observations.c.correct, is_a_persons())):
+            rows[rule_id].append(row)
+        return {rule_id: _evidence(own) for rule_id, own in rows.items()}
+
+    def _in_trial(
+        self, rule_ids: Sequence[str] | None, until: datetime, *columns: Any
+    ) -> Select[Any]:
+        """By rule, of the judgements that stand as of `until`, those made in its trial.
+
+        A finding from before the trial, perhaps of another check, can only count against it.
+        """
+        rule_id, correct, judged_at = observations.c["rule_id", "correct", "first_seen"]
+        query = select(rule_id, *columns).group_by(rule_id)
+        return query.where(
             observations.c.project == self._project,
             *among(rule_id, rule_ids),
             stands(until),
@@ -130,8 +155,8 @@ class Findings(Sightings):
             rules.c.project == self._project,
             rules.c.id == rule_id,
             judged_at >= rules.c.trial_since,
+            ~correct | (findings.c.first_seen >= rules.c.trial_since),
         )
-        return {id_: Tally(*tally) for id_, *tally in self._run(query.group_by(rule_id))}
 
     def caught(self) -> dict[str, int]:
         """By rule, all that were ever judged true, and still are."""
@@ -176,7 +201,7 @@ class Findings(Sightings):
         correct, shown = observations.c.correct, seen(Basis.SHOWN_UNCOMMITTED).exists()
         unjudged, inferred = correct.is_(None), observations.c.actor.is_(None)
         query = self._select(*_DETAILS).select_from(_ALL)
-        query = query.where(snippets.c.repo == (repo or ""), unjudged | (~correct & inferred))
+        query = query.where(snippets.c.repo == (repo or ""), inferred)
         if len(paths) <= _PATHS_IN_A_QUERY:
             query = query.where(snippets.c.path.in_(list(paths)) | (shown & unjudged))
         return [one for one in self._read(query) if one.path in paths or one.shown_uncommitted]
@@ -188,6 +213,18 @@ class Findings(Sightings):
 
     def _read(self, query: Select[Any]) -> list[StoredFinding]:
         return [_stored(row) for row in self._run(query)]
+
+
+def _evidence(rows: Sequence[Sequence[Any]]) -> Evidence:
+    """A row is a conversation, the days of finding and of judging, and a count."""
+
+    def days(some: Sequence[Sequence[Any]]) -> int:
+        return max(len({row[side] for row in some}) for side in (1, 2))
+
+    # Outside any conversation, as in a person's `check`, each day stands for one.
+    conversations = len({row[0] for row in rows} - {None})
+    outside = days([row for row in rows if row[0] is None])
+    return Evidence(sum(row[3] for row in rows), conversations + outside, days(rows))
 
 
 def _stored(row: Row[Any]) -> StoredFinding:
@@ -207,4 +244,5 @@ def _stored(row: Row[Any]) -> StoredFinding:
         challenge=row.challenge,
         shown=bool(row.shown),
         shown_uncommitted=bool(row.shown_uncommitted),
+        obeyed=bool(row.obeyed),
     )

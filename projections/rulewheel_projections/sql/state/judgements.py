@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, Select, and_, exists, func, select, tuple_
+from sqlalchemy import ColumnElement, FromClause, Select, and_, exists, func, or_, select, tuple_
 
 from rulewheel.judgements import Basis
 from rulewheel_projections.sql.schema import findings, observations
@@ -25,6 +25,15 @@ def is_of_the_finding(observation: FromClause) -> Where:
         own.rule_id == findings.c.rule_id,
         own.finding_id == findings.c.id,
     )
+
+
+def is_a_persons() -> Where:
+    """Of an observation of the outer query's finding: that a person stands behind it.
+
+    Who made a fix may not be on record. It is a person's then if a person was shown the finding.
+    """
+    own = observations.c
+    return or_(own.by_person.is_(True), own.basis == Basis.PERSON.value, seen(Basis.SHOWN).exists())
 
 
 def seen(basis: Basis) -> Select[Any]:

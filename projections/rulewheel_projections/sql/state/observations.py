@@ -25,7 +25,7 @@ def passing(observed: Sequence[Event[FindingsObserved]]) -> Iterator[Observation
     for event in observed:
         for one in event.data.observations:
             key, correct = (one.rule_id, one.finding_id, event.id), INFERRED.get(Basis(one.basis))
-            yield *key, one.basis, correct, event.time, None, one.reason
+            yield *key, one.basis, correct, event.time, None, one.reason, one.by_person or None
 
 
 def _implied(verdict: Verdict, finding: Flagged) -> Iterator[Basis]:

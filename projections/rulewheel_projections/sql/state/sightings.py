@@ -39,9 +39,11 @@ class Sightings(Rows):
         rows = self._run(query.where(*its_rule, seen <= until, *among(rule_id, rule_ids)))
         return defaultdict(Use, {id_: Use(*use) for id_, *use in rows})
 
-    def count_after(self, rule_id: str, since: datetime, until: datetime) -> int:
+    def count_after(self, rule_id: str, since: datetime, until: datetime) -> tuple[int, int]:
+        """How many, and on how many days."""
         asked = {"project": self._project, "rule_id": rule_id, "since": since, "until": until}
-        return int(self._connection.execute(_counting(self.table), asked).scalar_one())
+        count, days = self._connection.execute(_counting(self.table), asked).one()
+        return count, days
 
     def _keep_first(self, table: Table, rows: Iterable[tuple[Any, ...]]) -> None:
         """A row has the columns after `project`, less trailing nulls. The earliest comes first."""
@@ -59,4 +61,7 @@ class Sightings(Rows):
 def _counting(table: Table) -> Select[Any]:
     its = (table.c[name] == bindparam(name) for name in ("project", "rule_id"))
     seen = table.c.first_seen
-    return select(func.count()).where(*its, seen > bindparam("since"), seen <= bindparam("until"))
+    days = func.count(func.date(seen).distinct())
+    return select(func.count(), days).where(
+        *its, seen > bindparam("since"), seen <= bindparam("until")
+    )

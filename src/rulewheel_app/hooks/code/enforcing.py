@@ -26,4 +26,4 @@ def check_write(firing: Firing, write: Write, source: SourceFile, before: str) -
 
         found |= flag(firing, rules, source, before, after)
     evaluation = checksum(firing.payload.conversation, firing.payload.call.id, path, after)
-    firing.spool.verdicts(evaluation, found, "agent")
+    firing.spool.verdicts(evaluation, found, "agent", firing.payload.conversation)

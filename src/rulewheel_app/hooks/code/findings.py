@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Container
 from typing import TYPE_CHECKING
 
 from rulewheel.checks.findings import Finding, find_findings
@@ -69,7 +70,11 @@ def judged(
 ) -> list[OpenFinding]:
     """Report what the file's new, redacted text says of them. Returns those still open."""
     from rulewheel.checks.outcomes import changed_as_asked
+    from rulewheel_app.commit_log import CommitLog
+    from rulewheel_app.hooks.code.obeyed import Followed, FollowedFile
 
+    top = source.checkout.top
+    followed, log = FollowedFile(spool.place, top, source.path), CommitLog(top)
     rule_ids = {each.rule_id for each in open_}.intersection(index.ids)
     checks = {id_: active_check(index.rule(index.ids.index(id_))) for id_ in rule_ids}
     repo = source.checkout.repo
@@ -83,11 +88,51 @@ def judged(
         elif not finding and changed_as_asked(
             checks[each.rule_id].check, snippet, source.path, text
         ):
-            spool.observed(each.rule_id, each.id, "fixed")
+            spool.observed(each.rule_id, each.id, "obeyed" if by == "agent" else "fixed")
+            gone = Followed(each.id, each.rule_id, each.snippet, each.line, spool.now, log.now)
+            gone.state = "obeyed" if by == "agent" else "kept"
+            followed.add(gone)
         else:
             each.misses += finding is None
             left.append(each)
+    followed.save()
     return left
+
+
+def note_overrides(
+    spool: Spool,
+    rules: list[Json],
+    source: SourceFile,
+    before: str,
+    after: str,
+    authored: Container[str],
+    conversation: str,
+) -> None:
+    """A person turned the agent's code into what a rule flags. `before` is redacted.
+
+    The agent need not have been caught first: it also obeys the rules that it is told.
+    """
+    from rulewheel.checks.outcomes import fixed_line, layout_free
+    from rulewheel_app.hooks.code.obeyed import Followed, FollowedFile
+
+    followed, repo = (
+        FollowedFile(spool.place, source.checkout.top, source.path),
+        source.checkout.repo,
+    )
+    lines = redact(after).split("\n")
+    gone = Counter(map(str.strip, before.split("\n"))) - Counter(map(str.strip, lines))
+    replaced = {layout_free(line) for line in gone if line in authored}
+    findings = find_findings(map(active_check, rules), source.path, after, before)
+    for finding in findings[:_MOST_RECORDED]:
+        id_, check, snippet = finding.id_in(repo), finding.check, _redacted_snippet(finding, lines)
+        if snippet and (
+            id_ in followed.findings or fixed_line(check.check, snippet, source.path) in replaced
+        ):
+            flagged = _flagged(finding, repo, snippet, by_agent=False)
+            spool.verdicts(f"undone-{id_}", {check.id: [flagged]}, "nobody", conversation)
+            spool.observed(check.id, id_, "undone")
+            followed.add(Followed(id_, check.id, *snippet, spool.now, state="undone"))
+    followed.save()
 
 
 def _suppressions(text: str) -> list[str]:

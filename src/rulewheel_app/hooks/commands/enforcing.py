@@ -31,7 +31,7 @@ def check_command(firing: Firing) -> None:
         words.issuperset(words_in(old)) for _, old, _ in index.commands if old.split()[0] in words
     ):
         found |= _enforce(firing, evaluation)
-    firing.spool.verdicts(evaluation, found, "agent")
+    firing.spool.verdicts(evaluation, found, "agent", firing.payload.conversation)
 
 
 def words_in(command: str) -> list[str]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
-from rulewheel_app.hooks.commands.enforcing import words_in
+from rulewheel_app.hooks.conversation import Conversation, conversation_file
 from rulewheel_app.hooks.excerpts import excerpt
+from rulewheel_app.hooks.storage import files_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,53 +19,82 @@ _TAKES_BACK = (
 )
 
 
-def command_ran(firing: Firing) -> None:
+def command_succeeded(firing: Firing) -> None:
     """Agents report the command that ran, so one that ignored the rewrite shows here."""
-    command = excerpt(firing.payload.call.command)
+    command, top = firing.payload.call.command, firing.place.checkout.top
     for each in firing.conversation.flagged:
-        if each.state == "rewritten" and each.wanted == command:
-            each.state = "ran"
+        if each.state in ("advised", "rewritten") and _shows_obedience(each, command):
+            from rulewheel_app.commit_log import CommitLog
+
+            each.state, each.top, each.mark = "ran", top, CommitLog(top).now
+            firing.spool.observed(each.rule_id, each.id, "obeyed")
 
 
-def command_tried(firing: Firing) -> None:
-    conversation, command = firing.conversation, firing.payload.call.command
-    for each in list(conversation.flagged):
-        if each.state == "advised" and _is_as_asked(each, command):
-            conversation.flagged.remove(each)
-            firing.spool.observed(each.rule_id, each.id, "fixed")
-
-
-def person_said(firing: Firing, text: str) -> None:
+def person_said(firing: Firing, text: str, corrects: bool) -> None:
     """A rule that the person takes back also rests for the turn, so that they get their way."""
     conversation = firing.conversation
-    for each in list(conversation.flagged):
-        if _asks_back(each, text):
-            conversation.flagged.remove(each)
-            conversation.waived.append(each.rule_id)
-            firing.spool.observed(each.rule_id, each.id, "undone")
+    if _take_back(firing, conversation, text):
+        return
+    for each in conversation.flagged:
+        if each.state == "ran" and not (corrects and _objects(each, text)):
+            each.state = "heard"
+    if corrects:  # they may have come back to it in a new conversation
+        own = conversation_file(firing.place, conversation.id)
+        files = (file for file in files_in(firing.place.file("conversations")) if file != own)
+        for other in sorted(map(Conversation.read, files), key=lambda one: -one.seen_at):
+            if _take_back(firing, other, text, by_name=True):
+                other.save(firing.place, other.seen_at)
+                return
 
 
-def _is_as_asked(flagged: FlaggedCommand, command: str) -> bool:
-    """It runs the rule's words, and on the same thing: the word after them is the same too."""
-    new, wanted = " ".join(words_in(flagged.new)), " ".join(words_in(flagged.wanted))
-    following = f" {wanted} ".partition(f" {new} ")[2].split()[:1]
-    if f" {' '.join([new, *following])} " not in f" {' '.join(words_in(command))} ":
+def _take_back(
+    firing: Firing, conversation: Conversation, text: str, by_name: bool = False
+) -> bool:
+    """Of those already kept, only the last turn's: one exception does not condemn them all."""
+    meant = [each for each in conversation.flagged if _asks_back(each, text, by_name)]
+    last = max((each.turn for each in meant), default=0)
+    for each in (each for each in meant if each.state != "kept" or each.turn == last):
+        conversation.flagged.remove(each)
+        firing.conversation.waived.append(each.rule_id)
+        firing.spool.observed(each.rule_id, each.id, "undone")
+    return bool(meant)
+
+
+def _objects(flagged: FlaggedCommand, text: str) -> bool:
+    """Of a correction. It may be about this command, unless it asks for the rule's own words."""
+    return not _prefers(text, flagged.new, flagged.old, flagged.wanted)
+
+
+def _shows_obedience(flagged: FlaggedCommand, command: str) -> bool:
+    """It runs the rule's words on the same thing, where no pipe or list can hide a failure."""
+    from rulewheel.rewriting.matching import places_of, words_of
+    from rulewheel.syntax.shell import parse_script
+
+    old, new = words_of(flagged.old), words_of(flagged.new)
+    wanted = parse_script(flagged.wanted).commands
+    # The word after the rule's own must be the same too, if the rule could say what that is.
+    asked = [
+        tuple(word.text for word in words[place : place + len(new) + 1])
+        for words in wanted
+        for place in places_of(words, new)
+    ]
+    script = parse_script(excerpt(command))
+    if any(places_of(words, old, new) for words in script.commands):
         return False
-    from rulewheel.rewriting.rewrite import rewrite
-
-    still = rewrite(command, [(flagged.old, flagged.new)])
-    program = new.split()[0]
-    runs = rewrite(command, [(program, f"{program}_")]).applied
-    return bool(runs) and not still.applied and not still.withheld
+    return any(places_of(words, each) for words in script.telling for each in asked or [new])
 
 
-def _asks_back(flagged: FlaggedCommand, text: str) -> bool:
+def _asks_back(flagged: FlaggedCommand, text: str, by_name: bool) -> bool:
     said = text.lower()
     speaks_of_it = flagged.state != "advised" and ("rewrit" in said or "original" in said)
-    if speaks_of_it and re.search(_TAKES_BACK, said):
+    if speaks_of_it and not by_name and re.search(_TAKES_BACK, said):
         return True
-    old, new = set(flagged.old.lower().split()), set(flagged.new.lower().split())
-    if not any(word in said for word in old):
+    return _prefers(text, flagged.old, flagged.new, flagged.wanted)
+
+
+def _prefers(text: str, this: str, to: str, last_command: str) -> bool:
+    wanted, unwanted = set(this.lower().split()), set(to.lower().split())
+    if not any(word in text.lower() for word in wanted):
         return False
     from rulewheel.detection.preferences import preferences_in
     from rulewheel.detection.words import sentences
@@ -73,5 +103,5 @@ def _asks_back(flagged: FlaggedCommand, text: str) -> bool:
         words = set(term.lower().split())
         return not words.isdisjoint(side) and words.isdisjoint(other - side)
 
-    pairs = preferences_in(sentences(text), flagged.wanted).pairs
-    return any(names(pair.new, old, new) and names(pair.old, new, old) for pair in pairs)
+    pairs = preferences_in(sentences(text), last_command).pairs
+    return any(names(p.new, wanted, unwanted) and names(p.old, unwanted, wanted) for p in pairs)

@@ -7,8 +7,8 @@ from contextlib import suppress
 _TAIL_BYTES = 512 * 1024
 
 
-def command_failed(transcript: str, call_id: str) -> bool:
-    """False also where the transcript does not say: its format is no contract."""
+def command_failed(transcript: str, call_id: str) -> bool | None:
+    """None where the transcript does not say: its format is no contract."""
     with suppress(OSError, ValueError, TypeError, KeyError), open(transcript, "rb") as stream:
         stream.seek(max(0, os.path.getsize(transcript) - _TAIL_BYTES))
         for row in reversed(stream.read().split(b"\n")):
@@ -16,4 +16,4 @@ def command_failed(transcript: str, call_id: str) -> bool:
                 item = json.loads(row)["payload"]["item"]
                 if item["id"] == call_id:
                     return bool(item["exit_code"])
-    return False
+    return None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulewheel_app.hooks.storage import checksum, files_in, read_json, remove, write_json
+from rulewheel_app.hooks.storage import checksum, files_in, read_json, remove, stamp_of, write_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,10 +11,12 @@ if TYPE_CHECKING:
     from rulewheel_app.hooks.storage import Json
 
 LEDGER = "ledger.json"
+OBEYED = "obeyed"
 _MOST_FILES = 100
-_MOST_FINDINGS_PER_FILE = 20
+_MOST_FINDINGS_PER_FILE = 100
 _MOST_ORIGINALS = 5
 DAYS_KEPT = 7
+DAYS_FOLLOWED = 60
 # A call whose end was never reported stops counting as one.
 _SECONDS_FOR_A_CALL = 3600
 # Code that is gone, and not as its rule asked, gets this many later versions to come back right.
@@ -39,6 +41,7 @@ class Written:
         conversation: str,
         time: float,
         moved: bool = False,
+        by_agent: bool = True,
     ) -> None:
         self.stamp = stamp
         self.top = top
@@ -48,6 +51,7 @@ class Written:
         self.conversation = conversation
         self.time = time
         self.moved = moved
+        self.by_agent = by_agent  # its last change
 
     def move_to(self, head: Head) -> None:
         self.moved |= head != self.head
@@ -60,12 +64,28 @@ class Written:
 
 
 class Running:
-    """A call that has not ended. `files` has each one's checksum. A command may change any."""
+    """A call that has not ended. `files` has each one's checksum. A command may change any.
 
-    def __init__(self, *, conversation: str, files: dict[str, str] | None, time: float) -> None:
+    `heads` has, for each worktree's top, its git folder and where HEAD was at the start.
+    A `background` call has been answered, and may still be changing files.
+    """
+
+    def __init__(
+        self,
+        *,
+        conversation: str,
+        files: dict[str, str] | None,
+        time: float,
+        heads: Json | None = None,
+        background: bool = False,
+        ends_unreported: bool = False,
+    ) -> None:
         self.conversation = conversation
         self.files = files
         self.time = time
+        self.heads = heads or {}
+        self.background = background
+        self.ends_unreported = ends_unreported
 
 
 class OpenFinding:
@@ -126,7 +146,18 @@ class Ledger:
         self.findings[file] = [*others, finding][-_MOST_FINDINGS_PER_FILE:]
 
     def is_busy(self, file: str) -> bool:
-        return any(call.files is None or file in call.files for call in self.running.values())
+        calls = (call for call in self.running.values() if not call.background)
+        return any(call.files is None or file in call.files for call in calls)
+
+    def is_command_running(self) -> bool:
+        return any(call.files is None and not call.background for call in self.running.values())
+
+    def has_background_work(self) -> bool:
+        return any(call.background for call in self.running.values())
+
+    def was_changed_by_agent(self, file: str) -> bool:
+        written = self.written.get(file)
+        return written is not None and (written.by_agent or written.stamp != stamp_of(file))
 
     def save(self) -> None:
         written = dict(list(self.written.items())[-_MOST_FILES:])

@@ -31,20 +31,38 @@ class Snapshots:
 
     def __init__(self, place: Place, spool: Spool, now: float, index: Callable[[], Index]) -> None:
         self.ledger = Ledger(place, now)
+        self._place = place
         self._spool = spool
         self._now = now
         self._index = index
 
-    def begin(self, conversation: str, call: str, files: dict[str, str] | None) -> None:
+    def begin(self, conversation: str, call: str, files: dict[str, str] | None) -> Running:
         running = Running(conversation=conversation, files=files, time=self._now)
+        if files is None:
+            gits = {each.top: each.git for each in self.ledger.written.values()}
+            gits[self._place.checkout.top] = self._place.checkout.git
+            running.heads = {top: [git, *head_of(git)] for top, git in gits.items() if git}
         self.ledger.running[f"{conversation} {call}"] = running
+        return running
 
     def finish(self, conversation: str, call: str) -> Running | None:
-        return self.ledger.running.pop(f"{conversation} {call}", None)
+        running = self.ledger.running.get(f"{conversation} {call}")
+        if running is None or running.background:
+            return None
+        return self.ledger.running.pop(f"{conversation} {call}")
 
     def finish_all(self, conversation: str) -> None:
-        calls = self.ledger.running.items()
-        self.ledger.running = {key: c for key, c in calls if c.conversation != conversation}
+        """A call that never reported its end was refused, so what changed is not its doing."""
+        own = {k: c for k, c in self.ledger.running.items() if c.conversation == conversation}
+        ended = [self.ledger.running.pop(key) for key, c in own.items() if not c.background]
+        self.look(None if any(call.ends_unreported for call in ended) else ())
+
+    def finish_background(self, conversation: str, notice: str | None = None) -> None:
+        """All of it, or the work that the agent's notice names."""
+        for key, call in list(self.ledger.running.items()):
+            id_ = key.removeprefix(f"{conversation} ")
+            if call.background and id_ != key and (notice is None or id_ in notice):
+                del self.ledger.running[key]
 
     def look(self, agents: Collection[str] | None = ()) -> None:
         """Account for every change. `agents` are files that the agent changed; None is all."""
@@ -53,11 +71,15 @@ class Snapshots:
             if stamp_of(file) == written.stamp:
                 written.move_to(heads[written.git])
                 continue
+            by_agent = agents is None or file in agents or self.ledger.has_background_work()
+            if not by_agent and self.ledger.is_busy(file):
+                continue  # whose it is shows when that call ends, or turns out never to have run
             # If it cannot be read, it is forgotten rather than tried at every firing.
             del self.ledger.written[file]
             if only_committed(written.git, written.head):
-                by_agent = agents is None or file in agents or self.ledger.is_busy(file)
                 self._changed(file, written, by_agent)
+            if file not in self.ledger.written:  # git took the code away, which mends nothing
+                self.ledger.findings.pop(file, None)
 
     def remember(self, source: SourceFile, write: Write, conversation: str, was: str) -> None:
         """After the agent's write. `was` is the file's checksum before it, if that is known."""
@@ -93,13 +115,15 @@ class Snapshots:
         if not text:
             return
         (before, authored), safe = self._snapshot(file), redacted(text)
+        if safe != before and not by_agent:
+            self._note_overrides(source, before, text, authored, written.conversation)
         if safe != before and checksum(text) in written.originals:
             return  # discarded, which teaches nothing
         if before and safe != before and not by_agent:
             edit = {"path": source.path, "before": before, "after": safe, "authored": authored}
             self._spool.add(EDIT, edit | {"conversation": written.conversation}, str(written.time))
         gained = brought_in(before, safe) if by_agent else reformatted(before, safe, authored)
-        written.stamp = stamp
+        written.stamp, written.by_agent = stamp, by_agent
         written.move_to(head_of(written.git))
         self.ledger.written[file] = written
         self._keep(
@@ -117,6 +141,16 @@ class Snapshots:
 
                 left = judged(findings, self._index(), self._spool, source, text, by)
                 self.ledger.findings[source.file] = left
+
+    def _note_overrides(
+        self, source: SourceFile, before: str, after: str, authored: dict[str, int], who: str
+    ) -> None:
+        from rulewheel_app.hooks.code.suspects import suspects
+
+        if before and (rules := suspects(self._index(), source.path, before, after)):
+            from rulewheel_app.hooks.code.findings import note_overrides
+
+            note_overrides(self._spool, rules, source, before, after, authored, who)
 
     def _snapshot(self, file: str) -> tuple[str, dict[str, int]]:
         kept = read_json(self.ledger.snapshot_of(file))

@@ -1,0 +1,23 @@
+"""Whether this process was started from a coding agent's shell."""
+
+import os
+
+from rulewheel_app.checkout import as_name
+
+# Each agent sets one of these in the shells that it runs.
+_AGENTS = {
+    "CLAUDECODE": "claude",
+    "CODEX_THREAD_ID": "codex",
+    "CODEX_SANDBOX": "codex",
+    "CURSOR_AGENT": "cursor",
+    "GEMINI_CLI": "gemini",
+}
+_CONVERSATIONS = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")
+
+
+def agent_here() -> str | None:
+    return next((agent for name, agent in _AGENTS.items() if os.environ.get(name)), None)
+
+
+def conversation_here() -> str | None:
+    return next(filter(None, (as_name(os.environ.get(name, "")) for name in _CONVERSATIONS)), None)

@@ -1,0 +1,36 @@
+"""Whether a command goes on after the agent has its answer, and may change source files then."""
+
+from __future__ import annotations
+
+import re
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from rulewheel_app.hooks.payloads import Call
+
+_REWRITES = r"(?i)format|fmt|fix|--write|prettier|black|isort|\bgen|codegen|sed -i|perl -\w*i"
+# These run for hours, and would hide every correction that the person makes meanwhile.
+_LEAVES_SOURCES = (
+    r"\b(?:dev|serve|start|preview|(?:run|http\.)?server|tests?|pytest|jest|vitest|build|tsc|vite"
+    r"|uvicorn|gunicorn|flask|nodemon|storybook|docker|tail|logs)\b"
+)
+
+
+def is_in_background(call: Call) -> bool:
+    answer = call.response if isinstance(call.response, dict) else {}
+    asked = call.input.get("run_in_background") or call.input.get("is_background")
+    if asked or answer.get("backgroundTaskId"):
+        return True
+    if "&" not in call.command.replace("&&", "").replace(">&", ""):
+        return False
+    from rulewheel.syntax.shell import parse_script
+
+    return parse_script(call.command).detaches
+
+
+def may_change_sources(command: str) -> bool:
+    return rewrites_sources(command) or not re.search(_LEAVES_SOURCES, command)
+
+
+def rewrites_sources(command: str) -> bool:
+    return re.search(_REWRITES, command) is not None
