@@ -58,7 +58,7 @@ class Sightings(Rows):
 
 
 @cache
-def _counting(table: Table) -> Select[Any]:
+def _counting(table: Table) -> Select[int, int]:
     its = (table.c[name] == bindparam(name) for name in ("project", "rule_id"))
     seen = table.c.first_seen
     days = func.count(func.date(seen).distinct())
