@@ -17,6 +17,7 @@ from rulewheel_app.checkout import Checkout
 from rulewheel_app.hooks.main import respond
 from rulewheel_app.hooks.place import Place
 from rulewheel_app.hooks.spool import spooled
+from rulewheel_app.hooks.trusted_rewrites import trust_rewrites
 from rulewheel_app.spooling.records import Reader
 from tests.support.cli import Cli
 
@@ -91,9 +92,12 @@ class Agent:
         user = self.cli.home.with_name("user")
         return {"RULEWHEEL_BACKGROUND_DRAIN": "off"} | self.cli.environment | {"HOME": str(user)}
 
-    def follows(self, *rules: dict, **fields: Any) -> None:
+    def follows(self, *rules: dict, trusted: bool = True, **fields: Any) -> None:
         files = {".rulewheel/rules.json": bundle(*rules, **fields), ".rulewheel/project": "shop\n"}
         self.cli.write(files)
+        if trusted:
+            record = Place(str(self.cli.home), Checkout(self.cli.folder)).file("trust.json")
+            trust_rewrites(record, [each["check"] for each in rules])
 
     def payload(self, event: str, **fields: Any) -> bytes:
         common = {"session_id": self.session, "cwd": str(self.cli.folder), "prompt_id": self.turn}

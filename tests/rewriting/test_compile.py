@@ -59,6 +59,7 @@ def test_a_fresh_clone_compiles_the_committed_rules_that_hold_everywhere(
     cli.approve(proposal(cli, "npm"))
     cli.ok("sync")
     clone = Cli(tmp_path / "other home", cli.folder)
+    clone.ok("trust")
     assert compiled(clone) == ({"npm": "bun"}, {"pip": "it holds only for some paths"})
 
 

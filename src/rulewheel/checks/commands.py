@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rulewheel.checks.hit import Hit
 from rulewheel.checks.kinds import CommandCheck
-from rulewheel.rewriting.matching import fitted, matches, words_of
+from rulewheel.rewriting.matching import fitted, matches, swap_at, words_of
 from rulewheel.rewriting.wrappers import heads_of
 from rulewheel.syntax.source import Source
 
@@ -20,7 +20,9 @@ def command_hits(check: CommandCheck, script: Source) -> Iterator[Hit]:
                 continue
             start, end = command[head.place].start, command[head.place + len(old) - 1].end
             if new:
-                yield Hit(start, end, CommandCheck(check.command, " ".join(fitted(new, head))))
+                safe = swap_at(command, head, old, new).head  # without one, there is no fix
+                fix = " ".join(safe and fitted(safe, head))
+                yield Hit(start, end, CommandCheck(check.command, fix))
             elif not _stands_within(check, script.text, start):
                 yield Hit(start, end, check)
 

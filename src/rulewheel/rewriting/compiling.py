@@ -6,7 +6,7 @@ from datetime import datetime
 
 from rulewheel.redaction import REDACTED, redact
 from rulewheel.rewriting.matching import words_of
-from rulewheel.rewriting.rewrite import Rewriter
+from rulewheel.rewriting.rewrite import Rewriter, Swaps
 from rulewheel.rewriting.thesaurus import COMPILED, Entry, Thesaurus, key_of
 
 
@@ -138,4 +138,4 @@ def _followed(kept: list[_Sourced], chains: list[Note]) -> Iterator[Entry]:
 def _rewriter(kept: list[_Sourced]) -> tuple[Rewriter, list[_Sourced]]:
     """With the owner of each of its pairs."""
     owned = [(pair, each) for each in kept for pair in each.entry.pairs()]
-    return Rewriter([pair for pair, _ in owned]), [each for _, each in owned]
+    return Rewriter([pair for pair, _ in owned], Swaps.LITERAL), [each for _, each in owned]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from rulewheel.rewriting.equivalence import Swap, swap_for
 from rulewheel.rewriting.wrappers import Head, heads_of, is_assignment
 from rulewheel.syntax.shell import Word, parse_script
 
@@ -36,6 +37,17 @@ def places_of(command: Sequence[Word], old: Words, new: Words | None = None) -> 
     """Where the command runs these words."""
     heads = heads_of([word.text for word in command])
     return [head.place for head in heads if matches(command, head, old, new or old)]
+
+
+def swap_at(command: Sequence[Word], head: Head, old: Words, new: Words) -> Swap:
+    """For a command that `matches` there."""
+    texts = [word.text for word in command]
+    arguments = tuple(texts[head.place + len(old) :])
+    if any(text.rpartition("/")[2] == "xargs" for text in texts[: head.place]):
+        arguments += ("$@",)  # it adds some that cannot be seen
+    swap = swap_for(old, new, arguments)
+    # A suggestion replaces the arguments too, so no redirection may stand among them.
+    return swap if all(word.adjacent for word in command[head.place + 1 :]) else Swap(swap.head)
 
 
 def fitted(new: Words, head: Head) -> Words:

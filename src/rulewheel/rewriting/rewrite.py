@@ -1,8 +1,10 @@
 """Rewriting a shell command by pairs of old and new words."""
 
 from collections.abc import Sequence
+from enum import Enum, auto
 
-from rulewheel.rewriting.matching import fitted, matches, words_of
+from rulewheel.rewriting.equivalence import Swap
+from rulewheel.rewriting.matching import fitted, matches, swap_at, words_of
 from rulewheel.rewriting.wrappers import Head, heads_of
 from rulewheel.syntax.shell import Word, parse_script
 
@@ -15,6 +17,7 @@ class Rewrite:
     `applied` are in order of use. `overruled` would have closed a cycle. `withheld` matched, but
     their new side is not one simple command, and would regroup what stands around it. `parsed` is
     false for a command that could have matched, and that no shell would run.
+    `unsure` matched too, but the command might do something else with their new side.
     """
 
     def __init__(self, text: str, parsed: bool = True) -> None:
@@ -23,17 +26,27 @@ class Rewrite:
         self.applied: tuple[int, ...] = ()
         self.overruled: tuple[int, ...] = ()
         self.withheld: tuple[int, ...] = ()
+        self.unsure: tuple[int, ...] = ()
 
 
-def rewrite(command: str, pairs: Sequence[Pair]) -> Rewrite:
+class Swaps(Enum):
+    """Which are made. Only the `SAFE` ones may be run unseen."""
+
+    SAFE = auto()
+    SUGGESTED = auto()  # also those that need other arguments, where these are known
+    LITERAL = auto()
+
+
+def rewrite(command: str, pairs: Sequence[Pair], swaps: Swaps = Swaps.SAFE) -> Rewrite:
     """Give the pairs oldest first. A command that does not parse comes back as it is."""
-    return Rewriter(pairs).rewrite(command)
+    return Rewriter(pairs, swaps).rewrite(command)
 
 
 class Rewriter:
     """The leftmost match wins, then the longest, then the newest. Chains are followed."""
 
-    def __init__(self, pairs: Sequence[Pair]) -> None:
+    def __init__(self, pairs: Sequence[Pair], swaps: Swaps = Swaps.SAFE) -> None:
+        self._swaps = swaps
         self._pairs = pairs
         self._by_first_word: dict[str, list[int]] = {}
         for index, (old, _) in enumerate(pairs):
@@ -71,9 +84,16 @@ class Rewriter:
             if index in used:
                 dropped.append(min(used[used.index(index) :]))
                 words, used = command, []
+                continue
+            swap = Swap(new) if self._swaps is Swaps.LITERAL else swap_at(words, head, old, new)
+            if swap.head:
+                words = _replaced(words, head.place, len(old), fitted(swap.head, head))
+            elif swap.suggestion and self._swaps is Swaps.SUGGESTED:
+                words = _replaced(words, head.place, len(words) - head.place, swap.suggestion)
             else:
-                words = _replaced(words, head.place, len(old), fitted(new, head))
-                used.append(index)
+                result.unsure = _joined(result.unsure, [index])
+                break
+            used.append(index)
         result.applied = _joined(result.applied, used)
         result.overruled = _joined(result.overruled, dropped)
         return words

@@ -82,7 +82,12 @@ def replace(
     pairs = read_thesaurus(file).pairs() if file else []
     script = as_script(sys.stdin.buffer.read())
     result = rewrite(script.text, pairs)
-    sys.stdout.buffer.write(script.encoded(result.text))
+    barred = result.text != script.text and _is_barred(script.text, result.text)
+    sys.stdout.buffer.write(script.encoded(script.text if barred else result.text))
+    if barred:
+        say("Left as it is: an agent's settings restrict it, or deny what it would become.")
+    for old, new in (pairs[index] for index in result.unsure):
+        say(f"Left `{old}` as it is: `{new}` may do something else with these arguments.")
     if not result.parsed:
         say("Left as it is: it does not parse as a shell command.")
     for old, new in (pairs[index] for index in result.withheld):
@@ -108,6 +113,21 @@ def terraphim(
     if files:
         say(f"Read {counted(len(files), 'correction file')}.")
     finish(session, capture.tally, wait, as_json)
+
+
+def _is_barred(command: str, rewritten: str) -> bool:
+    """`replace` may serve as any agent's hook, so each one's settings count."""
+    from rulewheel_app.checkout import Checkout
+    from rulewheel_app.hooks.commands.permissions import Permissions
+    from rulewheel_app.hooks.events import HOOKED
+
+    folders = [str(Path.cwd()), Checkout(Path.cwd()).top]
+    return any(
+        own.denies(command, rewritten)
+        or own.denies(rewritten, command)
+        or (own.asks(command) and not own.asks(rewritten))
+        for own in (Permissions(agent, folders) for agent in HOOKED)
+    )
 
 
 def _files_in(folder: Path) -> list[Path]:

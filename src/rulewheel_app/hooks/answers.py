@@ -58,7 +58,7 @@ def worded(answer: Answer, payload: Payload) -> Json:
         )
     if payload.agent == "gemini":
         general = _given(decision=denial and "deny", reason=denial)
-        specific = _given(tool_input=answer.command and {"command": answer.command})
+        specific = _given(tool_input=whole_input)
     else:
         general = {}
         specific = _given(

@@ -71,7 +71,7 @@ class Call:
         self.command = text if self.tool in _SHELLS and not is_patch else ""
         self.writes = is_patch or self.tool in _EDITORS
         self.changes_any_file = bool(self.command) or self.tool.lower().startswith(("mcp_", "mcp:"))
-        self.folder = text_in(self.input, "dir_path", "working_directory", "workdir")
+        self.folder = text_in(self.input, "dir_path", "working_directory", "workdir", "cwd")
         if by_shell and by_shell["folder"]:
             self.folder = os.path.join(self.folder, by_shell["folder"].strip("\"'"))
         named = text_in(self.input, "file_path", "path", "absolute_path")

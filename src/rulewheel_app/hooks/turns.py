@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from rulewheel_app.hooks.rules.delivery import deliver_at_start, deliver_news
-from rulewheel_app.hooks.storage import checksum, stamp_of
+from rulewheel_app.hooks.storage import checksum, read_bytes, remove, stamp_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ _LONGEST_REPLY = 1000
 def start(firing: Firing) -> None:
     firing.wants_drain = not firing.payload.lost_context
     deliver_at_start(firing)
+    _mention_declined_sync(firing)
     firing.snapshots.look()
 
 
@@ -51,6 +52,7 @@ def prompt(firing: Firing) -> None:
     conversation.wrote = conversation.last_call_failed = False
     conversation.untold = []
     deliver_news(firing)
+    _mention_declined_sync(firing)
 
 
 def stop(firing: Firing) -> None:
@@ -77,6 +79,14 @@ def end(firing: Firing) -> None:
     firing.wants_drain = True
     firing.snapshots.finish_all(firing.payload.conversation)
     firing.snapshots.finish_background(firing.payload.conversation)
+
+
+def _mention_declined_sync(firing: Firing) -> None:
+    """The sync runs in the background, where nobody sees what it has to say."""
+    if message := read_bytes(file := firing.place.file("sync-declined")):
+        said = firing.answer.notice, message.decode(errors="replace").strip()
+        firing.answer.notice = "\n".join(filter(None, said))
+        remove(file)
 
 
 def _report_outcome(firing: Firing, outcome: str) -> None:

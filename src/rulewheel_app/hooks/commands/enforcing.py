@@ -12,12 +12,19 @@ from rulewheel_app.hooks.storage import checksum
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from rulewheel.rewriting.rewrite import Pair, Rewrite
+    from rulewheel_app.hooks.commands.permissions import Permissions
     from rulewheel_app.hooks.firing import Firing
     from rulewheel_app.hooks.storage import Json
 
 _COMMAND_PATH = "(command)"
 _BETWEEN_WORDS = str.maketrans(dict.fromkeys(";&|()`{}<>", " "))
 _LONGEST_TOLD = 2000
+_SETTINGS_DENY = "The person's own settings deny this command. Do not run it in another form."
+_UNTRUSTED = (
+    "This rule came with the repository, so do not act on it unasked. "
+    "The person can accept it with `rulewheel trust`."
+)
 
 
 def check_command(firing: Firing) -> None:
@@ -39,34 +46,58 @@ def words_in(command: str) -> list[str]:
 
 
 def _enforce(firing: Firing, evaluation: str) -> dict[str, list[Json]]:
-    from rulewheel.rewriting.rewrite import rewrite
+    from rulewheel.rewriting.rewrite import Swaps, rewrite
 
-    index, payload = firing.index, firing.payload
+    index, payload, command = firing.index, firing.payload, firing.payload.call.command
     reached = set().union(*map(index.in_scope, _places(firing)))
     waived = firing.conversation.waived
-    pairs = [
+    known = [
         each for each in index.commands if each[0] in reached and index.ids[each[0]] not in waived
     ]
-    result = rewrite(payload.call.command, [(old, new) for _, old, new in pairs])
-    hit = result.applied * (result.text != payload.call.command) + result.withheld
-    rules = [index.rule(pairs[each][0]) for each in hit]
+    pairs = [(old, new) for _, old, new in known]
+    safe = rewrite(command, pairs)
+    best = rewrite(command, pairs, Swaps.SUGGESTED) if safe.unsure else safe
+    hit = dict.fromkeys(best.applied * (best.text != command) + best.withheld + best.unsure)
+    rules = [index.rule(known[each][0]) for each in hit]
     if not rules:
         return {}
-    rewrites = not result.withheld and can_rewrite(payload) and not _is_restricted(firing)
-    why = "\n".join(f"- {index.lines[pairs[each][0]]}" for each in hit)
-    instead = "\n".join(
-        [f"Run this instead: {result.text[:_LONGEST_TOLD]}"] * bool(result.applied)
-        + [f"Run `{pairs[each][2]}` in place of `{pairs[each][1]}`." for each in result.withheld]
-    )
+    blocks = any(rule["blocks"] and not rule["shadow"] and rule["trusted"] for rule in rules)
+    trusted = all(rule["trusted"] for rule in rules)
+    swapped = rewrite(command, pairs, Swaps.LITERAL).text if best.unsure else best.text
+    permissions = _permissions(firing)
+    # Another way to say it would get the agent past the person's own settings.
+    if permissions.denies(command, swapped):
+        firing.answer.denial = _SETTINGS_DENY if blocks else ""
+        return {}
+    dodges = permissions.asks(command) and not permissions.asks(swapped)
+    if dodges or any(permissions.denies(each, command) for each in (swapped, best.text)):
+        return {}
+    why = "\n".join(f"- {index.lines[known[each][0]]}" for each in hit)
+    is_free = not (permissions.unreadable or permissions.asks(command))
+    rewrites = trusted and is_free and not (safe.withheld or safe.unsure) and can_rewrite(payload)
     if rewrites:
-        firing.answer.command = result.text
-        ran = result.text[:_LONGEST_TOLD]
+        firing.answer.command = safe.text
+        ran = safe.text[:_LONGEST_TOLD]
         firing.tell(f"Rulewheel rewrote your command. What runs is: {ran}\nFrom now on:\n{why}")
-    elif not any(rule["blocks"] and not rule["shadow"] for rule in rules):
-        firing.tell(f"Rulewheel: this command goes against a rule.\n{why}\n{instead}")
     else:
-        firing.answer.denial = f"Rulewheel denied this command.\n{why}\n{instead}"
-    return {rule["id"]: [_flag(firing, rule, evaluation, result.text, rewrites)] for rule in rules}
+        instead = _instead(best, pairs, not permissions.unreadable) if trusted else _UNTRUSTED
+        if blocks:
+            firing.answer.denial = f"Rulewheel denied this command.\n{why}\n{instead}"
+        else:
+            firing.tell(f"Rulewheel: this command goes against a rule.\n{why}\n{instead}".strip())
+    return {rule["id"]: [_flag(firing, rule, evaluation, best.text, rewrites)] for rule in rules}
+
+
+def _instead(result: Rewrite, pairs: list[Pair], may_spell: bool) -> str:
+    """A whole command is named only where all of it is known to be right."""
+    spells = may_spell and result.applied and not result.unsure
+    lines = [f"Run this instead: {result.text[:_LONGEST_TOLD]}"] if spells else []
+    lines += [f"Run `{pairs[n][1]}` in place of `{pairs[n][0]}`." for n in result.withheld]
+    lines += [
+        f"Do the same with `{pairs[n][1]}`, which may take other arguments than `{pairs[n][0]}`."
+        for n in (() if spells else dict.fromkeys(result.applied + result.unsure))
+    ]
+    return "\n".join(lines)
 
 
 def _flag(firing: Firing, rule: Json, evaluation: str, wanted: str, rewritten: bool) -> Json:
@@ -103,9 +134,10 @@ def _places(firing: Firing) -> list[str]:
     return [firing.place.checkout.relative(file) or "_" for file in files]
 
 
-def _is_restricted(firing: Firing) -> bool:
-    from rulewheel_app.hooks.commands.permissions import is_restricted
+def _permissions(firing: Firing) -> Permissions:
+    from rulewheel_app.hooks.commands.permissions import Permissions
 
     checkout, payload = firing.place.checkout, firing.payload
     folders = [payload.folder, checkout.top, os.path.dirname(checkout.shared) or checkout.top]
-    return is_restricted(payload.agent, payload.call.command, list(dict.fromkeys(folders)))
+    never_asks = payload.permission_mode == "dontAsk" and payload.agent == "claude"
+    return Permissions(payload.agent, list(dict.fromkeys(folders)), never_asks)

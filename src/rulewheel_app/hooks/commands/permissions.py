@@ -1,7 +1,7 @@
 """Whether the person's own settings deny a command, or ask about it.
 
-A rewrite would take the command out of their reach. In doubt the answer is yes, which only turns
-a rewrite into advice.
+A rewrite would take the command out of their reach, or put another one in it. Patterns are read
+generously: a match too many only holds a rewrite back.
 """
 
 from __future__ import annotations
@@ -15,9 +15,13 @@ from rulewheel_app.hooks.storage import files_in, read_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
+    from typing import Literal
 
     from rulewheel_app.hooks.storage import Json
+
+    # `only` is an entry in a list of all that may run.
+    Restriction = tuple[Literal["deny", "ask", "only"], str]
 
 _SHELLS = ("Bash", "PowerShell", "Shell", "run_shell_command", "ShellTool", "*")
 _CLAUDE_MANAGED = (
@@ -32,17 +36,55 @@ _GEMINI_MANAGED = (
 )
 
 
-def is_restricted(agent: str, command: str, folders: list[str]) -> bool:
-    """`folders` are those that may hold the project's settings."""
-    plain = " ".join(command.replace('"', "").replace("'", "").split())
-    restrictions = {"claude": _claude, "cursor": _cursor, "gemini": _gemini}[agent]
-    try:
-        return any(re.search(pattern, plain) for pattern in restrictions(folders))
-    except (OSError, ValueError, TypeError, AttributeError, re.error, BadInputError):
-        return True  # nobody can tell, then
+_NOTHING = "(?!)"
 
 
-def _claude(folders: list[str]) -> Iterator[str]:
+class Permissions:
+    """One agent's. `folders` are those that may hold the project's settings."""
+
+    def __init__(self, agent: str, folders: list[str], never_asks: bool = False) -> None:
+        read = {"claude": _claude, "codex": _codex, "cursor": _cursor, "gemini": _gemini}[agent]
+        self._patterns: dict[str, list[re.Pattern[str]]] = {"deny": [], "ask": [], "only": []}
+        self.unreadable = False
+        try:
+            for kind, pattern in read(folders):
+                # Claude Code's list of what is allowed is all that runs only when it never asks.
+                if kind != "only" or agent != "claude" or never_asks:
+                    own = "deny" if never_asks and kind == "ask" else kind
+                    self._patterns[own].append(re.compile(pattern))
+        except (
+            OSError,
+            ValueError,
+            TypeError,
+            AttributeError,
+            SyntaxError,
+            re.error,
+            BadInputError,
+        ):
+            self.unreadable = True
+
+    def denies(self, script: str, beside: str) -> bool:
+        """`beside` is its other form. What the two share need not be on a list of the allowed."""
+        if self._matches("deny", script):
+            return True
+        differing = _commands(script) - _commands(beside) if self._patterns["only"] else ()
+        return not all(self._matches("only", command) for command in differing)
+
+    def asks(self, script: str) -> bool:
+        return self._matches("ask", script)
+
+    def _matches(self, kind: str, script: str) -> bool:
+        plain = " ".join(script.replace('"', "").replace("'", "").split())
+        return any(pattern.search(plain) for pattern in self._patterns[kind])
+
+
+def _commands(script: str) -> set[str]:
+    from rulewheel.syntax.shell import parse_script
+
+    return {" ".join(word.text for word in words) for words in parse_script(script).commands}
+
+
+def _claude(folders: list[str]) -> Iterator[Restriction]:
     own = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
     started_in = filter(None, [os.environ.get("CLAUDE_PROJECT_DIR")])
     places = [own, *(os.path.join(folder, ".claude") for folder in (*folders, *started_in))]
@@ -54,15 +96,21 @@ def _claude(folders: list[str]) -> Iterator[str]:
         files.append(os.path.join(managed, "managed-settings.json"))
         files += files_in(os.path.join(managed, "managed-settings.d"))
     documents = list(map(_settings, files))
+    yield "only", _NOTHING
     for flag, value in _claudes_flags():
+        tools = re.findall(r"[\w*]+(?:\([^)]*\))?", value)
         if flag in ("--disallowedTools", "--disallowed-tools"):
-            yield from _patterns(re.findall(r"[\w*]+(?:\([^)]*\))?", value))
+            yield from _patterns("deny", tools)
+        elif flag in ("--allowedTools", "--allowed-tools"):
+            yield from _patterns("only", tools)
         elif flag == "--settings":
             file = os.path.join(os.environ["CLAUDE_PROJECT_DIR"], value)
             documents.append(json.loads(value) if value.startswith("{") else _settings(file))
     for document in documents:
         permissions = document.get("permissions", {})
-        yield from _patterns([*permissions.get("deny", ()), *permissions.get("ask", ())])
+        yield from _patterns("deny", permissions.get("deny", ()))
+        yield from _patterns("ask", permissions.get("ask", ()))
+        yield from _patterns("only", permissions.get("allow", ()))
 
 
 def _claudes_flags() -> Iterator[tuple[str, str]]:
@@ -83,42 +131,63 @@ def _claudes_flags() -> Iterator[tuple[str, str]]:
             flag = "" if flag == "--settings" else flag
 
 
-def _cursor(folders: list[str]) -> Iterator[str]:
+def _codex(folders: list[str]) -> Iterator[Restriction]:
+    """Its rules are calls in Starlark, whose syntax is Python's."""
+    own = os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
+    places = [own, *(os.path.join(folder, ".codex") for folder in folders)]
+    files = (file for place in places for file in files_in(os.path.join(place, "rules")))
+    for file in (file for file in files if file.endswith(".rules")):
+        import ast
+
+        for call in ast.walk(ast.parse(read_bytes(file))):
+            if isinstance(call, ast.Call) and getattr(call.func, "id", "") == "prefix_rule":
+                given = {each.arg: ast.literal_eval(each.value) for each in call.keywords}
+                choices = ("|".join(map(re.escape, _listed(w))) for w in given.get("pattern", ()))
+                pattern = r"(?<![\w-])" + " ".join(f"(?:{choice})" for choice in choices)
+                if given.get("decision", "allow") != "allow":
+                    yield "ask" if given["decision"] == "prompt" else "deny", pattern
+
+
+def _cursor(folders: list[str]) -> Iterator[Restriction]:
     own = os.environ.get("CURSOR_CONFIG_DIR") or os.path.expanduser("~/.cursor")
     files = (os.path.join(folder, ".cursor", "cli.json") for folder in folders)
     for file in (os.path.join(own, "cli-config.json"), *files):
-        yield from _patterns(_settings(file).get("permissions", {}).get("deny", []))
+        yield from _patterns("deny", _settings(file).get("permissions", {}).get("deny", []))
 
 
-def _gemini(folders: list[str]) -> Iterator[str]:
+def _gemini(folders: list[str]) -> Iterator[Restriction]:
     own = os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~")
     for place in (*(os.path.join(each, ".gemini") for each in (own, *folders)), *_GEMINI_MANAGED):
         settings = _settings(os.path.join(place, "settings.json"))
         excluded = settings.get("tools", {}).get("exclude", [])
-        yield from _patterns([*excluded, *settings.get("excludeTools", ())])
+        yield from _patterns("deny", [*excluded, *settings.get("excludeTools", ())])
+        yield from _patterns("only", settings.get("tools", {}).get("core") or ())
         for file in files_in(os.path.join(place, "policies")):
             yield from _policies(file) if file.endswith(".toml") else ()
 
 
-def _policies(file: str) -> Iterator[str]:
+def _policies(file: str) -> Iterator[Restriction]:
     import tomllib
 
     for rule in tomllib.loads(read_bytes(file).decode("utf-8-sig")).get("rule", ()):
         tools, prefixes = (_listed(rule.get(name, "*")) for name in ("toolName", "commandPrefix"))
         if rule.get("decision") != "allow" and not set(_SHELLS).isdisjoint(tools):
             regex = rule.get("commandRegex")
-            yield from [regex.lstrip("^")] if regex else map(_pattern, prefixes)
+            for pattern in [regex.lstrip("^")] if regex else map(_pattern, prefixes):
+                yield "ask" if rule.get("decision") == "ask_user" else "deny", pattern
 
 
 def _listed(value: str | list[str]) -> list[str]:
     return [value] if isinstance(value, str) else value
 
 
-def _patterns(entries: list[str]) -> Iterator[str]:
+def _patterns(
+    kind: Literal["deny", "ask", "only"], entries: Iterable[str]
+) -> Iterator[Restriction]:
     for entry in entries:
         tool, _, glob = entry.strip().removesuffix(")").partition("(")
         if tool in _SHELLS:
-            yield _pattern(glob)
+            yield kind, _pattern(glob)
 
 
 def _pattern(glob: str) -> str:
