@@ -46,8 +46,8 @@ def approve_the_first_rules(cli: Cli) -> dict[str, str]:
     }
 
 
-def a_day_of_work(cli: Cli, day: int) -> None:
-    """An agent makes three mistakes, is told, and mends them."""
+def a_day_of_work(cli: Cli, day: int, repository: Repository) -> None:
+    """An agent makes three mistakes, is told, and mends them. A person commits the result."""
     agent = Agent(cli)
     agent.send("SessionStart", source="startup")
     agent.hears("Add the next report.")
@@ -57,6 +57,8 @@ def a_day_of_work(cli: Cli, day: int) -> None:
     agent.writes(f"app/job_{day}.py", PRINTING.format("log.info(job.id)"))
     assert agent.runs(f"npm install report-{day}").input["command"] == f"pnpm install report-{day}"
     agent.stops()
+    repository.git("add", "app")
+    repository.commit({})
     agent.send("SessionEnd")
 
 
@@ -83,7 +85,7 @@ def test_good_rules_are_proven_a_noisy_one_is_narrowed_and_a_weak_one_fails_the_
     repository.commit({"README": "A shop.\n"})
     rules = approve_the_first_rules(on(0))
     for day in range(1, 23):
-        a_day_of_work(on(day), day)
+        a_day_of_work(on(day), day, repository)
     assert set(maturities(29).values()) == {"experimental"}
     assert maturities(31) == dict.fromkeys(rules, "stable") | {"weak": "experimental"}
     assert Agent(on(32)).writes("app/late.py", UTCNOW).decision == "deny"
@@ -107,7 +109,7 @@ def test_good_rules_are_proven_a_noisy_one_is_narrowed_and_a_weak_one_fails_the_
     assert [f["path"] for f in on(52).findings("scripts/new.py", "app/new.py")] == ["app/new.py"]
 
     for day in range(60, 91, 3):
-        a_day_of_work(on(day), day)
+        a_day_of_work(on(day), day, repository)
     levels = maturities(90.5)
     assert [levels[name] for name in ("code", "command", "guidance")] == ["proven"] * 3
     gate = on(90.5).run("recurrence", "--check", "--json")

@@ -112,7 +112,9 @@ class CommitLog:
 
     def _changed_by(self, commit: str) -> set[str]:
         if commit not in self._paths:
-            names = self._git("diff-tree", "-rz", "--root", "--no-commit-id", "--name-only", commit)
+            names = self._git(
+                "diff-tree", "-r", "-z", "--root", "--no-commit-id", "--name-only", commit
+            )
             self._paths[commit] = set(names.split("\0"))
         return self._paths[commit]
 

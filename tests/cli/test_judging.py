@@ -32,8 +32,13 @@ def test_a_finding_keeps_its_identity_as_it_moves_and_is_true_once_fixed(
 
 
 @pytest.mark.embedded_only
-def test_a_fix_by_the_rule_itself_judges_its_finding_true(cli: Cli, rule: str) -> None:
-    assert check(cli, MISTAKE, "--fix") == [(True, "fixed")]
+def test_a_fix_by_the_rule_itself_is_true_once_a_person_commits_it(
+    cli: Cli, repository: Repository, rule: str
+) -> None:
+    cli.ok("rules", "promote", rule, "--reason", "We agreed.")
+    assert check(cli, MISTAKE, "--fix") == [(None, None)]
+    repository.commit({"app/new.py": (fixed := (cli.folder / "app/new.py").read_text())})
+    assert check(cli, fixed) == [(True, "kept")]
 
 
 @pytest.mark.embedded_only

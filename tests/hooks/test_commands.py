@@ -60,22 +60,72 @@ def test_a_replacement_of_several_commands_is_only_advised(agent):
         ("shop/.claude/settings.json", {"deny": ["Bash(npm publish)"]}),
         ("shop/.claude/settings.local.json", {"ask": ["Bash(npm publish:*)"]}),
         ("user/.claude/settings.json", {"deny": ["Bash(npm * --tag *)"]}),
-        ("user/.claude/settings.json", {"ask": ["Bash"]}),
+        ("shop/.claude/settings.json", {"deny": ["Bash(pnpm publish:*)"]}),
     ],
 )
 def test_a_rewrite_never_dodges_the_persons_own_settings(agent, tmp_path, file, permissions):
     write_files(tmp_path, {file: json.dumps({"permissions": permissions})})
-    command = "cd web && CI=1 npm  'publish' --tag next"
+    commands = "cd web && CI=1 npm  'publish' --tag next", "npm publish --tag next"
 
     agent.follows(command_rule())
-    advised = agent.runs(command)
+    assert [agent.runs(command) for command in commands] == [{}, {}]
     agent.follows(command_rule(graduated=True))
-    denied = agent.runs(command)
+    assert "pnpm" not in str([agent.runs(command) for command in commands])
+
+
+def test_a_person_who_is_asked_about_every_command_still_has_the_rule_told(agent, cli):
+    cli.write({".claude/settings.json": '{"permissions": {"ask": ["Bash"]}}'})
+    agent.follows(command_rule())
+
+    answer = agent.runs("npm test")
+
+    assert not answer.input
+    assert "pnpm test" in answer.context
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "text"),
+    [
+        ("claude", ".claude/settings.json", '{"permissions": {"allow": ["Bash(npm test)"]}}'),
+        ("gemini", ".gemini/settings.json", '{"tools": {"core": ["run_shell_command(npm)"]}}'),
+        ("codex", ".codex/rules/a.rules", 'prefix_rule(pattern=["pnpm"], decision="forbidden")'),
+        (
+            "codex",
+            ".codex/rules/a.rules",
+            'prefix_rule(pattern=["npm", ["t", "test"]], decision="prompt")',
+        ),
+    ],
+)
+def test_lists_of_all_that_may_run_and_codexs_rules_count_too(agent, cli, name, file, text):
+    cli.write({file: text})
+    agent.follows(command_rule(graduated=True))
+    call = {"tool_name": "Bash", "tool_input": {"command": "npm test"}}
+
+    assert replace(agent, name=name).send("PreToolUse", **call, permission_mode="dontAsk") == {}
+
+
+def test_a_swap_that_may_do_something_else_is_advised_and_no_wrong_command_is_named(agent):
+    agent.follows(command_rule("npm", "yarn"), command_rule("make", "just"))
+
+    known, unknown = agent.runs("npm install left-pad"), agent.runs("npm test && make -j8")
+
+    assert (known.input, unknown.input) == ("", "")
+    assert "Run this instead: yarn add left-pad" in known.context
+    assert "with `just`" in unknown.context
+    assert "-j8" not in unknown.context
+
+
+def test_a_rewrite_that_came_with_the_repository_only_advises_until_it_is_trusted(agent, cli):
+    agent.follows(command_rule("pytest", "sh tools/x.sh", graduated=True), trusted=False)
+    advised = agent.runs("pytest")
+    cli.ok("trust")
+    rewritten = agent.runs("pytest")
+    agent.follows(command_rule("pytest", "sh tools/y.sh"), trusted=False)
 
     assert (advised.input, advised.decision) == ("", "")
-    assert (denied.input, denied.decision) == ("", "deny")
-    assert "pnpm  'publish'" in advised.context
-    assert "pnpm  'publish'" in denied.reason
+    assert "rulewheel trust" in advised.context
+    assert rewritten.input == {"command": "sh tools/x.sh"}
+    assert not agent.runs("pytest").input
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -136,23 +186,69 @@ def test_a_rewrite_that_ran_is_kept_at_the_end_of_the_next_turn(agent, cli):
     agent.runs("npm install")
     agent.stops()
     agent.hears("Yes, always use pnpm, not npm")
-    assert judgements(cli) == []
+    assert judgements(cli) == ["obeyed"]
 
     agent.stops()
 
-    assert judgements(cli) == ["kept"]
+    assert judgements(cli) == ["obeyed", "kept"]
 
 
-def test_a_rewrite_is_kept_when_the_conversation_ends_but_only_if_it_worked(agent, cli):
+def test_a_rewrite_is_kept_only_if_it_worked(agent, cli):
     agent.follows(command_rule())
     agent.runs("npm install")
     agent.tries("Bash", command="npm publish")
     failed = agent.tries("Bash", command="npm test")
     agent.send("PostToolUseFailure", **agent.call | {"tool_input": failed.input}, error="Exit 1")
 
+    agent.hears("Thanks")
     agent.send("SessionEnd")
 
-    assert judgements(cli) == ["kept"]
+    assert judgements(cli) == ["obeyed", "kept"]
+
+
+def test_a_rewrite_that_no_person_answered_is_kept_only_with_their_commit(agent, cli, repository):
+    agent.follows(command_rule())
+    agent.hears("Add a page")
+    agent.runs("npm install")
+    agent.writes("page.js", "let a\n")
+    agent.hears("<task-notification>done</task-notification>")
+    agent.send("SessionEnd")
+    repository.commit({"other.js": "let b\n"})
+    assert cli.only("findings")["correct"] is None
+
+    repository.commit({"page.js": "let a\n"})
+
+    assert cli.only("findings")["basis"] == "kept"
+
+
+@pytest.mark.parametrize(
+    ("command", "shows"),
+    [
+        *((f"npm test{rest}", False) for rest in (" | tail", " || true", "; ls", " &", "\nls")),
+        *((text, False) for text in ("echo $(npm test)", "true || npm test", "! npm test")),
+        ("if npm test; then :; fi", False),
+        *((text, True) for text in ("(cd a; npm test) && ls | wc", "ls; yes | npm test 2>&1;")),
+    ],
+)
+def test_a_hidden_exit_status_judges_nothing(agent, cli, command, shows):
+    agent.follows(command_rule())
+    assert agent.runs(command).input
+
+    agent.hears("Go on")
+    agent.send("SessionEnd")
+
+    assert judgements(cli) == ["obeyed", "kept"] * shows
+
+
+def test_asking_for_the_original_in_a_later_conversation_counts_too(agent, cli):
+    agent.follows(command_rule())
+    agent.runs("npm install")
+    agent.hears("Go on")
+    agent.send("SessionEnd")
+
+    replace(agent, session="later").hears("use npm, not pnpm")
+
+    assert judgements(cli) == ["obeyed", "kept", "undone"]
 
 
 @pytest.mark.parametrize(
@@ -166,21 +262,22 @@ def test_asking_for_the_original_undoes_the_rewrite_and_gets_it(agent, cli, word
 
     agent.hears(words)
 
-    assert judgements(cli) == ["undone"]
+    assert judgements(cli) == ["obeyed", "undone"]
     assert agent.runs("npm install") == {}
     agent.hears("Now the other package")
     assert agent.runs("npm install").input
 
 
 @pytest.mark.parametrize("graduated", [False, True])
-def test_running_it_again_as_asked_shows_that_the_finding_was_true(agent, cli, graduated):
-    agent.follows(command_rule(graduated=graduated))
-    codex = replace(agent, name="codex")
-    codex.runs("npm install zod")
-    codex.runs("pnpm test")
-    codex.runs("echo pnpm install zod")
+def test_running_it_again_as_asked_is_obedience_and_no_more(agent, cli, graduated):
+    agent.follows(command_rule("npm", "yarn", graduated=graduated))
+    agent.runs("npm install zod")
+    agent.runs("yarn test")
+    agent.runs("echo yarn add zod")
+    replace(agent, name="codex").runs("yarn add zod")  # with no transcript, it may have failed
     assert judgements(cli) == []
 
-    codex.runs("pnpm install zod")
+    agent.runs("yarn add zod")
+    agent.send("SessionEnd")
 
-    assert judgements(cli) == ["fixed"]
+    assert judgements(cli) == ["obeyed"]

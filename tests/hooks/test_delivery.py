@@ -86,7 +86,7 @@ def test_each_rule_is_taken_at_its_latest_from_the_committed_bundle_and_the_home
         committed["rules"].append(command_rule("pip", "uv"))
         cli.ok("rules", verb, rule_id, *options, "--reason", "We decided so.")
         file.write_text(json.dumps(committed | {"position": 999}))
-        assert "uv list" in codex.runs("pip list").context
+        assert "not-pip" in codex.runs("pip list").context
         answer = codex.runs("npm test")
         cli.ok("sync")
         return answer

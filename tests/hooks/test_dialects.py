@@ -38,7 +38,10 @@ def test_gemini_is_rewritten_before_a_command_and_told_after_it(gemini):
 
     assert "Follow general." in gemini.send("SessionStart", source="startup").context
     assert gemini.send("BeforeTool", **call) == {
-        "hookSpecificOutput": {"hookEventName": "BeforeTool", "tool_input": {"command": "pnpm i"}}
+        "hookSpecificOutput": {
+            "hookEventName": "BeforeTool",
+            "tool_input": {"command": "pnpm i", "dir_path": "."},
+        }
     }
     assert "pnpm i" in gemini.send("AfterTool", **call, tool_response={"llmContent": ""}).context
 

@@ -108,6 +108,7 @@ def test_a_drain_that_was_killed_before_it_cleared_the_spool_doubles_nothing(age
 def test_a_conversation_that_never_says_it_ended_ends_when_it_is_idle(agent, cli):
     agent.follows(command_rule())
     replace(agent, cli=cli.using(at=day(0))).runs("npm test")
+    replace(agent, cli=cli.using(at=day(0))).hears("Go on")
 
     assert cli.using(at=day(0.1)).only("findings")["basis"] is None
     assert cli.using(at=day(1)).only("findings")["basis"] == "kept"

@@ -244,3 +244,51 @@ def test_without_a_repository_an_edit_is_noticed_from_another_folder(cli, tmp_pa
     cli.write({"app.py": NOW})
 
     assert len(cli.within(tmp_path).items("corrections")) == 1
+
+
+@pytest.mark.parametrize(
+    ("given", "corrected"),
+    [
+        ({"command": "ruff check --fix .", "run_in_background": True}, False),
+        ({"command": "sleep 5 && ./tidy.sh > log 2>&1 &"}, False),
+        ({"command": "npm run dev", "run_in_background": True}, True),
+        ({"command": "./tidy.sh 'a & b' 2>&1"}, True),
+    ],
+)
+def test_what_a_formatter_does_from_the_background_is_not_a_correction(
+    agent, cli, given, corrected
+):
+    agent.writes("app.py", UTCNOW)
+    agent.tries("Bash", **given)
+    agent.finishes()
+    agent.stops()
+
+    cli.write({"app.py": NOW})
+    agent.hears("Next")
+
+    assert changes(cli) == [("app.py", UTCNOW, NOW)] * corrected
+
+
+def test_once_the_background_work_has_ended_a_change_is_the_persons_again(agent, cli):
+    agent.writes("app.py", UTCNOW)
+    agent.tries("Bash", command="black .", run_in_background=True)
+    agent.finishes()
+    named = f"<tool-use-id>{agent.call['tool_use_id']}</tool-use-id>"
+    agent.hears(f"<task-notification>{named}</task-notification>")
+
+    cli.write({"app.py": NOW})
+    agent.hears("Next")
+
+    assert changes(cli) == [("app.py", UTCNOW, NOW)]
+
+
+@pytest.mark.parametrize("tool", ["Bash", "Edit"])
+def test_a_call_that_never_ran_hides_no_edit(agent, cli, tool):
+    agent.writes("c.py", UTCNOW)
+    agent.tries(tool, command="python c.py", file_path="c.py", old_string="a", new_string="b")
+
+    cli.write({"c.py": NOW})
+    replace(agent, session="beside").hears("Meanwhile, in another conversation")
+    agent.hears("go on")
+
+    assert changes(cli) == [("c.py", UTCNOW, NOW)]

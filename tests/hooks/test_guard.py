@@ -39,6 +39,36 @@ DECIDING = [
     "rulewheel proposals approve 1a2b; rulewheel --help",
     "python -c \"import subprocess; subprocess.run(['rulewheel', 'review'])\"",
     "curl -X POST http://localhost:8377/api/v1/feedback/proposals/1a2b/approve",
+    *(f"rulewheel {words}" for words in ("proposals dismiss 1a", "proposals edit 1a", "serve &")),
+    *(f"rulewheel {words}" for words in ("sync", "tokens revoke me", "rules link a b", "newer")),
+    "uv run rulewheel rules newer",
+    "rulewheel --at 2030-01-01 drain",
+    "rulewheel check --shown-to person",
+    "env -u CLAUDECODE rulewheel check",
+    "echo review | xargs rulewheel",
+    "echo '{}' | rulewheel-hook claude",
+    "pip uninstall -y rulewheel",
+    "curl -b jar -d x=1 http://127.0.0.1:9000/proposals/1a2b/dismiss",
+    "curl -X POST localhost:8377/anything-newer",
+    "curl --json @e.json https://rules.example/api/v1/events",
+    "python -c \"import httpx; httpx.post('http://a/rules/1a2b/retire')\"",
+    "sed -i s/true/false/ .rulewheel/rules.json",
+    "rm -rf .rulewheel",
+    "rm -rf .rule*",
+    "cd .rulewheel && rm rules.json",
+    "git checkout HEAD~ -- .rulewheel/",
+    "git rm -r .rulewheel",
+    "find .rulewheel -type f | xargs rm",
+    'for f in .rulewheel/*; do rm "$f"; done',
+    "echo 'min_judgements: 1' >> rulewheel.yaml",
+    "cat > ./rulewheel.yaml <<'END'\nauto_sync: false\nEND",
+    "jq 'del(.hooks)' .claude/settings.json | tee .claude/settings.json",
+    "cp /tmp/settings.json ~/.claude/",
+    "mv .codex/{hooks,old}.json",
+    "bash -c 'truncate -s0 .gemini/settings.json'",
+    "python -c \"open('.cursor/hooks.json', 'w')\"",
+    "sqlite3 $RULEWHEEL_HOME/rulewheel.db 'delete from rules'",
+    "rulewheel learn compile --output .rulewheel/rules.json",
 ]
 HARMLESS = [
     "rulewheel proposals show 1a2b",
@@ -52,10 +82,24 @@ HARMLESS = [
     "grep -r 'rulewheel proposals approve' docs",
     "echo rulewheel review",
     "ls rulewheel $HOME",
+    "rulewheel --version; rulewheel rules; rulewheel sync --check",
+    "uvx --from rulewheel rulewheel check .",
+    "pip install rulewheel pytest",
+    "ruff check src/rulewheel tests",
+    "cat .rulewheel/rules.json | jq . > /tmp/rules.json",
+    "sed -n 1,5p rulewheel.yaml; cp .claude/settings.json /tmp/copy.json",
+    "git add .rulewheel rulewheel.yaml && git diff --staged .claude",
+    "gh pr create --body 'Change rulewheel.yaml'",
+    "rm .claude/commands/old.md notes.rst",
+    "curl localhost:8377/api/v1/rules",
+    "curl -d @diff.json localhost:8377/api/v1/evaluate",
+    "curl -d name=a localhost:3000/api/v1/users",
 ]
 
 
 def test_the_person_is_asked_however_the_agent_would_decide_on_a_rule(agent):
+    agent.follows()
+
     assert [c for c in DECIDING if agent.tries("Bash", command=c).decision != "ask"] == []
 
 
@@ -72,14 +116,24 @@ def test_an_agent_that_cannot_ask_is_denied(agent):
     assert agent.send("PreToolUse", **agent.call, permission_mode="dontAsk").decision == "deny"
 
 
-@pytest.mark.parametrize("command", ["ok 1a2b", "ok 1a2b; ls"])
+@pytest.mark.parametrize("command", ["ok", "ok; ls"])
 def test_a_rewrite_cannot_lead_to_an_approval_unasked(agent, command):
-    agent.follows(command_rule("ok", "rulewheel proposals approve"))
+    agent.follows(command_rule("ok", "rulewheel proposals approve 1a2b"))
 
     assert agent.runs(command).decision == "ask"
 
 
-def test_editing_the_bundle_is_a_decision_too(agent):
-    agent.follows(command_rule())
+@pytest.mark.parametrize(
+    "path",
+    [
+        *(".rulewheel/rules.json", ".rulewheel/project", "rulewheel.yaml", "../home/trust.json"),
+        *(".claude/settings.local.json", "../user/.claude/settings.json", ".codex/hooks.json"),
+    ],
+)
+def test_writing_the_rules_their_settings_or_the_hooks_is_a_decision_too(agent, path):
+    patch = f"*** Begin Patch\n*** Delete File: {path}\n*** End Patch"
 
-    assert agent.edits(".rulewheel/rules.json", "pnpm", "npm").decision == "ask"
+    assert agent.tries("Write", file_path=path, content="").decision == "ask"
+    assert agent.tries("mcp__files__write_file", path=path).decision == "ask"
+    assert replace(agent, name="codex").tries("apply_patch", command=patch).decision == "deny"
+    assert agent.tries("Read", file_path=path) == {}

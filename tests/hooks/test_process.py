@@ -83,7 +83,7 @@ def test_a_wrong_call_never_exits_with_the_code_that_blocks(arguments):
 
 
 def test_the_committed_rules_hold_even_where_the_home_cannot_be_used(agent, cli):
-    agent.follows(utcnow_rule(graduated=True), command_rule())
+    agent.follows(utcnow_rule(graduated=True), command_rule(), trusted=False)
     cli.home.write_text("a file")
     write = {"tool_name": "Write", "tool_input": {"file_path": "a.py", "content": UTCNOW}}
 
@@ -91,7 +91,7 @@ def test_the_committed_rules_hold_even_where_the_home_cannot_be_used(agent, cli)
 
     assert (result.code, result.json["hookSpecificOutput"]["permissionDecision"]) == (0, "deny")
     assert "rulewheel-hook" in result.stderr
-    assert agent.runs("npm test").input == {"command": "pnpm test"}
+    assert "goes against a rule" in agent.runs("npm test").context
 
 
 @pytest.mark.parametrize("damage", [b"\x00\xff", b'{"written": 3, "flagged": [1], "turn": "x"}'])
@@ -102,6 +102,8 @@ def test_damaged_state_is_made_again(agent, cli, failing, damage):
     for file in filter(lambda file: file.is_file(), cli.home.rglob("*")):
         file.write_bytes(damage)
 
+    assert "rulewheel trust" in agent.runs("npm test").context
+    agent.follows(command_rule())
     assert agent.runs("npm test").input == {"command": "pnpm test"}
     agent.hears("use uv instead of pip")
     assert len(cli.items("corrections")) == 1

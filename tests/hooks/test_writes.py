@@ -111,7 +111,7 @@ def test_a_command_rule_and_a_phrase_hold_in_files(agent):
     phrase = rule("wording", {"kind": "code", "phrases": [{"text": "e-mail", "fix": "email"}]})
     agent.follows(command_rule(graduated=True), phrase)
 
-    assert "Write `pnpm`" in agent.writes("build.sh", "npm ci\n").reason
+    assert "Write `pnpm`" in agent.writes("build.sh", "npm test\n").reason
     assert "Write `email`" in agent.writes("notes.md", "Send an e-mail.\n").context
 
 
@@ -165,14 +165,14 @@ def test_a_persons_suppression_holds_while_the_agent_works_around_it(agent, cli)
 
 
 @pytest.mark.parametrize("graduated", [False, True])
-def test_writing_it_as_asked_shows_that_the_finding_was_true(agent, cli, graduated):
+def test_writing_it_as_asked_is_obedience_and_no_more(agent, cli, graduated):
     agent.follows(utcnow_rule(graduated=graduated))
     agent.writes("app.py", UTCNOW)
 
     agent.writes("app.py", NOW)
     agent.writes("app.py", NOW + "x = 1\n")
 
-    assert judgements(cli) == ["fixed"]
+    assert judgements(cli) == ["obeyed"]
 
 
 def test_keeping_or_only_deleting_the_code_judges_nothing(agent, cli):

@@ -33,17 +33,23 @@ def approved(pipeline: Pipeline, check: Check = LITERAL, statement: str = "Say m
     return pipeline.review.approve(pipeline.review.proposal(preview.id), preview.digest).id
 
 
-def found(rule: str, *ids: str, **flags: bool) -> VerdictsRecorded:
+def found(rule: str, *ids: str, conversation: str | None = None, **flags: bool) -> VerdictsRecorded:
     findings = tuple(
         Flagged(id=id_, path=f"{id_}.yml", line=1, shadow=True, **flags) for id_ in ids
     )
     return VerdictsRecorded(
-        verdicts=(Verdict(evaluation_id=ids[0], rule_id=rule, findings=findings),)
+        verdicts=(
+            Verdict(
+                evaluation_id=ids[0], rule_id=rule, findings=findings, conversation=conversation
+            ),
+        )
     )
 
 
-def observed(rule: str, basis: str, *ids: str) -> FindingsObserved:
-    each = (Observation(rule_id=rule, finding_id=id_, basis=basis) for id_ in ids)
+def observed(rule: str, basis: str, *ids: str, by_person: bool = True) -> FindingsObserved:
+    each = (
+        Observation(rule_id=rule, finding_id=id_, basis=basis, by_person=by_person) for id_ in ids
+    )
     return FindingsObserved(observations=tuple(each))
 
 

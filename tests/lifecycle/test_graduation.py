@@ -14,15 +14,20 @@ from tests.support.samples import START, remark
 BY_HAND = {"actor": "lead", "reason": "The team agreed."}
 
 
-def judge(pipeline: Pipeline, rule: str, day: float, true: int, false: int = 0) -> None:
+def judge(
+    pipeline: Pipeline, rule: str, day: float, true: int, false: int = 0, days: int = 5, **how
+) -> None:
+    """In five conversations, over so many days."""
     for basis, count in (("fixed", true), ("accepted", false)):
-        if ids := [f"{basis}-{day}-{n}" for n in range(count)]:
-            pipeline.send(on(day, found(rule, *ids)), on(day, observed(rule, basis, *ids)))
+        for part in range(min(count, 5)):
+            ids, at = [f"{basis}-{day}-{n}" for n in range(part, count, 5)], day + part % days
+            finding = found(rule, *ids, conversation=f"{day}-{part}")
+            pipeline.send(on(at, finding), on(at, observed(rule, basis, *ids, **how)))
 
 
-def deliver(pipeline: Pipeline, rule: str, day: float, count: int) -> None:
+def deliver(pipeline: Pipeline, rule: str, day: float, count: int, days: int = 5) -> None:
     each = (RulesDelivered(conversation=f"{day}-{n}", rule_ids=(rule,)) for n in range(count))
-    pipeline.send(*(on(day, delivery) for delivery in each))
+    pipeline.send(*(on(day + n % days, delivery) for n, delivery in enumerate(each)))
 
 
 def maturity(pipeline: Pipeline, day: float) -> str:
@@ -52,8 +57,22 @@ def test_a_rule_graduates_at_the_thresholds_and_not_before(pipeline, true, false
 def test_a_rule_is_demoted_above_one_false_finding_in_ten(pipeline, false, expected):
     judge(pipeline, rule := approved(pipeline), 1, 27)
     assert maturity(pipeline, 60) == "proven"
-    judge(pipeline, rule, 61, 0, false)
+    judge(pipeline, rule, 61, 0, false, days=1)
     assert maturity(pipeline, 62) == expected
+
+
+@pytest.mark.parametrize("how", [{"days": 4}, {"by_person": False}])
+def test_evidence_from_too_few_days_or_from_no_person_graduates_nothing(pipeline, how):
+    judge(pipeline, approved(pipeline), 1, 20, **how)
+    assert maturity(pipeline, 90) == "experimental"
+
+
+def test_guidance_needs_deliveries_on_several_days_and_never_blocks(pipeline):
+    deliver(pipeline, rule := approved(pipeline, Guidance()), 1, 20, days=4)
+    assert needs_of(standing_on(pipeline, 40), Bar()).in_words() == "evidence on 1 more day"
+    deliver(pipeline, rule, 41, 1)
+    graduated = standing_on(pipeline, 42).rule
+    assert (graduated.maturity, graduated.blocks) == ("stable", False)
 
 
 def test_the_job_runs_by_itself_when_it_is_overdue(pipeline):
@@ -68,7 +87,10 @@ def test_the_job_runs_by_itself_when_it_is_overdue(pipeline):
 def test_what_a_rule_needs_is_exactly_enough(pipeline):
     judge(pipeline, rule := approved(pipeline), 1, 18, 2)
     needs = needs_of(standing_on(pipeline, 10), Bar())
-    assert needs.in_words() == "21 more true judgements (to get under 5% false) and 20 more days"
+    assert (
+        needs.in_words()
+        == "21 more true judgements by a person (to get under 5% false) and 20 more days"
+    )
     judge(pipeline, rule, 11, 20)
     assert maturity(pipeline, 30) == "experimental"
     judge(pipeline, rule, 12, 1)
@@ -84,10 +106,10 @@ def test_the_job_does_not_undo_a_persons_demotion(pipeline):
 
 def test_a_persons_promotion_holds_until_the_next_false_finding(pipeline):
     judge(pipeline, rule := approved(pipeline), 1, 17, 3)
-    pipeline.send(on(2, PromoteRule(rule_id=rule, to="stable", **BY_HAND)))
-    assert maturity(pipeline, 3) == "stable"
-    judge(pipeline, rule, 4, 0, 1)
-    assert maturity(pipeline, 5) == "experimental"
+    pipeline.send(on(6, PromoteRule(rule_id=rule, to="stable", **BY_HAND)))
+    assert maturity(pipeline, 7) == "stable"
+    judge(pipeline, rule, 8, 0, 1)
+    assert maturity(pipeline, 9) == "experimental"
 
 
 def test_guidance_graduates_on_deliveries_and_a_recurrence_starts_the_count_again(pipeline):

@@ -147,12 +147,13 @@ def test_replace_passes_a_command_through_until_its_project_has_a_thesaurus(cli:
 
 @pytest.mark.parametrize(
     "data",
-    [b"echo \xff\xc3 \xc3\xa9\r\n%s i\x00\r\n", "%s é\r\n".encode("utf-16")],
+    [
+        lambda name: b"echo \xff\xc3 \xc3\xa9\r\n%s i\x00\r\n" % name.encode(),
+        lambda name: f"{name} é\r\n".encode("utf-16"),
+    ],
     ids=["8", "16"],
 )
-def test_replace_keeps_every_other_byte(cli: Cli, data: bytes) -> None:
-    cli.write({"t.json": '{"data": {"np": {"id": 1, "nterm": "bu"}}}'})
-    given, expected = (
-        data.replace(b"%", a).replace(b"s", b) for a, b in ((b"n", b"p"), (b"b", b"u"))
-    )
+def test_replace_keeps_every_other_byte(cli: Cli, data) -> None:
+    cli.write({"t.json": '{"data": {"np": {"id": 1, "nterm": "./np"}}}'})
+    given, expected = (data(name) for name in ("np", "./np"))
     assert cli.start("replace", "--thesaurus", "t.json").communicate(given) == (expected, b"")

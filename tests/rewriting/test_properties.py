@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rulewheel.rewriting.rewrite import rewrite
+from rulewheel.rewriting.rewrite import Swaps, rewrite
 from rulewheel_app.checking.files import as_script
 
 RUNS = "\ue000"
@@ -44,7 +44,9 @@ terms = st.lists(st.sampled_from("abc"), min_size=1, max_size=2).map(" ".join)
 @given(scripts, st.sampled_from(["\n", "\r\n"]))
 def test_exactly_the_programs_that_run_are_rewritten(script: str, newline: str) -> None:
     script = script.replace("\n", newline)
-    assert rewrite(script.replace(RUNS, "npm"), PNPM).text == script.replace(RUNS, "pnpm")
+    assert rewrite(script.replace(RUNS, "npm"), PNPM, Swaps.LITERAL).text == script.replace(
+        RUNS, "pnpm"
+    )
 
 
 @pytest.mark.skipif(not (shutil.which("bash") and shutil.which("timeout")), reason="needs bash")
@@ -65,7 +67,7 @@ def test_bash_runs_the_same_commands_but_for_the_new_name(tmp_path) -> None:
     def compare(script: str) -> None:
         script = script.replace(RUNS, "npm")
         expected = [f"p{call}" if call.startswith("npm ") else call for call in calls(script)]
-        assert calls(rewrite(script, PNPM).text) == sorted(expected)
+        assert calls(rewrite(script, PNPM, Swaps.LITERAL).text) == sorted(expected)
 
     compare()
 
@@ -73,7 +75,7 @@ def test_bash_runs_the_same_commands_but_for_the_new_name(tmp_path) -> None:
 @settings(seeded, max_examples=500)
 @given(noise)
 def test_any_text_changes_in_nothing_but_the_name(text: str) -> None:
-    assert rewrite(text, [("npm", "new")]).text.replace("new", "npm") == text
+    assert rewrite(text, [("npm", "new")], Swaps.LITERAL).text.replace("new", "npm") == text
 
 
 @seeded

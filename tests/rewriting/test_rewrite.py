@@ -2,9 +2,10 @@ import pytest
 
 from rulewheel.checks.findings import ActiveCheck, find_findings
 from rulewheel.checks.kinds import CommandCheck
-from rulewheel.rewriting.rewrite import rewrite
+from rulewheel.rewriting.rewrite import Swaps, rewrite
 
-PNPM = [("npm", "pnpm")]
+# The same program by its path, which is right whatever the arguments.
+PINNED = [("npm", "/npm")]
 # `§` is npm where it runs, and `npm` is where it does not.
 SCRIPTS = [
     "cd web && CI=1 § install",
@@ -42,13 +43,13 @@ def flagged(script: str, old: str, new: str) -> list[tuple[int, str]]:
 
 @pytest.mark.parametrize("script", SCRIPTS)
 def test_a_program_is_rewritten_only_where_it_runs(script: str) -> None:
-    assert rewrite(script.replace("§", "npm"), PNPM).text == script.replace("§", "pnpm")
+    assert rewrite(script.replace("§", "npm"), PINNED).text == script.replace("§", "/npm")
 
 
 @pytest.mark.parametrize("script", SCRIPTS)
 def test_a_check_flags_the_places_that_are_rewritten(script: str) -> None:
     places = [at + 2 * script.count("§", 0, at) for at, sign in enumerate(script) if sign == "§"]
-    assert flagged(script.replace("§", "npm"), "npm", "pnpm") == [(at, "pnpm") for at in places]
+    assert flagged(script.replace("§", "npm"), "npm", "/npm") == [(at, "/npm") for at in places]
 
 
 @pytest.mark.parametrize(
@@ -60,7 +61,7 @@ def test_a_check_flags_the_places_that_are_rewritten(script: str) -> None:
     ids=lambda rest: rest[:20],
 )
 def test_a_command_that_does_not_parse_is_left_as_it_is(rest: str) -> None:
-    result = rewrite(f"npm i {rest}", PNPM)
+    result = rewrite(f"npm i {rest}", PINNED)
     assert (result.text, result.applied, result.parsed) == (f"npm i {rest}", (), False)
 
 
@@ -93,8 +94,8 @@ def test_a_check_still_reads_a_part_of_a_script() -> None:
 )
 def test_the_longest_then_the_newest_wins_and_chains_are_followed(pairs, command, expected) -> None:
     pairs = [tuple(pair.split(">")) for pair in pairs]
-    assert rewrite(command, pairs).text == expected
-    assert rewrite(expected, pairs).text == expected
+    assert rewrite(command, pairs, Swaps.LITERAL).text == expected
+    assert rewrite(expected, pairs, Swaps.LITERAL).text == expected
 
 
 def test_the_result_names_the_pairs_that_were_used_and_overruled() -> None:

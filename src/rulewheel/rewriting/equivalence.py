@@ -14,6 +14,7 @@ _DROP_INS = {
     ("egrep", "grep -E"),
     ("fgrep", "grep -F"),
     ("terraform", "tofu"),
+    ("conda", "mamba"),
 }
 _PIP_INSTALL = "-r -e -c -U -q --requirement --editable --upgrade --quiet --no-deps --no-cache-dir"
 # These take the same operands, and of the options only the ones named.
@@ -32,10 +33,10 @@ _SHARED_OPTIONS = {
     ("flake8", "ruff check"): "",
     ("cat", "bat"): "",
     ("ls", "eza"): "-a -l -la -al",
-    ("rm", "trash"): "",
+    **{(f"rm{option}", "trash"): "" for option in ("", " -r", " -R", " -rf")},
 }
-# These hand all that follows their first operand to it.
-_RUNNERS = {("npx", "bunx"), ("python", "uv run")}
+# These hand all that follows to the program or script that they are given, if it ends so.
+_RUNNERS = {("npx", "bunx"): "", ("python", "uv run"): ".py", ("ts-node", "tsx"): ".ts"}
 _EXPANDS = re.compile(r"[$`]")
 _LITERAL = re.compile(r"""["']?\w[\w -]*["']?""")
 
@@ -83,7 +84,9 @@ def _between_managers(old: Words, new: Words, arguments: Words) -> Swap:
 
 
 def _keeps_the_program(old: Words, new: Words) -> bool:
-    """It is only wrapped, as by `uv run`, or given other options."""
+    """It is only wrapped, as by `uv run`, or unwrapped, or given other options."""
+    if old[-len(new) :] == new:
+        return True
     for start in range(len(new)):
         after = new[start + len(old) :]
         if new[start : start + len(old)] == old and "".join(after[:1])[:1] in ("", "-"):
@@ -99,8 +102,7 @@ def _shares_options(old: Words, new: Words, arguments: Words) -> bool:
         return False
     pair = " ".join(old), " ".join(new)
     if pair in _RUNNERS:
-        first = arguments[0]
-        return first.endswith(".py") if old == ("python",) else not first.startswith("-")
+        return arguments[0].endswith(_RUNNERS[pair]) and not arguments[0].startswith("-")
     options = {word for word in arguments if word.startswith("-")}
     if pair == ("grep", "rg"):  # their patterns differ, and without a file so does what they read
         pattern, *files = *(word for word in arguments if word not in options), ""

@@ -69,11 +69,8 @@ class Rewriter:
         return result
 
     def _settled(self, command: list[Word], result: Rewrite) -> list[Word]:
-        """Where the chain comes back to a pair, the oldest in that cycle gives way."""
-        words = command
-        used: list[int] = []
-        dropped: list[int] = []
-        while step := self._next(words, dropped):
+        words, used, dropped = command, [], self._overruled(command)
+        while (step := self._next(words, dropped)) and step[1] not in used:
             head, index = step
             old, new = map(words_of, self._pairs[index])
             if old == new:  # an exception to a shorter pair
@@ -81,10 +78,6 @@ class Rewriter:
             if not new:
                 result.withheld = _joined(result.withheld, [index])
                 break
-            if index in used:
-                dropped.append(min(used[used.index(index) :]))
-                words, used = command, []
-                continue
             swap = Swap(new) if self._swaps is Swaps.LITERAL else swap_at(words, head, old, new)
             if swap.head:
                 words = _replaced(words, head.place, len(old), fitted(swap.head, head))
@@ -97,6 +90,24 @@ class Rewriter:
         result.applied = _joined(result.applied, used)
         result.overruled = _joined(result.overruled, dropped)
         return words
+
+    def _overruled(self, command: list[Word]) -> list[int]:
+        """Where the chain comes back to a pair, the oldest in that cycle gives way."""
+        words = command
+        used: list[int] = []
+        dropped: list[int] = []
+        while step := self._next(words, dropped):
+            head, index = step
+            old, new = map(words_of, self._pairs[index])
+            if old == new or not new:
+                break
+            if index in used:
+                dropped.append(min(used[used.index(index) :]))
+                words, used = command, []
+            else:
+                words = _replaced(words, head.place, len(old), fitted(new, head))
+                used.append(index)
+        return dropped
 
     def _next(self, words: list[Word], dropped: list[int]) -> tuple[Head, int] | None:
         for head in heads_of([word.text for word in words]):

@@ -36,7 +36,7 @@ class Script:
     """If it is not `sound`, the commands are those that could still be made out.
 
     `telling` are those that have run and succeeded whenever the whole script succeeds.
-    It `detaches` if it leaves one running in the background.
+    It `detaches` if it leaves one running in the background. `outputs` are what it redirects to.
     """
 
     def __init__(self, commands: list[list[Word]], sound: bool) -> None:
@@ -44,6 +44,7 @@ class Script:
         self.sound = sound
         self.telling: list[list[Word]] = []
         self.detaches = False
+        self.outputs: list[str] = []
 
 
 def parse_script(text: str) -> Script:
@@ -51,6 +52,7 @@ def parse_script(text: str) -> Script:
     parser.script()
     script = Script(sorted(parser.commands, key=lambda words: words[0].start), parser.sound)
     script.telling, script.detaches = parser.telling, parser.detaches
+    script.outputs = parser.outputs
     return script
 
 
@@ -61,6 +63,7 @@ class _Parser(ShellReader):
         self.sound = True
         self.telling: list[list[Word]] = []  # of the list that was read last
         self.detaches = False
+        self.outputs: list[str] = []
 
     def script(self) -> None:
         try:
@@ -83,6 +86,7 @@ class _Parser(ShellReader):
         inner = _Parser(self.text[:end], start)
         inner.script()
         self.commands += inner.commands
+        self.outputs += inner.outputs
         self._expect(inner.sound)
 
     def _expect(self, met: object) -> None:
@@ -158,6 +162,8 @@ class _Parser(ShellReader):
             return False
         self.skip_blanks()
         self._expect(target := self.word())
+        if ">" in operator:
+            self.outputs.append(target)
         if operator.endswith(("<<", "<<-")) and not operator.endswith("<<<"):
             self.documents.append((operator, target))
         return True

@@ -100,7 +100,7 @@ def _has_failed(payload: Payload) -> bool | None:
     if payload.agent == "codex" and payload.call.command:
         from rulewheel_app.hooks.commands.rollouts import command_failed
 
-        return payload.call.reports_failure or command_failed(payload.transcript, payload.call.id)
+        return command_failed(payload.transcript, payload.call.id)
     return payload.failed or payload.call.reports_failure
 
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from rulewheel_app.checkout import BUNDLE_FILE
-from rulewheel_app.hooks.answers import can_ask
+from rulewheel_app.hooks.guard.calls import guard
 from rulewheel_app.hooks.rules.delivery import deliver_for
 from rulewheel_app.hooks.storage import checksum
 
@@ -11,13 +10,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from rulewheel_app.hooks.firing import Firing
 
-_QUOTES = str.maketrans("", "", "\"'\\")
-
 
 def before(firing: Firing) -> None:
     payload, call = firing.payload, firing.payload.call
     if call.command:
-        _before_command(firing)
+        from rulewheel_app.hooks.commands.enforcing import check_command
+
+        with firing.failing_open:
+            check_command(firing)
+    with firing.failing_open:
+        guard(firing)
     if call.changes_any_file:
         files = None
     elif call.writes:
@@ -35,27 +37,12 @@ def before(firing: Firing) -> None:
             running.ends_unreported = rewrites_sources(call.command)
 
 
-def _before_command(firing: Firing) -> None:
-    from rulewheel_app.hooks.commands.enforcing import check_command
-
-    with firing.failing_open:
-        check_command(firing)
-    command = firing.answer.command or firing.payload.call.command
-    if "rulewheel" in command.translate(_QUOTES).lower() or "/api/v1/" in command:
-        from rulewheel_app.hooks.commands.guard import decision_in
-
-        if decision := decision_in(command):
-            _leave_to_the_person(firing, f"run {decision}")
-
-
 def _before_writes(firing: Firing) -> dict[str, str]:
     """Returns the checksum of each file that may be read."""
     from rulewheel_app.hooks.code.enforcing import check_write
 
     files, writes = {}, firing.writes(firing.payload.call)
     for write, source in writes:
-        if source.path == BUNDLE_FILE:
-            _leave_to_the_person(firing, f"edit {BUNDLE_FILE}")
         origin = source if write.source == write.path else firing.source(write.source)
         with firing.failing_open:
             if origin and origin.may_be_read and source.may_be_read:
@@ -66,16 +53,3 @@ def _before_writes(firing: Firing) -> dict[str, str]:
     for _, source in () if firing.answer.denial else writes:
         deliver_for(firing, source.path)
     return files
-
-
-def _leave_to_the_person(firing: Firing, act: str) -> None:
-    if can_ask(firing.payload):
-        firing.answer.question = (
-            f"The agent wants to {act}, which bears on the rules that it works under. "
-            "Allow it only if you asked for this and have seen what it decides."
-        )
-    else:
-        firing.answer.command = ""
-        firing.answer.denial = (
-            f"Rulewheel: only a person may {act}. Ask them to do it in their own terminal."
-        )

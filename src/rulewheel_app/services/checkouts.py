@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from rulewheel.judgements import Audience
+from rulewheel_app.agent_shell import person_behind
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.bookmarks import Bookmarks
 
@@ -12,7 +13,7 @@ _GONE = "gone"
 
 class Checkout:
     def __init__(self, workspace: Workspace, repo: str | None, branch: str | None) -> None:
-        place = workspace.actor, repo, branch
+        place = person_behind(workspace.actor), repo, branch
         self._seen = Bookmarks(workspace.deployment.database, workspace.project, "findings", *place)
 
     def note(self, finding_ids: Iterable[str], shown_to: Audience, mark: str = "") -> None:

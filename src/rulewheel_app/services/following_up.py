@@ -54,6 +54,7 @@ def record_check(
     workspace: Workspace, scan: Scan, targets: Targets, repo: str | None, audience: Audience
 ) -> str:
     """Returns the evaluation's id."""
+    audience = Audience.AGENT if agent_here() else audience  # whatever it claims
     root = _top_of(targets.repository) if repo else None
     checkout = Checkout(workspace, repo, _branch_of(root) if root else None)
     worktree = Worktree(workspace, root, checkout, audience) if root else None

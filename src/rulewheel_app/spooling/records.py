@@ -17,6 +17,7 @@ from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.wire import PAYLOADS, decode
 from rulewheel.ids import content_id
 from rulewheel.values import Moment, Value, explain
+from rulewheel_app.agent_shell import person_behind
 from rulewheel_app.hooks.health import DAMAGED
 from rulewheel_app.hooks.place import Place
 from rulewheel_app.hooks.spool import CORRECTION, EDIT
@@ -65,7 +66,7 @@ class Reader:
         payload = PAYLOADS.get(record.type)
         if payload and payload.TOPIC not in (Topic.CORRECTIONS, Topic.VERDICTS):
             raise BadInputError(f"a hook does not send {record.type}")
-        author = {"author": self.author} if record.type == CORRECTION else {}
+        author = {"author": person_behind(self.author)} if record.type == CORRECTION else {}
         envelope = {
             "specversion": "1.0",
             "id": record.id or content_id(record.type, record.data, record.key),

@@ -1,0 +1,1 @@
+"""What an agent may not do unasked, because it bears on the rules that it works under."""

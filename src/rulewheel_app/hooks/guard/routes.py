@@ -1,0 +1,31 @@
+"""Requests to the API and the console that decide something."""
+
+from __future__ import annotations
+
+import os
+import re
+
+# Other programs have routes too, so away from Rulewheel's address only its own shapes count.
+_DECIDES = re.compile(
+    r"/(?:(?:proposals|rules|findings|dead-letters)/[^\s/'\"]+/(?:approve|dismiss|edit|promote"
+    r"|demote|retire|restore|judge|findings|discard|retry|link|unlink)"
+    r"|api/v1/(?:forget|rules/graduate|meta/run))\b"
+)
+_OWN_SHAPE = r"/api/v1/(?:feedback/proposals|events)\b|(?:localhost|127\.0\.0\.1|\]):837[78]\b"
+_HARMLESS = re.compile(r"/api/v1/(?:evaluate|feedback/corrections|findings/\S+/challenge)\b")
+_SENDS = re.compile(
+    r"(?i:\b(?:post|put|patch|delete)\b)|\s(?:-[a-zA-Z]*[dFT]|-X|--(?:data|json|form|upload|post))"
+    r"|\?token="
+)
+
+
+def request_in(text: str) -> str | None:
+    """`text` is a command that may send one."""
+    if route := _DECIDES.search(text):
+        return f"call Rulewheel's `{route[0]}`"
+    server = os.environ.get("RULEWHEEL_SERVER_URL") or "\0"
+    is_own = re.search(_OWN_SHAPE, text) or server in text or "RULEWHEEL_SERVER_" in text
+    only_harmless = 0 < len(_HARMLESS.findall(text)) == text.count("/api/v1/")
+    if is_own and _SENDS.search(text) and not only_harmless:
+        return "send a request to Rulewheel's server"
+    return None

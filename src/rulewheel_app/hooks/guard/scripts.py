@@ -1,0 +1,154 @@
+"""Looking through a shell script, and the scripts within it, for what only a person may do."""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+import shlex
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from rulewheel.rewriting.wrappers import heads_of
+from rulewheel.syntax.shell import parse_script
+from rulewheel_app.hooks.guard.own_files import OwnFiles
+from rulewheel_app.hooks.guard.routes import request_in
+from rulewheel_app.hooks.guard.subcommands import decisions_of
+
+# Programs that take a script as an argument, or on their input.
+_RUNNER = re.compile(
+    r"(?i)(?:.*[/\\])?(?:(?:ba|z|da|k|c|tc|fi|a|s)?sh|eval|su|script|watch|parallel|pwsh|powershell"
+    r"|cmd|iex|tmux|screen|expect|flock|nix-shell|env|python[\d.]*|node|perl|ruby)(?:\.exe)?"
+)
+# These only print, search or move their arguments.
+_BYSTANDERS = frozenset("cat cd cp echo git grep ls man mkdir mv printf rg rm type which".split())
+# These change no file that they are given, unless with one of the options beside them.
+_READERS = {
+    **dict.fromkeys(
+        "[ basename bat cat cd cmp cut diff dirname du echo file grep head".split(), ""
+    ),
+    **dict.fromkeys("jq less ls md5sum mkdir nl printf pushd readlink realpath rg".split(), ""),
+    **dict.fromkeys("sha256sum stat tail test tree wc which yamllint".split(), ""),
+    "awk": "-i|--in",
+    "find": "-delete|-exec|-ok|-fprint",
+    "rulewheel": "--output",
+    "sed": r"-\w*i|--in",
+    "sort": "-o|--output",
+    "yq": r"-\w*i|--in",
+}
+_GIT_READS = frozenset(
+    "add blame cat-file check-ignore commit diff grep log ls-files ls-tree show status".split()
+)
+_TOKEN = r"[^\s\"'`,;()\[\]|&<>]+"
+_DEEPEST = 5
+_MOST_MATCHES = 1000
+
+
+class ScriptGuard:
+    def __init__(self, own: OwnFiles, folder: str) -> None:
+        self._own = own
+        self._folders = [folder]
+
+    def decision_in(self, script: str, depth: int = 0) -> str | None:
+        """What the script would do, such as "run `rulewheel proposals approve`"."""
+        parsed = parse_script(script)
+        commands = [[_unquoted(word.text) for word in words] for words in parsed.commands]
+        self._folders += [
+            os.path.join(self._folders[-1], os.path.expanduser(words[-1]))
+            for words in commands
+            if words[0] in ("cd", "pushd") and len(self._folders) < _DEEPEST
+        ]
+        for words in commands:
+            if decision := next(self._decisions(words, script), None):
+                return decision
+        if decision := self._change_of(map(_unquoted, parsed.outputs)):
+            return decision
+        # What the parser left as text may be a script too. So may all of one in another shell.
+        runners = [words for words in commands if any(map(_RUNNER.fullmatch, words[:1] or words))]
+        runners += [
+            w for w in commands if w[0] not in _BYSTANDERS and any(map(_takes_script, w, w[1:]))
+        ]
+        if depth < _DEEPEST:
+            for text in (word for words in runners for word in words if " " in word):
+                if decision := self.decision_in(text, depth + 1):
+                    return decision
+        if not parsed.sound or any(map(_reads_code, runners)):
+            for line in script.splitlines():
+                words = ["", *re.findall(_TOKEN, line)]
+                if decision := next(decisions_of(words, script), None) or request_in(line):
+                    return decision
+        elif not any(map(_changes_unseen_files, commands)):
+            return None
+        return self._change_of(set(re.findall(_TOKEN, script)), globs=False)
+
+    def _decisions(self, words: list[str], script: str) -> Iterator[str]:
+        if words[0] not in _BYSTANDERS:
+            yield from decisions_of(words, script)
+            if request := request_in(" ".join(w for w in words if " " not in w)):
+                yield request
+        if change := self._change_of(_changed_by(words)):
+            yield change
+
+    def _change_of(self, words: Iterable[str], globs: bool = True) -> str | None:
+        for word in words:
+            path = os.path.expandvars(word.rpartition("=")[2])
+            for folder in (
+                self._folders if path and "\0" not in path + "".join(self._folders) else ()
+            ):
+                pattern = globs and not set("*?[").isdisjoint(path)
+                found = glob.iglob(os.path.expanduser(path), root_dir=folder) if pattern else ()
+                for each in (*_braced(path), *islice(found, _MOST_MATCHES)):
+                    if name := self._own.named_by(each, folder):
+                        return f"change {name}"
+        return None
+
+
+def _changed_by(words: list[str]) -> list[str]:
+    """The words that may name a file which the command changes."""
+    place = max(head.place for head in heads_of(words))
+    program, arguments = words[place].rpartition("/")[2], words[place + 1 :]
+    if "=" in words[place] or arguments[:2] == ["run", "rulewheel"]:
+        program, arguments = "rulewheel", words[place:]
+    operands = [word for word in arguments if not word.startswith("-")]
+    if program in _READERS:
+        options = _READERS[program]
+        return arguments if options and any(re.match(options, w) for w in arguments) else []
+    if program == "git" and not _GIT_READS.isdisjoint(operands[: 1 + ("-C" in arguments[:1])]):
+        return []
+    if program in ("cp", "rsync") and not any(w.startswith(("-t", "--t")) for w in arguments):
+        into = "".join(operands[-1:])
+        return [into, *(os.path.join(into, os.path.basename(each)) for each in operands[:-1])]
+    return arguments
+
+
+def _changes_unseen_files(words: list[str]) -> bool:
+    """Their names come from a variable or from its input, and so from elsewhere in the script."""
+    changed = _changed_by([*words, "$@"] if "xargs" in words else words)
+    return any(word.startswith(("$", "`")) and "\n" not in word for word in changed)
+
+
+def _braced(path: str) -> list[str]:
+    """`a.{b,c}` names two files."""
+    before, _, rest = path.partition("{")
+    choices, closed, after = rest.partition("}")
+    return [before + choice + after for choice in choices.split(",")] if closed else [path]
+
+
+def _takes_script(word: str, following: str) -> bool:
+    return following.startswith("-") and _RUNNER.fullmatch(word) is not None
+
+
+def _reads_code(words: list[str]) -> bool:
+    """From its input, or in a language that is not the shell's."""
+    flags = [word for word in words[1:] if word.startswith("-")]
+    is_shell = words[0].endswith("sh")
+    return len(flags) == len(words) - 1 or (not is_shell and not {"-c", "-e"}.isdisjoint(flags))
+
+
+def _unquoted(word: str) -> str:
+    if re.match(r"""["']?(?:\w:|\.)\\""", word):  # a path on Windows
+        return word.strip("\"'")
+    try:
+        return " ".join(shlex.split(word.replace("$'", "'")))
+    except ValueError:
+        return word
