@@ -16,9 +16,7 @@ def main(seeds: int) -> int:
         print(f"Seed {seed}", file=sys.stderr)
         with tempfile.TemporaryDirectory() as folder:
             outcomes.append(Simulation(Path(folder).resolve(), seed, Habits()).run())
-    print(
-        "| Rule | Changes | Taken back | Judged true | Judged false | Runs that blocked | From day |"
-    )
+    print("| Rule | Changes | Taken back | Judged true | Judged false | Runs blocking | From day |")
     print("|---|---|---|---|---|---|---|")
     as_it_should = True
     for lesson in LESSONS:

@@ -9,6 +9,7 @@ def test_a_typed_correction_becomes_a_rule_that_changes_the_next_command(cli, re
     cli.approve(cli.only("proposals")["id"])
 
     assert agent.runs("npm test").input == {"command": "pnpm test"}
+    agent.hears("Thanks")
     agent.send("SessionEnd")
     assert cli.only("findings")["basis"] == "kept"
 
@@ -25,4 +26,6 @@ def test_edits_after_the_agent_become_a_rule_that_it_then_follows(cli, repositor
     assert "now(UTC)" in agent.writes("parcels.py", UTCNOW).context
     agent.edits("parcels.py", "utcnow()", "now(UTC)")
 
-    assert cli.only("findings")["basis"] == "fixed"
+    assert cli.only("findings")["basis"] is None
+    repository.commit({"parcels.py": NOW})
+    assert cli.only("findings")["basis"] == "kept"

@@ -74,11 +74,12 @@ def test_a_change_without_a_reason_is_a_wrong_call(
 
 @pytest.mark.embedded_only
 def test_showing_a_rule_says_what_it_needs_by_the_settings(cli: Cli, rule: str) -> None:
-    needs = "20 more judgements and 30 more days, to become stable"
+    needs = "20 more judgements by a person from 5 more conversations on 5 more days, and 30 more"
     assert needs in cli.ok("rules", "show", rule).stdout
     lenient = cli.using(min_judgements=1, stable_days=0)
-    assert "1 more judgement, to become stable" in lenient.ok("rules", "show", rule).stdout
-    cli.ok("check", "app", "--fix")
+    assert "1 more judgement by a person from 1" in lenient.ok("rules", "show", rule).stdout
+    cli.ok("check", "app")
+    cli.ok("findings", "judge", cli.only("findings")["id"], "true")
     assert "is now stable: 1 of 1" in lenient.ok("rules", "graduate").stdout
     assert "proven_rate" in cli.using(proven_rate=0.5).run("rules", "list").stderr
 

@@ -4,9 +4,12 @@ import pytest
 
 from rulewheel.checks.kinds import Guidance
 from rulewheel.decisions.graduation import needs_of
+from rulewheel.events.decisions import MaturityChanged
 from rulewheel.events.inputs import DemoteRule, PromoteRule
 from rulewheel.events.verdicts import Flagged, RulesDelivered, Verdict, VerdictsRecorded
 from rulewheel.standing import Bar
+from rulewheel_app.installing.doctor.graduations import check_graduations
+from rulewheel_app.services.workspace import Workspace
 from tests.lifecycle.events import approved, found, observed, on, standing_on
 from tests.support.pipeline import PROJECT, Pipeline
 from tests.support.samples import START, remark
@@ -155,3 +158,20 @@ def test_no_narrowing_is_proposed_that_could_not_be_stored(pipeline):
     verdict = Verdict(evaluation_id="long", rule_id=rule, findings=tuple(false))
     pipeline.send(on(2, VerdictsRecorded(verdicts=(verdict,))))
     assert (standing_on(pipeline, 3).false_findings, pipeline.pending()) == (3, [])
+
+
+@pytest.mark.parametrize("by_person", [False, True])
+def test_doctor_names_a_rule_that_was_promoted_on_obedience_alone(pipeline, by_person):
+    judge(pipeline, rule := approved(pipeline), 1, 20, by_person=by_person)
+    pipeline.now = START + timedelta(days=61)
+    reason = "20 of 20 judged findings were true, in 61 days"
+    with pipeline.store.writing(PROJECT) as writer:
+        move = MaturityChanged(rule_id=rule, maturity="proven", at=pipeline.now, reason=reason)
+        writer.decide([move], pipeline.now)
+    workspace = Workspace(pipeline.deployment, PROJECT, "lead")
+
+    cures = [result.cure for result in check_graduations(workspace)]
+
+    assert [f"rules demote {rule[:8]}" in cure for cure in cures] == [True] * (not by_person)
+    pipeline.send(on(61, PromoteRule(rule_id=rule, to="proven", **BY_HAND)))
+    assert list(check_graduations(workspace)) == []

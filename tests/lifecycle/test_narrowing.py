@@ -115,7 +115,9 @@ def test_suppressions_among_many_old_findings_narrow_the_check_and_only_stored_c
     old = [f"print({number})" for number in range(45)]
     meant = [f"print(banner + '{number}')  # rulewheel: ignore" for number in range(3)]
     cli.write({"app.py": "\n".join([*old, *meant, ""])})
-    cli.ok("check", "--fix")
+    cli.ok("check")
+    cli.write({"app.py": "\n".join([*(line.replace("print", "log") for line in old), *meant, ""])})
+    cli.ok("check")
     cli.ok("rules", "graduate")
     backtest = cli.only("proposals")["backtest"]
     names = ("originals", "caught", "false_findings", "false_findings_flagged")

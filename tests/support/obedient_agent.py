@@ -47,7 +47,7 @@ LESSONS = (
         _code("datetime.utcnow()", "datetime.now(UTC)"),
     ),
     Lesson("print", True, "print(row.id)", "log.info(row.id)", _code("print($$$A)")),
-    Lesson("pnpm", True, "npm install", "pnpm install", ("--command", "npm", "--rewrite", "pnpm")),
+    Lesson("pnpm", True, "npm install", "pnpm install", ("--command", "npm", "--fix", "pnpm")),
     Lesson(
         "is-none",
         False,
@@ -56,9 +56,7 @@ LESSONS = (
         _code("$A == None", "$A is None"),
     ),
     Lesson("no-assert", False, "assert row.total", "row.check()", _code("assert $A")),
-    Lesson(
-        "podman", False, "docker ps", "podman ps", ("--command", "docker", "--rewrite", "podman")
-    ),
+    Lesson("podman", False, "docker ps", "podman ps", ("--command", "docker", "--fix", "podman")),
 )
 
 

@@ -25,7 +25,7 @@ from rulewheel.events.inputs import (
 )
 from rulewheel.quotes import BLANK
 from rulewheel.rules import Maturity, Rule, RuleContent
-from rulewheel.validity import validate_content
+from rulewheel.validity import with_changes
 
 
 def decide_rule_command(event: Event[RuleCommand], rule: Rule | None) -> list[Decision]:
@@ -71,8 +71,7 @@ def require_in_force(rule: Rule) -> None:
 
 
 def _edit(command: EditRule, time: datetime, rule: Rule) -> list[Decision]:
-    content = rule.content.model_copy(update=command.changes.given())
-    validate_content(content)
+    content = with_changes(rule.content, command.changes.given())
     return [] if content == rule.content else [RuleRevised(rule=revised(rule, content, time))]
 
 

@@ -3,10 +3,11 @@
 from contextlib import closing
 from datetime import datetime, timedelta
 
-from rulewheel.events.verdicts import Report, SpendRecorded, TaskFinished
+from rulewheel.events.verdicts import FindingsObserved, Report, SpendRecorded, TaskFinished
 from rulewheel_app.checking.excerpts import Excerpt
 from rulewheel_app.services.enforcing import report
-from rulewheel_app.services.evaluating import evaluate
+from rulewheel_app.services.evaluating import FlaggedPlace, evaluate
+from rulewheel_app.services.judging import observation
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.settings import Settings
 from rulewheel_app.wiring import Deployment
@@ -17,7 +18,10 @@ _FILE = "from datetime import UTC, datetime\n\n\ndef close(order):\n    order.cl
 
 
 def simulate(settings: Settings, start: datetime, days: range, mistakes: bool) -> None:
-    """With `mistakes`, an agent makes one now and then, is told, and mends all but the last."""
+    """With `mistakes`, an agent makes one now and then, is told, and mends all but the last.
+
+    A person keeps what it mended.
+    """
     now = start
     with closing(Deployment(settings, lambda _: None, lambda: now)) as deployment:
         workspace = Workspace(deployment, settings.project or "demo", "demo")
@@ -31,8 +35,13 @@ def simulate(settings: Settings, start: datetime, days: range, mistakes: bool) -
             ]
             report(workspace, work)
             if mistakes and (days[-1] - day) % _DAYS_BETWEEN_MISTAKES == 0:
+                found: list[FlaggedPlace] = []
                 for call in ("datetime.utcnow()", "datetime.now(UTC)")[: 1 + (day < days[-1])]:
                     file = Excerpt(f"billing/orders_{day}.py", _FILE.format(call))
-                    evaluate(workspace, [file], "billing", agent="demo")
+                    result = evaluate(workspace, [file], "billing", "demo", conversation=str(day))
+                    found += [*result.warnings, *result.violations]
                     deployment.settle(workspace.project)
+                if day < days[-1]:
+                    kept = tuple(observation(each.rule_id, each.id, "kept") for each in found)
+                    report(workspace, [FindingsObserved(observations=kept)])
         deployment.settle(workspace.project)

@@ -53,6 +53,7 @@ def after(firing: Firing) -> None:
         for write, source in firing.writes(call):
             # What was looked at before the call may be looked at after it.
             if source.file in was or source.may_be_read:
+                conversation.paths.append(source.path)
                 firing.snapshots.remember(
                     source, write, payload.conversation, was.get(source.file, "")
                 )

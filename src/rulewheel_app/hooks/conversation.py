@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 _MOST_FLAGGED = 50
 _MOST_UNTOLD = 5
 _MOST_ENDED = 20
+_MOST_PATHS = 50
 
 
 class FlaggedCommand:
@@ -60,6 +61,7 @@ class Conversation:
         self.last_call_failed = False
         self.ended_calls: list[str] = []
         self.wrote = False
+        self.paths: list[str] = []  # the last files that it wrote
         self.streak = 0
         self.nudged = False
         self.last_command = ""
@@ -97,6 +99,7 @@ class Conversation:
         self.seen_at = now
         self.untold = self.untold[-_MOST_UNTOLD:]
         self.ended_calls = self.ended_calls[-_MOST_ENDED:]
+        self.paths = list(dict.fromkeys(self.paths))[-_MOST_PATHS:]
         flagged = [vars(each) for each in self.flagged[-_MOST_FLAGGED:]]
         write_json(conversation_file(place, self.id), vars(self) | {"flagged": flagged})
 

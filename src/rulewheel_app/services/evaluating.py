@@ -7,6 +7,7 @@ from enum import StrEnum
 from rulewheel.checks.findings import ActiveCheck, Finding
 from rulewheel.checks.scope import in_scope
 from rulewheel.judgements import Audience
+from rulewheel.publishing.public_rule import public
 from rulewheel.values import Value
 from rulewheel_app.checking.excerpts import Excerpt, repo_path_of, scan_excerpts
 from rulewheel_app.services.checkouts import Checkout
@@ -104,7 +105,7 @@ def applicable_rules(workspace: Workspace, paths: Sequence[str]) -> list[RuleVie
             for rule in state.rules.by_id().values()
             if not paths or any(in_scope(rule.content.scope, path) for path in paths)
         ]
-        return rule_views(state, rules)
+        return list(map(public, rule_views(state, rules)))
 
 
 def _ruling(findings: Iterable[Finding]) -> Ruling:

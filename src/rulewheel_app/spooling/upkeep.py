@@ -84,10 +84,8 @@ def _follow_commands(place: Place, file: str, ledger: Ledger, now: float) -> Non
     idle, states = now - conversation.seen_at, [each.state for each in conversation.flagged]
     if "ran" in states and not ledger.is_command_running():
         log_of = cache(lambda top: CommitLog(top, agents_commits(place)))
-        wrote = [(f, w.top) for f, w in ledger.written.items() if w.conversation == conversation.id]
         for each in (each for each in conversation.flagged if each.state == "ran"):
-            paths = (Path(f).relative_to(top).as_posix() for f, top in wrote if top == each.top)
-            if any(log_of(each.top).persons_commits(each.mark, path) for path in paths):
+            if any(log_of(each.top).persons_commits(each.mark, p) for p in conversation.paths):
                 conversation.keep(each, spool)
     if idle > _IDLE_SECONDS:
         conversation.settle(spool)

@@ -78,20 +78,20 @@ def follow(
             remove(record)
             continue
         file, log = FollowedFile(place, kept["top"], kept["path"]), log_of(kept["top"])
-        own = file.findings.items()
-        file.findings = {id_: f for id_, f in own if now - f.time < DAYS_FOLLOWED * 86_400}
         real = os.path.join(file.top, *file.path.split("/"))
         state = [log.now, stamp_of(real)]
-        if state != file.looked_at:
+        is_news = state != file.looked_at
+        if is_news:
             source = SourceFile(real, file.path, Checkout(file.top))
             waiting = [each for each in file.findings.values() if each.state != "undone"]
             checks = {each.rule_id: check for each in waiting if (check := check_of(each.rule_id))}
             look = _Look(source, log, checks, not ledger.was_changed_by_agent(real))
             yield from look.outcomes([each for each in waiting if each.rule_id in checks])
             file.looked_at = state
-        elif len(file.findings) == len(own):
-            continue
-        file.save()
+        own = file.findings.items()
+        file.findings = {id_: f for id_, f in own if now - f.time < DAYS_FOLLOWED * 86_400}
+        if is_news or len(file.findings) < len(own):
+            file.save()
 
 
 class _Look:

@@ -120,7 +120,12 @@ class Snapshots:
         if safe != before and checksum(text) in written.originals:
             return  # discarded, which teaches nothing
         if before and safe != before and not by_agent:
-            edit = {"path": source.path, "before": before, "after": safe, "authored": authored}
+            from rulewheel.redaction.moved_out import secrets_moved_out, without
+
+            secrets = secrets_moved_out(before, safe)
+            own = {without(secrets, line): count for line, count in authored.items()}
+            was = without(secrets, before)
+            edit = {"path": source.path, "before": was, "after": safe, "authored": own}
             self._spool.add(EDIT, edit | {"conversation": written.conversation}, str(written.time))
         gained = brought_in(before, safe) if by_agent else reformatted(before, safe, authored)
         written.stamp, written.by_agent = stamp, by_agent
