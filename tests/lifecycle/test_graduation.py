@@ -168,7 +168,7 @@ def test_doctor_names_a_rule_that_was_promoted_on_obedience_alone(pipeline, by_p
     with pipeline.store.writing(PROJECT) as writer:
         move = MaturityChanged(rule_id=rule, maturity="proven", at=pipeline.now, reason=reason)
         writer.decide([move], pipeline.now)
-    workspace = Workspace(pipeline.deployment, PROJECT, "lead")
+    workspace = Workspace(pipeline, PROJECT, "lead")
 
     cures = [result.cure for result in check_graduations(workspace)]
 

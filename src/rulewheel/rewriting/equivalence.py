@@ -104,10 +104,9 @@ def _shares_options(old: Words, new: Words, arguments: Words) -> bool:
     if pair in _RUNNERS:
         return arguments[0].endswith(_RUNNERS[pair]) and not arguments[0].startswith("-")
     options = {word for word in arguments if word.startswith("-")}
-    if pair == ("grep", "rg"):  # their patterns differ, and without a file so does what they read
-        pattern, *files = *(word for word in arguments if word not in options), ""
-        shared = options <= {"-n", "-i", "-l", "-w", "-v", "-F"}
-        return shared and any(files) and _LITERAL.fullmatch(pattern) is not None
+    if pair == ("grep", "rg"):  # only a literal pattern means the same to both
+        pattern = next((word for word in arguments if word not in options), "")
+        return options <= {"-n", "-i", "-l", "-w", "-v", "-F"} and bool(_LITERAL.fullmatch(pattern))
     if pair not in _SHARED_OPTIONS:
         pair = f"{pair[0]} {arguments[0]}", f"{pair[1]} {arguments[0]}"
     if new[-1] == "add" and any(word.startswith((".", "/")) for word in arguments):
