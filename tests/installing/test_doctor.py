@@ -110,7 +110,7 @@ def test_the_teams_server_is_asked_and_compared_with(cli: Cli, tmp_path: Path) -
     team.learn([preference()])
 
     with in_process(team, tmp_path / "log") as api:
-        found = faults(cli.using(server_url=str(api.base_url)))
+        found = faults(cli.using(server_url=str(api.base_url), server_token=api.secret))
 
     assert ("server" in found, "is behind the server" in found["bundle"]) == (False, True)
 

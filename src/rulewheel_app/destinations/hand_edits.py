@@ -4,6 +4,7 @@ A block is Rulewheel's if it says what the committed bundle says, or what a sync
 is Rulewheel's unless the same version of it is known with other content.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -13,11 +14,14 @@ from pydantic import BaseModel, ValidationError
 
 from rulewheel.errors import RulewheelError
 from rulewheel.ids import content_id
+from rulewheel.publishing.public_rule import public
 from rulewheel.redaction import redact
 from rulewheel_app.checking.files import as_script
 from rulewheel_app.checkout import BUNDLE_FILE, PROJECT_FILE, Checkout
 from rulewheel_app.destinations.blocks import block_lines
 from rulewheel_app.destinations.bundle import Bundle, BundledRule
+from rulewheel_app.destinations.routing import SCANNER_FILE
+from rulewheel_app.destinations.scoped import is_scoped_file
 from rulewheel_app.destinations.writing import FileEdit
 from rulewheel_app.git import BlobReader, git_line
 from rulewheel_app.hooks.storage import read_bytes, write_bytes
@@ -28,8 +32,9 @@ _COMMITS = 20
 _LARGEST_BUNDLE = 64 * 1024 * 1024
 _LONGEST_QUOTE = 200
 _RETIRED = 10**9
-# A newer release may publish a rule's other fields differently, at the same version.
+# Releases publish a rule's other fields differently, at the same version.
 _ENFORCED = {"statement", "modality", "severity", "scope", "check", "maturity", "shadow", "blocks"}
+_GLOB_LINE = re.compile(r"- '.*[*/].*'")
 
 
 class _Written(BaseModel):
@@ -80,6 +85,8 @@ class HandEdits:
             old, new = (block_lines(edit.path, _text(data)) for data in (edit.old, edit.new))
             wanted = expected.get(edit.path, old)
             if old in (wanted, new) or content_id(old) in self._written.blocks.get(edit.path, ()):
+                continue
+            if edit.path not in self._written.blocks and _is_respelled(edit.path, old, expected):
                 continue
             if added := sorted({*old}.difference(wanted, new)):
                 yield f"{edit.path}: it has {', '.join(map(_quote, added))}"
@@ -144,6 +151,14 @@ def _stages(bundle: Bundle | None) -> dict[str, tuple[int, ...]]:
     return retired | {rule.id: rule.version[:3] for rule in bundle.rules}
 
 
+def _is_respelled(path: str, lines: list[str], expected: dict[str, list[str]]) -> bool:
+    """Releases spell a scope's globs differently, and a scoped file is named after them."""
+    if is_scoped_file(path):
+        return lines in expected.values() and bool(lines)
+    old, new = ([x for x in xs if not _GLOB_LINE.fullmatch(x)] for xs in (lines, expected[path]))
+    return path == SCANNER_FILE and old == new
+
+
 def _generated(edits: Sequence[FileEdit]) -> list[FileEdit]:
     return [edit for edit in edits if edit.path not in (BUNDLE_FILE, PROJECT_FILE)]
 
@@ -157,7 +172,8 @@ def _digest(rule: BundledRule) -> str:
 
 
 def _enforced(rule: BundledRule) -> object:
-    return rule.model_dump(mode="json", include=_ENFORCED)
+    fields = _ENFORCED - {"blocks"} if rule.check.kind == "guidance" else _ENFORCED
+    return public(rule).model_dump(mode="json", include=fields)
 
 
 def _text(data: bytes | None) -> str:

@@ -120,7 +120,7 @@ def home_of(workspace: Workspace) -> Path | None:
 
 def _known(workspace: Workspace) -> Bundle:
     with workspace.reading() as state:
-        return bundle_of(state)
+        return bundle_of(state, workspace.deployment.settings.destinations)
 
 
 def _sync(

@@ -48,7 +48,9 @@ def drain(place: Place, catch_up: bool) -> None:
             journal = TeamServer(settings, top, project)
             empty_spool(reader, journal)
         else:
-            deployment = stack.enter_context(closing(Deployment(settings, lambda _: None)))
+            deployment = stack.enter_context(
+                closing(Deployment(settings, lambda _: None, folder=top))
+            )
             journal = OwnJournal(Workspace(deployment, project, reader.author, top))
             empty_spool(reader, journal)
             if not settings.kafka_servers:  # a cluster has workers for that

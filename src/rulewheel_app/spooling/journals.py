@@ -38,7 +38,7 @@ class OwnJournal:
 
     def bundle(self) -> Bundle:
         with self.workspace.reading() as state:
-            return bundle_of(state)
+            return bundle_of(state, self.workspace.deployment.settings.destinations)
 
     def signal_weights(self) -> dict[str, float]:
         with self.workspace.reading() as state:

@@ -42,7 +42,7 @@ def check_stores(settings: Settings, top: Path, project: str) -> Iterator[Result
 
 
 def _check_database(workspace: Workspace) -> Result:
-    if letters := len(workspace.deployment.dead_letters.of(workspace.project)):
+    if letters := len(workspace.deployment.dead_letters.of(workspace.project, ownerless_too=True)):
         detail = f"{counted(letters, 'record')} set aside"
         return Result("database", "warning", detail, "See `rulewheel dead-letters list`.")
     return Result("database", "ok", "It answers")
