@@ -115,7 +115,7 @@ class HandEdits:
 
     def _is_edited(self, rule: BundledRule, new: BundledRule | None) -> bool:
         version, written = _version(rule), self._written.rules.get(rule.id, [])
-        if (version, _digest(rule)) in written:
+        if any((version, _digest(form)) in written for form in (rule, public(rule))):
             return False
         same = (r for b in self._history for r in b.rules if r.id == rule.id)
         return (

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import structlog
 from filelock import FileLock, Timeout
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from rulewheel.errors import OutageError, RulewheelError
 from rulewheel.ids import content_id
@@ -19,7 +20,10 @@ from rulewheel_app.destinations.hand_edits import HandEdits
 from rulewheel_app.destinations.paths import followed, real_inside
 from rulewheel_app.destinations.planning import planned_edits
 from rulewheel_app.destinations.writing import FileEdit, write_together
+from rulewheel_app.hooks.homes import hook_home
 from rulewheel_app.hooks.project_homes import join_project
+from rulewheel_app.hooks.rule_files import kept_bundle
+from rulewheel_app.hooks.storage import read_bytes
 from rulewheel_app.identity import own_project
 from rulewheel_app.services.bundles import bundle_of, require_known
 from rulewheel_app.services.workspace import Workspace
@@ -67,7 +71,8 @@ def sync(
     named = workspace.deployment.settings.project or project_in(top)
     if named and not (top / BUNDLE_FILE).exists():
         require_known(workspace)  # or an empty bundle would be written, and a gate pass on it
-    return _sync(workspace.deployment.settings, top, lambda: _known(workspace), check, merge, asked)
+    known = _known if check else _known_with_the_teams
+    return _sync(workspace.deployment.settings, top, lambda: known(workspace), check, merge, asked)
 
 
 def adopt(workspace: Workspace, folder: Path, check: bool = False) -> Synced:
@@ -121,6 +126,16 @@ def home_of(workspace: Workspace) -> Path | None:
 def _known(workspace: Workspace) -> Bundle:
     with workspace.reading() as state:
         return bundle_of(state, workspace.deployment.settings.destinations)
+
+
+def _known_with_the_teams(workspace: Workspace) -> Bundle:
+    """As last fetched, so that asking for a sync does all that the background declined to."""
+    settings, own = workspace.deployment.settings, _known(workspace)
+    if settings.server_url and workspace.folder:
+        file = kept_bundle(hook_home(settings.home, workspace.folder), workspace.project)
+        with suppress(ValidationError):
+            return merged(Bundle.model_validate_json(read_bytes(file)), own)
+    return own
 
 
 def _sync(
