@@ -83,7 +83,10 @@ def test_an_edited_check_is_back_tested_again_and_a_bad_one_keeps_what_was_typed
     expect(check).to_have_value(re.compile("today.*fixx:", re.DOTALL))
     check.fill(typed)
     click(page, "Save and back-test")
-    expect(page.get_by_role("status")).to_contain_text("catches 0 of 3 originals")
+    expect(page.get_by_role("alert")).to_contain_text("example")
+    check.fill(typed.replace("today", "utcnow").replace("now(UTC)", "now(tz=UTC)"))
+    click(page, "Save and back-test")
+    expect(page.get_by_role("status")).to_contain_text("catches 3 of 3 originals")
 
 
 def test_a_proposal_that_changed_since_it_was_shown_is_shown_again(page: Page, cli: Cli) -> None:

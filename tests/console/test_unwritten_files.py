@@ -49,4 +49,6 @@ def test_every_change_says_that_the_files_were_not_written_and_the_cure(
         assert ("no file was written" in text, "sync --merge" in text) == (True, True), text
     assert {one.code for one in results} == {1}
     assert not any("It was not saved" in page.text for page in pages)
-    assert (bundle.read_text(), len(cli.items("rules"))) == (conflict, 4)
+    assert bundle.read_text() == conflict
+    cli.ok("sync", "--merge")
+    assert len(cli.items("rules")) == 4

@@ -90,7 +90,8 @@ def test_a_prefix_must_have_the_ids_own_case(pipeline):
 
 def test_a_rule_that_cannot_be_narrowed_still_graduates(pipeline, monkeypatch):
     rule, ids = approved(pipeline), [f"f{number}" for number in range(100)]
-    pipeline.send(on(1, found(rule, *ids)), on(2, observed(rule, "fixed", *ids[3:])))
+    pipeline.send(on(1, found(rule, *ids)))
+    pipeline.send(*(on(2 + n, observed(rule, "fixed", *ids[3 + n :: 5])) for n in range(5)))
     pipeline.send(on(2, observed(rule, "undone", *ids[:3])))
     monkeypatch.setattr(narrowing, "draft_narrowing", lambda *_: 1 / 0)
     assert standing_on(pipeline, 31).rule.maturity == "stable"

@@ -1,6 +1,7 @@
 """Telling a new event from one that has come before."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Generic, Literal, NamedTuple
 
 from rulewheel.errors import BadInputError
@@ -66,8 +67,10 @@ def _kind(first: Event[Payload] | None, event: Event[Payload]) -> Kind:
     # Imported late: it loads the parsers, which a command that only reads has no use for.
     from rulewheel.events.admission import admit
 
-    # The first may have been stored when less was redacted.
-    return "repeat" if _content(admit(first)) == _content(event) else "clash"
+    with suppress(BadInputError):  # the first may have been stored when less was redacted
+        if _content(admit(first)) == _content(event):
+            return "repeat"
+    return "clash"
 
 
 def _id_names_content(event: Event[Payload]) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Row, bindparam, update
+from sqlalchemy import Row, bindparam, select, update
 
-from rulewheel.errors import OutageError
+from rulewheel.errors import RulewheelError
 from rulewheel.events.decisions import Decided
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.forgetting import TOMBSTONES
@@ -20,6 +20,11 @@ from rulewheel_projections.sql.state.rows import Rows, Where
 _PAGE = 200
 _COLUMNS = ("project", "topic", "event_id", "body", "seal", "sequence", "recorded_at")
 _KEYS_IN_A_QUERY = 5000
+_BY_KEYS = select(journal).where(
+    journal.c.project == bindparam("project"),
+    journal.c.topic == bindparam("topic"),
+    journal.c.event_id.in_(bindparam("keys", expanding=True)),
+)
 
 
 class Journal(Rows):
@@ -72,22 +77,19 @@ class Journal(Rows):
         return set(self._run(query).scalars())
 
     def get(self, topic: Topic, event_id: str) -> Event[Payload]:
-        if (body := self._value("body", topic=topic.value, event_id=event_id)) is None:
+        if (event := self.find(topic, [event_id]).get(event_id)) is None:
             raise LookupError(f"the journal has no event {event_id} on {topic}")
-        return decode(body)
+        return event
 
     def find(self, topic: Topic, keys: Sequence[str]) -> dict[str, Event[Payload]]:
         """Those that it has."""
-        query = self._select(journal.c.event_id, journal.c.body).where(
-            journal.c.topic == topic.value
-        )
-        return {
-            row.event_id: decode(row.body)
-            for start in range(0, len(keys), _KEYS_IN_A_QUERY)
-            for row in self._run(
-                query.where(journal.c.event_id.in_(keys[start : start + _KEYS_IN_A_QUERY]))
-            ).all()
-        }
+        found: dict[str, Event[Payload]] = {}
+        for start in range(0, len(keys), _KEYS_IN_A_QUERY):
+            some = keys[start : start + _KEYS_IN_A_QUERY]
+            asked = {"project": self._project, "topic": topic.value, "keys": some}
+            rows = self._connection.execute(_BY_KEYS, asked).all()
+            found |= {row.event_id: decode(_sealed_body(row)) for row in rows}
+        return found
 
     def replace(self, events: Sequence[Event[Payload]]) -> None:
         """Each takes the place of the one with its key, or else comes last. Nothing is folded."""
@@ -115,10 +117,10 @@ class Journal(Rows):
             )
 
     def events(self, topic: Topic) -> Iterator[Event[Payload]]:
-        return map(decode, self._bodies(journal.c.topic == topic.value))
+        return (decode(_sealed_body(row)) for row in self.rows(journal.c.topic == topic.value))
 
     def bodies(self) -> Iterator[str]:
-        return self._bodies()
+        return map(_sealed_body, self.rows())
 
     def rows(self, *where: Where) -> Iterator[Row[Any]]:
         """Sound or not. Page by page, so that memory stays flat and the connection stays free."""
@@ -127,23 +129,15 @@ class Journal(Rows):
             position = page[-1].position
             yield from page
 
-    def _bodies(self, *where: Where) -> Iterator[str]:
-        """Whatever reads the journal through would spread a damaged row, so one stops it."""
-        for row in self.rows(*where):
-            if not is_sealed(row):
-                raise DamagedJournalError(
-                    self._project, f"the event {sent_id(row.event_id)} was changed"
-                )
-            yield row.body
 
-
-class DamagedJournalError(OutageError):
-    """The work waits until it is mended."""
-
-    def __init__(self, project: str, damage: str) -> None:
-        super().__init__(
-            f"the journal of project {project} is damaged: {damage}. Run `rulewheel reconcile`."
+def _sealed_body(row: Row[Any]) -> str:
+    """Whatever read a damaged row would spread the damage."""
+    if not is_sealed(row):
+        raise RulewheelError(
+            f"the journal of project {row.project} is damaged: the event {sent_id(row.event_id)} "
+            "was changed. Run `rulewheel reconcile`."
         )
+    return str(row.body)
 
 
 def seal_of(project: str, topic: str, key: str, body: str) -> str:

@@ -66,15 +66,15 @@ def _tour(shell: "_Shell") -> None:
     shell.explain(f"The next day, an agent makes the mistake again in {_NEW_FILE}.", _NEW_CODE)
     (shell.folder / _NEW_FILE).write_text(_NEW_CODE)
     shell.show("check", _NEW_FILE)
-    shell.show("check", _NEW_FILE, "--fix")
+    shell.show("check", _NEW_FILE, "--fix", "--unsafe-fixes")
     shell.explain(
-        "It was fixed as the rule asks, which judges the finding true.",
+        "It was fixed as the rule asks. That counts for the rule once a person commits it.",
         (shell.folder / _NEW_FILE).read_text(),
     )
 
     shell.explain(
         f"{_DAYS_AFTER} days pass. This time is SIMULATED, and so is the work in it: two tasks a "
-        "day,\n# and every other day a mistake that the rule flags and the agent mends."
+        "day,\n# and every other day a mistake that the rule flags, the agent mends and a person keeps."
     )
     simulate(shell.settings, approved, range(-_DAYS_BEFORE, 1), mistakes=False)
     simulate(shell.settings, approved, range(2, _DAYS_AFTER + 1), mistakes=True)
@@ -92,8 +92,7 @@ def _write_samples(file: Path, until: datetime, without: str | None = None) -> N
     rows = [row for row in rows if not (without and without in row)]
     times = (until - timedelta(days=_DAYS_BEFORE * n / len(rows)) for n in range(len(rows), 0, -1))
     dated = (
-        json.loads(row) | {"occurred_at": t.isoformat(), "id": None}
-        for row, t in zip(rows, times, strict=True)
+        json.loads(row) | {"occurred_at": t.isoformat()} for row, t in zip(rows, times, strict=True)
     )
     file.write_text("".join(json.dumps(row) + "\n" for row in dated))
 

@@ -16,6 +16,7 @@ from fastapi import FastAPI
 
 from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel.meta.choosing import check_rules
+from rulewheel_app.agent_shell import acting_for
 from rulewheel_app.hooks.storage import write_bytes
 from rulewheel_app.http.app import create_app
 from rulewheel_app.http.gate import is_loopback
@@ -42,7 +43,7 @@ def run_server(
     check_rules(settings.meta_loop)
     family, address = _resolved(host)
     exposed = not is_loopback(address)
-    with closing(Deployment(settings, _notify)) as deployment:
+    with closing(Deployment(settings, _notify, folder=folder)) as deployment:
         tokens, secret = Tokens(deployment.database).all(), new_secret()
         if exposed and all(token.revoked_at for token in tokens):
             raise RulewheelError(
@@ -51,7 +52,7 @@ def run_server(
         # Built now, so that a wrong setting stops the start and no two threads build one each.
         _ = deployment.projections, settings.kafka_servers or deployment.context
         workspace = Workspace(
-            deployment, project_of(settings, folder), actor_of(settings, folder), folder
+            deployment, project_of(settings, folder), acting_for(actor_of(settings, folder)), folder
         )
         server = server_of(build(workspace, exposed, secret))
         with closing(_listening(family, address, port)) as listener:

@@ -2,11 +2,14 @@
 
 import json
 from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
 
 from rulewheel.channels import FILES, OF_THE_HOOKS, channel_of
-from rulewheel_app.services.reporting import RuleReport
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.bookmarks import Bookmarks
+
+if TYPE_CHECKING:
+    from rulewheel_app.services.reporting import RuleReport
 
 DAYS_WATCHED = 30
 
@@ -34,7 +37,7 @@ class Watch:
         self._last = dict.fromkeys(OF_THE_HOOKS, timeline.hooked[1]) if timeline.hooked else {}
         self._last |= {name: timeline.watched(name)[1] for name in timeline.channels}
 
-    def blindness(self, rule: RuleReport) -> str | None:
+    def blindness(self, rule: "RuleReport") -> str | None:
         """Why not, unless the sources that saw half of its corrections are still watched.
 
         A file, or a person who wrote the rule, does not say where it shows: any source will do.

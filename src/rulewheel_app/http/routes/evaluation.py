@@ -44,6 +44,7 @@ class Change(Place):
     shown_to: Audience | None = Field(None, description="Who will see the findings.")
     commit: Name | None = Field(None, description="The one that was checked out.")
     base: Name | None = Field(None, description="The commit that the diff applies to.")
+    conversation: Name | None = Field(None, description="A rule graduates only on several.")
     pr_number: int | None = Field(None, ge=1, lt=2**31)
 
 
@@ -68,7 +69,12 @@ def evaluate(caller: Producer, body: Change) -> evaluating.Evaluation:
     ]
     agent = body.agent_id if body.mode == "preflight" else None
     evaluation = evaluating.evaluate(
-        workspace, excerpts, body.repository, agent, shown_to=body.shown_to
+        workspace,
+        excerpts,
+        body.repository,
+        agent,
+        shown_to=body.shown_to,
+        conversation=body.conversation,
     )
     placed = body.model_dump(include={"commit", "base", "pr_number"}, exclude_none=True)
     diff = evaluated_diff(body.diff, paths, {file.path: file.content for file in body.files or ()})
