@@ -39,6 +39,7 @@ def fixed(tmp_path, name, text, *checks):
         ("a.py", "from log import a\nimport app.log, log as b\nshow(1)\n", False),
         ("a.py", "if TYPE_CHECKING:\n    import log\nshow(1)\n", False),
         ("a.py", "with make() as log:\n    show(1)\n", True),
+        ("a.py", "with make() as (a, log):\n    show(1)\n", True),
         ("a.py", "for a, log in pairs:\n    show(1)\n", True),
         ("a.py", "[show(1) for log in logs]\n", True),
         ("a.py", "[log for log in logs]\nshow(1)\n", False),

@@ -172,7 +172,8 @@ def _findings_of(
         hit, source, identity = violation.hit, now.source, now.identity(violation)
         line, column = source.position(hit.start)
         end_line, end_column = source.position(hit.end)
-        fixable = isinstance(hit.by, CommandCheck) or hit.by.fix is not None
+        by = hit.by
+        fixable = bool(by.rewrite) if isinstance(by, CommandCheck) else by.fix is not None
         yield Finding(
             check=check,
             path=now.path,

@@ -16,7 +16,7 @@ WORD = re.compile(r"[\w$]+")
 _MOST_SPELLED = 50
 _MEMBER_SIGNS = frozenset({".", "?.", "->", "::"})
 _LABELLED = re.compile(r"argument$|^jsx_(opening|closing|self)|^element_value_pair$|label")
-_GROUP = re.compile(r"pattern(_list|_target)?$|^expression_list$")
+_GROUP = re.compile(r"pattern(_list|_target)?$|^(expression_list|tuple)$")
 _DECLARING = re.compile(
     r"declarat|definition|parameter|_item$|_spec$|assignment|^for|_for_|^range_|catch|function"
     r"|^class$|lambda|^named_expression$|^let_|^match_arm$|^resource$|^enum_variant$|^var_"
@@ -61,6 +61,7 @@ def newly_unused(before: Source, after: Source, words: Collection[str]) -> list[
 def _unbound(source: Source, names: Names, words: Collection[str]) -> Counter[str]:
     uses, bindings = _uses_and_bindings(source, names, words)
     imported = _imported(source) if uses and not names.reads_imports else set()
+    is_lazy = "from __future__ import annotations" in source.text
     if "*" in imported:
         return Counter()
     return Counter(
@@ -68,7 +69,8 @@ def _unbound(source: Source, names: Names, words: Collection[str]) -> Counter[st
         for name, nodes in uses.items()
         if name not in imported
         for node in nodes
-        if not _is_reached(node, bindings[name], source.language == "python")
+        if not (is_lazy and bindings[name] and _is_annotation(node))
+        and not _is_reached(node, bindings[name], source.language == "python")
     )
 
 
@@ -162,9 +164,13 @@ def _is_member(node: SgNode, parent: SgNode) -> bool:
     return bool(is_label and not (parent.kind().startswith("jsx") and node.text()[0].isupper()))
 
 
+def _is_annotation(node: SgNode) -> bool:
+    return any(outer.kind() == "type" for outer in node.ancestors())
+
+
 def _is_declared(node: SgNode, parent: SgNode, source: Source) -> bool:
     while _GROUP.search(parent.kind()) and (outer := parent.parent()):
-        if parent.kind() != "expression_list":
+        if parent.kind() not in ("expression_list", "tuple"):
             is_source = parent.kind() == "as_pattern" and not node.prev()
             return not (is_source or _is_field(parent, node, "right", "type"))
         node, parent = parent, outer

@@ -32,7 +32,7 @@ EXTENSIONS: dict[str, tuple[str, ...]] = {
 _BY_EXTENSION = {suffix: name for name, suffixes in EXTENSIONS.items() for suffix in suffixes}
 _DIALECTS = {"typescript": "javascript", "tsx": "javascript"}
 # Rules are not learned from such files, but hold in them.
-_RARE_EXTENSIONS = {
+RARE_EXTENSIONS = {
     **dict.fromkeys((".pyw", ".wsgi"), "python"),
     **dict.fromkeys((".rake", ".gemspec", ".ru"), "ruby"),
     **dict.fromkeys((".hxx", ".c++", ".ipp"), "cpp"),
@@ -49,7 +49,7 @@ _SHEBANG = re.compile(r"\ufeff?#![^\n]{0,250}")
 
 def language_in(path: str, text: str) -> str | None:
     """For checking: also by a rare extension, or by the interpreter that the first line names."""
-    if known := language_of(path) or _RARE_EXTENSIONS.get(PurePosixPath(path).suffix.lower()):
+    if known := language_of(path) or RARE_EXTENSIONS.get(PurePosixPath(path).suffix.lower()):
         return known
     line = found[0].partition("#!")[2] if (found := _SHEBANG.match(text)) else ""
     programs = (word.rpartition("/")[2].rstrip("0123456789.") for word in line.split())

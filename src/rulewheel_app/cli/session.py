@@ -66,6 +66,7 @@ class Session:
     @cached_property
     def bare_workspace(self) -> "Workspace":
         """For a command that must not write or wait before it has done its own work."""
+        from rulewheel_app.agent_shell import acting_for
         from rulewheel_app.hooks.project_homes import explain_apart, is_apart
         from rulewheel_app.identity import actor_of, project_of
         from rulewheel_app.services.workspace import Workspace
@@ -83,7 +84,7 @@ class Session:
         has_a_team = any(os.environ.get(f"RULEWHEEL_{name.upper()}") for name in SHARED_STORES)
         if is_apart(settings.home) and (has_a_team or self._command in ("init", "sync")):
             say(explain_apart(project))
-        return Workspace(deployment, project, actor_of(settings, folder), folder)
+        return Workspace(deployment, project, acting_for(actor_of(settings, folder)), folder)
 
     @property
     def in_a_team(self) -> bool:

@@ -38,6 +38,7 @@ class Index:
         compiler = os.path.join(os.path.dirname(__file__), "indexing.py")
         key = [sys.version, stamp_of(compiler), files.version]
         file = place.file("indexes", checksum(place.checkout.top))
+        self._scripts: dict[str, str] = {}
         self._reached: dict[str, set[int]] = {}
         self._parts = _parts_in(file, key)
         if not self._parts:
@@ -86,7 +87,27 @@ class Index:
 
     def language_of(self, path: str) -> str:
         """Empty for a file with no grammar."""
-        return str(self._part("languages").get(os.path.splitext(path)[1].lower(), ""))
+        known = self._part("languages").get(os.path.splitext(path)[1].lower(), "")
+        return str(known or self._scripts.get(path, ""))
+
+    def recognise(self, path: str, text: str) -> None:
+        """From here on a script, or a file with a rare extension, counts as of its language."""
+        is_rare = os.path.splitext(path)[1].lower() in self._part("rare")
+        if (is_rare or "#!" in text[:3]) and not self.language_of(path):
+            from rulewheel.syntax.languages import EXTENSIONS, language_in
+
+            if language := language_in(path, text):
+                self._scripts[path] = language
+                usual = path + EXTENSIONS[language][0]
+                self._reached[path] = self.in_scope(path).union(
+                    *(
+                        numbers
+                        for globs, numbers in self._scopes
+                        if globs
+                        and _covers(globs, usual)
+                        and all(includes for includes, _ in _matching(globs, path))
+                    )
+                )
 
     def in_scope(self, path: str) -> set[int]:
         if path not in self._reached:

@@ -15,7 +15,7 @@ from rulewheel.checks.matching import validate_check
 from rulewheel.checks.needs import kind_of, needs_of
 from rulewheel.checks.scope import compile_scope
 from rulewheel.errors import BadInputError
-from rulewheel.syntax.languages import EXTENSIONS, family_of
+from rulewheel.syntax.languages import EXTENSIONS, RARE_EXTENSIONS, family_of
 from rulewheel_app.hooks.rules.active import active_check
 from rulewheel_app.hooks.rules.bundles import approved_at
 
@@ -50,6 +50,7 @@ def compiled(rules: Sequence[Json], note: Callable[[str], None]) -> Json:
         "scopes": [
             (_globs(scope) if scope else None, numbers) for scope, numbers in scopes.items()
         ],
+        "rare": set(RARE_EXTENSIONS),
         "languages": {suffix: name for name, own in EXTENSIONS.items() for suffix in own},
         **{
             f"checks:{language}": [

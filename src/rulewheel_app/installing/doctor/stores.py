@@ -12,6 +12,7 @@ from rulewheel_app.destinations.visibility import unread_instructions
 from rulewheel_app.git import run_git
 from rulewheel_app.hooks.project_homes import explain_apart, is_apart
 from rulewheel_app.identity import actor_of
+from rulewheel_app.installing.doctor.graduations import check_graduations
 from rulewheel_app.installing.doctor.results import Result
 from rulewheel_app.services.syncing import KEEPING, adopt
 from rulewheel_app.services.workspace import Workspace
@@ -35,6 +36,7 @@ def check_stores(settings: Settings, top: Path, project: str) -> Iterator[Result
         with closing(Deployment(settings, lambda _: None)) as deployment:
             workspace = Workspace(deployment, project, actor_of(settings, top), top)
             yield _check_database(workspace)
+            yield from check_graduations(workspace)
             yield _tried("bundle", lambda: _check_bundle(workspace, top))
             yield from _check_cluster(workspace)
     except (RulewheelError, OSError) as error:
