@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Collection, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
@@ -29,6 +29,7 @@ class Commit:
     mark: str
     action: str
     by_person: bool
+    stays: bool = False  # a checkout that leaves HEAD on its commit
 
     @property
     def was_made_here(self) -> bool:
@@ -104,7 +105,11 @@ class CommitLog:
 
     @cached_property
     def _moves(self) -> list[Commit]:
-        return self.last_moves(_MOST_MOVES)
+        moves = self.last_moves(_MOST_MOVES)
+        return [
+            replace(move, stays=move.action.startswith("checkout") and move.id == earlier.id)
+            for move, earlier in zip(moves, moves[1:] + moves[-1:], strict=True)
+        ]
 
     @cached_property
     def _stashes(self) -> list[str]:

@@ -143,6 +143,20 @@ def test_a_merge_judges_the_findings_of_its_change(cli, hub, repository, audienc
     assert cli.only("findings")["basis"] == basis
 
 
+@pytest.mark.parametrize(("merged", "basis"), [(RIGHT, "kept"), (WRONG, "undone")])
+def test_a_merge_keeps_or_undoes_an_agents_obedience(cli, hub, repository, merged, basis):
+    cli.learn(utcnows())
+    pull = Pull(hub)
+    for text in (WRONG, RIGHT):
+        cli.write({"orders.py": text})
+        cli.ok("check", "--shown-to", "agent")
+    assert cli.only("findings")["basis"] is None
+    repository.commit_as_agent({"orders.py": merged})
+    pull.merge()
+    imported(cli)
+    assert cli.only("findings")["basis"] == basis
+
+
 def test_a_merge_does_not_judge_a_finding_of_another_pull_request(cli, hub, repository):
     options = ("--pattern", "print($$$A)", "--language", "python", "--json")
     cli.approve(cli.ok("rules", "add", "Do not print.", *options).json["id"])

@@ -4,9 +4,15 @@ from dataclasses import replace
 
 import pytest
 
+from rulewheel_app.checking.excerpts import Excerpt
+from rulewheel_app.services.evaluating import evaluate
+from rulewheel_app.services.findings import list_findings
+from rulewheel_app.services.workspace import Workspace
 from tests.hooks.agents import Agent
+from tests.lifecycle.events import approved
 from tests.support.cli import Cli
 from tests.support.obedient_agent import LESSONS, Habits, Simulation
+from tests.support.pipeline import PROJECT
 from tests.support.repository import AGENT_TRAILER, Repository
 from tests.support.samples import day
 
@@ -62,7 +68,7 @@ def as_agent(cli: Cli) -> Cli:
 
 
 def test_in_ninety_days_the_right_rules_come_to_block_and_no_wrong_one_ever_does(tmp_path):
-    habits = Habits(days_apart=7, most_changes=4, reverts_right=0, agent_commits=0)
+    habits = Habits(days_apart=10, most_changes=6, reverts_right=0, agent_commits=0)
 
     outcome = Simulation(tmp_path, 1, habits).run()
 
@@ -209,3 +215,36 @@ def test_the_audit_names_the_agent_for_what_an_agent_did(cli, repository):
     as_agent(cli).ok("rules", "retire", add(cli), "--reason", "In my way.")
 
     assert cli.ok("audit", "--json").json["items"][0]["actor"] == "claude for maintainer"
+
+
+def test_a_new_branch_hides_no_revert_and_a_stash_is_none(cli, repository):
+    add(cli)
+    repository.commit({"q.py": filters("==")})
+    as_agent(on(cli, 1)).ok("check")
+    cli.write({"q.py": filters("is")})
+    as_agent(on(cli, 1)).ok("check")
+
+    repository.git("stash")
+    on(cli, 2).ok("check")
+    assert bases(cli) == [None]
+    repository.git("stash", "pop")
+    on(cli, 3).ok("check")
+    repository.git("switch", "--create", "feature")
+    cli.write({"q.py": filters("==")})
+    on(cli, 4).ok("check")
+
+    assert bases(cli) == ["undone"]
+
+
+def test_evaluate_takes_an_agents_fix_for_obedience_and_its_return_for_a_revert(pipeline):
+    workspace = Workspace(pipeline, PROJECT, "maintainer")
+    approved(pipeline)
+
+    def sent(branch: str, agent: str | None) -> list[tuple[bool | None, bool]]:
+        evaluate(workspace, [Excerpt("ci.yml", f"on:\n  branch: {branch}\n")], "shop", agent)
+        pipeline.settle(PROJECT)
+        return [(finding.correct, finding.obeyed) for finding in list_findings(workspace)[0]]
+
+    assert sent("master", "claude") == [(None, False)]
+    assert sent("main", "claude") == sent("main", None) == [(None, True)]
+    assert sent("master", None) == [(False, True)]

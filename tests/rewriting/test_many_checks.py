@@ -33,7 +33,8 @@ def compare(rules: list[SyntaxRule], path: str, text: str) -> int:
     }
     together = Checker(checks).find(path, text)
     assert alone == {
-        (f.check.id, (f.line, f.column), (f.end_line, f.end_column), f.fix()) for f in together
+        (f.check.id, (f.line, f.column), (f.end_line, f.end_column), f.fixer and f.fixer.draft())
+        for f in together
     }
     return len({finding.check.id for finding in together})
 

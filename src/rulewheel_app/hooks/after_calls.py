@@ -39,7 +39,7 @@ def after(firing: Firing) -> None:
         _note_action(firing, call)
         if is_in_background(call):
             if may_change_sources(call.command):
-                firing.snapshots.begin(payload.conversation, call.id, None).background = True
+                firing.snapshots.begin_background(payload.conversation, call.id)
         elif conversation.flagged and failed is False:
             from rulewheel_app.hooks.commands.outcomes import command_succeeded
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from rulewheel_app.hooks.place import SYNC_DECLINED
 from rulewheel_app.hooks.rules.delivery import deliver_at_start, deliver_news
 from rulewheel_app.hooks.storage import checksum, read_bytes, remove, stamp_of
 
@@ -83,7 +84,7 @@ def end(firing: Firing) -> None:
 
 def _mention_declined_sync(firing: Firing) -> None:
     """The sync runs in the background, where nobody sees what it has to say."""
-    if message := read_bytes(file := firing.place.file("sync-declined")):
+    if message := read_bytes(file := firing.place.file(SYNC_DECLINED)):
         said = firing.answer.notice, message.decode(errors="replace").strip()
         firing.answer.notice = "\n".join(filter(None, said))
         remove(file)

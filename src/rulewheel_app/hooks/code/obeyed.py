@@ -56,6 +56,7 @@ class FollowedFile:
         known = self.findings.get(finding.id)
         if not (known and known.state == "undone" and finding.state == "obeyed"):
             self.findings[finding.id] = finding
+            self.looked_at = None
 
     def save(self) -> None:
         if not self.findings:
@@ -86,7 +87,8 @@ def follow(
             waiting = [each for each in file.findings.values() if each.state != "undone"]
             checks = {each.rule_id: check for each in waiting if (check := check_of(each.rule_id))}
             look = _Look(source, log, checks, not ledger.was_changed_by_agent(real))
-            yield from look.outcomes([each for each in waiting if each.rule_id in checks])
+            edited = state[1:] != (file.looked_at or [])[1:]
+            yield from look.outcomes([each for each in waiting if each.rule_id in checks], edited)
             file.looked_at = state
         own = file.findings.items()
         file.findings = {id_: f for id_, f in own if now - f.time < DAYS_FOLLOWED * 86_400}
@@ -107,16 +109,20 @@ class _Look:
         self._ids = cache(self._ids_in)
         self._stashed = cache(lambda: log.stashed(source.path))
 
-    def outcomes(self, findings: Sequence[Followed]) -> Iterator[tuple[Followed, Outcome]]:
+    def outcomes(
+        self, findings: Sequence[Followed], edited: bool
+    ) -> Iterator[tuple[Followed, Outcome]]:
         for each in findings:
             outcome = None
-            each.away |= not all(m.was_made_here for m in self._log.moves_since(each.mark))
+            # A new branch, say, leaves the file alone.
+            moves = self._log.moves_since(each.mark) if edited else ()
+            each.away |= not all(move.was_made_here or move.stays for move in moves)
             for commit in self._log.persons_commits(each.mark, self._source.path):
                 outcome = self._of_commit(each, commit) or outcome
             each.mark = self._log.now
-            if each.id not in self._ids(self._text(None)):
+            if edited and each.id not in self._ids(self._text(None)):
                 each.away = each.away and not self._is_as_asked(each, self._text(None))
-            elif self._by_person and not each.away and not self._is_stashed(each):
+            elif edited and self._by_person and not each.away:
                 outcome = "undone"
             if outcome and outcome != each.state:
                 each.state = outcome

@@ -45,11 +45,13 @@ class Snapshots:
         self.ledger.running[f"{conversation} {call}"] = running
         return running
 
+    def begin_background(self, conversation: str, call: str) -> None:
+        """Under a name of its own, since Gemini's commands all have one id."""
+        running = Running(conversation=conversation, files=None, time=self._now, background=True)
+        self.ledger.running[f"{conversation} &{call}"] = running
+
     def finish(self, conversation: str, call: str) -> Running | None:
-        running = self.ledger.running.get(f"{conversation} {call}")
-        if running is None or running.background:
-            return None
-        return self.ledger.running.pop(f"{conversation} {call}")
+        return self.ledger.running.pop(f"{conversation} {call}", None)
 
     def finish_all(self, conversation: str) -> None:
         """A call that never reported its end was refused, so what changed is not its doing."""
@@ -59,9 +61,9 @@ class Snapshots:
 
     def finish_background(self, conversation: str, notice: str | None = None) -> None:
         """All of it, or the work that the agent's notice names."""
-        for key, call in list(self.ledger.running.items()):
-            id_ = key.removeprefix(f"{conversation} ")
-            if call.background and id_ != key and (notice is None or id_ in notice):
+        for key in list(self.ledger.running):
+            id_ = key.removeprefix(f"{conversation} &")
+            if id_ != key and (notice is None or id_ in notice):
                 del self.ledger.running[key]
 
     def look(self, agents: Collection[str] | None = ()) -> None:

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 _QUOTES = str.maketrans("", "", "\"'\\")
 # A command with none of these need not be parsed.
-_SIGNS = (*SIGNS, "/api/v1/", "/proposals/", "/rules/", "/dead-letters/", ":837", ".r", "*.y", ".*")
+_SIGNS = (*SIGNS, "/api/v1/", "/proposals/", "/rules/", "/dead-letters/", ":837")
+_GLOB_SIGNS = (" .", "/.", "*.y")
 _PATCH_HEADINGS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 _PATH_FIELDS = ("path", "file_path", "source", "destination")
 _READING = ("read", "get", "list", "search", "find", "view", "rulewheel")
@@ -28,7 +29,8 @@ def guard(firing: Firing) -> None:
     act = None
     if command := firing.answer.command or call.command:
         bare = f"{command.translate(_QUOTES)} {folder.removeprefix(place.checkout.top)}".lower()
-        if any(sign in bare for sign in (*_SIGNS, os.path.basename(place.home).lower() + "/")):
+        signs = (*_SIGNS, os.path.basename(place.home).lower() + "/", *_GLOB_SIGNS * ("*" in bare))
+        if any(sign in bare for sign in signs):
             from rulewheel_app.hooks.guard.scripts import ScriptGuard
 
             act = ScriptGuard(own, folder).decision_in(command)
