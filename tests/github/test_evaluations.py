@@ -149,7 +149,7 @@ def test_a_merge_keeps_or_undoes_an_agents_obedience(cli, hub, repository, merge
     pull = Pull(hub)
     for text in (WRONG, RIGHT):
         cli.write({"orders.py": text})
-        cli.ok("check", "--shown-to", "agent")
+        check(cli, pull, "--shown-to", "agent")
     assert cli.only("findings")["basis"] is None
     repository.commit_as_agent({"orders.py": merged})
     pull.merge()
