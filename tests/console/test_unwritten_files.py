@@ -23,7 +23,8 @@ def test_every_change_says_that_the_files_were_not_written_and_the_cure(
         cli.ok("proposals", "show", each["id"], "--json").json for each in cli.items("proposals")
     )
     bundle = cli.folder / ".rulewheel/rules.json"
-    conflict = f"<<<<<<< HEAD\n{bundle.read_text()}=======\n{bundle.read_text()}>>>>>>> other\n"
+    ours = bundle.read_text()
+    conflict = f"<<<<<<< HEAD\n{ours}=======\n{ours}>>>>>>> other\n"
     bundle.write_text(conflict)
     verbs = ("promote", "demote", "retire", "restore")
 
@@ -50,5 +51,6 @@ def test_every_change_says_that_the_files_were_not_written_and_the_cure(
     assert {one.code for one in results} == {1}
     assert not any("It was not saved" in page.text for page in pages)
     assert bundle.read_text() == conflict
-    cli.ok("sync", "--merge")
+    bundle.write_text(ours)
+    cli.ok("sync")
     assert len(cli.items("rules")) == 4

@@ -74,7 +74,7 @@ def _tour(shell: "_Shell") -> None:
 
     shell.explain(
         f"{_DAYS_AFTER} days pass. This time is SIMULATED, and so is the work in it: two tasks a "
-        "day,\n# and every other day a mistake that the rule flags, the agent mends and a person keeps."
+        "day,\n# and every other day a flagged mistake, whose mending a person keeps."
     )
     simulate(shell.settings, approved, range(-_DAYS_BEFORE, 1), mistakes=False)
     simulate(shell.settings, approved, range(2, _DAYS_AFTER + 1), mistakes=True)
@@ -92,7 +92,8 @@ def _write_samples(file: Path, until: datetime, without: str | None = None) -> N
     rows = [row for row in rows if not (without and without in row)]
     times = (until - timedelta(days=_DAYS_BEFORE * n / len(rows)) for n in range(len(rows), 0, -1))
     dated = (
-        json.loads(row) | {"occurred_at": t.isoformat()} for row, t in zip(rows, times, strict=True)
+        row | {"id": f"{file.stem}-{row['id']}", "occurred_at": t.isoformat()}
+        for row, t in zip(map(json.loads, rows), times, strict=True)
     )
     file.write_text("".join(json.dumps(row) + "\n" for row in dated))
 
