@@ -76,6 +76,19 @@ def test_files_from_a_teammate_or_an_older_branch_are_brought_up_to_date(mine, t
     assert len(theirs.bundle()["rules"]) == 3
 
 
+def test_conflict_markers_that_were_committed_are_settled_with_no_rule_lost(mine, tmp_path):
+    mine.add(PROCESS)
+    theirs = mine.clone(tmp_path / "theirs")
+    for checkout, rule in ((mine, NO_PRINT), (theirs, NO_EVAL)):
+        checkout.add(*rule)
+        checkout.commit()
+    with pytest.raises(AssertionError, match="CONFLICT"):
+        mine.repository.git("pull", "--no-rebase", str(theirs.top))
+    mine.commit()
+    mine.cli.ok("sync", "--merge")
+    assert (mine.flagged_lines(), mine.holding("<<<<<<<")) == ([1, 2], set())
+
+
 def test_a_destination_that_came_with_a_clone_is_written_once_it_is_trusted(mine):
     setting = "destinations: [{name: x, path: README.md, keywords: [log], template: Obey.}]\n"
     mine.repository.commit({"rulewheel.yaml": setting, "README.md": "Ours.\n"})

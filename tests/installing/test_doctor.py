@@ -134,6 +134,5 @@ def test_settings_that_are_wrong_or_not_trusted_are_shown_and_not_acted_on(cli: 
     assert "model is not trusted" in faults(cli)["settings"]
     assert "database" not in cli.run("doctor").stdout
     assert "rulewheel trust" in cli.run("mcp").stderr
-    assert "rulewheel trust" in cli.ok("init").stderr
-    assert "Trusted model" in cli.ok("trust").stdout
+    assert "Trusted rulewheel.yaml's model" in cli.ok("init").stderr
     assert "settings" not in faults(cli)

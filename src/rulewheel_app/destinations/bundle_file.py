@@ -14,10 +14,14 @@ from rulewheel.values import explain
 from rulewheel_app.checkout import BUNDLE_FILE
 from rulewheel_app.destinations.bundle import Bundle, merged
 from rulewheel_app.destinations.paths import inside
+from rulewheel_app.destinations.writing import content_of
 from rulewheel_app.git import GitRefusedError, run_git
 from rulewheel_app.importers.encoding import decode
 
 _CONFLICT = re.compile(r"^(<{7}|={7}|>{7})", re.MULTILINE)
+_HUNK = re.compile(
+    rb"^<{7}[^\n]*\n(.*?)(?:^\|{7}.*?)?^={7}\r?\n(.*?)^>{7}[^\n]*\n?", re.MULTILINE | re.DOTALL
+)
 
 
 def read_bundle(top: Path) -> Bundle | None:
@@ -36,11 +40,14 @@ def bundle_at(top: Path, commit: str) -> Bundle | None:
 
 
 def both_sides(top: Path) -> Bundle | None:
-    """The rules of both sides, if git has left the bundle in conflict."""
+    """The rules of both sides, if the bundle is in conflict."""
     try:
         sides = [run_git(top, "cat-file", "blob", f":{stage}:{BUNDLE_FILE}") for stage in (2, 3)]
-    except GitRefusedError:
-        return None
+    except GitRefusedError:  # the markers may have been staged or committed
+        data = content_of(inside(top, BUNDLE_FILE)) or b""
+        if not _HUNK.search(data):
+            return None
+        sides = [_HUNK.sub(side, data) for side in (rb"\1", rb"\2")]
     ours, theirs = map(_parsed, sides)
     if ours.project != theirs.project:
         raise BadInputError(
