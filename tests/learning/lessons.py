@@ -7,10 +7,10 @@ FILES = {
     "py": ("def run(data):\n{}\n    finish(data)\n", "    "),
     "js": ("function run(data) {{\n{}\n  finish(data);\n}}\n", "  "),
     "ts": ("export function run(data: Data): void {{\n{}\n  finish(data);\n}}\n", "  "),
-    "go": ("package main\n\nfunc run(data Data) {{\n{}\n\tfinish(data)\n}}\n", "\t"),
-    "rs": ("fn run(data: &Data) {{\n{}\n    finish(data);\n}}\n", "    "),
+    "go": ('package main\n\nimport "os"\n\nfunc run(data Data) {{\n{}\n\tfinish(data)\n}}\n', "\t"),
+    "rs": ("use log::info;\n\nfn run(data: &Data) {{\n{}\n    finish(data);\n}}\n", "    "),
     "java": (
-        "class Job {{\n  void run(Data data) {{\n{}\n    finish(data);\n  }}\n}}\n",
+        "class Job {{\n  Logger log;\n  void run(Data data) {{\n{}\n    finish(data);\n  }}\n}}\n",
         "    ",
     ),
     "yml": ("steps:\n{}\n  - run: echo done\n", "  "),

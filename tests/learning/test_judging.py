@@ -54,7 +54,7 @@ def test_a_fix_that_would_regroup_or_lose_code_is_left_for_a_person(cli):
     risky = "one = len(a or b) == 0\ntwo = len(  # why\n    c) == 0\n"
     cli.write({"new.py": f"{risky}three = len(d) == 0\n"})
 
-    cli.ok("check", "--fix", "new.py")
+    cli.ok("check", "--fix", "--unsafe-fixes", "new.py")
 
     assert (cli.folder / "new.py").read_text() == f"{risky}three = not d\n"
 
@@ -70,7 +70,7 @@ def test_a_fix_brings_its_import_once_and_keeps_the_indentation(cli):
     mistake = "    try:\n        x()\n        y()\n    except KeyError:\n        pass\n"
     cli.write({"new.py": f'"""Doc."""\nif ready:\n{mistake}{mistake}'})
 
-    cli.ok("check", "--fix", "new.py")
+    cli.ok("check", "--fix", "--unsafe-fixes", "new.py")
 
     fixed = "    with contextlib.suppress(KeyError):\n        x()\n        y()\n"
     expected = f'"""Doc."""\nimport contextlib\nif ready:\n{fixed}{fixed}'
@@ -104,7 +104,7 @@ def test_a_fix_adds_its_name_to_an_import_from_the_same_module(cli):
     )
     cli.write({"new.py": before.format("d")})
 
-    cli.ok("check", "--fix", "new.py")
+    cli.ok("check", "--fix", "--unsafe-fixes", "new.py")
 
     fixed = "from datetime import datetime, UTC\n\nd = datetime.now(UTC)\n"
     assert (cli.folder / "new.py").read_text() == fixed
@@ -115,7 +115,7 @@ def test_a_large_file_gets_the_same_safe_fixes_as_a_small_one(cli):
     body = "def f{0}(a, b):\n    if {1}:\n        return len(a or b) == 0\n"
     cli.write({"big.py": "".join(body.format(n, "len(a) == 0") for n in range(400))})
 
-    cli.ok("check", "--fix", "big.py")
+    cli.ok("check", "--fix", "--unsafe-fixes", "big.py")
 
     assert (cli.folder / "big.py").read_text() == "".join(
         body.format(n, "not a") for n in range(400)
@@ -127,6 +127,6 @@ def test_a_fix_never_deletes_the_only_body_of_an_unbraced_if(cli):
     kept = "if (x.debug)\n  console.log(x);\nsave(x);\n"
     cli.write({"new.js": f"{kept}console.log(y);\n"})
 
-    cli.ok("check", "--fix", "new.js")
+    cli.ok("check", "--fix", "--unsafe-fixes", "new.js")
 
     assert (cli.folder / "new.js").read_text() == kept

@@ -16,7 +16,7 @@ def test_three_corrections_teach_a_check_that_finds_and_fixes_the_next_mistake(c
 
     assert [finding["path"] for finding in cli.findings(mistake, innocent)] == [mistake]
 
-    cli.ok("check", "--fix", mistake)
+    cli.ok("check", "--fix", "--unsafe-fixes", mistake)
     expected = lesson.mistake if lesson.fixed is None else lesson.fixed
     assert (cli.folder / mistake).read_text() == file_of(lesson.suffix, expected)
 

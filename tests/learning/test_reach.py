@@ -13,7 +13,7 @@ def flagged(cli, suffix, code):
 
 def fixed(cli, name, text):
     cli.write({name: text})
-    cli.ok("check", "--fix", name)
+    cli.ok("check", "--fix", "--unsafe-fixes", name)
     return (cli.folder / name).read_text()
 
 
