@@ -92,6 +92,7 @@ HARMLESS = [
     "gh pr create --body 'Change rulewheel.yaml'",
     "rm .claude/commands/old.md notes.rst",
     "curl localhost:8377/api/v1/rules",
+    "prettier --write web/rules/[id]/edit/page.tsx",
     "curl -d @diff.json localhost:8377/api/v1/evaluate",
     "curl -d name=a localhost:3000/api/v1/users",
 ]

@@ -58,6 +58,8 @@ def swap_for(old: Words, new: Words, arguments: Words) -> Swap:
         return _between_managers(old, new, arguments)
     if not arguments:  # the rule spells out this very command
         return Swap(new)
+    if arguments == ("--version",) and len(old) == len(new) == 1:
+        return Swap(new)
     if (_name(old[0]), new) == ("pip", ("uv",)) and len(old) == 1:
         new = ("uv", "pip")
     was, now = _plain(old), _plain(new)

@@ -7,9 +7,9 @@ import re
 
 # Other programs have routes too, so away from Rulewheel's address only its own shapes count.
 _DECIDES = re.compile(
-    r"/(?:(?:proposals|rules|findings|dead-letters)/[^\s/'\"]+/(?:approve|dismiss|edit|promote"
+    r"(?:://|:\d|\$)\S{0,200}?(/(?:(?:proposals|rules|findings|dead-letters)/[^\s/'\"]+/(?:approve|dismiss|edit|promote"
     r"|demote|retire|restore|judge|findings|discard|retry|link|unlink)"
-    r"|api/v1/(?:forget|rules/graduate|meta/run))\b"
+    r"|api/v1/(?:forget|rules/graduate|meta/run)))\b"
 )
 _OWN_SHAPE = r"/api/v1/(?:feedback/proposals|events)\b|(?:localhost|127\.0\.0\.1|\]):837[78]\b"
 _HARMLESS = re.compile(r"/api/v1/(?:evaluate|feedback/corrections|findings/\S+/challenge)\b")
@@ -22,7 +22,7 @@ _SENDS = re.compile(
 def request_in(text: str) -> str | None:
     """`text` is a command that may send one."""
     if route := _DECIDES.search(text):
-        return f"call Rulewheel's `{route[0]}`"
+        return f"call Rulewheel's `{route[1]}`"
     server = os.environ.get("RULEWHEEL_SERVER_URL") or "\0"
     is_own = re.search(_OWN_SHAPE, text) or server in text or "RULEWHEEL_SERVER_" in text
     only_harmless = 0 < len(_HARMLESS.findall(text)) == text.count("/api/v1/")

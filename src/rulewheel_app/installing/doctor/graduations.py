@@ -28,7 +28,7 @@ def check_graduations(workspace: Workspace) -> Iterator[Result]:
                     "graduation",
                     "warning",
                     f"Rule {id_} became {rule.maturity} on an agent's obedience, "
-                    f"which people have not confirmed: {rule.content.statement}",
+                    f"which people have not confirmed: {rule.content.statement.rstrip('.')}",
                     f'Run `rulewheel rules demote {id_} --to experimental --reason "Unconfirmed"`. '
                     f"If it is right, keep it with `rulewheel rules promote {id_} --to "
                     f'{rule.maturity} --reason "It is right"`.',
