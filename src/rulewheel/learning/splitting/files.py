@@ -86,7 +86,7 @@ class _Splitter:
             family=family,
             signature=content_id(family, sorted(features)),
             features=features,
-            gist=_gist(features, form),
+            gist=gist_of(features),
             wrong=wrong,
             right=right,
             path=self.path,
@@ -95,12 +95,9 @@ class _Splitter:
         )
 
 
-def _gist(features: Features, form: str) -> str:
-    """The changed tokens alone: whole lines would bury them in what stayed the same.
-
-    A hosted embedder is sent this, so it holds nothing from the strings of code.
-    """
-    roles = set(Role) - {Role.KIND} - ({Role.TEXT} if form == "code" else set())
+def gist_of(features: Features, with_text: bool = True) -> str:
+    """The changed tokens alone: whole lines would bury them in what stayed the same."""
+    roles = set(Role) - {Role.KIND} - (set() if with_text else {Role.TEXT, Role.NUMBER})
     parts = []
     for sign, verb in (("-", "remove"), ("+", "add"), ("@", "in")):
         if words := texts_of(features, sign, *roles):
