@@ -123,6 +123,8 @@ def _changed_by(words: list[str]) -> list[str]:
 
 def _changes_unseen_files(words: list[str]) -> bool:
     """Their names come from a variable or from its input, and so from elsewhere in the script."""
+    if words[0] in ("patch", "apply_patch") or words[:2] == ["git", "apply"]:
+        return True
     changed = _changed_by([*words, "$@"] if "xargs" in words else words)
     return any(word.startswith(("$", "`")) and "\n" not in word for word in changed)
 
@@ -141,6 +143,8 @@ def _takes_script(word: str, following: str) -> bool:
 def _reads_code(words: list[str]) -> bool:
     """From its input, or in a language that is not the shell's."""
     flags = [word for word in words[1:] if word.startswith("-")]
+    if words[1:] in (["--version"], ["-v"], ["-V"]) and not words[0].endswith("sh"):
+        return False
     is_shell = words[0].endswith("sh")
     return len(flags) == len(words) - 1 or (not is_shell and not {"-c", "-e"}.isdisjoint(flags))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 # These read, or leave only what a person still has to decide on. None is any action.
 _HARMLESS: dict[str, tuple[str, ...] | None] = {
@@ -34,6 +35,7 @@ _PROGRAM = re.compile(
     r"(?i)(?:.*[/\\]|-m)?(?:rulewheel(?:-hook)?(?:\.exe|[@=\[].*)?"
     r"|rulewheel_app(?:[./\\][\w./\\]*)?)"
 )
+_ASSIGNED = re.compile(r"=\S{0,300}(?: \S{0,300})?rulewheel")
 _INSTALLED = re.compile(r"(?i)^[^/\\]*$|(?:bin|scripts|tools)[/\\][^/\\]*$")
 _NAMES_A_PACKAGE = frozenset("install add show upgrade download uninstall remove".split())
 _TAKES_A_NAME = frozenset("--from --with --spec --name --package -k -n -p import from".split())
@@ -53,11 +55,12 @@ def decisions_of(words: list[str], script: str) -> Iterator[str]:
 
 
 def _runs_it(words: list[str], place: int, script: str) -> bool:
-    word, before = words[place], words[:place]
+    word = words[place]
     if place == 0 and word.startswith(("$", "`")):  # it may stand for the program's name
-        return "rulewheel" in word or re.search(r"=\S*(?: \S*)?rulewheel", script) is not None
+        return "rulewheel" in word or _holds(script, _ASSIGNED)
     if not _PROGRAM.fullmatch(word):
         return False
+    before = words[:place]
     if not before or before[-1].rpartition("/")[2].startswith("python"):
         return True
     is_named = before[-1] in _TAKES_A_NAME or not _NAMES_A_PACKAGE.isdisjoint(before)
@@ -74,9 +77,14 @@ def _guarded(arguments: list[str], gets_more: bool, script: str) -> str:
     harmless = actions is None or action in actions or _HARMLESS_WITH.get(group) in arguments
     if actions and not (action or gets_more):  # it prints its help
         return ""
-    if harmless and not _FORGING.search(script):
+    if harmless and not _holds(script, _FORGING):
         return ""
     return f"{group} {action}".strip() or "…"
+
+
+@lru_cache(maxsize=16)  # it is asked for each of the script's commands
+def _holds(script: str, pattern: re.Pattern[str]) -> bool:
+    return pattern.search(script) is not None
 
 
 def _operands(words: list[str]) -> Iterator[str]:
