@@ -248,3 +248,11 @@ def test_code_that_an_edit_lets_out_of_a_string_far_below_is_new(agent, cli):
     cli.write({"a.py": 'note = """\na = 1\nb = 2\nc = 3\nseen = datetime.utcnow()\n# """\n'})
 
     assert "Line 5" in agent.edits("a.py", 'note = """', "note = 0").reason
+
+
+@pytest.mark.parametrize("path", ["bin/deploy", "a.pyw"])
+def test_a_script_is_checked_in_the_language_that_runs_it(agent, path):
+    agent.follows(utcnow_rule(graduated=True, scope=["*.py", "!bin/old"]))
+    script = f"#!/usr/bin/env python3\n{UTCNOW}"
+    assert agent.writes(path, script).decision == "deny"
+    assert agent.writes("bin/old", script).decision != "deny"

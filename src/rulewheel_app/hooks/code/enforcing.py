@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 def check_write(firing: Firing, write: Write, source: SourceFile, before: str) -> None:
     index, path = firing.index, source.path
+    index.recognise(path, before or write.sides()[1])
     found: dict[str, list[Json]] = {index.ids[n]: [] for n, _ in index.checks_for(path)}
     if not found:
         return
