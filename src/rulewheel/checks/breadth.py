@@ -11,7 +11,7 @@ _VARIABLE = re.compile(r"\$+(?:[A-Z_][A-Z0-9_]*)?")
 # Anything, a string, a call, a member, an index or an assignment, with nothing named in it.
 _EVERYDAY_SHAPE = re.compile(r"""(?:(?:f?["'`]_["'`]|_)(?:\._|\((?:_,?)*\)|\[_\])*=?)+;?""")
 _EVERYDAY_KIND = re.compile(
-    r"(?:\w+_)?identifier|concatenated_string|template_string|string_(?:content|fragment)"
+    r"(?:\w+_)?identifier|template_string|string_(?:content|fragment)"
     r"|call(?:_expression)?|method_invocation|attribute|(?:member|selector|field)_expression"
     r"|argument(?:s|_list)|keyword_argument|pair|assignment(?:_expression)?|expression_statement"
     r"|variable_declarator|function_(?:definition|declaration)"

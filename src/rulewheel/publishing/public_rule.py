@@ -104,7 +104,8 @@ def _redacted(example: Example) -> Example:
 
 
 def _words(examples: Sequence[Example]) -> set[str]:
-    return {word for one in examples for word in words_in(f"{one.wrong} {one.right}")}
+    """But for single letters, which a statement uses for its wildcards."""
+    return {w for one in examples for w in words_in(f"{one.wrong} {one.right}") if len(w) > 1}
 
 
 def _without(text: str, private: set[str], secrets: set[str]) -> str:

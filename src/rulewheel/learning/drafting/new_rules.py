@@ -85,8 +85,6 @@ def _candidate(lesson: Lesson) -> tuple[str, CodeCheck | None]:
     try:
         sites = lesson.sites_of(in_place=True) if _replaces_strings(lesson) else lesson.sites
         variants = variants_for(sites, lesson.accepted) if sites else []
-        if not variants and any(site.nodes[0].is_string for site in sites):
-            variants = variants_for(lesson.sites_of(in_place=True), lesson.accepted)
     except TooDeepError:
         variants = []
     if not variants:
