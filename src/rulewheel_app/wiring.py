@@ -10,6 +10,7 @@ from pydantic import SecretStr
 
 from rulewheel.broker import Broker
 from rulewheel.dead_letters import DeadLetter
+from rulewheel.edits import Edit
 from rulewheel.errors import OutageError, WrongCallError
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.inputs import CorrectionCaptured
@@ -160,8 +161,16 @@ class Deployment:
             meta_loop=self.settings.meta_loop,
             embedder=_embedder(self.settings, self.notify),
             writer=_writer(self.settings),
+            gist=self._gist,
             try_out=self._try_out,
         )
+
+    def _gist(self, edit: Edit) -> str:
+        if self.settings.embedder.strip().lower() in ("minilm", "none"):
+            return edit.gist
+        from rulewheel.publishing.public_gist import public_gist
+
+        return public_gist(edit)  # it leaves the machine
 
     def _try_out(self, project: str, content: RuleContent) -> Trial | None:
         from rulewheel_app.checking.repository_trial import RepositoryTrial

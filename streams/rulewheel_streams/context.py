@@ -6,6 +6,7 @@ from datetime import datetime, time
 
 from rulewheel.clusters import Thresholds
 from rulewheel.dead_letters import DeadLetter
+from rulewheel.edits import Edit
 from rulewheel.learning.synthesis.trial import TryOut
 from rulewheel.meta.settings import MetaLoopSettings
 from rulewheel.models import Embedder, Writer
@@ -30,4 +31,5 @@ class Context:
     meta_loop: MetaLoopSettings
     embedder: Embedder | None = None
     writer: Writer | None = None
+    gist: Callable[[Edit], str] = lambda edit: edit.gist  # what the embedder is given
     try_out: TryOut = lambda *_: None

@@ -20,13 +20,15 @@ def process_corrections(
         unseen = [e for e, new in zip(events, new_among(state.journal, events), strict=True) if new]
     # The slow part, outside the lock.
     analyzed = [split(event.data.content, event.data.last_command) for event in unseen]
-    vectors = _embed(context, sorted({edit.gist for edits in analyzed for edit in edits}))
+    vectors = _embed(context, sorted({context.gist(edit) for edits in analyzed for edit in edits}))
     added = 0
     with context.store.writing(project) as writer:
         rules = writer.rules.by_id()
         for event, bare in zip(new_among(writer.journal, unseen), analyzed, strict=True):
             if event and writer.append([event]):
-                edits = [e.model_copy(update={"embedding": vectors.get(e.gist)}) for e in bare]
+                edits = [
+                    e.model_copy(update={"embedding": vectors.get(context.gist(e))}) for e in bare
+                ]
                 near, thresholds = writer.clusters.near, context.thresholds
                 decisions = decide_correction(event, edits, near, rules, thresholds)
                 writer.decide(decisions, event.time, event)

@@ -34,7 +34,7 @@ class Repair:
 
     def rebuild(self) -> Iterator[str]:
         if STATE in self.stores:
-            yield from self._mend_journal_if_damaged(self._store)
+            yield from self._mend_journal_if_damaged()
             yield from map(self._refold, self._store.projects())
         yield from (self._refill(name) for name in self.stores if name != STATE)
 
@@ -42,7 +42,7 @@ class Repair:
         from rulewheel_streams.replay import replay
 
         deployment = self._deployment
-        yield from self._mend_journal_if_damaged(Store(deployment.database))  # past the guard
+        yield from self._mend_journal_if_damaged(restoring=True)
         done = replay(deployment.context, broker_of(deployment.settings), self._progress)
         steps, inputs = counted(done.steps, "step"), counted(done.inputs, "input")
         yield f"Restored {steps}, and went through {inputs}."
@@ -67,7 +67,7 @@ class Repair:
 
     def mend(self, drift: Sequence[Drift]) -> Iterator[str]:
         projects = sorted({one.project for one in drift if one.store == STATE})
-        yield from self._mend_journal(self._store)
+        yield from self._mend_journal()
         yield from map(self._refold, projects)
         # A server may have copied the state's faults faithfully.
         drifted = {one.store for one in drift}
@@ -98,17 +98,22 @@ class Repair:
             found += damage_against_topics(self._store, broker_of(settings), self._progress)
         return merged(found)
 
-    def _mend_journal_if_damaged(self, store: Store) -> Iterator[str]:
+    def _mend_journal_if_damaged(self, restoring: bool = False) -> Iterator[str]:
         self._damage = self._journal_damage(only_if_it_shows=True)
-        yield from self._mend_journal(store)
+        yield from self._mend_journal(restoring)
         self._refuse_unmendable()
 
-    def _mend_journal(self, store: Store) -> Iterator[str]:
+    def _mend_journal(self, restoring: bool = False) -> Iterator[str]:
         """Each project wholly, or not at all."""
         unmendable = {one.project for one in self._damage if not one.original}
         for project in sorted({one.project for one in self._damage} - unmendable):
             own = [one for one in self._damage if one.project == project]
-            with store.writing(project) as writer:
+            with self._store.reading(project) as state:
+                last = state.steps.last()
+            # A removed step stops all writers, but only an old backup needs the whole replay.
+            if not restoring and any((one.step or 0) > last for one in own):
+                self._store.guard()
+            with Store(self._store.database).writing(project) as writer:
                 put_back(writer, own)
                 refold(writer)
             yield f"Put {counted(len(own), 'event')} of project {project} back from Kafka."
