@@ -12,7 +12,7 @@ def evaluate(api: Api, text: str, **fields: str) -> dict:
     ).json()
 
 
-def test_a_later_evaluation_judges_a_finding_and_a_challenge_only_asks(api: Api) -> None:
+def test_an_agents_fix_and_a_challenge_judge_nothing_and_a_person_does(api: Api, cli: Cli) -> None:
     rule = api.learn()
     finding = evaluate(api, MISTAKE, agent_id="claude")["warnings"][0]["id"]
     eventually(lambda: api.read("findings")["items"])
@@ -20,7 +20,9 @@ def test_a_later_evaluation_judges_a_finding_and_a_challenge_only_asks(api: Api)
     (challenged,) = eventually(lambda: api.read("findings", status="challenged")["items"])
     assert (challenged["correct"], challenged["challenge"]) == (None, WHY["reason"])
     evaluate(api, MISTAKE.replace("utcnow()", "now(UTC)"))
-    eventually(lambda: api.read(f"rules/{rule}/report")["true_findings"] == 1)
+    api.read("recurrence")  # it waits until that is applied
+    assert '"basis":"obeyed"' in cli.ok("export").stdout
+    assert api.read(f"rules/{rule}/report")["true_findings"] == 0
     judged = api.post(f"findings/{finding}/judge", json={"correct": False}).json()
     assert (judged["correct"], judged["basis"]) == (False, "person")
     assert api.read("findings", status="challenged")["total"] == 0

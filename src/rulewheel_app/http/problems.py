@@ -35,7 +35,9 @@ class Written(BaseModel):
     """Part of the answer to a change of the rules."""
 
     files_not_written: str | None = Field(
-        None, description="The cause and the cure, if the server's repository could not follow."
+        None,
+        description="The cause and the cure, if the server's repository could not follow.",
+        exclude_if=lambda text: text is None,
     )
 
 
