@@ -213,7 +213,7 @@ class _Setting:
         if not is_literal:
             return looks_like_password(value) if is_bare else looks_like_token(value)
         plain, name = (re.sub(r"^x-|[\W_]", "", one.lower()) for one in (value, self._name))
-        repeats_name = plain == name or (not self._is_variable and plain and plain in name)
+        repeats_name = plain == name or (not self._is_variable and len(plain) > 3 and plain in name)
         names_variable = re.fullmatch(rf"(?:[A-Z]++_)++(?i:{SECRET_WORD})[A-Z_]*+", value)
         is_message = " " in value and _MESSAGE.search(value)
         is_word = len(value) < 3 or re.fullmatch(r"--?[a-z-]{1,30}|[~^]?\d+\.\d+\.\d+", value)

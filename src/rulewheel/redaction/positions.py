@@ -103,7 +103,7 @@ def in_secret_file(path: str, text: str) -> Iterator[Span]:
 def _settings_in(text: str, start: int, end: int) -> Iterator[Span]:
     """Every value, and every line that names nothing."""
     for line in re.compile(_SETTING, re.VERBOSE).finditer(text, start, end):
-        if not (is_reference(line["value"]) or re.fullmatch(r"[A-Z_]+=|\w+:", line["value"])):
+        if not (is_reference(line["value"]) or re.fullmatch(r"\s*\w+[=:]\s*", line[0])):
             yield line.span("value")
 
 

@@ -13,11 +13,12 @@ _QUOTED = r"""(?x)[bruN]?(?: \\"(?P<escaped>[^"\\\n]*+)\\" | \"{3}(?P<triple>[^"
 _NAME = r"(?:[A-Z_]{2,}+\d{0,2}+(?:_[A-Z0-9]++)*+|_*+(?:[A-Z]?[a-z]{2,}+\d?+_*+)++(?:[A-Z]{2,}+)?)"
 _FILLED_IN = (
     rf"\$\{{\{{?[ \w.][^{{}}]*+\}}\}}?|\$\([a-z./][\w./-]*+(?: [^()]*+)?\)|\{{\{{[^{{}}]*+\}}\}}"
-    rf"""|\#?\{{(?:{_NAME}|(?<![A-Za-z0-9]\{{)\w?)(?:[.\[(!:][\w.\[\]()'"!:]*+)?\}}|%\(\w++\)s"""
+    rf"""|(?<![A-Za-z0-9])\#?\{{(?:{_NAME}|\w?)(?:[.\[(!:][\w.\[\]()'"!:]*+)?\}}|%\(\w++\)s"""
 )
 _PLACEHOLDER = rf"""(?x){REDACTED} | (?:[\w.:/@ -]*+(?:{_FILLED_IN}))++[\w.:/@ -]*+
     | \$(?:env:)?(?:{_NAME}|\d)(?:->\w++)? | %{_NAME}% | %[srvq] | \$\d
-    | (?:\$\{{\{{?|\{{\{{-?|\$\()(?:\.?{_NAME}(?:[.:(\[-].*)?)? | \{{(?:{_NAME}\.?)*+[\[(]?
+    | (?:\$\{{\{{?|\{{\{{-?|\$\()(?:\.?{_NAME}(?:\.\w++|:[-?]\w*+)*+)?
+    | \{{(?:{_NAME}\.?)*+[\[(]?
     | <[A-Za-z][A-Za-z _-]*+> | \[[A-Za-z ]*+\] | (.)\1*+ | [\W_]{{0,4}}
     | [\w-]{{0,12}}(?:\.\.\.|…) | (?i:your)[-_ ][A-Za-z _-]*+ | !(?:secret|vault|Ref|Sub|env)
     | (?:[a-z]{{2,12}}://|(?:~|\.\.?)/|/(?:home|Users|root|run|etc|var|tmp|usr|opt|mnt|dev|path)\b
@@ -48,7 +49,8 @@ def is_reference(value: str, *, is_bare: bool = False) -> bool:
     value = value[:_LONGEST_JUDGED]
     if re.fullmatch(_PLACEHOLDER, value) or re.fullmatch(_NO_VALUE, value):
         return True
-    return is_bare and re.match(_EXPRESSION, value, re.VERBOSE) is not None
+    is_code = re.fullmatch(r"""[*&!@]?(?:[\w.,:=()\[\]<>"'/ -]|\?\.)*[\w,()\[\]>"'][!;]?""", value)
+    return bool(is_bare and is_code) and re.match(_EXPRESSION, value, re.VERBOSE) is not None
 
 
 def is_ordinary(value: str) -> bool:
