@@ -17,7 +17,6 @@ from rulewheel.learning.splitting.diffs import UNNAMED
 from rulewheel.learning.synthesis.backtesting import backtest, holds
 from rulewheel.learning.synthesis.generalizing import is_private
 from rulewheel.learning.synthesis.phrases import phrase_for
-from rulewheel.learning.synthesis.trial import Trial
 from rulewheel.learning.synthesis.unused import unused_names, unused_rule
 from rulewheel.learning.synthesis.variants import variants_for
 from rulewheel.proposals import Draft
@@ -41,6 +40,8 @@ def draft_rule(lesson: Lesson) -> Draft | str:
         statement, check = synthesize(lesson)
         if reason := against_check(lesson, check):
             return reason
+        if reason := against_repository(lesson, check):  # last, since it reads many files
+            statement, check = example_statement(lesson), Guidance(reason)
         content = RuleContent(
             statement=statement,
             modality=_modality(statement, check),
@@ -60,15 +61,17 @@ def synthesize(lesson: Lesson) -> tuple[str, Check]:
         reason = "no pattern tells the originals from their corrections"
     elif not holds(result := backtest(check, lesson.cases, lesson.accepted)):
         reason = f"the best pattern failed its back-test: it {result.summary()}"
-    elif (trial := _tried(check, lesson)) and trial.refutes(check, result):
-        reason = f"the best pattern flags code that people accepted: {trial.summary()}"
     else:
         return statement, check
     return example_statement(lesson), Guidance(reason)
 
 
-def _tried(check: Check, lesson: Lesson) -> Trial | None:
-    return lesson.try_out(RuleContent(statement="Draft.", scope=_scope(lesson), check=check))
+def against_repository(lesson: Lesson, check: Check) -> str | None:
+    content = RuleContent(statement="Draft.", scope=_scope(lesson), check=check)
+    trial = lesson.try_out(content)
+    if trial and trial.refutes(check, lesson.backtest(content)):
+        return f"the best pattern flags code that people accepted: {trial.summary()}"
+    return None
 
 
 def _scope(lesson: Lesson) -> tuple[str, ...]:

@@ -5,7 +5,12 @@ from pathlib import PurePosixPath
 from rulewheel.checks.kinds import CodeCheck
 from rulewheel.checks.scope import in_scope
 from rulewheel.learning.drafting.lessons import Lesson
-from rulewheel.learning.drafting.new_rules import escaped_glob, globs_for, synthesize
+from rulewheel.learning.drafting.new_rules import (
+    against_repository,
+    escaped_glob,
+    globs_for,
+    synthesize,
+)
 from rulewheel.learning.drafting.statements import code
 from rulewheel.learning.synthesis.backtesting import holds
 from rulewheel.proposals import AnalysisType, Draft
@@ -58,7 +63,7 @@ def _with_wider_check(content: RuleContent, lesson: Lesson) -> RuleContent | Non
     if not lesson.cases or (before and before.caught == before.originals):
         return None
     statement, found = synthesize(lesson)
-    if not isinstance(found, CodeCheck):
+    if not isinstance(found, CodeCheck) or against_repository(lesson, found):
         return None
     old = content.check if isinstance(content.check, CodeCheck) else CodeCheck()
     check = CodeCheck(
