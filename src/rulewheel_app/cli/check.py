@@ -58,6 +58,7 @@ def check(
     from rulewheel_app.services import following_up
     from rulewheel_app.services.bundles import checks_in_force
     from rulewheel_app.services.withheld_fixes import withheld_fixes
+    from rulewheel_app.spooling.foreground import note_changes
 
     if diff and staged:
         raise WrongCallError("give --diff or --staged, not both")
@@ -82,9 +83,13 @@ def check(
         if session.lacks_a_server:
             raise RulewheelError("nothing was checked, as the rules' store is not trusted")
         require_a_bundle(folder)
+    if fix:
+        note_changes(workspace, folder)
     result = replace(
         scan(checks, chosen, fix=fix, withheld={*withheld, *kept}), dropped=tuple(dropped)
     )
+    if result.fixed:
+        note_changes(workspace, folder, {finding.path for finding in result.fixed})
     form, repo = "json" if as_json else form, repository_name(folder)
     report: dict[str, Callable[[Scan], str]] = {
         "text": reports.text_report,

@@ -1,6 +1,7 @@
 """The spool, for a command that a person runs."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -61,6 +62,14 @@ def take_spool(workspace: Workspace, folder: Path, asked: bool = False) -> int:
     if sent and not settings.server_url:
         deployment.settle(workspace.project)
     return sent
+
+
+def note_changes(workspace: Workspace, folder: Path, fixed: Iterable[str] = ()) -> None:
+    """Before and after `check --fix`, so that its work does not pass for a person's correction."""
+    files = set(map(os.path.realpath, fixed))
+    for place in (place for place in _places_here(workspace, folder) if place.firings):
+        with suppress(OSError):  # the fixes stand, and `doctor` names a home that cannot be used
+            look_around(place, workspace.deployment.clock().timestamp(), files)
 
 
 def refresh_rules(workspace: Workspace, folder: Path) -> None:

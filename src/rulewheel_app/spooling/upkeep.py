@@ -1,7 +1,7 @@
 """Between firings: noticing edits, ending idle conversations, and letting things expire."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,13 +27,14 @@ _MOST_SPOOLED = 20_000
 _SECONDS_KEPT = DAYS_KEPT * 86_400
 
 
-def look_around(place: Place, now: float) -> None:
+def look_around(place: Place, now: float, fixed: Collection[str] = ()) -> None:
+    """`fixed` are the real paths of files that a rule has just changed, and no person."""
     spool, failing_open = Spool(place, now), FailingOpen("drain", place)
     with Lock(place.file(MEMORY_LOCK), SECONDS_FOR_THE_LOCK):
         index = cache(lambda: Index(place, failing_open))
         snapshots = Snapshots(place, spool, now, index)
         try:
-            snapshots.look()
+            snapshots.look(fixed)
             _follow_code(spool, snapshots.ledger, index)
         except OSError as error:  # one unreadable file must not hold the spool back
             failing_open.note(str(error))
