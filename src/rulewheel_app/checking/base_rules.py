@@ -6,7 +6,7 @@ from pathlib import Path
 from rulewheel.checks.findings import ActiveCheck
 from rulewheel_app.checking.differences import baseline
 from rulewheel_app.checkout import BUNDLE_FILE
-from rulewheel_app.destinations.bundle import BundledRule
+from rulewheel_app.destinations.bundle import BundledRule, harmless
 from rulewheel_app.destinations.bundle_file import bundle_at, read_bundle
 
 
@@ -23,9 +23,9 @@ def dropped_rules(root: Path, base: str, staged: bool) -> list[DroppedRule]:
     if (then := bundle_at(root, baseline(root, base))) is None:
         return []
     now = bundle_at(root, "") if staged else read_bundle(root)
-    rules = {rule.id: rule for rule in now.rules} if now else {}
+    rules = {rule.id: harmless(rule) for rule in now.rules} if now else {}
     dropped = []
-    for old in then.rules:
+    for old in map(harmless, then.rules):
         if (new := rules.get(old.id)) is None:
             is_retired = now is not None and now.retired.get(old.id, 0) > old.restores
             reason = "retires it" if is_retired else f"drops it from {BUNDLE_FILE}, unretired"

@@ -1,10 +1,11 @@
 """`rulewheel rules promote`, `demote`, `edit`, `retire`, `restore` and `graduate`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from rulewheel.errors import WrongCallError
+from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel_app.cli import authoring
 from rulewheel_app.cli.session import AsJson, RuleId, session_of
 from rulewheel_app.cli.syncing import sync_after_change
@@ -129,9 +130,19 @@ def graduate(context: typer.Context, as_json: AsJson = False) -> None:
 
 
 def _lifecycle(context: typer.Context, rule_id: str) -> "Lifecycle":
+    from rulewheel_app.services.committed_rules import committed_named
     from rulewheel_app.services.lifecycle import Lifecycle
 
-    return Lifecycle(session_of(context).workspace, rule_id)
+    workspace = session_of(context).workspace
+    try:
+        return Lifecycle(workspace, rule_id)
+    except RulewheelError:
+        if not (carried := committed_named(workspace, Path.cwd(), rule_id)):
+            raise
+    raise RulewheelError(
+        f"rule {carried.id[:SHORT_ID]} is known here only from the bundle. Change it where it was "
+        "approved, or run `rulewheel export` there and `rulewheel import journal FILE` here."
+    )
 
 
 def _tell(context: typer.Context, rule: "Rule", as_json: bool) -> None:

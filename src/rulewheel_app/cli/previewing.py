@@ -95,7 +95,8 @@ def print_rule(rule: LinkedRule) -> None:
     page.line(f"Rule {rule.id} ({status}, revision {rule.revision})", "bold", 0)
     _content(page, rule)
     origin = f"from proposal {rule.proposal_id[:SHORT_ID]}"
-    page.line(f"Approved by {rule.approved_by} on {rule.approved_at:%Y-%m-%d}, {origin}.")
+    by = f" by {rule.approved_by}" if rule.approved_by else ""
+    page.line(f"Approved{by} on {rule.approved_at:%Y-%m-%d}, {origin}.")
     if rule.retired_at:
         page.line(f"Retired on {rule.retired_at:%Y-%m-%d}.", "yellow")
     if rule.examples:

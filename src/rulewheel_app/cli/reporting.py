@@ -1,14 +1,17 @@
 """`rulewheel report`, `recurrence` and `audit`."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from rulewheel.errors import RulewheelError
 from rulewheel_app.cli.findings import OfRule
 from rulewheel_app.cli.session import AsJson, session_of
 from rulewheel_app.terminal import (
     SHORT_ID,
+    counted,
     inert,
     percent,
     print_items,
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
     from rulewheel_app.services.funnel import Funnel
     from rulewheel_app.services.gating import GatedRule
     from rulewheel_app.services.reporting import RuleReport
+    from rulewheel_app.services.workspace import Workspace
 
 app = typer.Typer()
 _RECURRENCES_SHOWN = 5
@@ -40,7 +44,7 @@ def report(context: typer.Context, as_json: AsJson = False) -> None:
     if as_json:
         print_model(whole)
     else:
-        _print_rules(whole.items)
+        _print_rules(whole.items, session.workspace)
         for rule in whole.items:
             for concern in rule.concerns:
                 print(f"Rule {rule.rule_id[:SHORT_ID]} is {concern}.")
@@ -66,7 +70,7 @@ def recurrence(
     if as_json:
         print_model(gate)
     else:
-        _print_rules(gate.items)
+        _print_rules(gate.items, session.workspace)
         for rule in gate.items:
             _print_recurrences(rule)
     for warning in gate.warnings:
@@ -114,7 +118,8 @@ def print_record(report: "RuleReport") -> None:
     lines = {
         "Judged": f"{report.true_findings} true, {report.false_findings} false, "
         f"since {report.trial_since:%Y-%m-%d}",
-        "Used": f"{report.evaluations} evaluations and {report.deliveries} deliveries in 90 days",
+        "Used": f"{counted(report.evaluations, 'evaluation')}, and told to agents "
+        f"{counted(report.deliveries, 'time')}, in 90 days",
         "Corrected": f"{effect.before.corrections} times in {effect.before.activity} {effect.unit} "
         f"before approval, {effect.after.corrections} in {effect.after.activity} after",
         "Effect": effect.in_words(),
@@ -129,9 +134,24 @@ def print_record(report: "RuleReport") -> None:
         print(f"  {name + ':':<11}{words}")
 
 
-def _print_rules(rules: Sequence["RuleReport"]) -> None:
-    if not rules:
+def mention_committed(workspace: "Workspace", verb: str) -> bool:
+    """Whether there are rules in force that a command which reads the journal has left out."""
+    from rulewheel_app.services.committed_rules import only_committed
+
+    try:
+        carried = only_committed(workspace, Path.cwd())
+    except RulewheelError:  # a damaged bundle must not hide what the journal knows
+        return False
+    if carried:
+        rules = counted(len(carried), "rule")
+        say(f"Not {verb}: {rules} known here only from the bundle. See `rulewheel rules list`.")
+    return bool(carried)
+
+
+def _print_rules(rules: Sequence["RuleReport"], workspace: "Workspace") -> None:
+    if not mention_committed(workspace, "measured") and not rules:
         say("There are no rules yet. `rulewheel review` approves some.")
+    if not rules:
         return
     rows = (
         (

@@ -10,9 +10,18 @@ from rulewheel.checks.kinds import Guidance
 from rulewheel.errors import WrongCallError
 from rulewheel_app.cli import authoring, lifecycle
 from rulewheel_app.cli.proposals import display, review_of
+from rulewheel_app.cli.reporting import mention_committed
 from rulewheel_app.cli.review import decide_one
 from rulewheel_app.cli.session import AsJson, RuleId, session_of
-from rulewheel_app.terminal import SHORT_ID, counted, print_items, print_json, print_table, say
+from rulewheel_app.terminal import (
+    SHORT_ID,
+    counted,
+    print_items,
+    print_json,
+    print_model,
+    print_table,
+    say,
+)
 
 app = typer.Typer(help="Read, search, write, link and look after rules.", no_args_is_help=True)
 app.add_typer(lifecycle.app)
@@ -62,10 +71,15 @@ def show(
     """Print a rule with its examples, its check, its links, and what it needs to graduate."""
     from rulewheel_app.cli.previewing import print_rule
     from rulewheel_app.cli.reporting import print_record
-    from rulewheel_app.services.linking import linked_rule
+    from rulewheel_app.services.committed_rules import committed_named
+    from rulewheel_app.services.linking import LinkedRule, linked_rule
     from rulewheel_app.services.reporting import rule_report
 
     workspace = session_of(context).workspace
+    if carried := committed_named(workspace, Path.cwd(), rule_id):
+        say("Known here only from the bundle, and so read-only.")
+        (print_model if as_json else print_rule)(LinkedRule(**dict(carried), links=()))
+        return
     with workspace.reading() as state:
         view = linked_rule(state, rule_id)
     report = rule_report(workspace, view.id)
@@ -183,3 +197,5 @@ def search(
         print_table(("ID", "KIND", "STATUS", "MATCH"), rows)
     else:
         say("Nothing found.")
+    if wanted in (None, Kind.RULE):
+        mention_committed(workspace, "searched")

@@ -6,7 +6,10 @@ from typing import Literal
 
 from pydantic import Field
 
+from rulewheel.checks.breadth import flags_a_whole_kind
 from rulewheel.checks.findings import ActiveCheck
+from rulewheel.checks.kinds import CodeCheck
+from rulewheel.publishing.public_rule import holds_a_secret, public
 from rulewheel.rules import Maturity, RuleContent, Severity
 from rulewheel.values import FilePath, Moment, Name, Value
 
@@ -76,14 +79,23 @@ def most_useful_first(rules: Iterable[BundledRule]) -> tuple[BundledRule, ...]:
     return tuple(sorted(rules, key=rank))
 
 
+def harmless(rule: BundledRule) -> BundledRule:
+    """A committed rule may hold a secret or flag all code, and its author may be gone."""
+    return public(rule) if holds_a_secret(rule) or flags_everything(rule) else rule
+
+
+def flags_everything(rule: RuleContent) -> bool:
+    return isinstance(rule.check, CodeCheck) and any(map(flags_a_whole_kind, rule.check.rules))
+
+
 def merged(known: Bundle, committed: Bundle | None) -> Bundle:
     """Each rule at its latest version. To know nothing of a rule is no reason to drop it."""
     if committed is None:
         return known
-    latest: dict[str, BundledRule] = {}
-    for rule in (*committed.rules, *known.rules):
-        if rule.id not in latest or rule.version >= latest[rule.id].version:
-            latest[rule.id] = rule
+    latest = {rule.id: rule for rule in known.rules}
+    for rule in committed.rules:
+        if rule.id not in latest or rule.version > latest[rule.id].version:
+            latest[rule.id] = harmless(rule)
     retired = {
         id_: max(known.retired.get(id_, 0), committed.retired.get(id_, 0))
         for id_ in sorted({*known.retired, *committed.retired})

@@ -41,12 +41,11 @@ def bundle_of(state: Project, customs: Sequence[CustomDestination] = ()) -> Bund
         for id_, members in state.edits.behind(spoken[start : start + _IDS_AT_ONCE]).items():
             prompts[id_] = prompt_behind(state, members)
     bundle = _bundle(state, evidence, prompts)
-    rules = (public(rule) for rule in bundle.rules)
     shown = (
         rule.model_copy(update={"prompt": public_prompt(rule, rule.prompt, customs)})
         if rule.prompt
         else rule
-        for rule in rules
+        for rule in bundle.rules
     )
     return bundle.model_copy(update={"rules": tuple(shown)})
 
@@ -110,7 +109,7 @@ def _bundle(
         project=state.name,
         position=state.documents.last_change(Kind.RULE),
         rules=most_useful_first(
-            _bundled(rule, evidence.get(rule.id, 0), prompts.get(rule.proposal_id))
+            public(_bundled(rule, evidence.get(rule.id, 0), prompts.get(rule.proposal_id)))
             for rule in rules
             if not rule.retired_at
         ),

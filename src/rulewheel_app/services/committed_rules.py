@@ -2,10 +2,23 @@
 
 from pathlib import Path
 
+from rulewheel.errors import WrongCallError
 from rulewheel_app.committed import carrier_of
+from rulewheel_app.destinations.bundle import harmless
 from rulewheel_app.destinations.bundle_file import read_bundle
 from rulewheel_app.services.views import RuleView
 from rulewheel_app.services.workspace import Workspace
+
+
+def committed_named(workspace: Workspace, folder: Path, prefix: str) -> RuleView | None:
+    """Only if the id fits one such rule, and none of the journal's."""
+    with workspace.reading() as state:
+        if not prefix or any(id_.startswith(prefix) for id_ in state.rules.by_id(retired_too=True)):
+            return None
+    found = [rule for rule in only_committed(workspace, folder) if rule.id.startswith(prefix)]
+    if len(found) > 1:
+        raise WrongCallError(f"{prefix} fits several rules: {', '.join(r.id for r in found[:6])}")
+    return found[0] if found else None
 
 
 def only_committed(workspace: Workspace, folder: Path) -> list[RuleView]:
@@ -14,7 +27,7 @@ def only_committed(workspace: Workspace, folder: Path) -> list[RuleView]:
     if bundle is None or bundle.project != workspace.project:
         return []
     with workspace.reading() as state:
-        unknown = [rule for rule in bundle.rules if state.rules.get(rule.id) is None]
+        unknown = [harmless(rule) for rule in bundle.rules if state.rules.get(rule.id) is None]
         evaluations, findings = (
             (state.verdicts.counts(), state.findings.counts()) if unknown else ({}, {})
         )

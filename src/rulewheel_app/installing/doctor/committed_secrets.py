@@ -25,7 +25,7 @@ def check_secrets(top: Path) -> Iterator[Result]:
         if ids := _leaking(read_bundle(top)):
             cure = (
                 "Change the secret, since whoever can read the repository has it. Then run "
-                "`rulewheel sync` on the machine that approved the rule, or retire it, and commit."
+                "`rulewheel sync`, which takes it out, and commit."
             )
             detail = f"{BUNDLE_FILE} and the files made from it hold a secret, in rule {ids}"
             yield Result("secrets", "problem", detail, cure)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rulewheel.decisions.graduation import is_unearned
 from rulewheel.events.inputs import PromoteRule
+from rulewheel.publishing.public_rule import public
 from rulewheel_app.installing.doctor.results import Result
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_streams.standings import standings_of
@@ -23,12 +24,12 @@ def check_graduations(workspace: Workspace) -> Iterator[Result]:
             if not moves or moves[0].actor is not None:
                 continue
             if is_unearned(standing, moves[0].reason or "", deployment.settings.bar):
-                id_ = rule.id[:_SHORT_ID]
+                id_, statement = rule.id[:_SHORT_ID], public(rule.content).statement
                 yield Result(
                     "graduation",
                     "warning",
                     f"Rule {id_} became {rule.maturity} on an agent's obedience, "
-                    f"which people have not confirmed: {rule.content.statement.rstrip('.')}",
+                    f"which people have not confirmed: {statement.rstrip('.')}",
                     f'Run `rulewheel rules demote {id_} --to experimental --reason "Unconfirmed"`. '
                     f"If it is right, keep it with `rulewheel rules promote {id_} --to "
                     f'{rule.maturity} --reason "It is right"`.',

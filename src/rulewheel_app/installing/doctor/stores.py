@@ -14,6 +14,7 @@ from rulewheel_app.hooks.project_homes import explain_apart, is_apart
 from rulewheel_app.identity import actor_of
 from rulewheel_app.installing.doctor.graduations import check_graduations
 from rulewheel_app.installing.doctor.results import Result
+from rulewheel_app.installing.doctor.stored_rules import check_stored_rules
 from rulewheel_app.services.syncing import KEEPING, adopt
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.settings import Settings
@@ -37,6 +38,7 @@ def check_stores(settings: Settings, top: Path, project: str) -> Iterator[Result
             workspace = Workspace(deployment, project, actor_of(settings, top), top)
             yield _check_database(workspace)
             yield from check_graduations(workspace)
+            yield from check_stored_rules(workspace)
             yield _tried("bundle", lambda: _check_bundle(workspace, top))
             yield from _check_cluster(workspace)
     except (RulewheelError, OSError) as error:
