@@ -64,3 +64,16 @@ def test_the_stream_reads_lazily_and_leaves_its_source_open() -> None:
 @given(st.binary())
 def test_any_bytes_decode_to_text_that_can_be_stored(data: bytes) -> None:
     assert not is_damaged(decode(data))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1251", "всегда используй uv вместо pip"),
+        ("shift_jis", "pipではなくuvを使ってください"),
+        ("gbk", "请使用uv而不是pip"),
+    ],
+)
+def test_a_row_in_another_legacy_encoding_is_damage_and_not_garbled(encoding, words) -> None:
+    data = ("text,author\n" + "use uv not pip,bob\n" * 500 + f"{words},ann\n").encode(encoding)
+    assert [is_damaged(line) for line in text_stream(io.BytesIO(data))] == [False] * 501 + [True]

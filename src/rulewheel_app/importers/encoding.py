@@ -9,7 +9,7 @@ import io
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import TYPE_CHECKING, BinaryIO, TextIO
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ _MARK_DAMAGE = "rulewheel.mark-damage"
 
 def text_stream(binary: BinaryIO) -> TextIO:
     """Decode as it is read, with line ends untouched. Never seeks or closes `binary`."""
-    chunks = (text.encode("utf-8", "surrogatepass") for text in _decoded(binary))
+    chunks = (text.encode("utf-8", "surrogatepass") for text in _decoded(binary, wary=True))
     buffer = io.BufferedReader(_ChunkReader(chunks))
     return io.TextIOWrapper(buffer, encoding="utf-8", errors="surrogatepass", newline="")
 
@@ -55,7 +55,8 @@ def without_surrogates(text: str) -> str:
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
-def _decoded(binary: BinaryIO) -> Iterator[str]:
+def _decoded(binary: BinaryIO, wary: bool = False) -> Iterator[str]:
+    """If `wary`, text in another legacy encoding is damage, where it would be garbled."""
     chunks = iter(partial(_read_chunk, binary), b"")
     head = next(chunks, b"")
     mark, encoding = marked_encoding(head) or (b"", _wide_encoding(head))
@@ -67,6 +68,8 @@ def _decoded(binary: BinaryIO) -> Iterator[str]:
             head = next(chunks, b"")
         head += next(chunks, b"")
         encoding = _narrow_encoding(head)
+        if wary and encoding == "cp1252" and not _reads_as_western(head):
+            encoding = "utf-8"
     decoder = codecs.getincrementaldecoder(encoding)(_MARK_DAMAGE)
     for chunk in chain([head], chunks):
         if encoding == "cp1252" and _narrow_encoding(chunk) == "utf-8" and not chunk.isascii():
@@ -105,6 +108,17 @@ def _narrow_encoding(sample: bytes) -> str:
     stray = len(_SURROGATE.findall(text))
     sound = len(text) - len(text.encode("ascii", "ignore")) - stray
     return "utf-8" if sound * 4 >= stray else "cp1252"
+
+
+def _reads_as_western(sample: bytes) -> bool:
+    """Only the surroundings of its other bytes are judged, or much ASCII would drown them."""
+    from charset_normalizer import from_bytes
+
+    runs = islice(re.finditer(rb"[\x80-\xff](?:.{0,24}?[\x80-\xff])*", sample), 100)
+    excerpt = b"\n".join(sample[max(run.start() - 24, 0) : run.end() + 24] for run in runs)
+    return (
+        from_bytes(excerpt, cp_isolation=["cp1252"], preemptive_behaviour=False).best() is not None
+    )
 
 
 def _mark_damage(error: UnicodeError) -> tuple[str, int]:

@@ -7,7 +7,7 @@ from rulewheel.limits import MAX_ROW_BYTES
 
 TOO_LARGE = f"the row is larger than {MAX_ROW_BYTES // 2**20} MiB"
 REST_NOT_READ = "the rest of the file was not read"
-DAMAGED = "the row holds bytes that are not valid in the file's encoding"
+DAMAGED = "the row holds bytes that are not valid in the file's encoding: save it as UTF-8"
 EXCERPT_CHARS = 4096
 
 
