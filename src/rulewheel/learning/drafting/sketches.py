@@ -12,13 +12,12 @@ from rulewheel.syntax.kinds import is_string
 
 _PLACEHOLDERS = "xyzwvutsrqpnm"
 _MOST_FORMS = 2
-_ENOUGH = 3
 
 
 class Sketch:
     def __init__(self, variant: Variant) -> None:
         self._variant = variant
-        usual = {hole.name: name for hole in variant.holes if (name := _usual_name(hole))}
+        usual = {hole.name: name for hole in variant.holes if (name := hole.usual_name)}
         taken = {p.text for p in variant.pieces if isinstance(p, Word)} | {*usual.values()}
         # Two lists that are both `...` could not be told apart afterwards.
         filled = [hole for hole in variant.holes if hole.many and all(hole.runs)]
@@ -80,16 +79,6 @@ class Sketch:
         if not hole.many and hole.runs[0][0].is_arguments:
             return "(...)"
         return self._names.get(hole.name, "...")
-
-
-def _usual_name(hole: Hole) -> str | None:
-    """Nearly everyone wrote the same name here, and `res.send` says more than `x.send`."""
-    names = Counter(run[0].text for run in hole.runs if not hole.many)
-    name, count = names.most_common(1)[0] if names else ("", 0)
-    usual = count >= max(_ENOUGH, len(hole.runs) * 2 / 3) and re.fullmatch(
-        r"(?!\d)[\w$.]{3,}", name
-    )
-    return name if usual else None
 
 
 def _holder(hole: Hole) -> str | None:

@@ -1,6 +1,7 @@
 """A variant's fix. One is offered only if it makes the very edits that people made."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rulewheel.checks.fixing import METAVARIABLE, RUN_END, RUN_START
@@ -12,7 +13,7 @@ from rulewheel.learning.splitting.sorts import is_a
 from rulewheel.learning.synthesis.backtesting import reproduces
 from rulewheel.learning.synthesis.cases import Site
 from rulewheel.learning.synthesis.rewriting import Rewriter
-from rulewheel.learning.synthesis.structure import Rule
+from rulewheel.learning.synthesis.structure import Rule, escaped
 from rulewheel.learning.synthesis.templates import Word, metavariable
 from rulewheel.learning.synthesis.variant import Variant
 from rulewheel.redaction.values import REDACTED
@@ -21,7 +22,8 @@ from rulewheel.syntax.tree import Node
 _RELATIVE = re.compile(r"""(^from |['"])\.""")
 
 
-def with_fix(variant: Variant) -> Variant:
+def with_fix(variant: Variant, lesson: Sequence[Site]) -> Variant:
+    """`lesson` has the sites of every shape."""
     sites = variant.sites
     # A new name at its declaration alone would strand every use of the old one.
     if any(site.replacement is None or renamed_binding(site.delta) for site in sites):
@@ -32,11 +34,13 @@ def with_fix(variant: Variant) -> Variant:
         fix = Rewriter(variant.holes, index).written(sites[index].replacement or ())
         if REDACTED in fix or (fix and _discards_a_value(fix, variant)):
             break
+        if _brings_its_own_string(fix, sites[index], lesson):
+            continue
         imports = _imports_for(fix, variant)
         rules = tuple(_fixing(rule, fix, imports, variant) for rule in variant.rules)
         results = [reproduces(CodeCheck(rules), site.case) for site in sites]
         if False not in results and results.count(True) * 2 > len(results):
-            return replace(variant, rules=rules)
+            return replace(variant, rules=_for_seen_receivers(rules, variant))
     return variant
 
 
@@ -45,6 +49,37 @@ def _discards_a_value(fix: str, variant: Variant) -> bool:
     used = METAVARIABLE.findall(fix)
     values = (hole for hole in variant.holes if hole.kind and hole.string is None)
     return any(is_a(str(hole.kind), "literal") and hole.name not in used for hole in values)
+
+
+def _brings_its_own_string(fix: str, site: Site, lesson: Sequence[Site]) -> bool:
+    """What only one person wrote, in one place, is not right everywhere."""
+    others = {node.key for one in lesson if one is not site for node in one.delta.added}
+    strings = (node for node in site.delta.added if node.is_string and node.key not in others)
+    return any(node.text in fix and re.search(r"\w\w|/", node.text) for node in strings)
+
+
+def _for_seen_receivers(rules: tuple[SyntaxRule, ...], variant: Variant) -> tuple[SyntaxRule, ...]:
+    """A fix learned on `express.createServer()` may flag `http.createServer()`, and no more."""
+    seen = {
+        hole.name: "|".join(sorted({escaped(run[0].text) for run in hole.runs}))
+        for hole in variant.holes
+        if hole.usual_name and all(run[0].is_receiver for run in hole.runs)
+    }
+    if not seen:
+        return rules
+    narrow = (
+        replace(
+            rule,
+            constraints=rule.constraints
+            | {
+                name: rule.constraints.get(name, {}) | {"regex": f"^(?:{names})$"}
+                for name, names in seen.items()
+                if f"${name}" in str(rule.rule)
+            },
+        )
+        for rule in rules
+    )
+    return (*narrow, *variant.rules)
 
 
 def _fixing(rule: SyntaxRule, fix: str, imports: tuple[str, ...], variant: Variant) -> SyntaxRule:

@@ -1,6 +1,8 @@
 """Code with holes in it, and how it is written out."""
 
+import re
 import textwrap
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -8,6 +10,8 @@ from rulewheel.learning.splitting.tokens import prefix_of
 from rulewheel.syntax.kinds import is_block
 from rulewheel.syntax.languages import family_of
 from rulewheel.syntax.tree import CLOSERS, OPENERS, Node
+
+_ENOUGH = 3
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,14 @@ class Hole:
     many: bool = False
     kind: str | None = None
     string: str | None = None  # the one string that it stands for, in either kind of quotes
+
+    @property
+    def usual_name(self) -> str | None:
+        """Nearly everyone wrote the same name here, and `res.send` says more than `x.send`."""
+        names = Counter(run[0].text for run in self.runs if not self.many)
+        name, count = names.most_common(1)[0] if names else ("", 0)
+        is_usual = count >= max(_ENOUGH, len(self.runs) * 2 / 3)
+        return name if is_usual and re.fullmatch(r"(?!\d)[\w$.]{3,}", name) else None
 
     @property
     def opening(self) -> str | None:

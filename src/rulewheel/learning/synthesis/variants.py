@@ -43,7 +43,7 @@ def variants_for(sites: Sequence[Site], accepted: Sequence[Source]) -> list[Vari
     variants = [v for v in variants if v.is_specific and v.caught and v.spares(v.sites)]
     variants = _in_proportion(variants, evidence)
     needed: list[Variant] = []
-    for variant in map(with_fix, variants):
+    for variant in (with_fix(variant, sites) for variant in variants):
         if not any(_makes_needless(earlier, variant) for earlier in needed):
             needed.append(variant)
     needed += _cover(needed, shared, evidence)
@@ -98,7 +98,7 @@ def _cover(variants: Sequence[Variant], shared: Shared, evidence: Evidence) -> l
     fair = (
         cover.spares(evidence.sites) and cover.is_specific and is_justified(cover, shapes, evidence)
     )
-    return [replace(with_fix(cover), inferred=True)] if fair else []
+    return [replace(with_fix(cover, evidence.sites), inferred=True)] if fair else []
 
 
 def _makes_needless(one: Variant, other: Variant) -> bool:
