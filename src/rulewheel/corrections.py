@@ -69,5 +69,10 @@ class Correction(Value):
     evaluation_ids: tuple[Name, ...] = Field((), description="Those that saw the mistake.")
 
     @property
+    def substance(self) -> tuple[object, ...]:
+        """What makes two deliveries the same correction, as JSON values."""
+        return self.content.model_dump(exclude_none=True), self.reacted_to
+
+    @property
     def content_hash(self) -> str:
-        return content_id(self.content.model_dump(exclude_none=True), self.reacted_to)
+        return content_id(*self.substance)

@@ -71,20 +71,16 @@ def require_sound(rule: SyntaxRule, has_examples: bool) -> None:
             f"the pattern `{pattern}` is not whole {rule.language} code. "
             "Close its brackets, and write $$$ARGS for any arguments"
         )
-    require_narrow(CodeCheck((rule,)))
+    if flags_a_whole_kind(rule):
+        raise BadInputError(
+            "the check names nothing in particular, so it would flag ordinary code everywhere. "
+            "Spell out the function, keyword or operator that makes the mistake"
+        )
     captured = METAVARIABLE.findall(json.dumps([rule.rule, rule.constraints]))
     for name in METAVARIABLE.findall(rule.fix or ""):
         # In these two, a name after a dollar sign may be the language's own variable.
         if name not in captured and rule.language not in ("bash", "php"):
             raise BadInputError(f"the fix uses ${name}, which the pattern does not capture")
-
-
-def require_narrow(check: Check) -> None:
-    if any(map(flags_a_whole_kind, _syntax_rules(check))):
-        raise BadInputError(
-            "the check names nothing in particular, so it would flag ordinary code everywhere. "
-            "Spell out the function, keyword or operator that makes the mistake"
-        )
 
 
 def _syntax_rules(check: Check) -> tuple[SyntaxRule, ...]:

@@ -31,6 +31,8 @@ def test_code_or_prose_in_a_diffs_place_is_refused_and_kept(cli: Cli) -> None:
         "def read(p):\n    return yaml.safe_load(p)\n",
         "Please:\n- use safe_load\n- add a test",
         "- use safe_load",
+        "+1 to the review.\nUse safe_load here.",
+        "config = (defaults\n+ yaml.safe_load(p))",
         "```python\nconfig = yaml.safe_load(p)\n```",
     ]
     rows = [*(row(AGENTS, text) for text in texts), row("config = yaml.load(p)", MENDED)]
@@ -39,7 +41,7 @@ def test_code_or_prose_in_a_diffs_place_is_refused_and_kept(cli: Cli) -> None:
 
     letters = sorted(cli.items("dead-letters"), key=lambda one: one["origin"])
     assert [one["reason"].split(":")[0] for one in letters] == [
-        *["corrected_diff is not a diff"] * 5,
+        *["corrected_diff is not a diff"] * 7,
         "original_diff is not a diff",
     ]
     assert all(text in one["excerpt"] for text, one in zip(texts, letters, strict=False))

@@ -212,10 +212,11 @@ def test_a_diff_takes_its_path_from_a_list_of_one(paths: object, path: str | Non
     assert row.correction.repo == "r"
 
 
-def test_a_row_that_fills_two_forms_is_read_as_the_richer() -> None:
+def test_a_row_that_fills_two_forms_keeps_both() -> None:
     [row] = good('{"text":"why","path":"a","before":"x","after":"y"}')
     assert row.correction.content == FileChange(path="a", before="x", after="y")
     assert row.correction.reacted_to is None
+    assert row.others == (Remark(text="why"),)
 
 
 def test_lone_surrogates_and_nuls_become_storable() -> None:

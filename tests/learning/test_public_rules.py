@@ -138,3 +138,14 @@ def test_doctor_names_a_rule_that_committed_a_secret_and_then_its_commit(cli):
     agent.follows()
     (found,) = secrets()
     assert (found["status"], commit[:7] in found["detail"]) == ("warning", True)
+
+
+def test_a_string_that_became_a_constant_of_its_name_is_no_secret(cli):
+    cli.ingest(corrections('row["colour"]', "row[COLOUR_KEY]"))
+    assert "REDACTED" not in cli.ok("export").stdout
+
+
+@pytest.mark.parametrize("place", ["NEO4J_AUTH=neo4j/{}", "rabbitmqctl add_user bob {}"])
+def test_a_password_after_its_user_is_stored_nowhere(cli, place):
+    cli.ingest([{"text": place.format("swordfish")}])
+    assert b"swordfish" not in stored(cli)

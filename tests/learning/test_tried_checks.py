@@ -137,7 +137,8 @@ def test_a_sound_pattern_needs_no_example(cli, language, pattern):
 
 
 @pytest.mark.parametrize(
-    "scope", ["./app/**", "app/**, lib/**", "lib/** app/**", "{app,lib}/", "./app"]
+    "scope",
+    ["./app/**", "app/**, lib/**", "lib/** app/**", "{app,lib}/", "./app", '["app/**", "lib/**"]'],
 )
 def test_a_scope_is_read_as_it_was_meant(cli, scope):
     cli.ingest(utcnows())

@@ -9,6 +9,7 @@ from rulewheel.events.envelope import Event, P, Payload
 from rulewheel.events.forgetting import REWRITTEN
 from rulewheel.events.identity import is_own, key_of, renamed, sender_of
 from rulewheel.events.inputs import CorrectionCaptured
+from rulewheel.redaction.masks import is_masked_copy
 from rulewheel_projections.sql.journal import Journal
 
 # Both give a prompt one id, but each tells in its own way what the prompt reacted to.
@@ -67,10 +68,12 @@ def _kind(first: Event[Payload] | None, event: Event[Payload]) -> Kind:
     # Imported late: it loads the parsers, which a command that only reads has no use for.
     from rulewheel.events.admission import admit
 
-    with suppress(BadInputError):  # the first may have been stored when less was redacted
-        if _content(admit(first)) == _content(event):
-            return "repeat"
-    return "clash"
+    # The first may have been stored when other things were redacted.
+    stored, sent = [_content(first)], _content(event)
+    with suppress(BadInputError):
+        stored.append(_content(admit(first)))
+    is_same = any(is_masked_copy(one, sent) or is_masked_copy(sent, one) for one in stored)
+    return "repeat" if is_same else "clash"
 
 
 def _id_names_content(event: Event[Payload]) -> bool:
@@ -80,4 +83,7 @@ def _id_names_content(event: Event[Payload]) -> bool:
 
 
 def _content(event: Event[Payload]) -> object:
-    return event.data.content_hash if isinstance(event.data, CorrectionCaptured) else event.data
+    data = event.data
+    return (
+        data.substance if isinstance(data, CorrectionCaptured) else (data.TYPE, data.model_dump())
+    )

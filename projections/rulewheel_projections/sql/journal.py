@@ -116,8 +116,11 @@ class Journal(Rows):
                 update(journal).where(journal.c.project == self._project, *its), rows
             )
 
-    def events(self, topic: Topic) -> Iterator[Event[Payload]]:
-        return (decode(_sealed_body(row)) for row in self.rows(journal.c.topic == topic.value))
+    def events(self, topic: Topic, containing: str = "") -> Iterator[Event[Payload]]:
+        """`containing` is a word. SQLite also finds it in another case."""
+        only = [journal.c.body.contains(containing)] if containing else []
+        rows = self.rows(journal.c.topic == topic.value, *only)
+        return (decode(_sealed_body(row)) for row in rows)
 
     def bodies(self) -> Iterator[str]:
         return map(_sealed_body, self.rows())

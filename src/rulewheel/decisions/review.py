@@ -25,8 +25,9 @@ from rulewheel.events.inputs import (
 from rulewheel.ids import content_id
 from rulewheel.learning.synthesis.backtesting import backtest_examples
 from rulewheel.proposals import AnalysisType, Draft, Origin, Proposal, Status
+from rulewheel.publishing.offer import offered
 from rulewheel.rules import Rule
-from rulewheel.validity import as_proposed, require_narrow, with_changes
+from rulewheel.validity import as_proposed, with_changes
 
 
 def proposal_named(command: Command) -> str:
@@ -83,9 +84,7 @@ def _approve(
         raise BadInputError("the proposal has changed since it was shown")
     if rule and rule.revision != proposal.draft.rule_revision:
         raise BadInputError("the rule has changed since the proposal was drafted")
-    content = proposal.draft.content
-    if not rule or rule.content.check != content.check:
-        require_narrow(content.check)  # an earlier release may have drafted it
+    content = offered(proposal).draft.content
     if rule:
         require_in_force(rule)
         if proposal.draft.analysis_type is AnalysisType.RETIRE_RULE:

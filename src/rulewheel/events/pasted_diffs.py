@@ -8,6 +8,8 @@ from rulewheel.errors import BadInputError
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _FENCE = re.compile(r"(`{3,}|~{3,})[^`]*")
 _HEADER = re.compile(r"@@|diff -|\+\+\+ ")
+# A plus that prose or code may start a line with: a bullet, a sum that goes on, `+1`, `++i`.
+_OWN_PLUS = re.compile(r"\+(?: \S|1\b|\+\w)")
 
 
 def unfenced(pair: DiffPair) -> DiffPair:
@@ -16,7 +18,7 @@ def unfenced(pair: DiffPair) -> DiffPair:
 
 def require_diffs(pair: DiffPair) -> None:
     """Read as a diff, code or prose would say that the person deleted the agent's lines."""
-    agents = {line[1:].strip() for line in _lines(pair.original_diff)}
+    agents = {text.strip() for line in _lines(pair.original_diff) for text in (line, line[1:])}
     for name, text in _sides(pair):
         if not _is_diff(_lines(text), agents):
             raise BadInputError(
@@ -38,8 +40,12 @@ def _is_diff(lines: list[str], agents: set[str]) -> bool:
     if not lines or lines[0].startswith("diff --git "):
         return True
     removed = [line[1:].strip() for line in lines if line[0] == "-"]
-    if any(line[0] == "+" for line in lines) or (removed and any(map(_HEADER.match, lines))):
+    added = [line for line in lines if line[0] == "+"]
+    if (added or removed) and any(map(_HEADER.match, lines)):
         return True
+    if added:
+        has_strays = any(line[0] not in "+- \\" and line.strip() not in agents for line in lines)
+        return not (has_strays and agents.isdisjoint(removed) and all(map(_OWN_PLUS.match, added)))
     return not agents.isdisjoint(removed) and all(line[0] in "- \\" for line in lines)
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import TypeVar
 
-from rulewheel.checks.kinds import Check, Guidance
+from rulewheel.checks.breadth import flags_a_whole_kind
+from rulewheel.checks.kinds import Check, CodeCheck, Guidance
 from rulewheel.checks.matching import find_hits
 from rulewheel.publishing.masking import MASK, WORD, has_no_literal, masked, words_in
 from rulewheel.redaction import REDACTED, redact
@@ -32,6 +33,8 @@ def public(content: R, evidence: Sequence[Example] = ()) -> R:
         evidence = []
     secrets = _secrets_of(evidence)
     check = content.check
+    if isinstance(check, CodeCheck) and any(map(flags_a_whole_kind, check.rules)):
+        check = Guidance("its check would flag ordinary code everywhere")
     spelled = list(_texts_of(check)) if evidence else []
     if any(secret in text.replace("\\", "") for text in spelled for secret in secrets):
         spelled = []

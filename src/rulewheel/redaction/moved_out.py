@@ -20,6 +20,8 @@ _LOOKUP = re.compile(
     (?:{_ENVIRONMENT}|{_SECRET_NAME}|(?<=[a-z])(?:Password|Secret|Token|ApiKey)\b|_KEY\b)""",
     re.VERBOSE,
 )
+# `cfg["name"]` that became `cfg[NAME_KEY]` hides nothing: the name spells the value.
+_CONSTANT = r"""(?<![\w"'${])(?<!env\.)\w++"""
 _CONTEXT = 10
 
 
@@ -45,10 +47,12 @@ def secrets_moved_out(before: str, after: str) -> set[str]:
         for found in _LOOKUP.finditer(line)
         for context in _contexts(line, found.start())
     }
+    names = {name.lower() for line in added for name in re.findall(_CONSTANT, line)}
     return {
         value
         for value, context, is_quoted in gone
         if value not in staying and REDACTED not in value
+        if names.isdisjoint(re.sub(r"\W", "_", value.lower()) + end for end in ("", "_key"))
         if (context in places and (is_quoted or not re.fullmatch(r"[a-z_.]+", value)))
         or (re.fullmatch(r"\S{10,}", value) and is_generated(value) and not is_hash(value))
     }

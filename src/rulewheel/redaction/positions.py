@@ -33,6 +33,8 @@ _PLACES = {
     "ldap": rf"\bldap[a-z]{{3,8}}{_OPTIONS}-w[ ]",
     "curl": rf"""\bcurl{_OPTIONS}(?:-u[ ]?|--user[ =])["']?[^\s:"']{{1,128}}+:""",
     "pass: storepass keypass": r"-pass(?:in|out|word)?[ ]pass:|[ ]-[a-z]{0,4}(?:store|key)pass[ ]",
+    "rabbitmqctl": r"\brabbitmqctl[ ](?:add_user|change_password)[ ]\S{1,80}+[ ]",
+    "neo4j_auth": r"""\bNEO4J_AUTH["']?[=:][ ]?["']?\w{1,80}+/""",
     "htpasswd": r"\bhtpasswd[ ]-[a-zA-Z]*b[a-zA-Z]*[ ]\S{1,200}+[ ]\S{1,80}+[ ]",
     "secret": rf"\bsecret[ ]set{_OPTIONS}(?:-b|--body)[ =] | --from-literal[ =][\w.-]{{1,80}}+=",
     "set env": rf"""(?:\b(?:config(?:ure)?[ ]set|setenv|setx)|(?<![^\n])ENV)

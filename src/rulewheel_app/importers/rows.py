@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from rulewheel.corrections import Correction
+from rulewheel.corrections import Content, Correction
 
 
 @dataclass(frozen=True)
@@ -11,13 +11,14 @@ class Row:
     """A correction as it was read: not yet redacted or trimmed.
 
     `origin` says where, as `file:line` or `commit:path`. `id` and `occurred_at` are None
-    when the source gives none.
+    when the source gives none. `others` are the further forms that the same row fills.
     """
 
     origin: str
     correction: Correction
     id: str | None = None
     occurred_at: datetime | None = None
+    others: "tuple[Content | BadRow, ...]" = ()
 
 
 @dataclass(frozen=True)

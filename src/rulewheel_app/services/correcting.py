@@ -7,6 +7,7 @@ from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel.events.admission import admit
 from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import CorrectionCaptured
+from rulewheel.publishing.offer import offered
 from rulewheel.values import Value, valid
 from rulewheel_app.identity import repository_name
 from rulewheel_app.services.workspace import Workspace
@@ -62,7 +63,7 @@ def outcome_of(workspace: Workspace, correction_id: str) -> Recorded:
                 Proposed(
                     id=p.id, statement=p.draft.content.statement, evidence_count=p.evidence_count
                 )
-                for p in pending
+                for p in map(offered, pending)
             ),
             matched_rule_ids=summary.matched_rule_ids,
         )

@@ -20,6 +20,7 @@ from rulewheel.ids import content_id
 from rulewheel.judgements import Audience
 from rulewheel.limits import MAX_EVENT_BYTES
 from rulewheel.proposals import AnalysisType, Status
+from rulewheel.publishing.public_rule import public
 from rulewheel.rules import RuleContent
 from rulewheel_app.checking.scan import Scan
 from rulewheel_app.services.checkouts import Checkout
@@ -52,6 +53,7 @@ def pending_checks(state: Project) -> list[ActiveCheck]:
 def _active(
     content: RuleContent, rule_id: str | None, proposal_id: str, shadow: bool, blocks: bool
 ) -> ActiveCheck:
+    content = public(content)
     severity = content.severity.value
     return ActiveCheck(
         rule_id,

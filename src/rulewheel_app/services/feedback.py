@@ -10,6 +10,7 @@ from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.ids import content_id
 from rulewheel.proposals import AnalysisType
+from rulewheel.publishing.offer import offered
 from rulewheel.values import Value
 from rulewheel_app.importers.files.fields import to_row
 from rulewheel_app.importers.files.records import Record
@@ -68,7 +69,8 @@ class Submission:
         self._workspace = workspace
         row = to_row(Record(1, "", list(fields.items())), "http", None)
         row = replace(row, correction=row.correction.model_copy(update=facts))
-        event = Capture(workspace, source, lambda _: None).event_for(row)
+        self._row, self._capture = row, Capture(workspace, source, lambda _: None)
+        event = self._capture.event_for(row)
         if any(marks) and not row.id:
             event = replace(event, id=content_id(event.id, *marks))
         self._event: Event[CorrectionCaptured] = event
@@ -80,6 +82,9 @@ class Submission:
             raise RulewheelError(f"correction {arrival.event.id} was forgotten")
         if arrival.kind == "new":
             self._workspace.deployment.append([self._event])
+        if self._row.others:
+            self._capture.add_others(self._row, arrival.event.id)
+            self._capture.flush()
         return arrival.kind == "new"
 
     def is_settled(self) -> bool:
@@ -124,7 +129,7 @@ def correction_view(state: Project, summary: CorrectionSummary) -> CorrectionVie
         analysis_type=summary.analysis_type,
         correction_type=summary.correction_type,
         matched_rule_ids=summary.matched_rule_ids,
-        candidate_statement=proposal.draft.content.statement if proposal else None,
+        candidate_statement=offered(proposal).draft.content.statement if proposal else None,
         confidence=proposal.draft.confidence if proposal else 0,
         proposal_id=summary.proposal_id,
         created_at=summary.occurred_at,

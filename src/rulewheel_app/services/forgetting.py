@@ -84,7 +84,8 @@ def loss_of(workspace: Workspace, prefixes: Sequence[str], containing: str | Non
     text = TextErasure(containing) if containing else None
     with workspace.reading() as state:
         ids = {_full_id(state, prefix) for prefix in prefixes}
-        erasure = plan(state, ids := ids | (holding := _holding(state, text) if text else set()))
+        holding = _holding(state, text) if text else set()
+        erasure = plan(state, ids := state.corrections.with_their_rows(ids | holding))
         beyond = (
             plan_text(state, text, workspace.actor) if text else Forgotten(actor=workspace.actor)
         )

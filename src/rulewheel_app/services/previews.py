@@ -13,7 +13,10 @@ from rulewheel.learning.clustering.windows import occasions
 from rulewheel.learning.conflicts import Rivals, conflict
 from rulewheel.learning.synthesis.trial import Trial
 from rulewheel.proposals import AnalysisType, Proposal, Status
+from rulewheel.publishing.offer import offered
 from rulewheel.publishing.public_rule import public
+from rulewheel.redaction import redact
+from rulewheel.redaction.moved_out import secrets_moved_out, without
 from rulewheel.rules import RuleContent
 from rulewheel.values import Value
 from rulewheel_app.checking.repository_trial import RepositoryTrial
@@ -115,9 +118,8 @@ class _Surroundings:
 def _preview(
     state: Project, proposal: Proposal, others: Sequence[_Other], here: _Surroundings
 ) -> Preview:
-    digest, content = proposal.digest, public(proposal.draft.content)
-    draft = proposal.draft.model_copy(update={"content": content})
-    proposal = proposal.model_copy(update={"draft": draft})
+    digest, proposal = proposal.digest, offered(proposal)
+    content = proposal.draft.content
     is_tried = proposal.status is Status.PENDING
     trial = here.repository.run(content) if here.repository and is_tried else None
     members = state.edits.behind([proposal.id])[proposal.id]
@@ -132,7 +134,7 @@ def _preview(
         digest=digest,
         source=source_of(proposal, len(evidence)),
         evidence=evidence,
-        replaces=changed.content if changed and proposal.status is Status.PENDING else None,
+        replaces=public(changed.content) if changed and proposal.status is Status.PENDING else None,
         destination=destination_of(proposal, state.name, route, prompt, here.syncs),
         enforcement=enforcement_of(proposal, changed, trial),
         trial=trial,
@@ -148,17 +150,19 @@ def _evidence(state: Project, members: Sequence[Member]) -> tuple[Evidence, ...]
         Evidence(
             **{name: getattr(member, name) for name in placed},
             **state.correction(member.correction_id).model_dump(include=said),
-            wrong=edits[member.edit_id].wrong,
-            right=edits[member.edit_id].right,
+            # It may have been stored when less was redacted.
+            wrong=redact(without(secrets_moved_out(edit.wrong, edit.right), edit.wrong)),
+            right=redact(edit.right),
         )
         for member in members
+        for edit in [edits[member.edit_id]]
     )
 
 
 def _conflicts(proposal: Proposal, others: Sequence[_Other]) -> list[Conflict]:
     own = {proposal.id, proposal.rule_id, proposal.draft.rule_id}
     return [
-        Conflict(kind=kind, id=id_, statement=content.statement, reason=reason)
+        Conflict(kind=kind, id=id_, statement=public(content).statement, reason=reason)
         for kind, id_, content in others
         if id_ not in own and (reason := conflict(proposal.draft.content, content))
     ]

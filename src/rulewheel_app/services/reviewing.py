@@ -10,6 +10,7 @@ from rulewheel.events.inputs import (
     ProposeRule,
 )
 from rulewheel.proposals import Proposal, Status
+from rulewheel.publishing.offer import offered
 from rulewheel.rules import Rule, RuleContent
 from rulewheel.values import valid
 from rulewheel_app.services.previews import Preview, preview_of
@@ -45,8 +46,9 @@ class Review:
     def approve(self, proposal: Proposal, digest: str) -> Rule:
         if proposal.status is not Status.APPROVED:
             repository = repository_of(self.workspace) if proposal.cluster_id else None
-            trial = repository.run(proposal.draft.content) if repository else None
-            if objection := objection_to(proposal, trial):
+            offer = offered(proposal)
+            trial = repository.run(offer.draft.content) if repository else None
+            if objection := objection_to(offer, trial):
                 raise RulewheelError(objection)
             self.workspace.carry_out(
                 valid(ApproveProposal, actor=self._actor, proposal_id=proposal.id, digest=digest)

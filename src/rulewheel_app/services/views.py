@@ -6,6 +6,8 @@ from datetime import datetime
 from rulewheel.clusters import Member
 from rulewheel.learning.clustering.windows import occasions
 from rulewheel.proposals import AnalysisType, Backtest, Origin, Proposal, Status
+from rulewheel.publishing.offer import offered
+from rulewheel.publishing.public_rule import public
 from rulewheel.rules import Maturity, Rule, RuleContent
 from rulewheel_projections.sql.state.project import Project
 
@@ -49,7 +51,7 @@ def proposal_views(state: Project, proposals: Sequence[Proposal]) -> list[Propos
     for start in range(0, len(proposals), _IDS_AT_ONCE):
         batch = proposals[start : start + _IDS_AT_ONCE]
         evidence = state.edits.behind([proposal.id for proposal in batch])
-        views += [proposal_view(state.name, one, evidence[one.id]) for one in batch]
+        views += [proposal_view(state.name, offered(one), evidence[one.id]) for one in batch]
     return views
 
 
@@ -79,7 +81,7 @@ def rule_views(state: Project, rules: Sequence[Rule]) -> list[RuleView]:
     evaluations, findings = state.verdicts.counts(ids), state.findings.counts(ids)
     return [
         RuleView(
-            **dict(rule.content),
+            **dict(public(rule.content)),
             **rule.model_dump(exclude={"content", "maturity"}),
             project_id=state.name,
             maturity_level=rule.maturity,

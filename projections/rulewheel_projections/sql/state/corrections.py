@@ -1,7 +1,7 @@
 """Corrections, without their content: that stays in the journal."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -111,6 +111,17 @@ class Corrections(Rows):
         return {
             row.id: row.content_hash for row in self._run(query.where(corrections.c.id.in_(ids)))
         }
+
+    def with_their_rows(self, ids: Collection[str]) -> set[str]:
+        """And the others that came in one row with any of them."""
+        shared = corrections.c.occasion != OWN_OCCASION + corrections.c.id
+        query = self._select(corrections.c.id, corrections.c.occasion).where(
+            corrections.c.occasion.startswith(OWN_OCCASION), shared
+        )
+        firsts = {id_: occasion.removeprefix(OWN_OCCASION) for id_, occasion in self._run(query)}
+        named = {firsts.get(id_, id_) for id_ in ids}
+        others = {id_ for id_, first in firsts.items() if first in named}
+        return {*ids, *others, *self.content_hashes(list(named.difference(ids)))}
 
     def count(self, status: Standing | None = None) -> int:
         query = self._select(func.count(corrections.c.id)).where(*_with(status))

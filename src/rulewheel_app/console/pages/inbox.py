@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 
 from rulewheel.errors import RulewheelError
 from rulewheel.proposals import Proposal, Status
+from rulewheel.publishing.offer import offered
 from rulewheel_app.console.editing import changes_in
 from rulewheel_app.console.paging import PageNumber, Pager
 from rulewheel_app.console.rendering import Failure, failure, page, see
@@ -29,7 +30,12 @@ def inbox(visit: Reader, number: PageNumber = 1, decided: str = "") -> Response:
         last = state.proposals.get(decided) if decided.isalnum() else None
         corrections = 0 if pager.total else state.corrections.count()
     return page(
-        "inbox", visit, previews=previews, pager=pager, decided=last, corrections=corrections
+        "inbox",
+        visit,
+        previews=previews,
+        pager=pager,
+        decided=last and offered(last),
+        corrections=corrections,
     )
 
 

@@ -12,13 +12,15 @@ from rulewheel.errors import BadInputError
 from rulewheel.values import Moment, Name, Value, explain
 from rulewheel_app.importers.encoding import without_surrogates
 from rulewheel_app.importers.files.dates import DateOrder, parse_date
-from rulewheel_app.importers.files.records import Number, Record
-from rulewheel_app.importers.rows import Row
+from rulewheel_app.importers.files.records import EXCERPT_CHARS, Number, Record
+from rulewheel_app.importers.rows import BadRow, Row
 
 FORMS = "path, before and after; original_diff and corrected_diff; original and corrected; or text"
 
-# Richest first: a row that fills several forms is read as the first of them.
-_FORMS: Mapping[tuple[str, ...], type[Content]] = {
+_Form = tuple[str, ...]
+_Fields = Mapping[str, object]
+# Richest first: of the forms that a row fills, the first has its id.
+_FORMS: Mapping[_Form, type[Content]] = {
     ("before", "after"): FileChange,
     ("original_diff", "corrected_diff"): DiffPair,
     ("original", "corrected"): Preference,
@@ -56,10 +58,11 @@ def to_row(record: Record, origin: str, date_order: DateOrder | None) -> Row:
     """Raises BadInputError with the reason when the fields make no correction."""
     fields = _known_fields(record)
     given = {name: value for name, value in fields.items() if _is_filled(value)}
+    first, *more = _filled_forms(fields, given)
     try:
         correction = Correction.model_validate(
             {
-                "content": _content(fields, given),
+                "content": _content(first, fields, given),
                 "repo": given.get("repo", given.get("repository")),
                 "author": given.get("author"),
                 "reacted_to": given.get("reacted_to"),
@@ -70,7 +73,8 @@ def to_row(record: Record, origin: str, date_order: DateOrder | None) -> Row:
         )
     except ValidationError as error:
         raise BadInputError(explain(error)) from error
-    return Row(origin, correction, identity.id, identity.occurred_at)
+    others = tuple(_other_content(form, fields, given, origin) for form in more)
+    return Row(origin, correction, identity.id, identity.occurred_at, others)
 
 
 def _known_fields(record: Record) -> dict[str, object]:
@@ -106,12 +110,27 @@ def _is_filled(value: object) -> bool:
     return bool(value.strip()) if isinstance(value, str) else value is not None
 
 
-def _content(fields: Mapping[str, object], given: Mapping[str, object]) -> Content:
-    form = next((form for form in _FORMS if any(name in given for name in form)), None)
-    if form is None:
+def _filled_forms(fields: _Fields, given: _Fields) -> list[_Form]:
+    """Beside another form, one whose sides are the same, such as `n/a`, says nothing."""
+    forms = [form for form in _FORMS if any(name in given for name in form)]
+    if not forms:
         if "path" in given and "before" in fields and "after" in fields:
             raise BadInputError("nothing changed: before and after are both blank")
         raise BadInputError(f"no correction: a row needs {FORMS}")
+    telling = [one for one in forms if len(one) == 1 or given.get(one[0]) != given.get(one[1])]
+    return telling or forms[:1]
+
+
+def _other_content(form: _Form, fields: _Fields, given: _Fields, origin: str) -> Content | BadRow:
+    try:
+        return _content(form, fields, given)
+    except (BadInputError, ValidationError) as error:
+        reason = explain(error) if isinstance(error, ValidationError) else str(error)
+        text = "\n".join(str(given[name])[:EXCERPT_CHARS] for name in form if name in given)
+        return BadRow(origin, f"{reason} (the rest of the row was read)", text)
+
+
+def _content(form: _Form, fields: _Fields, given: _Fields) -> Content:
     values = {name: fields[name] for name in form if name in fields}
     labels = {name: given[name] for name in ("path", "correction_type") if name in given}
     if "path" not in labels and (path := _only_path(given.get("file_paths"))):
