@@ -21,7 +21,7 @@ _LOOKUP = re.compile(
     re.VERBOSE,
 )
 # `cfg["name"]` that became `cfg[NAME_KEY]` hides nothing: the name spells the value.
-_CONSTANT = r"""(?<![\w"'${])(?<!env\.)\w++"""
+_CONSTANT = r"""(?<![\w"'${])(?<!env\.)[A-Z_][A-Z0-9_]*+\b"""
 _CONTEXT = 10
 
 
