@@ -29,6 +29,7 @@ _READERS = {
     ),
     **dict.fromkeys("jq less ls md5sum mkdir nl printf pushd readlink realpath rg".split(), ""),
     **dict.fromkeys("sha256sum stat tail test tree wc which yamllint".split(), ""),
+    **dict.fromkeys("ag base64 cloc column egrep fgrep more od strings tac".split(), ""),
     "awk": "-i|--in",
     "find": "-delete|-exec|-ok|-fprint",
     "rulewheel": "--output",
@@ -39,7 +40,10 @@ _READERS = {
 _GIT_READS = frozenset(
     "add blame cat-file check-ignore commit diff grep log ls-files ls-tree show status".split()
 )
+# What follows one of these is what the command leaves alone.
+_LEAVES_OUT = re.compile(r"--(?:extend-)?(?:exclude|ignore|skip)(?:-(?:dirs?|glob|pattern))?(=|$)")
 _TOKEN = r"[^\s\"'`,;()\[\]|&<>]+"
+_PLAIN_FILE = re.compile(r"[\w./-]*\w\.\w+")
 _DEEPEST = 5
 _MOST_MATCHES = 1000
 
@@ -79,7 +83,7 @@ class ScriptGuard:
                     return decision
         elif not any(map(_changes_unseen_files, commands)):
             return None
-        return self._change_of(set(re.findall(_TOKEN, script)), globs=False)
+        return self._change_of(set(_without_exclusions(re.findall(_TOKEN, script))), globs=False)
 
     def _decisions(self, words: list[str], script: str) -> Iterator[str]:
         if words[0] not in _BYSTANDERS:
@@ -109,16 +113,47 @@ def _changed_by(words: list[str]) -> list[str]:
     program, arguments = words[place].rpartition("/")[2], words[place + 1 :]
     if "=" in words[place] or arguments[:2] == ["run", "rulewheel"]:
         program, arguments = "rulewheel", words[place:]
+    arguments = _without_exclusions(arguments)
     operands = [word for word in arguments if not word.startswith("-")]
     if program in _READERS:
         options = _READERS[program]
         return arguments if options and any(re.match(options, w) for w in arguments) else []
-    if program == "git" and not _GIT_READS.isdisjoint(operands[: 1 + ("-C" in arguments[:1])]):
+    if program == "git" and _keeps_the_work_tree(arguments):
+        return []
+    if "--check" in arguments or (arguments[:2] == ["-m", "json.tool"] and len(operands) == 2):
         return []
     if program in ("cp", "rsync") and not any(w.startswith(("-t", "--t")) for w in arguments):
-        into = "".join(operands[-1:])
-        return [into, *(os.path.join(into, os.path.basename(each)) for each in operands[:-1])]
+        return _written_into(operands)
+    if program == "mv" and len(operands) == len(arguments):
+        return operands[:-1] + _written_into(operands)
     return arguments
+
+
+def _written_into(operands: list[str]) -> list[str]:
+    """By a copy or a move. A folder that only receives plainly named files is not changed whole."""
+    into, sources = "".join(operands[-1:]), operands[:-1]
+    receives = into.endswith("/") and all(map(_PLAIN_FILE.fullmatch, sources))
+    return [into] * (not receives) + [os.path.join(into, os.path.basename(s)) for s in sources]
+
+
+def _without_exclusions(arguments: list[str]) -> list[str]:
+    kept = []
+    for place, word in enumerate(arguments):
+        before, after = arguments[max(place - 2, 0) : place], arguments[place + 1 : place + 2]
+        option = _LEAVES_OUT.match("".join(before[-1:]))
+        is_negated = before[:1] in (["-not"], ["!"]) and before[1:] in (["-path"], ["-name"])
+        is_value = (option and not option[1]) or is_negated or after == ["-prune"]
+        if not (is_value or _LEAVES_OUT.match(word)):
+            kept.append(word)
+    return kept
+
+
+def _keeps_the_work_tree(arguments: list[str]) -> bool:
+    """Of git."""
+    pairs = zip(["", *arguments], arguments, strict=False)
+    action = next((w for before, w in pairs if w[:1] != "-" and before not in ("-C", "-c")), "")
+    options = {word for word in arguments if word.startswith("-")} - {"--", "-C", "-c", "-q"}
+    return action in _GIT_READS or (action, *options) in (("reset",), ("restore", "--staged"))
 
 
 def _changes_unseen_files(words: list[str]) -> bool:

@@ -23,6 +23,7 @@ _HARMLESS_WITH = {
     "reconcile": "--check",
     "sync": "--check",
     "init": "--dry-run",
+    "trust": "--dry-run",
     "uninstall": "--dry-run",
 }
 _VALUED_FLAGS = ("--project", "--home", "--at")
@@ -38,7 +39,9 @@ _PROGRAM = re.compile(
 _ASSIGNED = re.compile(r"=\S{0,300}(?: \S{0,300})?rulewheel")
 _INSTALLED = re.compile(r"(?i)^[^/\\]*$|(?:bin|scripts|tools)[/\\][^/\\]*$")
 _NAMES_A_PACKAGE = frozenset("install add show upgrade download uninstall remove".split())
-_TAKES_A_NAME = frozenset("--from --with --spec --name --package -k -n -p import from".split())
+_TAKES_A_NAME = frozenset(
+    "--from --with --spec --name --package --title --label -k -n -p import from".split()
+)
 
 
 def decisions_of(words: list[str], script: str) -> Iterator[str]:
