@@ -73,6 +73,14 @@ def test_a_rewrite_never_dodges_the_persons_own_settings(agent, tmp_path, file, 
     assert "pnpm" not in str([agent.runs(command) for command in commands])
 
 
+@pytest.mark.parametrize("command", ["npm run submit", "npm test && rmdir out", "npm rm zod"])
+def test_a_denied_program_is_not_seen_in_an_argument_or_a_longer_name(agent, cli, command):
+    cli.write({".claude/settings.json": '{"permissions": {"deny": ["Bash(rm:*)", "Bash(su *)"]}}'})
+    agent.follows(command_rule(graduated=True))
+
+    assert agent.runs(command).input == {"command": f"p{command}"}
+
+
 def test_a_person_who_is_asked_about_every_command_still_has_the_rule_told(agent, cli):
     cli.write({".claude/settings.json": '{"permissions": {"ask": ["Bash"]}}'})
     agent.follows(command_rule())

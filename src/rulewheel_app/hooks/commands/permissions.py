@@ -1,7 +1,6 @@
 """Whether the person's own settings deny a command, or ask about it.
 
-A rewrite would take the command out of their reach, or put another one in it. Patterns are read
-generously: a match too many only holds a rewrite back.
+A rewrite would take the command out of their reach, or put another one in it.
 """
 
 from __future__ import annotations
@@ -9,6 +8,8 @@ from __future__ import annotations
 import json
 import os
 import re
+from functools import lru_cache
+from itertools import accumulate, pairwise
 
 from rulewheel.errors import BadInputError
 from rulewheel_app.hooks.storage import files_in, read_bytes
@@ -37,6 +38,7 @@ _GEMINI_MANAGED = (
 
 
 _NOTHING = "(?!)"
+_WORD_END = r"(?!(?<=\w)\w)"
 
 
 class Permissions:
@@ -74,8 +76,27 @@ class Permissions:
         return self._matches("ask", script)
 
     def _matches(self, kind: str, script: str) -> bool:
-        plain = " ".join(script.replace('"', "").replace("'", "").split())
-        return any(pattern.search(plain) for pattern in self._patterns[kind])
+        if not (patterns := self._patterns[kind]):
+            return False
+        plain, starts = _with_starts(script)
+        return any(pattern.match(plain, start) for pattern in patterns for start in starts)
+
+
+@lru_cache(maxsize=8)
+def _with_starts(script: str) -> tuple[str, list[int]]:
+    """Unquoted, and where its commands start: agents look in lists, and behind wrappers."""
+    from rulewheel.rewriting.wrappers import heads_of
+    from rulewheel.syntax.shell import parse_script
+
+    cuts = {0, len(script)}
+    for words in parse_script(script).commands:
+        cuts.update(words[head.place].start for head in heads_of([word.text for word in words]))
+    pieces = [_plain(script[start:end]) for start, end in pairwise(sorted(cuts))]
+    return " ".join(pieces), [0, *accumulate(len(piece) + 1 for piece in pieces[:-1])]
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.replace('"', "").replace("'", "").split())
 
 
 def _commands(script: str) -> set[str]:
@@ -143,7 +164,7 @@ def _codex(folders: list[str]) -> Iterator[Restriction]:
             if isinstance(call, ast.Call) and getattr(call.func, "id", "") == "prefix_rule":
                 given = {each.arg: ast.literal_eval(each.value) for each in call.keywords}
                 choices = ("|".join(map(re.escape, _listed(w))) for w in given.get("pattern", ()))
-                pattern = r"(?<![\w-])" + " ".join(f"(?:{choice})" for choice in choices)
+                pattern = " ".join(f"(?:{choice})" for choice in choices) + _WORD_END
                 if given.get("decision", "allow") != "allow":
                     yield "ask" if given["decision"] == "prompt" else "deny", pattern
 
@@ -191,9 +212,9 @@ def _patterns(
 
 
 def _pattern(glob: str) -> str:
-    """It may start at any word: agents look inside lists, and behind variables and wrappers."""
-    plain = " ".join(glob.replace(":*", " *").replace('"', "").replace("'", "").split())
-    return r"(?<![\w-])" + ".*".join(re.escape(piece.strip()) for piece in plain.split("*"))
+    """`rm *` is about `rm` alone, and `rm*` about `rmdir` too."""
+    pieces = f"{_plain(glob.replace(':*', ' *'))} ".split("*")
+    return ".*".join(re.escape(p.strip()) + _WORD_END * p.endswith(" ") for p in pieces)
 
 
 def _settings(file: str) -> Json:
