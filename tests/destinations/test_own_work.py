@@ -55,6 +55,17 @@ def test_only_a_sync_that_is_asked_for_overwrites_a_change(mine, change, said, r
     mine.add(PROCESS)
 
 
+def test_a_formatters_bullets_and_quotes_hold_no_approval_back(mine):
+    mine.cli.ok("init", "--agent", "codex", "--no-backfill")
+    mine.add(*NO_PRINT)
+    replacing("AGENTS.md", "\n- ", "\n* ")(mine)
+    replacing(".rulewheel/ast-grep/rules/rulewheel.yml", "'", '"')(mine)
+
+    mine.add(*NO_EVAL)
+
+    assert "AGENTS.md" in mine.holding("Do not evaluate")
+
+
 def test_retiring_a_reverted_rule_settles_it(mine):
     mine.add(*NO_EVAL)
     mine.commit()

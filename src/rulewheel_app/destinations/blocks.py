@@ -11,6 +11,7 @@ from rulewheel_app.checkout import BUNDLE_FILE
 T = TypeVar("T")
 _STAMP = "<!-- Written by `rulewheel sync` at position {}. It overwrites any change here. -->"
 _ANY_STAMP = re.compile(r"\d+".join(map(re.escape, _STAMP.split("{}"))))
+_BULLET = re.compile(r"^[*+] ")
 # Of a budget: the markers, the stamp and the note of what was left out.
 _FRAME_BYTES = 250
 
@@ -36,11 +37,13 @@ def with_block(path: str, text: str, body: str | None, position: int) -> str:
 
 
 def block_lines(path: str, text: str) -> list[str]:
-    """What a sync answers for in a file, whatever its spacing and however a merge ordered it."""
+    """What a sync answers for in a file, however a formatter spelled or a merge ordered it."""
     if path.lower().endswith(PROSE_SUFFIXES):
         span = _span(path, text)
         text = text[span[0] + len(BEGIN) : span[1] - len(END)] if span else ""
-    lines = (" ".join(line.split()) for line in text.splitlines())
+    else:
+        text = text.replace('"', "'")
+    lines = (_BULLET.sub("- ", " ".join(line.split())) for line in text.splitlines())
     return sorted(line for line in lines if line and not line.startswith(STAMP_START))
 
 
