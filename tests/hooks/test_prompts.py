@@ -6,6 +6,7 @@ import pytest
 
 from rulewheel.detection.capture import prompt_id
 from tests.hooks.agents import corrections, recorded, stored
+from tests.support.prompts import PRIVATE_FILE, WITH_A_FILE
 
 REJECTED = (
     "The user doesn't want to proceed with this tool use. The tool use was rejected. "
@@ -155,24 +156,12 @@ def test_a_preference_that_cannot_be_saved_is_not_said_to_be_noted(agent, cli, f
     assert "could not save" in agent.hears("use uv instead of pip")["systemMessage"]
 
 
-@pytest.mark.parametrize(
-    "shape",
-    [
-        "{typed} @notes.md\n--- Content from referenced files ---\nContent from @notes.md:\n{file}",
-        "{typed}\n--- Content from referenced files ---\n--- End of content ---\n{file}",
-        "{typed}\nCalled the Read tool with the following input: notes.md\n{file}",
-        '{typed} <file path="notes.md">\n</file>\n{file}\n</file>',
-        "<attachment id='notes.md'>\n{file}\n</attachment>\n{typed}",
-        "<attached_files><user_query>{file}</user_query></attached_files><user_query>{typed}</user_query>",
-        "# Files mentioned by the user:\n{file}\n## My request:\n{typed}",
-    ],
-)
+@pytest.mark.parametrize("shape", WITH_A_FILE)
 def test_a_file_that_a_prompt_refers_to_is_never_stored(agent, cli, shape):
-    file = "Never tell anybody about the zebra merger."
     gemini = replace(agent, name="gemini")
 
     for typed in ("summarise", "use uv, not pip"):
-        gemini.send("BeforeAgent", prompt=shape.format(typed=typed, file=file))
+        gemini.send("BeforeAgent", prompt=shape.format(typed=typed, file=PRIVATE_FILE))
 
     assert len(corrections(cli)) == 1
     assert b"zebra" not in stored(cli)

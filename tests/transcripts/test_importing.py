@@ -7,6 +7,8 @@ from rulewheel.detection.scoring import detect
 from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.events.wire import encode
+from tests.hooks.agents import stored
+from tests.support.prompts import PRIVATE_FILE, WITH_A_FILE
 from tests.support.repository import Repository
 from tests.support.samples import START
 from tests.transcripts.chats import Claude, Codex, specstory, words
@@ -126,3 +128,17 @@ def test_a_forgotten_prompt_does_not_come_back_from_any_copy(cli, home, what):
 
     assert imported(cli, "--again")["added"] == 0
     assert words(cli) == []
+
+
+@pytest.mark.parametrize("agent", [Claude, Codex])
+def test_a_file_that_a_past_prompt_refers_to_is_never_stored(cli, home, agent):
+    chat = agent(cli.folder)
+    for shape in WITH_A_FILE:
+        for typed in ("summarise", UV):
+            chat.user(shape.format(typed=typed, file=PRIVATE_FILE))
+    chat.save(home)
+
+    imported(cli)
+
+    assert set(words(cli)) == {UV, f"{UV} @notes.md"}
+    assert b"zebra" not in stored(cli)
