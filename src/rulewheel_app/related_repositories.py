@@ -8,8 +8,8 @@ from typing import Any
 
 from rulewheel.errors import RulewheelError
 from rulewheel.ids import content_id
-from rulewheel_app.checkout import Checkout
-from rulewheel_app.git import run_git
+from rulewheel_app.checkout import Checkout, carries_rules
+from rulewheel_app.git import resolve_commit, run_git
 
 Traits = dict[str, Any]
 _COMMITS_BACK = 1000
@@ -37,7 +37,7 @@ def family_of(
     checkout: Checkout, project: str, traits: Traits, before: Traits, others: Sequence[Traits]
 ) -> str:
     """Empty for the repositories that had the project first. `before` is this one, as last seen."""
-    if id_from_place(checkout) == project:
+    if id_from_place(checkout) == project or _is_named_here(checkout):
         return ""
     is_same = before and (_is_blank(before) or _are_related(traits, before | {"place": ""}))
     kept = [before] if is_same else []
@@ -49,6 +49,22 @@ def family_of(
     if not first or all(map(_is_blank, [traits, *first])):  # then there is nothing to tell them by
         return ""
     return content_id(project, traits)
+
+
+def is_written_here(file: Path) -> bool:
+    """No clone brings a file that git does not track. An archive may, but it has no history."""
+    try:
+        has_history = resolve_commit(file.parent, "HEAD") is not None
+        tracked = run_git(file.parent, "ls-files", "-z").lower().split(b"\0")
+        return has_history and file.name.encode() not in tracked
+    except RulewheelError:
+        return False
+
+
+def _is_named_here(checkout: Checkout) -> bool:
+    """By the person, in a file of their own. One that lies beside an id may be a copy's."""
+    file = Path(checkout.top, "rulewheel.yaml")
+    return file.is_file() and not carries_rules(checkout.top) and is_written_here(file)
 
 
 def _current(other: Traits) -> Traits:

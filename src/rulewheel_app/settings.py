@@ -20,7 +20,7 @@ from rulewheel.standing import Bar
 from rulewheel.values import Moment, Name, explain
 from rulewheel_app.checkout import Checkout
 from rulewheel_app.destinations.settings import DestinationSettings
-from rulewheel_app.hooks.project_homes import home_for
+from rulewheel_app.hooks.project_homes import home_for, note_name
 from rulewheel_app.hooks.settings import HookSettings
 from rulewheel_app.importers.github.settings import GitHubSettings
 from rulewheel_app.settings_file import name_of, read_mapping
@@ -192,13 +192,18 @@ def load_trusted_settings(
         trusted = {name: value for name, value in written.items() if name not in left_out}
         off = {k: v for name in left_out for k, v in _OFF_WITHOUT.get(name, {}).items()}
         settings = _layered(given, trusted, file).model_copy(update=off)
-    is_named = "project" in given or os.environ.get("RULEWHEEL_PROJECT")
-    if (
-        not is_named
-        and (home := Path(home_for(str(settings.home), Checkout(folder)))) != settings.home
-    ):
-        settings = settings.model_copy(update={"home": home} | dict.fromkeys(SHARED_STORES))
+    if not ("project" in given or os.environ.get("RULEWHEEL_PROJECT")):
+        settings = _in_its_home(settings, Checkout(folder), file)
     return settings, left_out
+
+
+def _in_its_home(settings: Settings, checkout: Checkout, file: Path | None) -> Settings:
+    """For a project that only the repository's files name."""
+    if file is None or file.parent == Path(checkout.top):
+        note_name(str(settings.home), checkout, settings.project)
+    home = Path(home_for(str(settings.home), checkout, settings.project))
+    apart = {"home": home} | dict.fromkeys(SHARED_STORES)
+    return settings if home == settings.home else settings.model_copy(update=apart)
 
 
 def _layered(given: dict[str, Any], written: dict[str, Any], file: Path | None) -> Settings:

@@ -15,7 +15,7 @@ from rulewheel.meta.settings import MetaLoopSettings
 from rulewheel.standing import Bar
 from rulewheel_app.checkout import Checkout
 from rulewheel_app.destinations.settings import DestinationSettings
-from rulewheel_app.git import resolve_commit, run_git
+from rulewheel_app.git import run_git
 from rulewheel_app.hooks.place import trust_record
 from rulewheel_app.hooks.storage import read_json, write_json
 
@@ -50,16 +50,6 @@ def accept_settings(written: Mapping[str, object], folder: Path) -> None:
     record = read_json(file := trust_record(Checkout(folder)))
     digests = {_digest(name, value, folder) for name, value in written.items()}
     write_json(file, record | {"accepted": sorted(digests.union(record.get("accepted", ())))})
-
-
-def is_written_here(file: Path) -> bool:
-    """No clone brings a file that git does not track. An archive may, but it has no history."""
-    try:
-        has_history = resolve_commit(file.parent, "HEAD") is not None
-        tracked = run_git(file.parent, "ls-files", "-z").lower().split(b"\0")
-        return has_history and file.name.encode() not in tracked
-    except RulewheelError:
-        return False
 
 
 def is_as_committed(file: Path) -> bool:

@@ -1,6 +1,8 @@
 """A project's id travels with its files. Its journal is shared only with related repositories."""
 
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -57,3 +59,33 @@ def test_a_clone_and_a_moved_repository_share_the_project(original, tmp_path):
 
     moved = original.cli.within(original.top.rename(tmp_path / "moved"))
     assert len(moved.items("proposals", "--status", "approved")) == 2
+
+
+@pytest.mark.parametrize("own_id", [{}, {".rulewheel/project": "theirs\n"}])
+def test_a_committed_settings_file_joins_a_project_only_once_trusted(original, tmp_path, own_id):
+    project = original.bundle()["project"]
+    cli = original.cli.within(tmp_path / "theirs")
+    Repository(cli.folder).commit({"rulewheel.yaml": f"project: {project}\n"} | own_id)
+    agent = Agent(cli)
+
+    agent.hears("use uv instead of pip")
+    drain = [sys.executable, "-m", "rulewheel_app.spooling", str(cli.folder)]
+    subprocess.run(drain, env=cli.environment, check=True)
+    assert "Log, do" not in Agent(cli).writes("a.py", "print(1)\n").context
+    for command in ("init", "sync"):
+        cli.run(command)
+
+    assert cli.items("rules") == []
+    assert "Log, do" not in Agent(cli).writes("a.py", "print(1)\n").context
+    assert (len(cli.items("corrections")), original.cli.items("corrections")) == (1, [])
+    assert "Log, do" in Agent(original.cli).writes("a.py", "print(1)\n").context
+    assert f"project {project}" in cli.ok("trust").stdout
+    assert len(cli.items("rules")) == 1
+
+
+def test_a_settings_file_that_the_person_wrote_joins_its_project_at_once(original, tmp_path):
+    cli = original.cli.within(tmp_path / "second")
+    Repository(cli.folder).commit({"b.py": ""})
+    cli.write({"rulewheel.yaml": f"project: {original.bundle()['project']}\n"})
+
+    assert len(cli.items("rules")) == 1

@@ -112,8 +112,9 @@ def _offer_trust(session: Session, dry_run: bool) -> list[str]:
     """Settings that the person wrote here need no question. Returns those that were trusted."""
     from rulewheel_app.hooks import trust
     from rulewheel_app.installing.repository import top_to_set_up
+    from rulewheel_app.related_repositories import is_written_here
     from rulewheel_app.settings import FILE_NAME, written_settings
-    from rulewheel_app.settings_trust import accept_settings, is_written_here
+    from rulewheel_app.settings_trust import accept_settings
 
     top = top_to_set_up(Path.cwd(), session.settings)
     own = is_written_here(top / FILE_NAME)

@@ -82,7 +82,8 @@ class Session:
         )
         project = project_of(settings, folder)
         has_a_team = any(os.environ.get(f"RULEWHEEL_{name.upper()}") for name in SHARED_STORES)
-        if is_apart(settings.home) and (has_a_team or self._command in ("init", "sync")):
+        expects_sharing = has_a_team or settings.project or self._command in ("init", "sync")
+        if is_apart(settings.home) and expects_sharing:
             say(explain_apart(project))
         return Workspace(deployment, project, acting_for(actor_of(settings, folder)), folder)
 

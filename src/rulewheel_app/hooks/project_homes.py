@@ -1,8 +1,8 @@
 """The home of a checkout's project.
 
-A project's id is a file, so it is copied with a template, and a stranger can write it. A repository
-that has the id but is unrelated to those that had it first gets a home of its own, inside the usual
-one. There it is like a clone on another machine: it has its committed rules, and shares nothing.
+A file names the project, so the name is copied with a template, and a stranger can write it. A
+repository that is unrelated to those that had the name first gets a home of its own, inside the
+usual one. Like a clone on another machine, it has its committed rules and shares nothing.
 """
 
 from __future__ import annotations
@@ -28,11 +28,15 @@ if TYPE_CHECKING:
 _APART = "apart"
 
 
-def home_for(home: str, checkout: Checkout) -> str:
-    """Git is asked only the first time, and again when the repository's configuration changes."""
-    if not (project := id_carried_by(checkout.carrier)):
-        return home
+def home_for(home: str, checkout: Checkout, named: str | None = None) -> str:
+    """`named` is the project in rulewheel.yaml, if that was read.
+
+    Git is asked only the first time, and again when the repository's configuration changes.
+    """
     try:
+        named = named or read_json(_name_note(home, checkout)).get("project")
+        if not (project := named or id_carried_by(checkout.carrier)):
+            return home
         known = _read(file := _record(home, project, checkout))
         if not known or known["stamp"] != _stamp(checkout, known["commits"]):
             from rulewheel_app.related_repositories import family_of, traits_of
@@ -46,6 +50,13 @@ def home_for(home: str, checkout: Checkout) -> str:
     except OSError:  # whoever uses the home reports that
         return home
     return os.path.join(home, _APART, known["family"]) if known["family"] else home
+
+
+def note_name(home: str, checkout: Checkout, named: str | None) -> None:
+    """For the hook, which has no time to read rulewheel.yaml."""
+    with suppress(OSError):
+        if read_json(file := _name_note(home, checkout)).get("project") != named:
+            write_json(file, {"project": named})
 
 
 def is_apart(home: str | os.PathLike[str]) -> bool:
@@ -64,7 +75,6 @@ def join_project(home: str, checkout: Checkout, project: str) -> None:
     """The person has asked for this repository to share the project."""
     from rulewheel_app.related_repositories import traits_of
 
-    home = os.path.dirname(os.path.dirname(home)) if is_apart(home) else home
     traits = traits_of(checkout)
     joined = {"family": "", "stamp": _stamp(checkout, traits["commits"])}
     write_json(_record(home, project, checkout), traits | joined)
@@ -80,6 +90,10 @@ def _read(file: str) -> Json:
     """Empty if it is missing or damaged."""
     known = read_json(file)
     return known if known.keys() >= {"family", "stamp", "place", "commits", "remotes"} else {}
+
+
+def _name_note(home: str, checkout: Checkout) -> str:
+    return os.path.join(home, "repositories", "named", f"{checksum(checkout.top)}.json")
 
 
 def _record(home: str, project: str, checkout: Checkout) -> str:

@@ -1,6 +1,7 @@
 """A repository's files may be a stranger's. What they would run, send or rewrite needs trust."""
 
 import json
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,7 +14,7 @@ from rulewheel_app.committed import carrier_of, committed_project
 from rulewheel_app.destinations.bundle import Bundle, BundledRule
 from rulewheel_app.destinations.bundle_file import read_bundle
 from rulewheel_app.hooks.place import Place, machine_home, trust_record
-from rulewheel_app.hooks.project_homes import join_project
+from rulewheel_app.hooks.project_homes import home_for, is_apart, join_project
 from rulewheel_app.hooks.rule_files import RuleFiles
 from rulewheel_app.hooks.rules.bundles import approved_checks
 from rulewheel_app.hooks.storage import read_json
@@ -29,9 +30,10 @@ def trust(folder: Path) -> list[str]:
     """Accept what the files say now. Returns the settings that were not trusted before."""
     before, rules = distrusted(folder), untrusted_rules(folder)
     accept_settings(written := written_settings(folder.resolve()), folder)
-    project = committed_project(folder)
-    if project and not written.keys().isdisjoint(("project", "home", *SHARED_STORES)):
-        join_project(machine_home(), Checkout(folder), project)  # sharing is what those ask for
+    if project := _project_to_share(written, folder):
+        named = None if os.environ.get("RULEWHEEL_HOME") else written.get("home")
+        for home in (machine_home(), *([named] if isinstance(named, str) else ())):
+            join_project(home, Checkout(folder), project)
     trust_rewrites(trust_record(Checkout(folder)), _checks(rules))
     return before
 
@@ -74,11 +76,23 @@ def awaiting_trust(folder: Path) -> list[str]:
     ):
         names.append("destinations")
     lines = [_setting(name, written[name]) for name in names]
+    project = _project_to_share(written, folder)
+    if project and is_apart(home_for(machine_home(), Checkout(folder), project)):
+        lines.append(f"project {project}: shares its rules and corrections with this repository")
     return lines + [
         f"rule {rule.id[:SHORT_ID]}: {change}"
         for rule in untrusted_rules(folder)
         for change in _changes(rule)
     ]
+
+
+def _project_to_share(written: dict[str, Any], folder: Path) -> str | None:
+    """Naming a project, or where it is kept, asks to share it."""
+    if named := written.get("project"):
+        return str(named)
+    return (
+        None if written.keys().isdisjoint(("home", *SHARED_STORES)) else committed_project(folder)
+    )
 
 
 def _setting(name: str, value: object) -> str:

@@ -21,7 +21,7 @@ from rulewheel_app.destinations.paths import followed, real_inside
 from rulewheel_app.destinations.planning import planned_edits
 from rulewheel_app.destinations.writing import FileEdit, write_together
 from rulewheel_app.hooks.homes import hook_home
-from rulewheel_app.hooks.project_homes import join_project
+from rulewheel_app.hooks.project_homes import is_apart, join_project
 from rulewheel_app.hooks.rule_files import kept_bundle
 from rulewheel_app.hooks.storage import read_bytes
 from rulewheel_app.identity import own_project
@@ -176,7 +176,8 @@ def _sync(
                 if edits or stage.exists():
                     write_together(edits, stage)
                 by_hand.note_done(edits, bundle)
-            if not check and any(edit.path == PROJECT_FILE for edit in edits):
+            gave_the_id = not check and any(edit.path == PROJECT_FILE for edit in edits)
+            if gave_the_id and not is_apart(settings.home):
                 join_project(str(settings.home), Checkout(top), bundle.project)
     except Timeout as error:
         raise OutageError(f"another sync of {top} has not finished") from error

@@ -8,6 +8,7 @@ from rulewheel_app.committed import project_in
 from rulewheel_app.destinations.bundle import Bundle
 from rulewheel_app.hooks.place import SYNC_DECLINED, Place
 from rulewheel_app.hooks.preferences import clock
+from rulewheel_app.hooks.project_homes import is_apart
 from rulewheel_app.hooks.rule_files import note_project
 from rulewheel_app.hooks.storage import remove, write_bytes
 from rulewheel_app.hooks.trust import is_trusted, require_trusted
@@ -39,8 +40,10 @@ def drain(place: Place, catch_up: bool) -> None:
         require_trusted(top)
         settings = load_settings(top)
         project = project_of(settings, top)
-        note_project(place, project, settings.project)
         reader = Reader(place, project, actor_of(settings, top))
+        if is_apart(settings.home):  # the hook may not have known what rulewheel.yaml names
+            place = Place(str(settings.home), place.checkout, place.project)
+        note_project(place, project, settings.project)
         journal: Journal
         if settings.server_url:
             from rulewheel_app.spooling.server import TeamServer
