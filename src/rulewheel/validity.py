@@ -14,6 +14,7 @@ from rulewheel.errors import BadInputError
 from rulewheel.learning.synthesis.backtesting import example_cases, lingering
 from rulewheel.learning.synthesis.patterns import SURROUNDINGS
 from rulewheel.publishing.masking import MASK
+from rulewheel.redaction import REDACTED
 from rulewheel.rules import RuleContent
 from rulewheel.syntax.source import Source
 
@@ -54,6 +55,11 @@ def with_changes(old: RuleContent, changes: Mapping[str, object]) -> RuleContent
         new = new.model_copy(update={"scope": _scope(old.scope, new.scope)})
     validate_content(new)
     if new.check != old.check:
+        if REDACTED in repr(new.check) and REDACTED not in repr(old.check):
+            raise BadInputError(
+                "the check holds what looks like a secret, and a rule is public. "
+                "Write a wildcard such as $VALUE in its place"
+            )
         for rule in _syntax_rules(new.check):
             if rule not in _syntax_rules(old.check):
                 require_sound(rule, has_examples=bool(new.examples))

@@ -84,6 +84,7 @@ BAD_CHECKS = [
     (["--pattern", "datetime.utcnow("], "not whole python code"),
     (["--pattern", "datetime.utcnow()", "--fix", "datetime.now($TZ)"], "$TZ"),
     (["--pattern", "datetime.today()"], "misses its own example"),
+    (["--pattern", 'connect(password="changeme")'], "looks like a secret"),
     (["--pattern", "$A"], "names nothing in particular"),
     (["--pattern", "$F($$$ARGS)"], "names nothing in particular"),
 ]

@@ -58,6 +58,8 @@ def test_a_swap_that_is_known_to_do_the_same_is_made(pair, command, expected) ->
         ("npm test>bun test", "npm test -- -u", None),
         ("npx>pnpm dlx", "npx tsc", None),
         ("make>just", "make -j8", None),
+        ("yarn>npm", "yarn run tsc", None),
+        ("python>uv", "python", None),
         ("make>just", "make build", None),
         ("pip>uv pip", "pip install --user httpx", None),
         ("pip>uv pip", "pip download httpx", None),

@@ -37,6 +37,9 @@ _SHARED_OPTIONS = {
 }
 # These hand all that follows to the program or script that they are given, if it ends so.
 _RUNNERS = {("npx", "bunx"): "", ("python", "uv run"): ".py", ("ts-node", "tsx"): ".ts"}
+# Alone, these only print their help.
+_NEED_A_VERB = {(tool,) for tool in ("uv", "poetry", "pdm", "pipenv", "hatch", "ruff")}
+_USUAL_SCRIPTS = ("test", "start", "build", "dev", "lint", "format", "typecheck")
 _EXPANDS = re.compile(r"[$`]")
 _LITERAL = re.compile(r"""["']?\w[\w -]*["']?""")
 
@@ -57,7 +60,7 @@ def swap_for(old: Words, new: Words, arguments: Words) -> Swap:
     if old[0] != new[0] and old[0] in MANAGERS and new[0] in MANAGERS:
         return _between_managers(old, new, arguments)
     if not arguments:  # the rule spells out this very command
-        return Swap(new)
+        return Swap(() if len(old) == 1 and new in _NEED_A_VERB else new)
     if arguments == ("--version",) and len(old) == len(new) == 1:
         return Swap(new)
     if (_name(old[0]), new) == ("pip", ("uv",)) and len(old) == 1:
@@ -75,6 +78,10 @@ def _between_managers(old: Words, new: Words, arguments: Words) -> Swap:
     # An expansion may hold options. Those of a script are passed on, whatever they are.
     own = arguments[: arguments.index("--")] if "--" in arguments else arguments
     if any(map(_EXPANDS.search, own)) or not (meaning := meaning_of(old + arguments)):
+        return Swap()
+    # Yarn and Bun also run a package's programs that way, and the others only its scripts.
+    is_script = meaning[0] != "run" or meaning[2][0] in _USUAL_SCRIPTS or ":" in meaning[2][0]
+    if old[0] in ("yarn", "bun") and new[0] in ("npm", "pnpm") and not is_script:
         return Swap()
     if meaning_of(new + arguments) == meaning:
         return Swap(new)
