@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
 
 from rulewheel.clusters import Thresholds
 from rulewheel.errors import RulewheelError, WrongCallError
@@ -207,19 +207,8 @@ def _in_its_home(settings: Settings, checkout: Checkout, file: Path | None) -> S
 
 
 def _layered(given: dict[str, Any], written: dict[str, Any], file: Path | None) -> Settings:
-    class Layered(Settings):
-        @classmethod
-        def settings_customise_sources(  # type: ignore[override]
-            cls,
-            _: object,
-            init_settings: Any,
-            env_settings: PydanticBaseSettingsSource,
-            **__: object,
-        ) -> tuple[Any, ...]:
-            return init_settings, env_settings, lambda: written
-
     try:
-        return Layered(**given)
+        return Settings(**written | EnvSettingsSource(Settings)() | given)
     except ValidationError as error:
         places = f"RULEWHEEL_* variables or {file}" if file else "RULEWHEEL_* variables"
         raise WrongCallError(f"a setting is wrong, in flags, {places}: {explain(error)}") from error

@@ -14,6 +14,8 @@ from tests.hard_input.seeded import seeded
 from tests.hard_input.test_reading_properties import VALUES
 
 PROSE = st.lists(st.sampled_from(["# Notes", "\n", "\n", " ", "```", f"`{BEGIN}`"])).map("".join)
+# After a fence that is left open, the markers would be the person's code.
+CLOSED_PROSE = PROSE.map(lambda text: text.replace("```", "\n```\na\n```\n"))
 TOML = [
     "",
     "# [mcp_servers.rulewheel]",
@@ -34,7 +36,7 @@ def test_taking_the_block_out_undoes_putting_it_in(text: str) -> None:
 
 
 @seeded
-@given(PROSE, PROSE)
+@given(CLOSED_PROSE, PROSE)
 def test_a_new_body_changes_nothing_around_the_block(above: str, below: str) -> None:
     old, new = (f"{above}\n{with_block('f', '', body, 1)}{below}" for body in ("- one", "- two"))
     assert with_block("f", old, "- two", 1) == new

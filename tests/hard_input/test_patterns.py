@@ -10,6 +10,7 @@ from pathspec import GitIgnoreSpec
 
 from rulewheel.checks.scope import in_scope
 from rulewheel.checks.stars import without_backtracking
+from rulewheel.checks.written_scope import as_meant
 from tests.hard_input.seeded import seeded
 from tests.support.cli import Cli
 
@@ -55,6 +56,7 @@ PARTS = st.sampled_from(
 @given(st.lists(PARTS, min_size=1, max_size=9).map("".join), st.data())
 def test_a_glob_matches_what_it_would_with_backtracking(glob: str, data) -> None:
     plain = GitIgnoreSpec.from_lines([glob])
+    meant = GitIgnoreSpec.from_lines(as_meant([glob]))
     regexes = [pattern.regex for pattern in plain.patterns if pattern.regex]
     paths = st.text("ab.*[(/", min_size=1, max_size=8)
     for regex in regexes:
@@ -62,4 +64,4 @@ def test_a_glob_matches_what_it_would_with_backtracking(glob: str, data) -> None
         assert bool(re.search(without_backtracking(regex.pattern), path)) == bool(
             regex.search(path)
         )
-        assert in_scope((glob,), path) == plain.match_file(path)
+        assert in_scope((glob,), path) == meant.match_file(path)

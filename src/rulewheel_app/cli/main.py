@@ -4,6 +4,8 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -107,10 +109,16 @@ def start(
     context.call_on_close(session.close)
 
 
+@cache
+def _command() -> Callable[..., object]:
+    """Building it takes longer than most commands, and the demo runs many."""
+    return typer.main.get_command(app)
+
+
 def run(arguments: list[str]) -> int:
     """The exit code: 1 for a refusal or a blocking finding, 2 for a wrong call."""
     try:
-        app(arguments, prog_name="rulewheel")
+        _command()(arguments, prog_name="rulewheel")
     except SystemExit as ended:
         return int(ended.code or 0)
     except RulewheelError as error:
