@@ -18,11 +18,16 @@ def test_a_finding_in_shadow_is_reported_and_exits_0(cli: Cli) -> None:
 def test_pending_proposals_are_tried_on_request_and_nothing_is_recorded(cli: Cli) -> None:
     cli.ingest(utcnows())
     cli.write({"new.py": MISTAKE})
-    journal = cli.ok("export").stdout
+
+    def journal() -> list[str]:
+        """A cluster's daily job may run at any moment."""
+        return [line for line in cli.ok("export").stdout.splitlines() if "job.ran" not in line]
+
+    before = journal()
     assert cli.findings("new.py") == []
     (finding,) = cli.findings("new.py", "--pending")
     assert (finding["rule_id"], finding["proposal_id"]) == (None, cli.only("proposals")["id"])
-    assert cli.ok("export").stdout == journal
+    assert journal() == before
 
 
 def test_diff_and_staged_report_only_what_is_new(cli: Cli, repository: Repository) -> None:

@@ -71,7 +71,7 @@ def test_any_bytes_decode_to_text_that_can_be_stored(data: bytes) -> None:
     [
         ("cp1251", "всегда используй uv вместо pip"),
         ("shift_jis", "pipではなくuvを使ってください"),
-        ("gbk", "请使用uv而不是pip"),
+        ("gbk", "以后安装依赖的时候，请使用uv而不是pip"),
     ],
 )
 def test_a_row_in_another_legacy_encoding_is_damage_and_not_garbled(encoding, words) -> None:
