@@ -20,11 +20,11 @@ from pathlib import Path
 import yaml
 
 from rulewheel.checks.kinds import CodeCheck, SyntaxRule
-from rulewheel.rules import RuleContent
-from rulewheel_app.services.reviewing import Review
+from rulewheel.domain.rules import RuleContent
+from rulewheel_app.config.settings import Settings
+from rulewheel_app.deployment.deployment import Deployment
+from rulewheel_app.services.review.decide_proposal import Review
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_app.settings import Settings
-from rulewheel_app.wiring import Deployment
 from tests.support.cli import Cli
 
 PROJECT = "benchmark"

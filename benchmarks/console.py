@@ -14,8 +14,8 @@ import structlog
 
 from benchmarks import projects
 from benchmarks.measuring import copy_of, cost_of, print_head, print_row
-from rulewheel.proposals import Status
-from tests.http.api import in_thread
+from rulewheel.domain.proposals import Status
+from tests.app.http.api import in_thread
 
 RUNS = 5
 # The rule, the proposal and the correction are those with the most behind them.

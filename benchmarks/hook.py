@@ -20,7 +20,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from benchmarks.check import rule_files
-from tests.hooks.agents import HOOK, Agent, Answer, guidance, rule
+from tests.app.hooks.agents import HOOK, Agent, Answer, guidance, rule
 from tests.support.cli import Cli
 from tests.support.repository import Repository
 

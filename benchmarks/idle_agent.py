@@ -10,9 +10,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from rulewheel.broker import Broker
 from rulewheel.events.envelope import Topic
-from rulewheel_streams.agents import agent_app, calm_the_collector
+from rulewheel.kafka.broker import Broker
+from rulewheel_streams.runners.faust_agents import agent_app, calm_the_collector
 
 
 async def main(servers, namespace, total):

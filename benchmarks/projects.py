@@ -8,14 +8,14 @@ from datetime import timedelta
 
 from benchmarks.measuring import Cost, cost_of, fresh_copy
 from benchmarks.workload import CORRECTIONS_TO_A_LESSON, START, WINDOW, corrections
-from rulewheel.decisions.review import decide_command
+from rulewheel.decisions.proposal_commands import decide_command
+from rulewheel.domain.judgements import Audience
+from rulewheel.domain.proposals import Status
 from rulewheel.events import verdicts as v
 from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import ApproveProposal
-from rulewheel.judgements import Audience
-from rulewheel.proposals import Status
-from rulewheel_app.settings import Settings
-from rulewheel_app.wiring import Deployment
+from rulewheel_app.config.settings import Settings
+from rulewheel_app.deployment.deployment import Deployment
 from tests.support.cli import Cli
 from tests.support.samples import lines
 

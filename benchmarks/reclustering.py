@@ -9,7 +9,7 @@ import numpy as np
 from sqlalchemy import select
 
 from benchmarks import projects
-from rulewheel.edits import Edit
+from rulewheel.domain.edits import Edit
 from rulewheel_projections.sql.schema import edits
 
 DIMENSIONS = 384  # as many as MiniLM's

@@ -19,7 +19,7 @@ import warnings
 from pathlib import Path
 from re import _parser as regex_parser
 
-from rulewheel.redaction import REDACTED, redact
+from rulewheel.text.redaction import REDACTED, redact
 from tests.support.passwords import PLACES, passwords, shows
 
 PASSWORDS, SAMPLES = 2000, 20

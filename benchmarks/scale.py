@@ -15,9 +15,9 @@ from benchmarks import check, projects
 from benchmarks.commits import write_history
 from benchmarks.measuring import copy_of, cost_of, fresh_copy, print_head, print_row
 from benchmarks.reclustering import recluster, vectors_of
-from rulewheel_app.importers.files.reader import read_rows
-from rulewheel_app.services.capturing import Capture
+from rulewheel_app.services.capture.capture_rows import Capture
 from rulewheel_app.services.workspace import Workspace
+from rulewheel_app.sources.files.reader import read_rows
 from tests.support.samples import lines
 
 ADDED, WARM_UP = 500, 30

@@ -17,7 +17,7 @@ import psycopg
 
 from rulewheel.events.envelope import Event
 from rulewheel.events.verdicts import Flagged, Verdict, VerdictsRecorded
-from rulewheel.producer import Message, Producer
+from rulewheel.kafka.producer import Message, Producer
 from tests.support import samples
 from tests.support.cluster import cluster, eventually
 from tests.support.pipeline import captured

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.cli import Cli
 from tests.support.pipeline import Opener, Pipeline, pipelines
 
 
@@ -15,3 +16,9 @@ def open_pipeline(tmp_path: Path) -> Iterator[Opener]:
 @pytest.fixture
 def pipeline(open_pipeline: Opener) -> Pipeline:
     return open_pipeline()
+
+
+@pytest.fixture
+def cli(tmp_path: Path) -> Cli:
+    """Embedded, in an empty folder."""
+    return Cli(tmp_path / "home", tmp_path / "work")

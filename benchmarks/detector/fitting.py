@@ -10,12 +10,12 @@ from scipy.sparse import csr_matrix
 from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 
-from rulewheel.detection.model import Model
-from rulewheel.detection.scoring import THRESHOLD, detect
-from rulewheel.detection.signals import BUCKETS, Reading, bucket_of, read
-from rulewheel.detection.speech_acts import OBJECTING, OTHERWISE
-from rulewheel.detection.typed import typed_text
-from rulewheel.detection.words import sentences
+from rulewheel.language.detector.model import Model
+from rulewheel.language.detector.score import THRESHOLD, detect
+from rulewheel.language.detector.signals import BUCKETS, Reading, bucket_of, read
+from rulewheel.language.detector.speech_acts import OBJECTING, OTHERWISE
+from rulewheel.language.typed_text import typed_text
+from rulewheel.language.words import sentences
 
 WRITTEN = "written"
 

@@ -6,12 +6,12 @@ Each paragraph of the examples says one thing in several ways.
 from itertools import combinations
 from pathlib import Path
 
-from rulewheel.clusters import Thresholds
-from rulewheel.corrections import Remark
-from rulewheel.learning.clustering.centroids import Centroid
+from rulewheel.domain.centroids import Centroid
+from rulewheel.domain.clusters import Thresholds
+from rulewheel.domain.corrections import Remark
+from rulewheel.domain.vectors import pack
 from rulewheel.learning.clustering.similarity import similarity
-from rulewheel.learning.clustering.vectors import pack
-from rulewheel.learning.speech import spoken_edit
+from rulewheel.learning.splitting.spoken_edits import spoken_edit
 from rulewheel_app.models.minilm import MiniLM
 
 

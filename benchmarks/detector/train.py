@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.detector.fitting import WRITTEN, Prompt, fit
-from rulewheel.detection import model as shipped
-from rulewheel.detection.scoring import detect
+from rulewheel.language.detector import model as shipped
+from rulewheel.language.detector.score import detect
 
 _EXAMPLES = Path(__file__).parent / "examples"
 

@@ -5,8 +5,8 @@ It is given Rulewheel's own splitting into edits, without which it finds next to
 
 import numpy as np
 
-from rulewheel.clusters import Thresholds
-from rulewheel.corrections import FileChange
+from rulewheel.domain.clusters import Thresholds
+from rulewheel.domain.corrections import FileChange
 from rulewheel.learning.splitting.edits import split
 from rulewheel_app.models.minilm import MiniLM
 

@@ -5,10 +5,10 @@ from collections import defaultdict
 from make_corpus import Edit, apply_edits
 from pydantic import TypeAdapter
 
-from rulewheel.checks.fixing import fix_for
-from rulewheel.checks.imports import with_imports
+from rulewheel.checks.find_hits import find_hits
+from rulewheel.checks.fixes.add_imports import with_imports
+from rulewheel.checks.fixes.make_fix import fix_for
 from rulewheel.checks.kinds import Check
-from rulewheel.checks.matching import find_hits
 from rulewheel.syntax.source import Source
 
 

@@ -9,13 +9,13 @@ from sqlalchemy import delete, insert, select, update
 from rulewheel.errors import BadInputError
 from rulewheel.events.decisions import Decided
 from rulewheel.events.envelope import Event, Payload, Topic
-from rulewheel.events.forgetting import REWRITTEN
+from rulewheel.events.forget import REWRITTEN
 from rulewheel.events.identity import key_of, sender_of
 from rulewheel.events.wire import decode
 from rulewheel_projections.sql.journal import is_sealed, seal_of
 from rulewheel_projections.sql.schema import journal
 from rulewheel_projections.sql.state.project import Project
-from rulewheel_projections.sql.store import Writer
+from rulewheel_projections.sql.store import ProjectWriter
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def merged(found: Iterable[Damage]) -> list[Damage]:
     return list(by_event.values())
 
 
-def put_back(writer: Writer, damage: Sequence[Damage]) -> None:
+def put_back(writer: ProjectWriter, damage: Sequence[Damage]) -> None:
     """The project must then be folded again."""
     writer.hold_verdicts()
     writer.journal.replace([one.original for one in damage if one.original])
@@ -93,7 +93,7 @@ def put_back(writer: Writer, damage: Sequence[Damage]) -> None:
         _put_steps_in_order(writer)
 
 
-def accept(writer: Writer, damage: Sequence[Damage]) -> None:
+def accept(writer: ProjectWriter, damage: Sequence[Damage]) -> None:
     """Seal changed rows as they are. One that is no event any more raises BadInputError."""
     for one in damage:
         its = journal.c.topic == one.topic, journal.c.event_id == one.key
@@ -105,7 +105,7 @@ def accept(writer: Writer, damage: Sequence[Damage]) -> None:
             )
 
 
-def _put_steps_in_order(writer: Writer) -> None:
+def _put_steps_in_order(writer: ProjectWriter) -> None:
     """Each step, after its cause, moves to the end in turn."""
     own = select(journal).filter_by(project=writer.name)
     steps = select(journal.c.position).filter_by(project=writer.name).where(journal.c.sequence > 0)

@@ -8,7 +8,7 @@ from typing import Protocol, Self
 from rulewheel_projections.search.documents import Kind
 from rulewheel_projections.sql.database import take_lock
 from rulewheel_projections.sql.followers import Follower
-from rulewheel_projections.sql.state.documents import Entry
+from rulewheel_projections.sql.state.documents import StampedDocument
 from rulewheel_projections.sql.state.project import Project
 from rulewheel_projections.sql.store import Store
 
@@ -36,7 +36,7 @@ class Projection(Protocol):
     def prepare(self, if_empty: Callable[[], None]) -> None:
         """Make its index or constraints. On an empty server, `if_empty` is called before that."""
 
-    def records(self, state: Project, entries: Sequence[Entry]) -> list[Record]:
+    def records(self, state: Project, entries: Sequence[StampedDocument]) -> list[Record]:
         """What the server should hold for each of these, none of which is gone."""
 
     def write(self, project: str, updates: Sequence[Update]) -> None:

@@ -15,14 +15,14 @@ from rulewheel_projections.sql.followers import Follower
 from rulewheel_projections.sql.journal import Journal
 from rulewheel_projections.sql.schema import STATE
 from rulewheel_projections.sql.state.project import Project
-from rulewheel_projections.sql.store import Store, Writer
+from rulewheel_projections.sql.store import ProjectWriter, Store
 
 _BATCH = 200
 _USUAL_KIB, _REFOLDING_KIB = 2000, 400_000
 Advance = Callable[[int], None]
 
 
-def refold(writer: Writer, advance: Advance = lambda _: None) -> int:
+def refold(writer: ProjectWriter, advance: Advance = lambda _: None) -> int:
     """Within the writer's transaction, so readers see the old state until the new one is whole."""
     writer.hold_verdicts()
     _cache(writer, _REFOLDING_KIB)
@@ -33,7 +33,7 @@ def refold(writer: Writer, advance: Advance = lambda _: None) -> int:
     return count
 
 
-def _cache(writer: Writer, kib: int) -> None:
+def _cache(writer: ProjectWriter, kib: int) -> None:
     """What SQLite cannot hold it spills to its log, where each page gets ever slower to find."""
     if writer.connection.dialect.name == "sqlite":
         writer.connection.exec_driver_sql(f"PRAGMA cache_size = -{kib}")

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from rulewheel.errors import RulewheelError
 from rulewheel.events.decisions import Decided
 from rulewheel.events.envelope import Event, Payload, Topic
-from rulewheel.events.forgetting import REWRITTEN, Tombstone
+from rulewheel.events.forget import REWRITTEN, Tombstone
 from rulewheel.events.identity import key_of
 from rulewheel_projections.rebuild import refold
 from rulewheel_projections.sql.queues import Queues
-from rulewheel_projections.sql.store import Store, Writer
+from rulewheel_projections.sql.store import ProjectWriter, Store
 
 
 @dataclass
@@ -76,7 +76,7 @@ class Restorer:
                     f"{project} follows from. The steps before it were restored."
                 )
 
-    def _apply(self, writer: Writer, held: _Held) -> None:
+    def _apply(self, writer: ProjectWriter, held: _Held) -> None:
         last = writer.steps.last()
         for sequence in sorted(held.steps):
             step = held.steps[sequence].data
@@ -95,7 +95,7 @@ def _key(event: Event[Payload]) -> tuple[str, Topic, str]:
     return event.project, event.data.TOPIC, key_of(event)
 
 
-def _has(writer: Writer, event: Event[Payload]) -> bool:
+def _has(writer: ProjectWriter, event: Event[Payload]) -> bool:
     return bool(writer.journal.known(event.data.TOPIC, [event.id]))
 
 

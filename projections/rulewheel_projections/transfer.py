@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from rulewheel.edits import Edit
+from rulewheel.domain.edits import Edit
 from rulewheel.errors import BadInputError
 from rulewheel.events.decisions import Decided, EditClustered
 from rulewheel.events.envelope import Event, Payload, Topic
-from rulewheel.events.forgetting import REWRITTEN, ForgetProject, Tombstone
+from rulewheel.events.forget import REWRITTEN, ForgetProject, Tombstone
 from rulewheel.events.identity import sender_of
-from rulewheel_projections.forgetting import forget_corrections, still_held
-from rulewheel_projections.sql.store import Writer
+from rulewheel_projections.forget import forget_corrections, still_held
+from rulewheel_projections.sql.store import ProjectWriter
 
 _VERDICTS_AT_ONCE = 500
 
@@ -27,7 +27,7 @@ class Imported:
 
 
 def import_events(
-    writer: Writer, events: Iterable[Event[Payload]], actor: str, now: datetime
+    writer: ProjectWriter, events: Iterable[Event[Payload]], actor: str, now: datetime
 ) -> Imported:
     """The steps follow the project's own, and keep their order. No model is called.
 
@@ -86,7 +86,7 @@ def import_events(
     return result
 
 
-def _one_side_forgot(writer: Writer, event: Event[Payload]) -> bool:
+def _one_side_forgot(writer: ProjectWriter, event: Event[Payload]) -> bool:
     if event.data.TOPIC is not Topic.CORRECTIONS:
         return False
     ours = writer.journal.find(Topic.CORRECTIONS, [event.id]).get(event.id)
@@ -97,7 +97,7 @@ def _one_side_forgot(writer: Writer, event: Event[Payload]) -> bool:
     return bool(writer.journal.forgotten(Topic.CORRECTIONS, [event.id]))
 
 
-def _require_cause(writer: Writer, step: Decided, cause: Event[Payload] | None) -> None:
+def _require_cause(writer: ProjectWriter, step: Decided, cause: Event[Payload] | None) -> None:
     assert step.cause is not None
     topic, id_ = step.cause.topic, step.cause.id
     if not writer.journal.known(topic, [id_]):

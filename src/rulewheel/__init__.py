@@ -5,22 +5,22 @@ The names below are the public ones. They load on first use, so that a hook pays
 
 TYPE_CHECKING = False  # importing `typing` would cost a hook milliseconds
 if TYPE_CHECKING:
-    from rulewheel.broker import Broker as Broker
-    from rulewheel.client import Client as Client
-    from rulewheel.corrections import DiffPair as DiffPair
-    from rulewheel.corrections import FileChange as FileChange
-    from rulewheel.corrections import Preference as Preference
-    from rulewheel.corrections import Remark as Remark
+    from rulewheel.domain.corrections import DiffPair as DiffPair
+    from rulewheel.domain.corrections import FileChange as FileChange
+    from rulewheel.domain.corrections import Preference as Preference
+    from rulewheel.domain.corrections import Remark as Remark
     from rulewheel.errors import BadInputError as BadInputError
     from rulewheel.errors import OutageError as OutageError
     from rulewheel.errors import RulewheelError as RulewheelError
     from rulewheel.events.verdicts import Flagged as Flagged
     from rulewheel.events.verdicts import Verdict as Verdict
+    from rulewheel.kafka.broker import Broker as Broker
+    from rulewheel.kafka.client import Client as Client
 
 _HOMES = {
-    "Broker": "broker",
-    "Client": "client",
-    **dict.fromkeys(("DiffPair", "FileChange", "Preference", "Remark"), "corrections"),
+    "Broker": "kafka.broker",
+    "Client": "kafka.client",
+    **dict.fromkeys(("DiffPair", "FileChange", "Preference", "Remark"), "domain.corrections"),
     **dict.fromkeys(("BadInputError", "OutageError", "RulewheelError"), "errors"),
     **dict.fromkeys(("Flagged", "Verdict"), "events.verdicts"),
 }

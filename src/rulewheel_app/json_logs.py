@@ -6,7 +6,7 @@ import sys
 import structlog
 from structlog.typing import EventDict
 
-from rulewheel.redaction import redact_record
+from rulewheel.text.redaction import redact_record
 
 
 def log_as_json() -> None:

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
 
-from rulewheel.clusters import Thresholds
-from rulewheel.dead_letters import DeadLetter
-from rulewheel.edits import Edit
-from rulewheel.learning.synthesis.trial import TryOut
+from rulewheel.domain.clusters import Thresholds
+from rulewheel.domain.edits import Edit
+from rulewheel.domain.model_ports import Embedder, WordingModel
+from rulewheel.events.dead_letter import DeadLetter
+from rulewheel.learning.synthesis.repository_hits import TryOut
+from rulewheel.measures.standing import Bar
 from rulewheel.meta.settings import MetaLoopSettings
-from rulewheel.models import Embedder, Writer
-from rulewheel.standing import Bar
 from rulewheel_projections.sql.store import Store
 
 # Told the stage, how much of it is done, and how much there is.
@@ -30,6 +30,6 @@ class Context:
     bar: Bar
     meta_loop: MetaLoopSettings
     embedder: Embedder | None = None
-    writer: Writer | None = None
+    writer: WordingModel | None = None
     gist: Callable[[Edit], str] = lambda edit: edit.gist  # what the embedder is given
     try_out: TryOut = lambda *_: None

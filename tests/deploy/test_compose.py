@@ -9,7 +9,7 @@ from typing import Any
 import pytest
 import yaml
 
-from rulewheel_app.settings import Settings
+from rulewheel_app.config.settings import Settings
 from tests.deploy.shipped import DEPLOY, ROOT, panels
 from tests.support.cli import Cli
 from tests.support.stack import variable

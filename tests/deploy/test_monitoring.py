@@ -18,7 +18,7 @@ import pytest
 from rulewheel import Client
 from rulewheel.events.verdicts import Flagged, Verdict
 from tests.deploy.shipped import ALERTS, alerts, panels, prometheus_program
-from tests.search.servers import closed_port
+from tests.projections.search.servers import closed_port
 from tests.support.cluster import Cluster, cluster, eventually
 from tests.support.samples import remark
 

@@ -9,8 +9,8 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from rulewheel_app.wiring import DATABASE_FILE
-from tests.hooks.agents import Agent
+from rulewheel_app.deployment.deployment import DATABASE_FILE
+from tests.app.hooks.agents import Agent
 from tests.releases.surface import surface
 from tests.support.cli import Cli
 from tests.support.repository import Repository

@@ -11,10 +11,10 @@ import rulewheel
 import rulewheel.meta
 from rulewheel.events.wire import PAYLOADS
 from rulewheel_app.cli.main import app
-from rulewheel_app.http.app import create_app
+from rulewheel_app.config.settings import Settings
+from rulewheel_app.deployment.deployment import Deployment
+from rulewheel_app.server.app import create_app
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_app.settings import Settings
-from rulewheel_app.wiring import Deployment
 
 
 def commands(group=None, path: str = "") -> dict:

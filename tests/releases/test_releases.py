@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from rulewheel_app.wiring import DATABASE_FILE
-from tests.hooks.agents import Agent
+from rulewheel_app.deployment.deployment import DATABASE_FILE
+from tests.app.hooks.agents import Agent
 from tests.releases.record import FOLDER, listings, shop
 from tests.releases.surface import surface
 from tests.support.samples import MISTAKE, timeout

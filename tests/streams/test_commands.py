@@ -1,7 +1,7 @@
 import pytest
 
 from rulewheel.events.envelope import Event
-from rulewheel.events.forgetting import ForgetCorrections
+from rulewheel.events.forget import ForgetCorrections
 from rulewheel.events.inputs import ApproveProposal
 from rulewheel_projections.sql.state.commands import Outcome
 from tests.support.pipeline import PROJECT, Opener

@@ -7,9 +7,9 @@ import pytest
 
 from rulewheel.errors import BadInputError, OutageError
 from rulewheel.events.wire import decode, encode
-from rulewheel_streams.corrections import process_corrections
-from rulewheel_streams.drafting import draft, due_clusters
-from rulewheel_streams.lessons import Lessons
+from rulewheel_streams.processors.corrections import process_corrections
+from rulewheel_streams.processors.draft import draft, due_clusters
+from rulewheel_streams.processors.load_lessons import Lessons
 from tests.support.pipeline import PROJECT, Pipeline, captured
 from tests.support.samples import utcnow, utcnows
 

@@ -9,9 +9,9 @@ from rulewheel.events.inputs import DismissProposal
 from rulewheel.events.log import Record
 from rulewheel.events.wire import PAYLOADS, decode, encode
 from rulewheel.limits import MAX_EVENT_BYTES
-from rulewheel_app.services.letters import retry
+from rulewheel_app.services.admin.dead_letters import retry
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_streams.intake import process
+from rulewheel_streams.runners.intake import process
 from tests.support.pipeline import PROJECT, Pipeline, captured
 from tests.support.samples import START, remark, utcnows
 

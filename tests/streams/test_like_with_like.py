@@ -7,8 +7,8 @@ import pytest
 
 from rulewheel.events.envelope import Event
 from rulewheel.events.verdicts import RulesDelivered, TaskFinished
-from rulewheel_app.services.capturing import Capture
-from rulewheel_app.services.gating import run_gate
+from rulewheel_app.services.capture.capture_rows import Capture
+from rulewheel_app.services.reports.recurrence_gate import run_gate
 from tests.support.pipeline import PROJECT, Pipeline, captured
 from tests.support.samples import START, day, remark, timeout, utcnow
 

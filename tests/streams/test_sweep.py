@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from rulewheel_streams.sweep import JOB, sweep
+from rulewheel_streams.jobs.sweep import JOB, sweep
 from tests.support.pipeline import PROJECT, Pipeline
 from tests.support.samples import remark
 

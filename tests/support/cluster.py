@@ -11,8 +11,8 @@ from typing import Any
 
 import psycopg
 
-from rulewheel.broker import Broker
 from rulewheel.events.envelope import Topic
+from rulewheel.kafka.broker import Broker
 from tests.support.cli import Cli
 from tests.support.postgres import scratch_database
 from tests.support.stack import variable

@@ -14,8 +14,8 @@ import psycopg
 from rulewheel.errors import OutageError
 from rulewheel.events.envelope import Event, Topic
 from rulewheel.events.inputs import ApproveProposal
+from rulewheel.kafka.producer import Message, Producer
 from rulewheel.limits import MAX_EVENT_BYTES
-from rulewheel.producer import Message, Producer
 from tests.support import samples
 from tests.support.cluster import Cluster, cluster, eventually, graph_settings, search_settings
 from tests.support.pipeline import captured, pipelines, verdict

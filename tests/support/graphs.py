@@ -8,7 +8,9 @@ from typing import Any
 from uuid import uuid4
 
 from rulewheel.checks.kinds import CodeCheck, CommandCheck, Guidance, SyntaxRule
-from rulewheel.decisions.review import proposal_named
+from rulewheel.decisions.proposal_commands import proposal_named
+from rulewheel.domain.links import Relation
+from rulewheel.domain.rules import Example, RuleContent
 from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import (
     ApproveProposal,
@@ -19,9 +21,7 @@ from rulewheel.events.inputs import (
     ProposeRule,
 )
 from rulewheel.ids import content_id
-from rulewheel.links import Relation
-from rulewheel.rules import Example, RuleContent
-from rulewheel_app.settings import Settings
+from rulewheel_app.config.settings import Settings
 from tests.support.cluster import Cluster, cluster, graph_settings
 from tests.support.pipeline import PROJECT, Pipeline, captured
 from tests.support.samples import Row, change, day, preference, timeout, utcnow

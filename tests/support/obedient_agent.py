@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from tests.hooks.agents import Agent
+from tests.app.hooks.agents import Agent
 from tests.support.cli import Cli
 from tests.support.repository import Repository
 

@@ -7,15 +7,15 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from rulewheel.domain.model_ports import Embedder
+from rulewheel.domain.proposals import Proposal, Status
 from rulewheel.events.envelope import Event, Payload
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.events.verdicts import Flagged, Verdict, VerdictsRecorded
-from rulewheel.models import Embedder
-from rulewheel.proposals import Proposal, Status
-from rulewheel_app.services.reviewing import Review
+from rulewheel_app.config.settings import Settings
+from rulewheel_app.deployment.deployment import Deployment
+from rulewheel_app.services.review.decide_proposal import Review
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_app.settings import Settings
-from rulewheel_app.wiring import Deployment
 from rulewheel_projections.sql.digest import digest
 from tests.support.postgres import scratch_database
 from tests.support.samples import START, Row

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from rulewheel.domain.links import Link
 from rulewheel.errors import RulewheelError
-from rulewheel.links import Link
 from rulewheel_projections.graph import model
 
 

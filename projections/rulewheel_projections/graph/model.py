@@ -4,10 +4,10 @@ from typing import Protocol
 
 from pydantic import Field
 
-from rulewheel.links import Link
-from rulewheel.proposals import AnalysisType
-from rulewheel.rules import Maturity, Severity
-from rulewheel.values import Moment, Value
+from rulewheel.domain.links import Link
+from rulewheel.domain.proposals import AnalysisType
+from rulewheel.domain.rules import Maturity, Severity
+from rulewheel.domain.values import Moment, Value
 
 # The bounds of a lineage.
 FURTHEST = 10

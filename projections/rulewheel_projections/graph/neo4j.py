@@ -7,12 +7,12 @@ from typing import Self
 from pydantic import ValidationError
 
 from rulewheel.errors import RulewheelError
-from rulewheel_projections.graph import asking, storing
+from rulewheel_projections.graph import cypher_queries, cypher_writes
 from rulewheel_projections.graph.connection import Cypher, GraphAddress, Server
 from rulewheel_projections.graph.model import Conflicts, Hotspots, Lineage
 from rulewheel_projections.graph.records import records_of
 from rulewheel_projections.projection import Key, Record, Update
-from rulewheel_projections.sql.state.documents import Entry
+from rulewheel_projections.sql.state.documents import StampedDocument
 from rulewheel_projections.sql.state.project import Project
 
 __all__ = ["GraphAddress", "Neo4jGraph"]
@@ -29,22 +29,22 @@ class Neo4jGraph:
 
     def lineage(self, project: str, rule_id: str) -> Lineage:
         with self._asking(project) as cypher:
-            return asking.lineage(cypher, project, rule_id)
+            return cypher_queries.lineage(cypher, project, rule_id)
 
     def conflicts(self, project: str) -> Conflicts:
         with self._asking(project) as cypher:
-            return asking.conflicts(cypher)
+            return cypher_queries.conflicts(cypher)
 
     def hotspots(self, project: str, limit: int) -> Hotspots:
         with self._asking(project) as cypher:
-            return asking.hotspots(cypher, limit)
+            return cypher_queries.hotspots(cypher, limit)
 
     def prepare(self, if_empty: Callable[[], None]) -> None:
         with self._server.transaction(write=True) as cypher:
             empty = not cypher.run(f"MATCH {_MARKER} RETURN 1")
         if empty or not self._constrained:
             with self._server.transaction(write=True) as cypher:
-                for constraint in storing.CONSTRAINTS:
+                for constraint in cypher_writes.CONSTRAINTS:
                     cypher.run(constraint)
             self._constrained = True
         if empty:
@@ -52,20 +52,20 @@ class Neo4jGraph:
             with self._server.transaction(write=True) as cypher:
                 cypher.run(f"MERGE {_MARKER}")
 
-    def records(self, state: Project, entries: Sequence[Entry]) -> list[Record]:
+    def records(self, state: Project, entries: Sequence[StampedDocument]) -> list[Record]:
         return records_of(state, entries)
 
     def write(self, project: str, updates: Sequence[Update]) -> None:
         with self._server.transaction(project, write=True) as cypher:
-            storing.write(cypher, updates)
+            cypher_writes.write(cypher, updates)
 
     def scan(self, project: str) -> Iterator[tuple[Key, Record]]:
         with self._server.transaction(project) as cypher:
-            yield from storing.scan(cypher)
+            yield from cypher_writes.scan(cypher)
 
     def projects(self) -> list[str]:
         with self._server.transaction() as cypher:
-            return storing.projects(cypher)
+            return cypher_writes.projects(cypher)
 
     def stand_in(self, label: str) -> Self:
         return self

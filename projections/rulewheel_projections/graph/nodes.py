@@ -6,8 +6,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Select, case, func, select
 
-from rulewheel.proposals import Status
-from rulewheel.rules import Rule
+from rulewheel.domain.proposals import Status
+from rulewheel.domain.rules import Rule
 from rulewheel_projections.sql.schema import edits, proposals, rules
 from rulewheel_projections.sql.state.project import Project
 

@@ -8,14 +8,14 @@ from typing import Any
 
 from sqlalchemy import select
 
-from rulewheel.learning.scopes import excluded, included
-from rulewheel.proposals import Proposal, Status
-from rulewheel.rules import RuleContent
+from rulewheel.domain.proposals import Proposal, Status
+from rulewheel.domain.rules import RuleContent
+from rulewheel.learning.scope_overlap import excluded, included
 from rulewheel_projections.graph.nodes import FOLDER, approved, grouped, of_edits, rules_among
 from rulewheel_projections.projection import Record
 from rulewheel_projections.search.documents import Kind
 from rulewheel_projections.sql.schema import corrections, edits, proposals
-from rulewheel_projections.sql.state.documents import Entry
+from rulewheel_projections.sql.state.documents import StampedDocument
 from rulewheel_projections.sql.state.project import Project
 
 # Its type, its target's label and id, and its properties.
@@ -39,7 +39,7 @@ def as_stored(properties: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def records_of(state: Project, entries: Sequence[Entry]) -> list[Record]:
+def records_of(state: Project, entries: Sequence[StampedDocument]) -> list[Record]:
     found: dict[tuple[Kind, str], Record] = {}
     readers = {Kind.RULE: _rules, Kind.PROPOSAL: _proposals, Kind.CORRECTION: _corrections}
     for kind, read in readers.items():

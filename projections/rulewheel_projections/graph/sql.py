@@ -5,8 +5,8 @@ from collections.abc import Collection
 
 from sqlalchemy import Integer, case, func, literal_column, select
 
-from rulewheel.links import Relation
-from rulewheel.proposals import Proposal
+from rulewheel.domain.links import Relation
+from rulewheel.domain.proposals import Proposal
 from rulewheel_projections.graph import model
 from rulewheel_projections.graph.lineages import lineage_of, nearest
 from rulewheel_projections.graph.nodes import FOLDER, approved, of_edits, rules_among

@@ -25,7 +25,7 @@ class SearchAddress:
     ca_file: Path | None = None
 
 
-class RefusedError(OutageError):
+class SearchRefusedError(OutageError):
     """The server answered, with an error."""
 
     def __init__(self, message: str, status: int) -> None:
@@ -116,11 +116,13 @@ class Connection:
             options["ca_certs"] = str(file)
         return options
 
-    def _refusal(self, status: int, body: object) -> RefusedError:
+    def _refusal(self, status: int, body: object) -> SearchRefusedError:
         cause = reason(body.get("error")) if isinstance(body, dict) else ""
         if status == 401:
             cause = "check search_user and search_password, or search_api_key"
-        return RefusedError(self.failure(f"HTTP {status}: {cause}".removesuffix(": ")), status)
+        return SearchRefusedError(
+            self.failure(f"HTTP {status}: {cause}".removesuffix(": ")), status
+        )
 
     @property
     def _parts(self) -> SplitResult:

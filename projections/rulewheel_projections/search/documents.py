@@ -7,9 +7,9 @@ from enum import StrEnum
 from typing import Protocol
 
 from rulewheel.checks.kinds import CodeCheck
-from rulewheel.edits import Edit
-from rulewheel.proposals import Proposal
-from rulewheel.rules import Rule, RuleContent
+from rulewheel.domain.edits import Edit
+from rulewheel.domain.proposals import Proposal
+from rulewheel.domain.rules import Rule, RuleContent
 from rulewheel.syntax.languages import language_of
 
 # They enclose the matched words in a highlight. Documents never hold them.

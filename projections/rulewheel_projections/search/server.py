@@ -8,10 +8,15 @@ from uuid import uuid4
 from rulewheel.errors import OutageError
 from rulewheel_projections.projection import PAGE, Key, Record, Update
 from rulewheel_projections.search import index
-from rulewheel_projections.search.connection import Connection, RefusedError, SearchAddress, reason
+from rulewheel_projections.search.connection import (
+    Connection,
+    SearchAddress,
+    SearchRefusedError,
+    reason,
+)
 from rulewheel_projections.search.documents import Found, Kind, Query
 from rulewheel_projections.search.index import Json
-from rulewheel_projections.sql.state.documents import Entry
+from rulewheel_projections.sql.state.documents import StampedDocument
 from rulewheel_projections.sql.state.project import Project
 
 __all__ = ["SearchAddress", "ServerSearch"]
@@ -39,7 +44,7 @@ class ServerSearch:
             if_empty()
             self._create(self._index(uuid4().hex[:12]))
 
-    def records(self, state: Project, entries: Sequence[Entry]) -> list[Record]:
+    def records(self, state: Project, entries: Sequence[StampedDocument]) -> list[Record]:
         return [index.source_of(state.name, entry.document) for entry in entries]
 
     def write(self, project: str, updates: Sequence[Update]) -> None:
@@ -129,9 +134,11 @@ class ServerSearch:
         try:
             try:
                 return dict(self._connection.call(ask))
-            except RefusedError:  # a switch may have deleted the index under this very request
+            except (
+                SearchRefusedError
+            ):  # a switch may have deleted the index under this very request
                 return dict(self._connection.call(ask))
-        except RefusedError as error:
+        except SearchRefusedError as error:
             if error.status == _MISSING:
                 return None
             raise

@@ -6,10 +6,10 @@ from typing import Generic, Literal, NamedTuple
 
 from rulewheel.errors import BadInputError
 from rulewheel.events.envelope import Event, P, Payload
-from rulewheel.events.forgetting import REWRITTEN
+from rulewheel.events.forget import REWRITTEN
 from rulewheel.events.identity import is_own, key_of, renamed, sender_of
 from rulewheel.events.inputs import CorrectionCaptured
-from rulewheel.redaction.masks import is_masked_copy
+from rulewheel.text.redaction.masks import is_masked_copy
 from rulewheel_projections.sql.journal import Journal
 
 # Both give a prompt one id, but each tells in its own way what the prompt reacted to.

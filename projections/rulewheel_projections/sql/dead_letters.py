@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import delete, func, select
 
-from rulewheel.dead_letters import DeadLetter
+from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.events.envelope import Topic
 from rulewheel.events.wire import encode
 from rulewheel_projections.sql.bulk import insert_rows

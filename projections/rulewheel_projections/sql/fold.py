@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import assert_never, cast
 
-from rulewheel.clusters import Cluster
+from rulewheel.domain.centroids import Centroid
+from rulewheel.domain.clusters import Cluster
 from rulewheel.events import decisions as d
 from rulewheel.events.envelope import Event, Payload, Topic
-from rulewheel.events.forgetting import Forgotten, StepErased
+from rulewheel.events.forget import Forgotten, StepErased
 from rulewheel.events.inputs import Command, CorrectionCaptured
 from rulewheel.events.meta import MetaDecision
-from rulewheel.learning.clustering.centroids import Centroid
 from rulewheel_projections.search.documents import correction_document
-from rulewheel_projections.sql.fold_forgetting import fold_forgetting
+from rulewheel_projections.sql.fold_forget import fold_forgetting
 from rulewheel_projections.sql.fold_proposals import ProposalFold
 from rulewheel_projections.sql.fold_reports import fold_reports
 from rulewheel_projections.sql.fold_rules import fold_lifecycle, fold_link, fold_rule

@@ -1,8 +1,8 @@
 """The part of the fold that drafts, rewords and settles proposals."""
 
-from rulewheel.clusters import Cluster
+from rulewheel.domain.clusters import Cluster
+from rulewheel.domain.proposals import Proposal, Status
 from rulewheel.events import decisions as d
-from rulewheel.proposals import Proposal, Status
 from rulewheel_projections.search.documents import Kind, proposal_document
 from rulewheel_projections.sql.fold_rules import fold_rule
 from rulewheel_projections.sql.state.project import Project

@@ -1,5 +1,6 @@
 """The part of the fold that changes rules and their links."""
 
+from rulewheel.domain.rules import Maturity, Rule
 from rulewheel.events.decisions import (
     MaturityChanged,
     RuleRestored,
@@ -7,7 +8,6 @@ from rulewheel.events.decisions import (
     RulesLinked,
     RulesUnlinked,
 )
-from rulewheel.rules import Maturity, Rule
 from rulewheel_projections.search.documents import rule_document
 from rulewheel_projections.sql.state.project import Project
 

@@ -10,7 +10,7 @@ from sqlalchemy import Row, bindparam, select, update
 from rulewheel.errors import RulewheelError
 from rulewheel.events.decisions import Decided
 from rulewheel.events.envelope import Event, Payload, Topic
-from rulewheel.events.forgetting import TOMBSTONES
+from rulewheel.events.forget import TOMBSTONES
 from rulewheel.events.identity import SEPARATOR, key_of, sender_of, sent_id
 from rulewheel.events.wire import decode, encode
 from rulewheel_projections.sql.bulk import insert_rows

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection, delete, func, insert, literal, select
 
 from rulewheel.events.envelope import Topic
-from rulewheel.producer import Message
+from rulewheel.kafka.producer import Message
 from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.schema import Instant, journal, outbox
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from sqlalchemy import Connection, delete, select
 
-from rulewheel.dead_letters import DeadLetter
+from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.identity import key_of
 from rulewheel.events.wire import decode

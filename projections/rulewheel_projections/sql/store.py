@@ -44,25 +44,25 @@ class Store:
             yield Project(connection, project)
 
     @contextmanager
-    def writing(self, project: str) -> Iterator["Writer"]:
+    def writing(self, project: str) -> Iterator["ProjectWriter"]:
         """The project's one writer. Its journal rows and state commit together."""
         self.guard()
         with self.database.writing(f"project {project}") as connection:
-            yield Writer(connection, project, self._publish)
+            yield ProjectWriter(connection, project, self._publish)
 
     def add_verdicts(self, project: str, events: Sequence[Event[Report]]) -> list[Event[Payload]]:
         """They commute, so their writers need not take turns. Returns those that were new."""
         self.guard()
         with self.database.writing(f"verdicts {project}", shared=True) as connection:
             # Their own topic has them already. In key order, so that no two writers deadlock.
-            writer = Writer(connection, project, False)
+            writer = ProjectWriter(connection, project, False)
             added = writer.append(sorted(events, key=key_of))
             fresh = set(map(id, added))
             new_among(writer.journal, [e for e in events if id(e) not in fresh])  # refuses a clash
             return added
 
 
-class Writer(Project):
+class ProjectWriter(Project):
     def __init__(self, connection: Connection, name: str, publish: bool) -> None:
         super().__init__(connection, name)
         self._publish = publish

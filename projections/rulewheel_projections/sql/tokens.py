@@ -9,8 +9,8 @@ from enum import StrEnum
 from pydantic import Field
 from sqlalchemy import ColumnElement, select, update
 
+from rulewheel.domain.values import Moment, Name, Value
 from rulewheel.errors import RulewheelError
-from rulewheel.values import Moment, Name, Value
 from rulewheel_projections.sql.database import Database, upsert
 from rulewheel_projections.sql.schema import tokens
 
@@ -26,7 +26,7 @@ class TokenRole(StrEnum):
     MAINTAINER = "maintainer"
 
 
-class Token(Value):
+class ApiToken(Value):
     name: Name
     role: TokenRole
     projects: tuple[Name, ...] = Field(min_length=1)
@@ -40,7 +40,7 @@ class Tokens:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def create(self, token: Token) -> str:
+    def create(self, token: ApiToken) -> str:
         """Returns the secret, of which only a hash is kept. A revoked name may be used again."""
         secret = new_secret()
         values = {
@@ -70,17 +70,17 @@ class Tokens:
         with self._database.writing("tokens") as connection:
             connection.execute(update(tokens).where(its, _LIVE).values(revoked_at=now))
 
-    def all(self) -> list[Token]:
+    def all(self) -> list[ApiToken]:
         return self._where()
 
-    def live(self, secret: str) -> Token | None:
+    def live(self, secret: str) -> ApiToken | None:
         return next(iter(self._where(tokens.c.secret_hash == _hash(secret), _LIVE)), None)
 
-    def _where(self, *where: ColumnElement[bool]) -> list[Token]:
+    def _where(self, *where: ColumnElement[bool]) -> list[ApiToken]:
         with self._database.reading() as connection:
             rows = connection.execute(select(tokens).where(*where).order_by(tokens.c.name))
             return [
-                Token.model_validate({**row, "projects": json.loads(row["projects"])})
+                ApiToken.model_validate({**row, "projects": json.loads(row["projects"])})
                 for row in rows.mappings()
             ]
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from rulewheel.checks.fixing import pattern_of
+from rulewheel.checks.fixes.make_fix import pattern_of
 from rulewheel.checks.kinds import SyntaxRule
 from rulewheel.syntax.kinds import is_block, is_comment, is_number, is_string
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from rulewheel.checks.find_hits import find_hits
 from rulewheel.checks.hit import Hit
 from rulewheel.checks.kinds import Check, CodeCheck
-from rulewheel.checks.matching import find_hits
-from rulewheel.checks.sieve import Shape, sift
+from rulewheel.checks.one_pass_search import Shape, sift
 from rulewheel.syntax.languages import family_of
 from rulewheel.syntax.source import Source
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from rulewheel.actions.command_match import fitted, matches, swap_at, words_of
+from rulewheel.actions.wrappers import heads_of
 from rulewheel.checks.hit import Hit
 from rulewheel.checks.kinds import CommandCheck
-from rulewheel.rewriting.matching import fitted, matches, swap_at, words_of
-from rulewheel.rewriting.wrappers import heads_of
 from rulewheel.syntax.source import Source
 
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
 
 from rulewheel.checks.checklist import Checklist
-from rulewheel.checks.fixer import Fixer
-from rulewheel.checks.fixing import Fix
-from rulewheel.checks.generated import managed_lines
+from rulewheel.checks.fixes.fixer import Fixer
+from rulewheel.checks.fixes.make_fix import Fix
 from rulewheel.checks.hit import Hit
 from rulewheel.checks.kinds import Check, CodeCheck, CommandCheck
-from rulewheel.checks.novelty import Violation, introduced, violations_at
+from rulewheel.checks.managed_block import managed_lines
+from rulewheel.checks.new_violations import Violation, introduced, violations_at
 from rulewheel.checks.scope import in_scope
 from rulewheel.checks.snippets import Snippet, snippet_of
 from rulewheel.checks.suppression import Suppressions

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from rulewheel.checks.stars import without_backtracking
+from rulewheel.checks.glob_regex import without_backtracking
 from rulewheel.checks.written_scope import as_meant
 from rulewheel.errors import BadInputError
 from rulewheel.limits import MAX_DOUBLE_STARS

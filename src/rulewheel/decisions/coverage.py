@@ -6,16 +6,16 @@ from functools import cached_property
 
 from rulewheel.checks.kinds import CodeCheck, CommandCheck
 from rulewheel.checks.scope import in_scope
-from rulewheel.corrections import Content
-from rulewheel.edits import Edit
+from rulewheel.domain.centroids import Centroid
+from rulewheel.domain.corrections import Content
+from rulewheel.domain.edits import Edit
+from rulewheel.domain.proposals import AnalysisType
+from rulewheel.domain.rules import Rule
 from rulewheel.events.decisions import CorrectionAnalyzed
-from rulewheel.learning.clustering.centroids import Centroid
 from rulewheel.learning.clustering.similarity import similarity
 from rulewheel.learning.shortlist import Postings, Shortlist, stated_in
-from rulewheel.learning.synthesis.backtesting import hits_at, lingering
+from rulewheel.learning.synthesis.backtest import hits_at, lingering
 from rulewheel.learning.synthesis.cases import Case
-from rulewheel.proposals import AnalysisType
-from rulewheel.rules import Rule
 
 _SAME_WORDS = 0.75
 

@@ -3,15 +3,15 @@
 import math
 from datetime import timedelta
 
+from rulewheel.domain.rules import Maturity
+from rulewheel.domain.values import Value
 from rulewheel.events.decisions import MaturityChanged
-from rulewheel.rules import Maturity
-from rulewheel.standing import Bar, Standing
-from rulewheel.values import Value
+from rulewheel.measures.standing import Bar, Standing
 
 _BY_PEOPLE = "judged by people"
 
 
-class Needs(Value):
+class Shortfall(Value):
     """What a rule still lacks for `maturity`. Guidance is judged by deliveries.
 
     `waited` and `tried` are the days, and the judgements or deliveries, that it already has.
@@ -72,7 +72,7 @@ def decide_maturity(standing: Standing, bar: Bar) -> list[MaturityChanged]:
     ]
 
 
-def needs_of(standing: Standing, bar: Bar) -> Needs | None:
+def needs_of(standing: Standing, bar: Bar) -> Shortfall | None:
     """For its next maturity. None for a rule that is proven or retired."""
     above = standing.rule.maturity.above
     return _needs(standing, bar, above) if above and not standing.rule.retired_at else None
@@ -85,7 +85,7 @@ def is_unearned(standing: Standing, promoted_for: str, bar: Bar) -> bool:
     return not _needs(standing, bar, Maturity.STABLE).model_copy(update={"days": 0}).met
 
 
-def _needs(standing: Standing, bar: Bar, level: Maturity) -> Needs:
+def _needs(standing: Standing, bar: Bar, level: Maturity) -> Shortfall:
     stable = level is Maturity.STABLE
     days, rate = (
         (bar.stable_days, bar.stable_rate) if stable else (bar.proven_days, bar.proven_rate)
@@ -100,12 +100,12 @@ def _needs(standing: Standing, bar: Bar, level: Maturity) -> Needs:
     }
     if standing.is_guidance:  # each delivery is to a conversation of its own
         lacking = max(0, bar.min_judgements - evidence.count)
-        return Needs(maturity=level, **common, tried=evidence.count, deliveries=lacking)
+        return Shortfall(maturity=level, **common, tried=evidence.count, deliveries=lacking)
     judged = evidence.count + standing.false_findings
     # The least number of judgements among which this many false ones are under the rate.
     diluted = math.floor(round(standing.false_findings / rate, 6)) + 1
     noisy = bool(standing.false_findings) and diluted > judged
-    return Needs(
+    return Shortfall(
         maturity=level,
         **common,
         tried=judged,

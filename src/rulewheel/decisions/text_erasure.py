@@ -5,11 +5,11 @@ from typing import Literal, TypeVar, get_origin
 
 from pydantic import BaseModel
 
-from rulewheel.edits import Edit
-from rulewheel.events.forgetting import Forget, Forgotten
+from rulewheel.decisions.quotations import BLANK, texts_in
+from rulewheel.domain.edits import Edit
+from rulewheel.domain.rules import RuleContent
+from rulewheel.events.forget import Forget, Forgotten
 from rulewheel.events.inputs import Changes
-from rulewheel.quotes import BLANK, texts_in
-from rulewheel.rules import RuleContent
 
 T = TypeVar("T")
 

@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from rulewheel.corrections import DiffPair, FileChange
+from rulewheel.domain.corrections import DiffPair, FileChange
+from rulewheel.domain.values import explain
 from rulewheel.errors import BadInputError
 from rulewheel.events.correction_secrets import without_own_secrets
 from rulewheel.events.envelope import Event, P, Payload
@@ -16,10 +17,9 @@ from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.events.pasted_diffs import require_diffs, unfenced
 from rulewheel.events.verdicts import VerdictsRecorded
 from rulewheel.events.wire import check_size, encode
-from rulewheel.learning.splitting.trimming import trimmings
+from rulewheel.learning.splitting.trim_file import trimmings
 from rulewheel.limits import MAX_EVENT_BYTES
-from rulewheel.redaction import redact
-from rulewheel.values import explain
+from rulewheel.text.redaction import redact
 
 _Data = TypeVar("_Data", bound=Payload)
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")

@@ -3,10 +3,10 @@
 import re
 from typing import TypeVar
 
-from rulewheel.corrections import Content, Correction, DiffPair, FileChange
+from rulewheel.domain.corrections import Content, Correction, DiffPair, FileChange
 from rulewheel.learning.splitting.edits import changed_files
-from rulewheel.redaction import REDACTED, without_values
-from rulewheel.redaction.moved_out import secrets_moved_out, without
+from rulewheel.text.redaction import REDACTED, without_values
+from rulewheel.text.redaction.moved_out import secrets_moved_out, without
 
 C = TypeVar("C", bound=Correction)
 

@@ -4,14 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rulewheel.edits import Edit
+from rulewheel.domain.edits import Edit
+from rulewheel.domain.links import Link
+from rulewheel.domain.proposals import AnalysisType, Proposal
+from rulewheel.domain.rules import Maturity, Rule
+from rulewheel.domain.values import Moment, Name, Value
 from rulewheel.events.envelope import Payload, Topic
-from rulewheel.events.forgetting import Forgotten, StepErased
+from rulewheel.events.forget import Forgotten, StepErased
 from rulewheel.events.meta import MetaDecision
-from rulewheel.links import Link
-from rulewheel.proposals import AnalysisType, Proposal
-from rulewheel.rules import Maturity, Rule
-from rulewheel.values import Moment, Name, Value
 
 
 class CorrectionAnalyzed(Value):

@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import ClassVar, Generic, TypeVar
 
-from rulewheel.values import Value
+from rulewheel.domain.values import Value
 
 
 class Topic(StrEnum):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rulewheel.events.envelope import Event, P, Payload, Topic
-from rulewheel.events.forgetting import REWRITTEN
+from rulewheel.events.forget import REWRITTEN
 from rulewheel.ids import content_id
 
 _OWN = "rulewheel"

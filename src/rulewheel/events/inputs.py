@@ -2,10 +2,9 @@
 
 from pydantic import Field
 
-from rulewheel.corrections import Correction
-from rulewheel.events.envelope import Payload, Topic
-from rulewheel.links import Link, Reason, Relation
-from rulewheel.rules import (
+from rulewheel.domain.corrections import Correction
+from rulewheel.domain.links import Link, Reason, Relation
+from rulewheel.domain.rules import (
     AnyCheck,
     Maturity,
     Modality,
@@ -14,7 +13,8 @@ from rulewheel.rules import (
     Severity,
     Statement,
 )
-from rulewheel.values import FilePath, Name, Value
+from rulewheel.domain.values import FilePath, Name, Value
+from rulewheel.events.envelope import Payload, Topic
 
 
 class CorrectionCaptured(Correction, Payload):

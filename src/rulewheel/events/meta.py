@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from rulewheel.values import Name, Value
+from rulewheel.domain.values import Name, Value
 
 
 class MetaRuleEvaluated(Value):

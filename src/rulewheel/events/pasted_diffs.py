@@ -2,7 +2,7 @@
 
 import re
 
-from rulewheel.corrections import DiffPair
+from rulewheel.domain.corrections import DiffPair
 from rulewheel.errors import BadInputError
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")

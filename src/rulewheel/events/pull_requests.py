@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
+from rulewheel.domain.values import Name
 from rulewheel.events.verdicts import Report
-from rulewheel.values import Name
 
 # OWNER/REPO. It becomes part of an address, so neither half may be only dots.
 REPOSITORY_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,99}/\.{0,2}[A-Za-z0-9_-][A-Za-z0-9._-]{0,99}$"

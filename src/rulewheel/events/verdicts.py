@@ -7,11 +7,11 @@ from typing import Literal
 
 from pydantic import Field
 
+from rulewheel.domain.judgements import Audience
+from rulewheel.domain.rules import Rationale
+from rulewheel.domain.values import FilePath, Name, Value
 from rulewheel.events.envelope import Payload, Topic
-from rulewheel.judgements import Audience
 from rulewheel.limits import MAX_SNIPPET_CHARS
-from rulewheel.rules import Rationale
-from rulewheel.values import FilePath, Name, Value
 
 
 class Flagged(Value):

@@ -7,13 +7,13 @@ from typing import Any, Literal
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
 
-from rulewheel.dead_letters import DeadLetter
+from rulewheel.domain.values import Moment, Name, Value, explain
 from rulewheel.errors import BadInputError
-from rulewheel.events import forgetting, housekeeping, inputs, pull_requests, verdicts
+from rulewheel.events import forget, inputs, operator_acts, pull_requests, verdicts
+from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.events.decisions import Decided
 from rulewheel.events.envelope import Event, Payload
 from rulewheel.limits import MAX_EVENT_BYTES
-from rulewheel.values import Moment, Name, Value, explain
 
 _KINDS: tuple[type[Payload], ...] = (
     inputs.CorrectionCaptured,
@@ -39,12 +39,12 @@ _KINDS: tuple[type[Payload], ...] = (
     inputs.LinkRules,
     inputs.UnlinkRules,
     inputs.WidenWindow,
-    forgetting.ForgetCorrections,
-    forgetting.ForgetProject,
-    forgetting.ForgetText,
-    *forgetting.TOMBSTONES.values(),
-    housekeeping.LettersDiscarded,
-    housekeeping.TokenRevoked,
+    forget.ForgetCorrections,
+    forget.ForgetProject,
+    forget.ForgetText,
+    *forget.TOMBSTONES.values(),
+    operator_acts.LettersDiscarded,
+    operator_acts.TokenRevoked,
     Decided,
     DeadLetter,
 )
@@ -97,7 +97,7 @@ def decode(record: bytes | str) -> Event[Payload]:
         content = payload.model_validate(data)
     except ValidationError as error:
         raise BadInputError(f"not a valid event: {explain(error)}") from error
-    sent_by = envelope.sentby if envelope.source == forgetting.REWRITTEN else None
+    sent_by = envelope.sentby if envelope.source == forget.REWRITTEN else None
     return Event(envelope.id, envelope.project, envelope.time, content, envelope.source, sent_by)
 
 

@@ -5,12 +5,12 @@ from enum import StrEnum
 from functools import cached_property
 
 from rulewheel.checks.kinds import CodeCheck, CommandCheck, Guidance
+from rulewheel.domain.proposals import Backtest
+from rulewheel.domain.rules import Example, RuleContent
 from rulewheel.learning.clustering.similarity import contradicts
-from rulewheel.learning.scopes import lies_within, may_overlap
+from rulewheel.learning.scope_overlap import lies_within, may_overlap
 from rulewheel.learning.shortlist import Postings, Shortlist, stated_in, text_of_examples
-from rulewheel.learning.synthesis.backtesting import backtest_examples
-from rulewheel.proposals import Backtest
-from rulewheel.rules import Example, RuleContent
+from rulewheel.learning.synthesis.backtest import backtest_examples
 from rulewheel.syntax.languages import family_of, language_of
 
 

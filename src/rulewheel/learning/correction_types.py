@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
 
-from rulewheel.corrections import Content, Preference, Remark
-from rulewheel.detection.programs import UNMISTAKABLE_PROGRAMS, names_a_program
-from rulewheel.edits import Edit
+from rulewheel.domain.corrections import Content, Preference, Remark
+from rulewheel.domain.edits import Edit
+from rulewheel.language.known_programs import UNMISTAKABLE_PROGRAMS, names_a_program
 
 
 class CorrectionType(StrEnum):

@@ -10,11 +10,11 @@ from functools import cached_property, lru_cache
 from pydantic_core import from_json, to_json
 
 from rulewheel.checks.kinds import Check, CodeCheck, CommandCheck
-from rulewheel.checks.needs import Needs, needs_of, vocabulary_of
-from rulewheel.corrections import Remark
-from rulewheel.edits import Edit
-from rulewheel.learning.speech import spoken_edits
-from rulewheel.rules import RuleContent
+from rulewheel.checks.prefilter import Needs, needs_of, vocabulary_of
+from rulewheel.domain.corrections import Remark
+from rulewheel.domain.edits import Edit
+from rulewheel.domain.rules import RuleContent
+from rulewheel.learning.splitting.spoken_edits import spoken_edits
 
 _REMEMBERED = 32_768
 

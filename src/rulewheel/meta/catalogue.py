@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 from rulewheel.errors import WrongCallError
 from rulewheel.meta.agent_rules import BudgetDrift, HighFailRate, RepeatedToolFailure
-from rulewheel.meta.building import build
-from rulewheel.meta.spelling import no_such
+from rulewheel.meta.instantiate import build
+from rulewheel.meta.nearest_name import no_such
 from rulewheel.meta.upkeep_rules import IdleRule, NoisyRule, RuleRecurrence
 from rulewheel.meta.verdicts import MetaRule
 

@@ -14,12 +14,12 @@ from types import ModuleType
 from pydantic_core import from_json
 
 from rulewheel.errors import WrongCallError
-from rulewheel.meta.building import build
 from rulewheel.meta.catalogue import registry
 from rulewheel.meta.context import MetaLoopContext, RuleStanding, Seen
-from rulewheel.meta.evaluating import described, verdict_of
+from rulewheel.meta.instantiate import build
 from rulewheel.meta.messages import Evaluate, Load, Plugin, Reply, Window
-from rulewheel.meta.spelling import no_such
+from rulewheel.meta.nearest_name import no_such
+from rulewheel.meta.run_rule import described, verdict_of
 from rulewheel.meta.verdicts import MetaRule
 
 _SECONDS_OF_GRACE = 5

@@ -7,9 +7,9 @@ from typing import Protocol, TypeVar
 
 from pydantic import Field
 
+from rulewheel.domain.rules import Maturity
+from rulewheel.domain.values import Moment, Value
 from rulewheel.events.verdicts import Activity, SpendRecorded, TaskFinished, ToolFailed
-from rulewheel.rules import Maturity
-from rulewheel.values import Moment, Value
 
 
 class Observed(Activity):

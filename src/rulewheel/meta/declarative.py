@@ -8,8 +8,8 @@ from datetime import timedelta
 from rulewheel.errors import WrongCallError
 from rulewheel.meta import measures
 from rulewheel.meta.context import MetaLoopContext
+from rulewheel.meta.nearest_name import no_such
 from rulewheel.meta.settings import Comparator
-from rulewheel.meta.spelling import no_such
 from rulewheel.meta.verdicts import NO_OBSERVATIONS, RuleVerdict
 
 

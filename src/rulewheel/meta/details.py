@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from rulewheel.redaction import REDACTED, redact
+from rulewheel.text.redaction import REDACTED, redact
 
 CUT = "…"
 _LONGEST_TEXT, _LONGEST_SCAN = 500, 20_000

@@ -4,9 +4,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from rulewheel.domain.values import Value
 from rulewheel.meta.context import Observed, Spend, TaskOutcome, ToolFailure
 from rulewheel.meta.verdicts import RuleVerdict
-from rulewheel.values import Value
 
 KINDS: dict[str, type[Observed]] = {kind.TYPE: kind for kind in (TaskOutcome, ToolFailure, Spend)}
 

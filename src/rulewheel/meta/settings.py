@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from rulewheel.meta.spelling import no_such
-from rulewheel.values import Name, Value
+from rulewheel.domain.values import Name, Value
+from rulewheel.meta.nearest_name import no_such
 
 Minutes = Annotated[float, Field(gt=0, le=10 * 366 * 24 * 60)]
 Comparator = Literal["lt", "le", "gt", "ge", "eq", "ne"]

@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 import pytest
 
-from rulewheel.meta.building import build
 from rulewheel.meta.context import (
     MetaLoopContext,
     Observed,
@@ -16,7 +15,8 @@ from rulewheel.meta.context import (
     TaskOutcome,
     ToolFailure,
 )
-from rulewheel.meta.evaluating import evaluate
+from rulewheel.meta.instantiate import build
+from rulewheel.meta.run_rule import evaluate
 from rulewheel.meta.verdicts import RuleVerdict
 
 

@@ -6,9 +6,9 @@ from typing import Any, Literal, Protocol, Self, TypedDict, Unpack, runtime_chec
 from pydantic import ConfigDict, Field
 
 from rulewheel.checks.kinds import Guidance
+from rulewheel.domain.rules import AnyCheck, Rationale, RuleContent
+from rulewheel.domain.values import Name, Value
 from rulewheel.meta.context import MetaLoopContext
-from rulewheel.rules import AnyCheck, Rationale, RuleContent
-from rulewheel.values import Name, Value
 
 Severity = Literal["pass", "warn", "fail", "skip"]
 NO_OBSERVATIONS = "no_observations"

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rulewheel.checks.findings import ActiveCheck
-from rulewheel_app.checking.differences import baseline
-from rulewheel_app.checkout import BUNDLE_FILE
+from rulewheel_app.checking.changed_files import baseline
 from rulewheel_app.destinations.bundle import BundledRule, harmless
 from rulewheel_app.destinations.bundle_file import bundle_at, read_bundle
+from rulewheel_app.repo.checkout import BUNDLE_FILE
 
 
 @dataclass(frozen=True)

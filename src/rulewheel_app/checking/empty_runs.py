@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from rulewheel.errors import RulewheelError
-from rulewheel_app.checking.differences import baseline, has_tracked_changes
-from rulewheel_app.checkout import BUNDLE_FILE
-from rulewheel_app.committed import carrier_of, top_of
-from rulewheel_app.git import git_line
+from rulewheel_app.checking.changed_files import baseline, has_tracked_changes
+from rulewheel_app.repo.checkout import BUNDLE_FILE
+from rulewheel_app.repo.committed_project import carrier_of, top_of
+from rulewheel_app.repo.git import git_line
 
 _CI_VARIABLES = ("CI", "GITHUB_ACTIONS", "GITLAB_CI", "JENKINS_URL", "TEAMCITY_VERSION", "TF_BUILD")
 

@@ -4,8 +4,8 @@ import codecs
 import re
 from dataclasses import dataclass, field
 
-from rulewheel.diff_headers import is_file_header
 from rulewheel.errors import BadInputError
+from rulewheel.text.diff_headers import is_file_header
 from rulewheel_app.checking.excerpts import Excerpt
 
 _HUNK = re.compile(r"@@(?: -\d+(?:,\d+)? \+(\d{1,9})(?:,(\d{1,9}))?)?")

@@ -8,14 +8,14 @@ from pathlib import Path
 from rulewheel.checks.findings import ActiveCheck, Checker, Finding
 from rulewheel.checks.kinds import Guidance
 from rulewheel.checks.scope import in_scope
+from rulewheel.domain.rules import RuleContent
 from rulewheel.errors import RulewheelError
-from rulewheel.learning.synthesis.trial import Trial
-from rulewheel.rules import RuleContent
-from rulewheel_app.checking.files import UncheckableError, as_text, read_file
-from rulewheel_app.checkout import Checkout
-from rulewheel_app.git import run_git
-from rulewheel_app.identity import project_of
-from rulewheel_app.settings import Settings
+from rulewheel.learning.synthesis.repository_hits import Trial
+from rulewheel_app.config.identity import project_of
+from rulewheel_app.config.settings import Settings
+from rulewheel_app.repo.checkout import Checkout
+from rulewheel_app.repo.git import run_git
+from rulewheel_app.repo.text_files import UncheckableError, as_text, read_file
 
 # A person is waiting. A larger file is seldom written by hand.
 _MOST_FILES, _MOST_CHARS, _LARGEST_FILE = 1000, 8_000_000, 256 * 1024

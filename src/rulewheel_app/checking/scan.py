@@ -12,8 +12,12 @@ from rulewheel.checks.findings import ActiveCheck, Checker, Finding
 from rulewheel.ids import content_id
 from rulewheel.limits import MAX_CHECKED_FILE_BYTES
 from rulewheel.syntax.languages import language_in
+from rulewheel_app.checking.apply_fixes import may_fix, repaired
 from rulewheel_app.checking.base_rules import DroppedRule
-from rulewheel_app.checking.files import (
+from rulewheel_app.checking.parallel_search import FileVersion, as_reported, found_in
+from rulewheel_app.checking.targets import Skipped, Target, Targets
+from rulewheel_app.repo.git import BlobReader, GitRefusedError, Unread, git_line, run_git
+from rulewheel_app.repo.text_files import (
     TOO_LARGE,
     TextFile,
     UncheckableError,
@@ -24,10 +28,6 @@ from rulewheel_app.checking.files import (
     read_start,
     replace_file,
 )
-from rulewheel_app.checking.repairing import may_fix, repaired
-from rulewheel_app.checking.targets import Skipped, Target, Targets
-from rulewheel_app.checking.workers import Version, as_reported, found_in
-from rulewheel_app.git import BlobReader, GitRefusedError, Unread, git_line, run_git
 
 _START_BYTES = 256
 
@@ -96,7 +96,7 @@ class _Read:
     target: Target
     data: bytes
     file: TextFile
-    version: Version
+    version: FileVersion
 
 
 @dataclass
@@ -180,7 +180,9 @@ class _Run:
         if (earlier := self._earlier(target)) == file.text:
             self._pass_over(target, "it is no part of the change")
             return None
-        return _Read(target, data, file, Version(target.path, target.repo_path, file.text, earlier))
+        return _Read(
+            target, data, file, FileVersion(target.path, target.repo_path, file.text, earlier)
+        )
 
     def _blob(self, blob: str) -> bytes:
         data = self.blobs.read(blob)

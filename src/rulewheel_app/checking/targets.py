@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rulewheel.errors import RulewheelError, WrongCallError
-from rulewheel_app.checking.differences import (
+from rulewheel_app.checking.changed_files import (
     Difference,
     staged_differences,
     work_tree_differences,
 )
-from rulewheel_app.checking.walking import UNCHECKED_FOLDERS, walk
-from rulewheel_app.committed import top_of
-from rulewheel_app.destinations.scoped import is_scoped_file
-from rulewheel_app.git import GitRefusedError, git_line, run_git
+from rulewheel_app.checking.walk import UNCHECKED_FOLDERS, walk
+from rulewheel_app.destinations.scoped_files import is_scoped_file
+from rulewheel_app.repo.committed_project import top_of
+from rulewheel_app.repo.git import GitRefusedError, git_line, run_git
 
 _GENERATED = "it is generated from the rules"
 

@@ -12,34 +12,14 @@ from typing import Annotated
 import typer
 
 from rulewheel.errors import RulewheelError, WrongCallError
-from rulewheel_app.cli import (
-    check,
-    cluster,
-    demo,
-    detecting,
-    findings,
-    forgetting,
-    github,
-    graph,
-    ingest,
-    installing,
-    journal,
-    letters,
-    mcp,
-    meta,
-    proposals,
-    repair,
-    reporting,
-    review,
-    rewriting,
-    rules,
-    serving,
-    spool,
-    syncing,
-    transcripts,
-)
-from rulewheel_app.cli.sections import Sectioned
+from rulewheel_app.cli.capture import detect, forget, import_github, import_transcripts, ingest
+from rulewheel_app.cli.enforce import check, mcp, sync, thesaurus
+from rulewheel_app.cli.help_sections import Sectioned
+from rulewheel_app.cli.measure import findings, meta, report
+from rulewheel_app.cli.operate import cluster, dead_letters, journal, repair, serve
+from rulewheel_app.cli.review import graph, keyboard_review, proposals, rules
 from rulewheel_app.cli.session import Session
+from rulewheel_app.cli.start import demo, init, trust
 from rulewheel_app.terminal import say
 
 app = typer.Typer(
@@ -55,30 +35,30 @@ importing = typer.Typer(
 )
 importing.command("git")(ingest.import_git)
 importing.command("journal")(journal.import_journal)
-for importer in (transcripts, github, rewriting):
+for importer in (import_transcripts, import_github, thesaurus):
     importing.add_typer(importer.importing)
 
 app.command()(demo.demo)
 app.command()(ingest.ingest)
-app.command()(review.review)
+app.command()(keyboard_review.review)
 app.command()(check.check)
 for command in (journal.drain, journal.sweep, journal.export, journal.digest):
     app.command()(command)
 for operation in (repair.rebuild, repair.reconcile, cluster.worker):
     app.command()(operation)
-for part in (installing, detecting, rewriting, syncing, reporting, meta, mcp, spool, forgetting):
+for part in (init, detect, thesaurus, sync, report, meta, mcp, trust, forget):
     app.add_typer(part.app)
 app.add_typer(importing, name="import")
 app.add_typer(ingest.corrections, name="corrections")
 app.add_typer(proposals.app, name="proposals")
 app.add_typer(rules.app, name="rules")
 app.add_typer(findings.app, name="findings")
-app.command()(serving.serve)
-app.command()(serving.schemas)
-app.add_typer(serving.tokens, name="tokens")
+app.command()(serve.serve)
+app.command()(serve.schemas)
+app.add_typer(serve.tokens, name="tokens")
 app.add_typer(graph.app, name="graph")
 app.add_typer(cluster.topics, name="topics")
-app.add_typer(letters.app, name="dead-letters")
+app.add_typer(dead_letters.app, name="dead-letters")
 
 
 def _print_version(wanted: bool) -> None:

@@ -13,8 +13,8 @@ from rulewheel.errors import RulewheelError
 from rulewheel_app.terminal import counted, say
 
 if TYPE_CHECKING:
+    from rulewheel_app.config.settings import Settings
     from rulewheel_app.services.workspace import Workspace
-    from rulewheel_app.settings import Settings
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 RuleId = Annotated[str, typer.Argument(metavar="ID", help="A rule's id, or a unique prefix.")]
@@ -37,7 +37,7 @@ class Session:
 
     @cached_property
     def settings(self) -> "Settings":
-        from rulewheel_app.settings import asking_for_trust, load_trusted_settings
+        from rulewheel_app.config.settings import asking_for_trust, load_trusted_settings
 
         settings, self.untrusted = load_trusted_settings(Path.cwd(), self.flags)
         if self.untrusted:
@@ -56,7 +56,7 @@ class Session:
     @cached_property
     def workspace(self) -> "Workspace":
         """With what the hooks have just captured."""
-        from rulewheel_app.cli.spool import before_command
+        from rulewheel_app.cli.start.trust import before_command
 
         workspace = self.bare_workspace
         if not self.lacks_a_server:  # or the spool would go to the wrong journal
@@ -66,13 +66,13 @@ class Session:
     @cached_property
     def bare_workspace(self) -> "Workspace":
         """For a command that must not write or wait before it has done its own work."""
-        from rulewheel_app.agent_shell import acting_for
-        from rulewheel_app.hooks.project_homes import explain_apart, is_apart
-        from rulewheel_app.identity import actor_of, project_of
+        from rulewheel_app.agents.shell_detection import acting_for
+        from rulewheel_app.config.identity import actor_of, project_of
+        from rulewheel_app.config.settings import SHARED_STORES
+        from rulewheel_app.deployment.deployment import Deployment
+        from rulewheel_app.local.project_homes import explain_apart, is_apart
+        from rulewheel_app.services.spool.team_member import TeamMember
         from rulewheel_app.services.workspace import Workspace
-        from rulewheel_app.settings import SHARED_STORES
-        from rulewheel_app.team import TeamMember
-        from rulewheel_app.wiring import Deployment
 
         settings, folder = self.settings, Path.cwd()
         deployment = (
@@ -100,7 +100,7 @@ class Session:
             say(f"{counted(waiting, 'piece')} of work waiting. `rulewheel drain` finishes it.")
 
     def close(self) -> None:
-        from rulewheel_app.cli.spool import after_command
+        from rulewheel_app.cli.start.trust import after_command
 
         if "bare_workspace" in self.__dict__:
             with closing(self.bare_workspace.deployment):

@@ -6,7 +6,7 @@ from fastapi import FastAPI, Request, Response
 from starlette.staticfiles import StaticFiles
 
 from rulewheel_app.console.pages import feedback, inbox, meta_loop, overview, rules, sign_in
-from rulewheel_app.console.rendering import failure, page, see
+from rulewheel_app.console.render import failure, page, see
 
 
 def add_console(app: FastAPI) -> None:

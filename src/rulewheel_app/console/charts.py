@@ -12,7 +12,7 @@ _FEWEST_WEEKS, _MOST_BARS = 4, 40
 
 
 @dataclass(frozen=True)
-class Bar:
+class ChartBar:
     x: float
     y: float
     width: float
@@ -26,7 +26,7 @@ class Bar:
 class Chart:
     """Each bar stands for `weeks`, counted from the approval, so that none straddles it."""
 
-    bars: list[Bar]
+    bars: list[ChartBar]
     weeks: int
     most: int
     approval_x: float
@@ -42,7 +42,7 @@ def chart_of(times: Sequence[datetime], approved: datetime, now: datetime) -> Ch
     counts = Counter(math.ceil((time - approved) / span) - 1 for time in times)
     most, step = max([1, *counts.values()]), _WIDTH / len(numbers)
     bars = [
-        Bar(
+        ChartBar(
             x=round(_LEFT + (place + 0.15) * step, 1),
             y=round(_BOTTOM - height, 1),
             width=round(0.7 * step, 1),

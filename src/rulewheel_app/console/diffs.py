@@ -10,17 +10,17 @@ _INDENT = re.compile(r"^[ \t]*(?=\S)", re.MULTILINE)
 _MOST_WORDS = 1500
 
 
-class Piece(NamedTuple):
+class DiffPiece(NamedTuple):
     text: str
     changed: bool
 
 
-class Line(NamedTuple):
+class DiffLine(NamedTuple):
     side: Literal["before", "after"]
-    pieces: list[Piece]
+    pieces: list[DiffPiece]
 
 
-def diff_lines(before: str, after: str) -> list[Line]:
+def diff_lines(before: str, after: str) -> list[DiffLine]:
     # Only the margin that both have goes, or a change of indentation would show as none.
     margin = min(_INDENT.findall(f"{before}\n{after}"), key=len, default="")
     old, new = (_WORD.findall(re.sub(f"(?m)^{margin}", "", text)) for text in (before, after))
@@ -34,15 +34,15 @@ def diff_lines(before: str, after: str) -> list[Line]:
     return _lines("before", old, kept[0]) + _lines("after", new, kept[1])
 
 
-def _lines(side: Literal["before", "after"], words: list[str], kept: set[int]) -> list[Line]:
-    lines = [Line(side, [])] if words else []
+def _lines(side: Literal["before", "after"], words: list[str], kept: set[int]) -> list[DiffLine]:
+    lines = [DiffLine(side, [])] if words else []
     for index, word in enumerate(words):
         # Where all has changed, marking it would add nothing.
         pieces, changed = lines[-1].pieces, bool(kept) and index not in kept
         if word == "\n":
-            lines += [Line(side, [])] * (index < len(words) - 1)
+            lines += [DiffLine(side, [])] * (index < len(words) - 1)
         elif pieces and pieces[-1].changed == changed:
-            pieces[-1] = Piece(pieces[-1].text + word, changed)
+            pieces[-1] = DiffPiece(pieces[-1].text + word, changed)
         else:
-            pieces.append(Piece(word, changed))
+            pieces.append(DiffPiece(word, changed))
     return lines

@@ -3,7 +3,7 @@
 import textwrap
 from dataclasses import dataclass
 
-from rulewheel.links import Relation
+from rulewheel.domain.links import Relation
 from rulewheel_app.terminal import counted
 from rulewheel_projections.graph.model import Lineage
 

@@ -8,11 +8,11 @@ from urllib.parse import parse_qsl, urlencode
 from fastapi import Depends, HTTPException, Query, Request
 from starlette.concurrency import run_in_threadpool
 
-from rulewheel.values import Name
+from rulewheel.domain.values import Name
 from rulewheel_app.http.bodies import read_body
 from rulewheel_app.http.callers import Caller
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_projections.sql.tokens import EVERY_PROJECT, Token, TokenRole
+from rulewheel_projections.sql.tokens import EVERY_PROJECT, ApiToken, TokenRole
 
 _TYPED = "text before after original_diff corrected_diff statement scope check reason".split()
 _LARGEST_FORM = 2 * 1024 * 1024
@@ -89,7 +89,7 @@ def _visit(*roles: TokenRole) -> Callable[..., Awaitable[Visit]]:
     return visit
 
 
-def _is_elsewhere(token: Token, project: str) -> bool:
+def _is_elsewhere(token: ApiToken, project: str) -> bool:
     return {project, EVERY_PROJECT}.isdisjoint(token.projects)
 
 

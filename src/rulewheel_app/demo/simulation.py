@@ -5,12 +5,12 @@ from datetime import datetime, timedelta
 
 from rulewheel.events.verdicts import FindingsObserved, Report, SpendRecorded, TaskFinished
 from rulewheel_app.checking.excerpts import Excerpt
-from rulewheel_app.services.enforcing import report
-from rulewheel_app.services.evaluating import FlaggedPlace, evaluate
-from rulewheel_app.services.judging import observation
+from rulewheel_app.config.settings import Settings
+from rulewheel_app.deployment.deployment import Deployment
+from rulewheel_app.services.checking.evaluate import FlaggedPlace, evaluate
+from rulewheel_app.services.checking.infer_judgements import observation
+from rulewheel_app.services.checking.record_verdicts import report
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_app.settings import Settings
-from rulewheel_app.wiring import Deployment
 
 _TASKS_A_DAY = 2
 _DAYS_BETWEEN_MISTAKES = 2

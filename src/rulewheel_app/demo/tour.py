@@ -13,8 +13,8 @@ from importlib.resources import files
 from pathlib import Path
 
 from rulewheel.errors import RulewheelError
+from rulewheel_app.config.settings import Settings, load_settings
 from rulewheel_app.demo.simulation import simulate
-from rulewheel_app.settings import Settings, load_settings
 
 _DAYS_BEFORE, _DAYS_AFTER = 12, 90
 _NEW_FILE = "reports.py"
@@ -39,7 +39,7 @@ def give_tour() -> None:
 
 
 def serve_demo(port: int, browse: bool) -> None:
-    from rulewheel_app.http.server import run_server
+    from rulewheel_app.server.run import run_server
 
     with _scratch(quiet=True) as shell:
         print("Making the demo's data, in simulated time. None of it is kept.", file=sys.stderr)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from rulewheel.checks.generated import BEGIN, END, PROSE_SUFFIXES, STAMP_START, block_markers
+from rulewheel.checks.managed_block import BEGIN, END, PROSE_SUFFIXES, STAMP_START, block_markers
 from rulewheel.errors import BadInputError
-from rulewheel_app.checkout import BUNDLE_FILE
+from rulewheel_app.repo.checkout import BUNDLE_FILE
 
 T = TypeVar("T")
 _STAMP = "<!-- Written by `rulewheel sync` at position {}. It overwrites any change here. -->"

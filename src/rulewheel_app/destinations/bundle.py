@@ -9,12 +9,12 @@ from pydantic import Field
 from rulewheel.checks.breadth import flags_a_whole_kind
 from rulewheel.checks.findings import ActiveCheck
 from rulewheel.checks.kinds import CodeCheck
-from rulewheel.publishing.public_rule import holds_a_secret, public
-from rulewheel.rules import Maturity, RuleContent, Severity
-from rulewheel.values import FilePath, Moment, Name, Value
+from rulewheel.domain.rules import Maturity, RuleContent, Severity
+from rulewheel.domain.values import FilePath, Moment, Name, Value
+from rulewheel.publication.public_rule import holds_a_secret, public
 
 
-class Prompt(Value):
+class BundledPrompt(Value):
     """What a person said that led to a rule, for the templates of custom destinations."""
 
     preview: str
@@ -34,7 +34,7 @@ class BundledRule(RuleContent):
     moves: int = Field(0, description="How often its maturity was changed.")
     restores: int = Field(0, description="How often it was brought back from retirement.")
     evidence: int = Field(0, description="The corrections behind it when it was approved.")
-    prompt: Prompt | None = None
+    prompt: BundledPrompt | None = None
 
     @property
     def version(self) -> tuple[int, int, int, datetime]:

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from rulewheel.checks.matching import validate_check
+from rulewheel.checks.find_hits import validate_check
 from rulewheel.checks.scope import compile_scope
+from rulewheel.domain.values import explain
 from rulewheel.errors import BadInputError
-from rulewheel.values import explain
-from rulewheel_app.checkout import BUNDLE_FILE
+from rulewheel.text.decode import decode
 from rulewheel_app.destinations.bundle import Bundle, merged
 from rulewheel_app.destinations.paths import inside
-from rulewheel_app.destinations.writing import content_of
-from rulewheel_app.git import GitRefusedError, run_git
-from rulewheel_app.importers.encoding import decode
+from rulewheel_app.destinations.write_together import content_of
+from rulewheel_app.repo.checkout import BUNDLE_FILE
+from rulewheel_app.repo.git import GitRefusedError, run_git
 
 _CONFLICT = re.compile(r"^(<{7}|={7}|>{7})", re.MULTILINE)
 _HUNK = re.compile(

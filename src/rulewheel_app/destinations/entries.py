@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from rulewheel.checks.generated import MARKER
+from rulewheel.checks.managed_block import MARKER
+from rulewheel_app.config.destination_settings import PREVIEW_CHARS, VARIABLE, CustomDestination
 from rulewheel_app.destinations.blocks import capped
-from rulewheel_app.destinations.bundle import BundledRule, Prompt
+from rulewheel_app.destinations.bundle import BundledPrompt, BundledRule
 from rulewheel_app.destinations.markdown import cell, marker, section, slug_of
-from rulewheel_app.destinations.settings import PREVIEW_CHARS, VARIABLE, CustomDestination
 
 _CORRECTIONS_BYTES = 64 * 1024
 
@@ -20,7 +20,7 @@ def custom_entry(rule: BundledRule, destination: CustomDestination) -> str:
     """One pass of plain substitution: a value is never read as a template."""
     if not destination.template.strip():
         return section(rule, 2)
-    prompt = rule.prompt or Prompt(preview=rule.statement[:PREVIEW_CHARS])
+    prompt = rule.prompt or BundledPrompt(preview=rule.statement[:PREVIEW_CHARS])
     values = {
         "date": f"{rule.approved_at:%Y-%m-%d}",
         "slug": slug_of(rule.statement),

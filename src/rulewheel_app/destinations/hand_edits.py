@@ -14,17 +14,17 @@ from pydantic import BaseModel, ValidationError
 
 from rulewheel.errors import RulewheelError
 from rulewheel.ids import content_id
-from rulewheel.publishing.public_rule import public
-from rulewheel.redaction import redact
-from rulewheel_app.checking.files import as_script
-from rulewheel_app.checkout import BUNDLE_FILE, PROJECT_FILE, Checkout
+from rulewheel.publication.public_rule import public
+from rulewheel.text.redaction import redact
 from rulewheel_app.destinations.blocks import block_lines
 from rulewheel_app.destinations.bundle import Bundle, BundledRule
-from rulewheel_app.destinations.routing import SCANNER_FILE
-from rulewheel_app.destinations.scoped import is_scoped_file
-from rulewheel_app.destinations.writing import FileEdit
-from rulewheel_app.git import BlobReader, git_line
-from rulewheel_app.hooks.storage import read_bytes, write_bytes
+from rulewheel_app.destinations.routes import SCANNER_FILE
+from rulewheel_app.destinations.scoped_files import is_scoped_file
+from rulewheel_app.destinations.write_together import FileEdit
+from rulewheel_app.local.private_files import read_bytes, write_bytes
+from rulewheel_app.repo.checkout import BUNDLE_FILE, PROJECT_FILE, Checkout
+from rulewheel_app.repo.git import BlobReader, git_line
+from rulewheel_app.repo.text_files import as_script
 from rulewheel_app.terminal import SHORT_ID
 
 _KEPT = 8

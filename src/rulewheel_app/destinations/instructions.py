@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from rulewheel_app.config.destination_settings import Agent, DestinationSettings
 from rulewheel_app.destinations.blocks import capped, fitting, size_of
 from rulewheel_app.destinations.bundle import BundledRule
 from rulewheel_app.destinations.markdown import bullet, cell, named, section
-from rulewheel_app.destinations.routing import PROCESS_FILE
-from rulewheel_app.destinations.settings import Agent, DestinationSettings
+from rulewheel_app.destinations.routes import PROCESS_FILE
 
 AGENTS_FILE = "AGENTS.md"
 INSTRUCTION_FILES: dict[Agent, str] = {

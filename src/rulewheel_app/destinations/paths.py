@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from rulewheel.errors import BadInputError, RulewheelError
-from rulewheel_app.git import run_git
+from rulewheel_app.repo.git import run_git
 
 _MOST_LINKS = 16
 _LONGEST_TARGET = 1024

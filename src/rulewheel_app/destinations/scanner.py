@@ -10,8 +10,8 @@ from rulewheel.checks.kinds import SyntaxRule
 from rulewheel_app.destinations.bundle import BundledRule
 from rulewheel_app.destinations.globs import globs_in
 from rulewheel_app.destinations.markdown import one_line, slug_of
-from rulewheel_app.destinations.patterns import flags, patterns_of
-from rulewheel_app.destinations.routing import SCANNER_FILE
+from rulewheel_app.destinations.routes import SCANNER_FILE
+from rulewheel_app.destinations.scanner_patterns import flags, patterns_of
 from rulewheel_app.terminal import SHORT_ID
 
 _CONFIG_FILE = ".rulewheel/ast-grep/sgconfig.yml"

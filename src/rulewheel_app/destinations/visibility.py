@@ -4,19 +4,19 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from rulewheel.checks.generated import block_markers
+from rulewheel.checks.managed_block import block_markers
 from rulewheel.errors import RulewheelError
-from rulewheel_app.checking.files import as_script
 from rulewheel_app.destinations.instructions import (
     AGENTS_FILE,
     IMPORTS_AGENTS_FILE,
     INSTRUCTION_FILES,
 )
-from rulewheel_app.destinations.managed import ManagedFiles
+from rulewheel_app.destinations.managed_files import ManagedFiles
 from rulewheel_app.destinations.paths import link_target
-from rulewheel_app.destinations.routing import PROCESS_FILE
-from rulewheel_app.destinations.writing import content_of
-from rulewheel_app.git import run_git
+from rulewheel_app.destinations.routes import PROCESS_FILE
+from rulewheel_app.destinations.write_together import content_of
+from rulewheel_app.repo.git import run_git
+from rulewheel_app.repo.text_files import as_script
 
 _OVERRIDE_FILE = "AGENTS.override.md"
 _CODEX_READS_BYTES = 32 * 1024

@@ -10,7 +10,7 @@ from rulewheel_app.hooks.excerpts import excerpt
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from rulewheel_app.hooks.firing import Firing
-    from rulewheel_app.hooks.payloads import Call, Payload
+    from rulewheel_app.hooks.payloads import HookPayload, ToolCall
 
 _REJECTED = ("The user doesn't want to ", "Permission for this tool use was denied")
 _LONGEST_ACTION = 500
@@ -85,7 +85,7 @@ def _was_refused(notice: str) -> bool:
     return notice.startswith(("Permission to use", "PreToolUse:", "Rulewheel"))
 
 
-def _note_action(firing: Firing, call: Call) -> None:
+def _note_action(firing: Firing, call: ToolCall) -> None:
     """For the correction that may follow."""
     conversation, target = firing.conversation, _target(firing, call)
     if call.command:
@@ -96,7 +96,7 @@ def _note_action(firing: Firing, call: Call) -> None:
     conversation.last_reply = ""
 
 
-def _has_failed(payload: Payload) -> bool | None:
+def _has_failed(payload: HookPayload) -> bool | None:
     """None where the agent does not say."""
     if payload.agent == "codex" and payload.call.command:
         from rulewheel_app.hooks.commands.rollouts import command_failed
@@ -105,7 +105,7 @@ def _has_failed(payload: Payload) -> bool | None:
     return payload.failed or payload.call.reports_failure
 
 
-def _target(firing: Firing, call: Call) -> str:
+def _target(firing: Firing, call: ToolCall) -> str:
     if call.command:
         return excerpt(call.command)
     paths = [write.path for write, _ in firing.writes(call)] if call.patch else [call.path]

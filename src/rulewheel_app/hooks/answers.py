@@ -4,8 +4,8 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from rulewheel_app.hooks.payloads import Payload
-    from rulewheel_app.hooks.storage import Json
+    from rulewheel_app.hooks.payloads import HookPayload
+    from rulewheel_app.local.private_files import Json
 
 # Claude Code cuts the context off at 10,000.
 _MOST_CHARS = 9800
@@ -22,18 +22,18 @@ class Answer:
         self.command = ""
 
 
-def can_ask(payload: Payload) -> bool:
+def can_ask(payload: HookPayload) -> bool:
     if payload.agent == "claude":
         return payload.permission_mode not in ("bypassPermissions", "dontAsk")
     return payload.event == "beforeShellExecution"
 
 
-def can_rewrite(payload: Payload) -> bool:
+def can_rewrite(payload: HookPayload) -> bool:
     """Codex takes a new input only together with `allow`."""
     return payload.agent != "codex" and payload.event != "beforeShellExecution"
 
 
-def can_tell(payload: Payload) -> bool:
+def can_tell(payload: HookPayload) -> bool:
     """Whether an answer to this event can carry context to the model."""
     if payload.agent == "cursor":
         return payload.event.lower() in ("sessionstart", "posttooluse")
@@ -42,7 +42,7 @@ def can_tell(payload: Payload) -> bool:
     return payload.stage in ("start", "prompt", "after")
 
 
-def worded(answer: Answer, payload: Payload) -> Json:
+def worded(answer: Answer, payload: HookPayload) -> Json:
     """Empty when there is nothing to say."""
     context = "\n\n".join(answer.context)[:_MOST_CHARS]
     denial = answer.denial[:_MOST_CHARS]

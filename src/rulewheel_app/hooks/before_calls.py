@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rulewheel_app.hooks.guard.calls import guard
 from rulewheel_app.hooks.rules.delivery import deliver_for
-from rulewheel_app.hooks.storage import checksum
+from rulewheel_app.local.private_files import checksum
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def before(firing: Firing) -> None:
     payload, call = firing.payload, firing.payload.call
     if call.command:
-        from rulewheel_app.hooks.commands.enforcing import check_command
+        from rulewheel_app.hooks.commands.check_command import check_command
 
         with firing.failing_open:
             check_command(firing)
@@ -39,7 +39,7 @@ def before(firing: Firing) -> None:
 
 def _before_writes(firing: Firing) -> dict[str, str]:
     """Returns the checksum of each file that may be read."""
-    from rulewheel_app.hooks.code.enforcing import check_write
+    from rulewheel_app.hooks.code.check_write import check_write
 
     files, writes = {}, firing.writes(firing.payload.call)
     for write, source in writes:

@@ -12,6 +12,6 @@ def excerpt(text: str, length: int = MAX_SNIPPET_CHARS) -> str:
 
 
 def redacted(text: str) -> str:
-    from rulewheel.redaction import redact
+    from rulewheel.text.redaction import redact
 
     return redact(text) if text else ""

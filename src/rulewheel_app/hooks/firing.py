@@ -9,19 +9,19 @@ from rulewheel_app.hooks.answers import Answer, can_tell
 from rulewheel_app.hooks.conversation import Conversation
 from rulewheel_app.hooks.edits.snapshots import Snapshots
 from rulewheel_app.hooks.excerpts import redacted
-from rulewheel_app.hooks.preferences import PREFERENCES, Preferences, clock
 from rulewheel_app.hooks.rules.index import Index
-from rulewheel_app.hooks.spool import Spool
-from rulewheel_app.hooks.storage import Lock
+from rulewheel_app.local.hook_settings_copy import PREFERENCES, HookSettingsCopy, clock
+from rulewheel_app.local.private_files import Lock
+from rulewheel_app.local.spool import Spool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from rulewheel_app.hooks.failures import FailingOpen
-    from rulewheel_app.hooks.payloads import Call, Payload
-    from rulewheel_app.hooks.place import Place
-    from rulewheel_app.hooks.sources import SourceFile
-    from rulewheel_app.hooks.storage import Json
+    from rulewheel_app.hooks.payloads import HookPayload, ToolCall
+    from rulewheel_app.hooks.readable_files import SourceFile
     from rulewheel_app.hooks.writes import Write
+    from rulewheel_app.local.hook_failures import FailingOpen
+    from rulewheel_app.local.place import Place
+    from rulewheel_app.local.private_files import Json
 
 MEMORY_LOCK = "memory.lock"
 # After that it goes on without the lock, and at worst forgets what a parallel firing learned.
@@ -31,7 +31,7 @@ SECONDS_FOR_THE_LOCK = 2
 class Firing:
     """Each step fails by itself, so that a full disk, say, still lets a rule be enforced."""
 
-    def __init__(self, payload: Payload, place: Place, failing_open: FailingOpen) -> None:
+    def __init__(self, payload: HookPayload, place: Place, failing_open: FailingOpen) -> None:
         self.payload = payload
         self.place = place
         self.failing_open = failing_open
@@ -46,8 +46,8 @@ class Firing:
         return Index(self.place, self.failing_open)
 
     @cached_property
-    def preferences(self) -> Preferences:
-        return Preferences(self.place.file(PREFERENCES))
+    def preferences(self) -> HookSettingsCopy:
+        return HookSettingsCopy(self.place.file(PREFERENCES))
 
     @cached_property
     def conversation(self) -> Conversation:
@@ -58,11 +58,11 @@ class Firing:
         return Snapshots(self.place, self.spool, self.now, lambda: self.index)
 
     def source(self, path: str) -> SourceFile | None:
-        from rulewheel_app.hooks.sources import SourceFile
+        from rulewheel_app.hooks.readable_files import SourceFile
 
         return SourceFile.of(self.payload.file(path), self.place.checkout)
 
-    def writes(self, call: Call) -> list[tuple[Write, SourceFile]]:
+    def writes(self, call: ToolCall) -> list[tuple[Write, SourceFile]]:
         """Those within the repository."""
         from rulewheel_app.hooks.writes import writes_of
 
@@ -101,7 +101,7 @@ class Firing:
                 self.snapshots.save()
         with self.failing_open:
             if self.wants_drain or self.spool.has_corrections:
-                from rulewheel_app.hooks.spawning import start_drain
+                from rulewheel_app.hooks.spawn import start_drain
 
                 if self.preferences.background_drain:
                     start_drain(self.place, catch_up=self.payload.stage == "start")

@@ -9,11 +9,11 @@ import sys
 
 from rulewheel_app.hooks.answers import worded
 from rulewheel_app.hooks.events import HOOKED
-from rulewheel_app.hooks.failures import FailingOpen
 from rulewheel_app.hooks.firing import Firing
-from rulewheel_app.hooks.payloads import Payload
-from rulewheel_app.hooks.place import Place
-from rulewheel_app.hooks.storage import read_bytes
+from rulewheel_app.hooks.payloads import HookPayload
+from rulewheel_app.local.hook_failures import FailingOpen
+from rulewheel_app.local.place import Place
+from rulewheel_app.local.private_files import read_bytes
 
 _USAGE = f"Usage: rulewheel-hook {'|'.join(HOOKED)}, with the agent's hook payload on stdin."
 
@@ -36,7 +36,7 @@ def main() -> None:
 def respond(agent: str, received: bytes) -> str:
     """In ASCII, which reads the same under every locale. Empty when there is nothing to say."""
     with FailingOpen(agent) as guard:
-        payload = Payload(agent, _parsed(received))
+        payload = HookPayload(agent, _parsed(received))
         guard.event = payload.event
         guard.place = place = _place_of(payload)
         if payload.stage is None or (payload.agent != agent and _cursor_has_own_hook(place)):
@@ -49,7 +49,7 @@ def respond(agent: str, received: bytes) -> str:
     return ""
 
 
-def _place_of(payload: Payload) -> Place:
+def _place_of(payload: HookPayload) -> Place:
     """Where nothing marks the project's top, it is where the agent started, not where it is now."""
     place, start = Place.around(payload.folder), os.environ.get("CLAUDE_PROJECT_DIR", "")
     if start and not place.checkout.identity:

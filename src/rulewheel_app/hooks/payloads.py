@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import re
 
-from rulewheel_app.hooks.storage import checksum
+from rulewheel_app.local.private_files import checksum
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
-    from rulewheel_app.hooks.storage import Json
+    from rulewheel_app.local.private_files import Json
 
     Stage = Literal["start", "prompt", "before", "after", "batch", "stop", "end"]
 
@@ -51,7 +51,7 @@ def text_in(fields: Json, *names: str) -> str:
     return next((v for name in names if (v := fields.get(name)) and isinstance(v, str)), "")
 
 
-class Call:
+class ToolCall:
     """One use of a tool. It runs a `command`, applies a `patch`, or touches a `path`.
 
     `folder` is where the command or the patch runs, if that is not where the agent is.
@@ -93,7 +93,7 @@ class Call:
         return code is not None and int(code[1] or code[2]) != 0
 
 
-class Payload:
+class HookPayload:
     """`stage` is None for an event that the hook has no use for."""
 
     def __init__(self, agent: str, fields: Json) -> None:
@@ -112,9 +112,11 @@ class Payload:
         self.lost_context = fields.get("source") in ("clear", "compact")
         self.failed = self.event.endswith("Failure") or fields.get("status") == "error"
         self.aborted = fields.get("status") == "aborted"
-        self.call = Call(fields)
+        self.call = ToolCall(fields)
         batch = fields.get("tool_calls")
-        self.batch = [Call(c) for c in batch if isinstance(c, dict)] if type(batch) is list else []
+        self.batch = (
+            [ToolCall(c) for c in batch if isinstance(c, dict)] if type(batch) is list else []
+        )
         roots = fields.get("workspace_roots")
         self._named = [text_in(fields, "cwd"), *map(str, roots if type(roots) is list else ())]
         self.folder = next(filter(os.path.isdir, map(_native, self._named)), "") or os.getcwd()

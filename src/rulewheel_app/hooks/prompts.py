@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from rulewheel.detection.scoring import Detection, detect
-from rulewheel_app.hooks.spool import CORRECTION
+from rulewheel.language.detector.score import Detection, detect
+from rulewheel_app.local.spool import CORRECTION
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def hear(firing: Firing, prompt: str) -> bool | None:
 
 
 def _capture(firing: Firing, detection: Detection) -> None:
-    from rulewheel.detection.capture import correction_data, prompt_id
+    from rulewheel.language.detector.prompt_event import correction_data, prompt_id
 
     conversation, payload = firing.conversation, firing.payload
     data = correction_data(

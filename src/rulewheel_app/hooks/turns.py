@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import time
 
-from rulewheel_app.hooks.place import SYNC_DECLINED
 from rulewheel_app.hooks.rules.delivery import deliver_at_start, deliver_news
-from rulewheel_app.hooks.storage import checksum, read_bytes, remove, stamp_of
+from rulewheel_app.local.place import SYNC_DECLINED
+from rulewheel_app.local.private_files import checksum, read_bytes, remove, stamp_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def prompt(firing: Firing) -> None:
 
 def stop(firing: Firing) -> None:
     from rulewheel_app.hooks.excerpts import excerpt
-    from rulewheel_app.hooks.spawning import DRAIN_STARTED
+    from rulewheel_app.hooks.spawn import DRAIN_STARTED
 
     conversation, payload = firing.conversation, firing.payload
     if conversation.turn_is_open and not payload.aborted:

@@ -6,8 +6,8 @@ from rulewheel_app.hooks.payloads import text_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from rulewheel_app.hooks.payloads import Call
-    from rulewheel_app.hooks.storage import Json
+    from rulewheel_app.hooks.payloads import ToolCall
+    from rulewheel_app.local.private_files import Json
 
 
 class Write:
@@ -62,7 +62,7 @@ class Replacements(Write):
         return "\n".join(map(str, olds)), "\n".join(map(str, news))
 
 
-def writes_of(call: Call) -> list[Write]:
+def writes_of(call: ToolCall) -> list[Write]:
     if call.patch:
         from rulewheel_app.hooks.patches import writes_in
 

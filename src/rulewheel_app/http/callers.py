@@ -7,10 +7,10 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Query, Request
 from fastapi.security import HTTPBearer
 
-from rulewheel.values import Name
-from rulewheel_app.services.draining import Drainer
+from rulewheel.domain.values import Name
+from rulewheel_app.services.admin.background_runner import Drainer
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_projections.sql.tokens import EVERY_PROJECT, Token, TokenRole
+from rulewheel_projections.sql.tokens import EVERY_PROJECT, ApiToken, TokenRole
 
 # The gate checks the token. This only tells OpenAPI of it.
 BEARER = Depends(HTTPBearer(auto_error=False))
@@ -20,7 +20,7 @@ BEARER = Depends(HTTPBearer(auto_error=False))
 class Caller:
     """Without a token it is the person who started the server. `asked` is the query's project."""
 
-    token: Token | None
+    token: ApiToken | None
     asked: str | None
     own: Workspace
     drainer: Drainer

@@ -11,7 +11,7 @@ from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 
 from rulewheel.errors import OutageError
-from rulewheel_projections.sql.tokens import Token, Tokens
+from rulewheel_projections.sql.tokens import ApiToken, Tokens
 
 _HOST = re.compile(r"(?:\[([^]]+)\]|([^:]+))(?::\d+)?")
 _log = structlog.get_logger()
@@ -26,7 +26,7 @@ class Gate:
         # It never opens again, even if the database is wiped under a running server.
         self._locked = exposed
 
-    def admit(self, headers: Headers, otherwise: str | None = None) -> Token | None:
+    def admit(self, headers: Headers, otherwise: str | None = None) -> ApiToken | None:
         """None stands for whoever started the server. `otherwise` stands in for the header."""
         if not self.takes_tokens() and (cause := _foreign(headers)):
             raise HTTPException(403, cause)
@@ -40,7 +40,7 @@ class Gate:
             raise _unauthorized(f"this needs {needed}, sent as `Authorization: Bearer`")
         return self.holder_of(secret.strip())
 
-    def holder_of(self, secret: str) -> Token | None:
+    def holder_of(self, secret: str) -> ApiToken | None:
         if self.is_the_runs(secret) and not self.takes_tokens():
             return None
         with _discreetly():

@@ -56,7 +56,7 @@ class Guarded:
         return await self._app(scope, receive_again, send)
 
 
-class Observed:
+class RequestObserver:
     """Answers for whatever is raised within. No label holds anything that a caller chose."""
 
     def __init__(self, app: ASGIApp) -> None:

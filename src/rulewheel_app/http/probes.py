@@ -9,9 +9,9 @@ from prometheus_client import REGISTRY, CollectorRegistry, generate_latest
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 
 from rulewheel.errors import OutageError
-from rulewheel_app.wiring import Deployment
-from rulewheel_streams.lag import LagCollector
-from rulewheel_streams.meta_metrics import MetaCollector
+from rulewheel_app.deployment.deployment import Deployment
+from rulewheel_streams.jobs.meta_metrics import MetaCollector
+from rulewheel_streams.runners.lag_metrics import LagCollector
 
 _log = structlog.get_logger()
 

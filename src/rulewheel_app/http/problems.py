@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
+from rulewheel.domain.values import Value
 from rulewheel.errors import (
     BadInputError,
     ModelUnavailableError,
@@ -17,8 +18,7 @@ from rulewheel.errors import (
     RulewheelError,
     WrongCallError,
 )
-from rulewheel.redaction import redact
-from rulewheel.values import Value
+from rulewheel.text.redaction import redact
 from rulewheel_projections.sql.tokens import SECRET_PREFIX
 
 EXPECTED = (HTTPException, RequestValidationError, RulewheelError)
@@ -31,7 +31,7 @@ class Problem(Value):
     detail: str
 
 
-class Written(BaseModel):
+class ProblemBody(BaseModel):
     """Part of the answer to a change of the rules."""
 
     files_not_written: str | None = Field(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from rulewheel.errors import RulewheelError
-from rulewheel.redaction import redact
+from rulewheel.text.redaction import redact
 from rulewheel_app.installing.agents import Agent
 from rulewheel_app.installing.files import AgentFile, chain_of
 from rulewheel_app.installing.parts import Outline, Part
@@ -18,7 +18,7 @@ Outcome = Literal["created", "changed", "written", "deleted", "unchanged", "fail
 
 
 @dataclass(frozen=True)
-class FileChange:
+class AgentFileChange:
     """`diff` has only the changed lines, redacted: a settings file may hold secrets."""
 
     agent: str | None
@@ -35,19 +35,19 @@ class Installer:
     receipts: Receipts
     dry_run: bool
 
-    def install(self, agents: Iterable[Agent]) -> list[FileChange]:
+    def install(self, agents: Iterable[Agent]) -> list[AgentFileChange]:
         agents = list(agents)
         # Noted first, or a folder made for one file would pass as the user's for the next.
         names = (each for agent in agents for name in agent.files for each in chain_of(name))
         there = frozenset(name for name in names if os.path.lexists(self.top / name))
         return self._each(agents, lambda file, parts: self._add(file, parts, there))
 
-    def uninstall(self, agents: Iterable[Agent]) -> list[FileChange]:
+    def uninstall(self, agents: Iterable[Agent]) -> list[AgentFileChange]:
         return self._each(agents, self._remove)
 
     def _each(
         self, agents: Iterable[Agent], edit: Callable[[AgentFile, Sequence[Part]], str | None]
-    ) -> list[FileChange]:
+    ) -> list[AgentFileChange]:
         changes = []
         for agent in agents:
             for name, parts in agent.files.items():
@@ -55,10 +55,10 @@ class Installer:
                 try:
                     file = AgentFile.read(self.top, name)
                     text = edit(file, parts)
-                    changes.append(FileChange(*about, _outcome(file, text), _diff(file, text)))
+                    changes.append(AgentFileChange(*about, _outcome(file, text), _diff(file, text)))
                 except (RulewheelError, OSError) as error:
                     cause = error.strerror if isinstance(error, OSError) else None
-                    changes.append(FileChange(*about, "failed", cause=cause or str(error)))
+                    changes.append(AgentFileChange(*about, "failed", cause=cause or str(error)))
         return changes
 
     def _add(self, file: AgentFile, parts: Sequence[Part], there: frozenset[str]) -> str:

@@ -7,8 +7,8 @@ from pathlib import Path, PurePosixPath
 from typing import Self
 
 from rulewheel.errors import BadInputError, RulewheelError
-from rulewheel_app.checking.files import TextFile, as_text, read_file, replace_file
-from rulewheel_app.git import run_git
+from rulewheel_app.repo.git import run_git
+from rulewheel_app.repo.text_files import TextFile, as_text, read_file, replace_file
 
 
 @dataclass(frozen=True)

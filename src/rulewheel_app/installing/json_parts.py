@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from rulewheel.errors import BadInputError
-from rulewheel_app.installing.jsonc import Node, parse
+from rulewheel.text.jsonc import JsonNode, parse
+from rulewheel_app.installing.json_edits import append, emptied, remove, space_within
 from rulewheel_app.installing.parts import Outline, starts_our_server
-from rulewheel_app.installing.splicing import append, emptied, remove, space_within
 
 _HOOKS, _SERVERS, _VERSION, _NAME = "hooks", "mcpServers", "version", "rulewheel"
 _OUR_COMMAND = re.compile(r"(?<![\w-])rulewheel-hook(?![\w-])")
@@ -19,8 +19,8 @@ class _Installed:
 
     event: str
     matcher: object
-    parent: Node
-    entry: Node
+    parent: JsonNode
+    entry: JsonNode
 
 
 @dataclass(frozen=True)
@@ -104,19 +104,19 @@ def _installed(text: str) -> Iterator[_Installed]:
                 yield _Installed(name, matched, event, group)
 
 
-def _runs_our_hook(handler: Node) -> bool:
+def _runs_our_hook(handler: JsonNode) -> bool:
     command = handler.get("command")
     return bool(command and _OUR_COMMAND.search(str(command.value)))
 
 
-def _find(text: str, *path: str, kind: type = object) -> Node | None:
+def _find(text: str, *path: str, kind: type = object) -> JsonNode | None:
     node, name = parse(text), "its top level"
     for key in path:
         node, name = _checked(node, name, dict) and node and node.get(key), f"its `{key}`"
     return _checked(node, name, kind)
 
 
-def _checked(node: Node | None, name: str, kind: type) -> Node | None:
+def _checked(node: JsonNode | None, name: str, kind: type) -> JsonNode | None:
     if node and not isinstance(node.value, kind):
         raise BadInputError(f"{name} is not {'a list' if kind is list else 'an object'}")
     return node

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from rulewheel.ids import content_id
-from rulewheel_app.hooks.storage import write_bytes
+from rulewheel_app.local.private_files import write_bytes
 
 
 class Before(BaseModel):
@@ -18,7 +18,7 @@ class Before(BaseModel):
     outline: dict[str, str] = {}
 
 
-class Receipt(BaseModel):
+class InstallReceipt(BaseModel):
     files: dict[str, Before] = {}
     adopted: bool = False
 
@@ -29,15 +29,15 @@ class Receipts:
     def __init__(self, home: Path, top: Path) -> None:
         self._file = home / "installs" / f"{content_id(ascii(str(top.resolve())))}.json"
 
-    def read(self) -> Receipt:
+    def read(self) -> InstallReceipt:
         """Without one, as for a teammate, whatever is left empty is taken to be ours."""
         try:
-            return Receipt.model_validate_json(self._file.read_bytes())
+            return InstallReceipt.model_validate_json(self._file.read_bytes())
         except (OSError, ValidationError):
-            return Receipt()
+            return InstallReceipt()
 
-    def write(self, receipt: Receipt) -> None:
-        if receipt == Receipt():
+    def write(self, receipt: InstallReceipt) -> None:
+        if receipt == InstallReceipt():
             self._file.unlink(missing_ok=True)
             return
         write_bytes(str(self._file), receipt.model_dump_json().encode())

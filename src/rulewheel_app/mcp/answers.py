@@ -4,12 +4,12 @@ from typing import Self
 
 from pydantic import Field
 
-from rulewheel.links import Link
-from rulewheel.proposals import Status
-from rulewheel.rules import Example, Maturity, Modality, RuleContent, Severity
-from rulewheel.values import Value
+from rulewheel.domain.links import Link
+from rulewheel.domain.proposals import Status
+from rulewheel.domain.rules import Example, Maturity, Modality, RuleContent, Severity
+from rulewheel.domain.values import Value
 from rulewheel_app.destinations.bundle import BundledRule
-from rulewheel_app.services.previews import Conflict
+from rulewheel_app.services.review.previews import PreviewConflict
 
 _LONGEST_EXAMPLE = 400
 
@@ -30,7 +30,7 @@ class BriefRule(Value):
         return cls(**dict(rule), maturity_level=rule.maturity, example=next(short, None))
 
 
-class Rules(Value):
+class BriefRules(Value):
     rules: tuple[BriefRule, ...]
     total: int = Field(description="Before the limit.")
 
@@ -52,15 +52,15 @@ class Opposition(Value):
     reason: str
 
 
-class Conflicts(Value):
+class Oppositions(Value):
     conflicts: tuple[Opposition, ...]
 
 
-class Proposed(Value):
+class ProposalReceipt(Value):
     proposal_id: str
     status: Status
     statement: str
-    conflicts: tuple[Conflict, ...]
+    conflicts: tuple[PreviewConflict, ...]
 
 
 class Challenged(Value):

@@ -10,10 +10,10 @@ from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 
 from rulewheel.errors import RulewheelError
-from rulewheel.redaction import redact
+from rulewheel.text.redaction import redact
 from rulewheel_app.checking.excerpts import repo_path_of
-from rulewheel_app.committed import top_of
-from rulewheel_app.identity import repository_name
+from rulewheel_app.config.identity import repository_name
+from rulewheel_app.repo.committed_project import top_of
 from rulewheel_app.services.workspace import Workspace
 
 
@@ -28,7 +28,7 @@ class Transport(Protocol):
 
 
 @dataclass(frozen=True)
-class Call:
+class McpCall:
     """`top` is the server's checkout, if it has one, and `repo` that checkout's name."""
 
     workspace: Workspace
@@ -52,22 +52,22 @@ class Calls:
     transport: Transport
 
     @contextmanager
-    def reading(self, context: Context) -> Iterator[Call]:
+    def reading(self, context: Context) -> Iterator[McpCall]:
         with self._answering(context, writing=False) as call:
             yield call
 
     @contextmanager
-    def writing(self, context: Context) -> Iterator[Call]:
+    def writing(self, context: Context) -> Iterator[McpCall]:
         with self._answering(context, writing=True) as call:
             yield call
             self.transport.wake(call.workspace.project)
 
     @contextmanager
-    def _answering(self, context: Context, writing: bool) -> Iterator[Call]:
+    def _answering(self, context: Context, writing: bool) -> Iterator[McpCall]:
         try:
             workspace = self.transport.workspace(context, writing)
             folder = workspace.folder
-            yield Call(
+            yield McpCall(
                 workspace,
                 top=folder and top_of(folder),
                 repo=repository_name(folder) if folder else None,

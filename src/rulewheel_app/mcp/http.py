@@ -9,16 +9,16 @@ from mcp.server.mcpserver import Context
 from mcp.server.transport_security import TransportSecuritySettings
 from pydantic import BaseModel
 
+from rulewheel.domain.values import Name, valid
 from rulewheel.errors import RulewheelError
 from rulewheel.ids import content_id
-from rulewheel.values import Name, valid
 from rulewheel_app.http.bodies import MAX_BODY_BYTES
 from rulewheel_app.http.callers import Caller
 from rulewheel_app.http.gate import Gate
-from rulewheel_app.http.middleware import Guarded, Observed
+from rulewheel_app.http.middleware import Guarded, RequestObserver
 from rulewheel_app.http.probes import probes_of
 from rulewheel_app.mcp.server import create_server
-from rulewheel_app.services.draining import Drainer
+from rulewheel_app.services.admin.background_runner import Drainer
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.tokens import TokenRole, Tokens
 
@@ -83,5 +83,5 @@ def create_app(workspace: Workspace, exposed: bool, secret: str | None = None) -
     app.include_router(probes_of(deployment))
     app.router.routes += transport.routes
     app.add_middleware(Guarded, gate=Gate(Tokens(deployment.database), exposed, secret))
-    app.add_middleware(Observed)
+    app.add_middleware(RequestObserver)
     return app

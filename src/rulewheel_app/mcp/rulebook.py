@@ -8,11 +8,11 @@ from rulewheel.checks.scope import in_scope
 from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel.learning.conflicts import conflict
 from rulewheel.syntax.languages import language_of
-from rulewheel_app.committed import carrier_of, project_in
 from rulewheel_app.destinations.bundle import BundledRule, merged
 from rulewheel_app.destinations.bundle_file import read_bundle
-from rulewheel_app.mcp.calls import Call
-from rulewheel_app.services.bundles import bundle_of, require_known
+from rulewheel_app.mcp.calls import McpCall
+from rulewheel_app.repo.committed_project import carrier_of, project_in
+from rulewheel_app.services.sync.rules_in_force import bundle_of, require_known
 from rulewheel_projections.search.documents import Query
 
 Opposed = tuple[BundledRule, BundledRule, str]
@@ -21,7 +21,7 @@ Opposed = tuple[BundledRule, BundledRule, str]
 class Rulebook:
     """`rules` has the most useful first."""
 
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: McpCall) -> None:
         self._workspace = workspace = call.workspace
         carrier = call.top and carrier_of(call.top)
         ours = carrier and project_in(carrier) in (None, workspace.project)

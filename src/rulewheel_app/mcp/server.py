@@ -6,9 +6,9 @@ from inspect import getdoc
 from mcp.server.mcpserver import MCPServer
 from mcp.types import ToolAnnotations
 
-from rulewheel_app.mcp.asking import Asking
 from rulewheel_app.mcp.calls import Calls, Transport
-from rulewheel_app.mcp.reporting import Reporting
+from rulewheel_app.mcp.report_tools import Reporting
+from rulewheel_app.mcp.rule_tools import Asking
 
 _INSTRUCTIONS = (
     "Rulewheel holds the rules that this project's people approved after correcting coding agents. "

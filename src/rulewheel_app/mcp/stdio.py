@@ -11,15 +11,15 @@ from mcp.server.mcpserver import Context
 from rulewheel.errors import RulewheelError, cause_of
 from rulewheel.events.envelope import Event, Payload
 from rulewheel.events.inputs import Command
-from rulewheel_app.hooks.trust import require_trusted
-from rulewheel_app.identity import actor_of, project_of
+from rulewheel_app.config.identity import actor_of, project_of
+from rulewheel_app.config.settings import Settings
+from rulewheel_app.deployment.deployment import Deployment
 from rulewheel_app.json_logs import log_as_json
 from rulewheel_app.mcp.server import create_server
+from rulewheel_app.services.admin.trust import require_trusted
+from rulewheel_app.services.spool.team_member import TeamMember
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_app.settings import Settings
-from rulewheel_app.team import TeamMember
 from rulewheel_app.terminal import say
-from rulewheel_app.wiring import Deployment
 
 
 def run_stdio(settings: Settings, folder: Path) -> None:

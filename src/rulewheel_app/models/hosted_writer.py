@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from rulewheel.models import Brief, Suggestion
-from rulewheel_app.models import wording
+from rulewheel.domain.model_ports import Brief, Suggestion
+from rulewheel_app.models import wording_prompt
 from rulewheel_app.models.endpoint import Endpoint
 from rulewheel_app.models.hosted_call import UnusableAnswerError, call
 
@@ -32,12 +32,12 @@ class HostedWriter:
 
         model = chat_model(self._endpoint, http)
         question = ModelRequest(
-            [SystemPromptPart(wording.INSTRUCTIONS), UserPromptPart(brief.model_dump_json())]
+            [SystemPromptPart(wording_prompt.INSTRUCTIONS), UserPromptPart(brief.model_dump_json())]
         )
         reply = await model_request(model, [question])
         try:
-            return wording.read_suggestion(reply.text or "")
+            return wording_prompt.read_suggestion(reply.text or "")
         except UnusableAnswerError as error:
-            complaint = ModelRequest([UserPromptPart(wording.ask_again(error))])
+            complaint = ModelRequest([UserPromptPart(wording_prompt.ask_again(error))])
         reply = await model_request(model, [question, reply, complaint])
-        return wording.read_suggestion(reply.text or "")
+        return wording_prompt.read_suggestion(reply.text or "")

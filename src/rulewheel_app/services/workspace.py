@@ -9,8 +9,8 @@ from rulewheel.events.admission import admit
 from rulewheel.events.envelope import Event, Topic
 from rulewheel.events.inputs import Command, EditProposal
 from rulewheel.ids import content_id
-from rulewheel_app.logs.log import INPUTS
-from rulewheel_app.wiring import Deployment
+from rulewheel_app.deployment.deployment import Deployment
+from rulewheel_app.deployment.log import INPUTS
 from rulewheel_projections.sql.state.project import Project
 
 

@@ -5,6 +5,8 @@ from datetime import datetime
 
 from sqlalchemy import func
 
+from rulewheel.domain.rules import Maturity
+from rulewheel.domain.values import Value
 from rulewheel.events.decisions import MaturityChanged
 from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import (
@@ -16,8 +18,6 @@ from rulewheel.events.inputs import (
     LinkCommand,
     PromoteRule,
 )
-from rulewheel.rules import Maturity
-from rulewheel.values import Value
 from rulewheel_projections.sql.schema import audit, commands
 from rulewheel_projections.sql.state.rows import Rows, Where, among
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from sqlalchemy import Select, bindparam, insert, select, union_all
 
-from rulewheel.clusters import Cluster
-from rulewheel.learning.clustering.centroids import Centroid
+from rulewheel.domain.centroids import Centroid
+from rulewheel.domain.clusters import Cluster
 from rulewheel_projections.sql.schema import cluster_keys, clusters, edits
 from rulewheel_projections.sql.state.rows import Rows
 from rulewheel_projections.sql.statements import deleting, equal_to

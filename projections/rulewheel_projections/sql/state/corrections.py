@@ -9,17 +9,17 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Select, case, func, select
 
-from rulewheel.clusters import OWN_OCCASION
-from rulewheel.corrections import DiffPair, FileChange
+from rulewheel.domain.clusters import OWN_OCCASION
+from rulewheel.domain.corrections import DiffPair, FileChange
+from rulewheel.domain.proposals import AnalysisType, Status
 from rulewheel.events.decisions import CorrectionAnalyzed
 from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import CorrectionCaptured
-from rulewheel.proposals import AnalysisType, Status
 from rulewheel_projections.sql.schema import corrections, edits, proposals
 from rulewheel_projections.sql.state.rows import Rows, Where
 
 
-class Standing(StrEnum):
+class CorrectionStatus(StrEnum):
     """What has come of a correction: the furthest that any of its edits has got."""
 
     PENDING = "pending"
@@ -44,12 +44,12 @@ def _of_its_proposal(column: ColumnElement[Any]) -> ColumnElement[Any]:
 
 _STANDING = case(
     {
-        Status.PENDING.value: Standing.PROPOSED.value,
-        Status.APPROVED.value: Standing.APPROVED.value,
-        Status.DISMISSED.value: Standing.DISMISSED.value,
+        Status.PENDING.value: CorrectionStatus.PROPOSED.value,
+        Status.APPROVED.value: CorrectionStatus.APPROVED.value,
+        Status.DISMISSED.value: CorrectionStatus.DISMISSED.value,
     },
     value=_of_its_proposal(proposals.c.status),
-    else_=Standing.PENDING.value,
+    else_=CorrectionStatus.PENDING.value,
 )
 
 
@@ -62,7 +62,7 @@ class CorrectionSummary:
     path: str | None
     analysis_type: AnalysisType
     matched_rule_ids: tuple[str, ...]
-    status: Standing
+    status: CorrectionStatus
     proposal_id: str | None
     correction_type: str | None
     source: str
@@ -123,7 +123,7 @@ class Corrections(Rows):
         others = {id_ for id_, first in firsts.items() if first in named}
         return {*ids, *others, *self.content_hashes(list(named.difference(ids)))}
 
-    def count(self, status: Standing | None = None) -> int:
+    def count(self, status: CorrectionStatus | None = None) -> int:
         query = self._select(func.count(corrections.c.id)).where(*_with(status))
         return int(self._run(query).scalar_one())
 
@@ -137,7 +137,7 @@ class Corrections(Rows):
         return next(iter(self._where(corrections.c.id == correction_id)), None)
 
     def newest(
-        self, limit: int | None = None, offset: int = 0, status: Standing | None = None
+        self, limit: int | None = None, offset: int = 0, status: CorrectionStatus | None = None
     ) -> list[CorrectionSummary]:
         # The ids first, or what came of each would be worked out for the skipped ones too.
         page = self._select(corrections.c.id).where(*_with(status)).order_by(*_NEWEST_FIRST)
@@ -164,7 +164,7 @@ class Corrections(Rows):
                 row.path,
                 AnalysisType(row.analysis_type or AnalysisType.NEW_RULE),
                 tuple(json.loads(row.matched_rule_ids or "[]")),
-                Standing(row.status),
+                CorrectionStatus(row.status),
                 row.proposal_id,
                 row.correction_type,
                 row.source,
@@ -175,7 +175,7 @@ class Corrections(Rows):
         return sorted(sorted(found, key=lambda c: c.id), key=lambda c: c.occurred_at, reverse=True)
 
 
-def _with(status: Standing | None) -> list[Where]:
+def _with(status: CorrectionStatus | None) -> list[Where]:
     return [_STANDING.in_([status.value])] if status else []
 
 

@@ -13,7 +13,7 @@ _VALUES = [field.name for field in fields(Document)][2:]
 
 
 @dataclass(frozen=True)
-class Entry:
+class StampedDocument:
     document: Document
     sequence: int
     gone: bool
@@ -47,7 +47,7 @@ class Documents(Rows):
         query = self._select(documents.c.kind, documents.c.id).where(~documents.c.gone)
         return {(Kind(row.kind), row.id) for row in self._run(query)}
 
-    def changed(self, since: int, limit: int) -> list[Entry]:
+    def changed(self, since: int, limit: int) -> list[StampedDocument]:
         """About `limit` of those that later steps changed, in order, and never part of a step."""
         later = documents.c.sequence > since
         steps = self._select(documents.c.sequence).where(later).order_by(documents.c.sequence)
@@ -55,7 +55,7 @@ class Documents(Rows):
         query = self._select(documents).where(later)
         query = query.where(documents.c.sequence <= last) if last else query
         rows = self._run(query.order_by(documents.c.sequence))
-        return [Entry(document_in(row), row.sequence, row.gone) for row in rows]
+        return [StampedDocument(document_in(row), row.sequence, row.gone) for row in rows]
 
 
 def document_in(row: Row[Any]) -> Document:

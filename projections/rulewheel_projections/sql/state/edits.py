@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import Result, Select, bindparam, func, select
 
-from rulewheel.clusters import Member
-from rulewheel.edits import Edit
+from rulewheel.domain.clusters import Member
+from rulewheel.domain.edits import Edit
 from rulewheel.events.decisions import EditClustered
 from rulewheel_projections.sql.schema import corrections, edits
 from rulewheel_projections.sql.state.rows import Rows

@@ -11,11 +11,11 @@ from typing import Any
 from sqlalchemy import Row, Select, and_, func, select, tuple_
 
 from rulewheel.checks.snippets import Snippet
+from rulewheel.domain.judgements import Basis
 from rulewheel.events.decisions import FindingJudged
 from rulewheel.events.envelope import Event
 from rulewheel.events.verdicts import FindingsObserved, VerdictsRecorded
-from rulewheel.judgements import Basis
-from rulewheel.standing import Evidence
+from rulewheel.measures.standing import Evidence
 from rulewheel_projections.sql.schema import findings, observations, rules, snippets
 from rulewheel_projections.sql.state.judgements import is_a_persons, is_of_the_finding, seen, stands
 from rulewheel_projections.sql.state.observations import lasting, passing

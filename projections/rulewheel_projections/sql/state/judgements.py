@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, FromClause, Select, and_, exists, func, or_, select, tuple_
 
-from rulewheel.judgements import Basis
+from rulewheel.domain.judgements import Basis
 from rulewheel_projections.sql.schema import findings, observations
 from rulewheel_projections.sql.state.rows import Where
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from rulewheel.links import Link
+from rulewheel.domain.links import Link
 from rulewheel_projections.sql.schema import links
 from rulewheel_projections.sql.state.rows import Rows, Where
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from rulewheel.domain.judgements import INFERRED, Audience, Basis
 from rulewheel.events.envelope import Event
 from rulewheel.events.verdicts import FindingsObserved, Flagged, Verdict, VerdictsRecorded
-from rulewheel.judgements import INFERRED, Audience, Basis
 
 ObservationRow = tuple[Any, ...]
 

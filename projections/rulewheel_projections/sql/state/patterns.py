@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Select, func, select, union
 
-from rulewheel.channels import channel_of
-from rulewheel.clusters import OWN_OCCASION
-from rulewheel.effect import Channel, Moments, Timeline, Times
+from rulewheel.domain.channels import channel_of
+from rulewheel.domain.clusters import OWN_OCCASION
+from rulewheel.domain.proposals import Status
 from rulewheel.events.verdicts import TaskFinished
-from rulewheel.proposals import Status
+from rulewheel.measures.effect import Channel, Moments, Timeline, Times
 from rulewheel_projections.sql.schema import activity, corrections, edits, proposals, rules
 from rulewheel_projections.sql.state.rows import Rows, among
 

@@ -4,8 +4,8 @@ from datetime import datetime
 
 from sqlalchemy import func
 
-from rulewheel.proposals import Origin, Proposal, Status
-from rulewheel.values import Value
+from rulewheel.domain.proposals import Origin, Proposal, Status
+from rulewheel.domain.values import Value
 from rulewheel_projections.sql.schema import proposals
 from rulewheel_projections.sql.state.rows import Rows, Where
 

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from rulewheel.rules import Rule
+from rulewheel.domain.rules import Rule
 from rulewheel_projections.search.documents import Kind
 from rulewheel_projections.sql.schema import documents, rules
 from rulewheel_projections.sql.state.rows import Rows

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from sqlalchemy import Connection, select
 
-from rulewheel.proposals import Status
+from rulewheel.domain.proposals import Status
 from rulewheel_projections.sql.schema import corrections, edits, proposals
 
 _CORRECTION = (corrections.c.project == edits.c.project) & (

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from sqlalchemy import func
 
-from rulewheel.proposals import Status
+from rulewheel.domain.proposals import Status
 from rulewheel_projections.sql.schema import corrections, edits, proposals
 from rulewheel_projections.sql.state.rows import Rows
 

@@ -2,10 +2,10 @@
 
 import math
 
-from rulewheel.learning.clustering.centroids import Centroid
-from rulewheel.learning.clustering.vectors import cosine, unpack
+from rulewheel.domain.centroids import Centroid
+from rulewheel.domain.vectors import cosine, unpack
+from rulewheel.learning.clustering.stance import name_other_programs, opposed, topics
 from rulewheel.learning.splitting.features import Features
-from rulewheel.learning.stance import name_other_programs, opposed, topics
 
 # For code, an embedding can vouch for a near miss but not carry a match: on its own it
 # takes any two renamings for one lesson.

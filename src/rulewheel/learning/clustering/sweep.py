@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from rulewheel.clusters import Cluster
-from rulewheel.learning.clustering.vectors import unpack
+from rulewheel.domain.clusters import Cluster
+from rulewheel.domain.vectors import unpack
 
 _DIMENSIONS = 256
 _ROWS_AT_ONCE = 256

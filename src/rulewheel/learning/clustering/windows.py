@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
-from rulewheel.clusters import Member
+from rulewheel.domain.clusters import Member
 
 
 def occasions(members: Iterable[Member]) -> list[Member]:

@@ -7,21 +7,21 @@ from functools import cached_property, reduce
 from statistics import fmean
 
 from rulewheel.checks.kinds import Guidance
-from rulewheel.clusters import Member
-from rulewheel.corrections import Content
-from rulewheel.edits import Edit
-from rulewheel.learning.clustering.centroids import Centroid
+from rulewheel.domain.centroids import Centroid
+from rulewheel.domain.clusters import Member
+from rulewheel.domain.corrections import Content
+from rulewheel.domain.edits import Edit
+from rulewheel.domain.proposals import Backtest
+from rulewheel.domain.rules import Example, RuleContent
 from rulewheel.learning.clustering.similarity import similarity
 from rulewheel.learning.clustering.windows import occasions
 from rulewheel.learning.splitting.edits import changed_files
 from rulewheel.learning.splitting.features import Features, texts_of
-from rulewheel.learning.splitting.tokens import Role
-from rulewheel.learning.synthesis.backtesting import backtest, backtest_examples
+from rulewheel.learning.splitting.tokens import WordRole
+from rulewheel.learning.synthesis.backtest import backtest, backtest_examples
 from rulewheel.learning.synthesis.cases import Case, Site
-from rulewheel.learning.synthesis.trial import Trial
-from rulewheel.proposals import Backtest
-from rulewheel.publishing.public_rule import public
-from rulewheel.rules import Example, RuleContent
+from rulewheel.learning.synthesis.repository_hits import Trial
+from rulewheel.publication.public_rule import public
 from rulewheel.syntax.source import Source
 from rulewheel.syntax.tree import TooDeepError
 
@@ -118,7 +118,7 @@ class Lesson:
         """That the edits are one lesson: how close they lie to their centre."""
         return round(min(1.0, fmean(self._likenesses)), 2)
 
-    def changed(self, sign: str, *roles: Role) -> list[str]:
+    def changed(self, sign: str, *roles: WordRole) -> list[str]:
         """The tokens of these roles that most edits removed (`-`), added (`+`) or were at (`@`)."""
         counts = Counter(name for edit in self.edits for name in edit.features)
         return texts_of(

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
+from rulewheel.domain.proposals import AnalysisType, Backtest, Draft
+from rulewheel.domain.rules import Rule, RuleContent
 from rulewheel.learning.synthesis.exclusions import Flag, JudgedFinding, exclusions, flags_of
-from rulewheel.proposals import AnalysisType, Backtest, Draft
-from rulewheel.rules import Rule, RuleContent
 
 _MOST_EXCLUSIONS = 3
 # That an exclusion would spare every true finding and take only false ones by luck.

@@ -4,23 +4,23 @@ import re
 from pathlib import PurePosixPath
 
 from rulewheel.checks.kinds import Check, CodeCheck, Guidance
+from rulewheel.domain.proposals import Draft
+from rulewheel.domain.rules import Modality, RuleContent, Severity
 from rulewheel.learning.drafting.lessons import Lesson
-from rulewheel.learning.drafting.spoken import draft_spoken
+from rulewheel.learning.drafting.noise_filter import against_check, against_edits
+from rulewheel.learning.drafting.spoken_rules import draft_spoken
 from rulewheel.learning.drafting.statements import (
     example_statement,
     phrase_statement,
     unused_statement,
     variants_statement,
 )
-from rulewheel.learning.drafting.worth import against_check, against_edits
-from rulewheel.learning.splitting.diffs import UNNAMED
-from rulewheel.learning.synthesis.backtesting import backtest, holds
-from rulewheel.learning.synthesis.generalizing import is_private
+from rulewheel.learning.splitting.diff_pairs import UNNAMED
+from rulewheel.learning.synthesis.backtest import backtest, holds
+from rulewheel.learning.synthesis.generalize import is_private
 from rulewheel.learning.synthesis.phrases import phrase_for
-from rulewheel.learning.synthesis.unused import unused_names, unused_rule
+from rulewheel.learning.synthesis.unused_names import unused_names, unused_rule
 from rulewheel.learning.synthesis.variants import variants_for
-from rulewheel.proposals import Draft
-from rulewheel.rules import Modality, RuleContent, Severity
 from rulewheel.syntax.languages import globs_of, language_of
 from rulewheel.syntax.tree import TooDeepError
 

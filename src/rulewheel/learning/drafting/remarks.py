@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
-from rulewheel.detection.words import sentences
+from rulewheel.language.words import sentences
+from rulewheel.learning.clustering.stance import stance, topics
 from rulewheel.learning.drafting.lessons import Lesson
-from rulewheel.learning.stance import stance, topics
 
 _CHATTER = re.compile(
     r"^(?:(?:no|nope|ok|okay|hey|again|ugh|wait|hmm|yes|thanks|sorry|remember)\b[,.!:]+\s*|"

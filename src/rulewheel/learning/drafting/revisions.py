@@ -4,6 +4,8 @@ from pathlib import PurePosixPath
 
 from rulewheel.checks.kinds import CodeCheck
 from rulewheel.checks.scope import in_scope
+from rulewheel.domain.proposals import AnalysisType, Draft
+from rulewheel.domain.rules import Modality, Rule, RuleContent
 from rulewheel.learning.drafting.lessons import Lesson
 from rulewheel.learning.drafting.new_rules import (
     against_repository,
@@ -12,9 +14,7 @@ from rulewheel.learning.drafting.new_rules import (
     synthesize,
 )
 from rulewheel.learning.drafting.statements import code
-from rulewheel.learning.synthesis.backtesting import holds
-from rulewheel.proposals import AnalysisType, Draft
-from rulewheel.rules import Modality, Rule, RuleContent
+from rulewheel.learning.synthesis.backtest import holds
 
 _FOR_EXAMPLE = " For example, "
 _KEEPS_HAPPENING = " This keeps being missed: check it before you finish."

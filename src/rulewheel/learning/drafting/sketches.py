@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 
-from rulewheel.learning.splitting.sorts import is_a
 from rulewheel.learning.synthesis.facts import Condition, describe, with_article
-from rulewheel.learning.synthesis.rewriting import Rewriter
-from rulewheel.learning.synthesis.templates import Hole, Word, render
+from rulewheel.learning.synthesis.fix_template import FixWriter
+from rulewheel.learning.synthesis.templates import Hole, Spelled, render
 from rulewheel.learning.synthesis.variant import Variant
 from rulewheel.syntax.kinds import is_string
+from rulewheel.syntax.node_sorts import is_a
 
 _PLACEHOLDERS = "xyzwvutsrqpnm"
 _MOST_FORMS = 2
@@ -18,7 +18,7 @@ class Sketch:
     def __init__(self, variant: Variant) -> None:
         self._variant = variant
         usual = {hole.name: name for hole in variant.holes if (name := hole.usual_name)}
-        taken = {p.text for p in variant.pieces if isinstance(p, Word)} | {*usual.values()}
+        taken = {p.text for p in variant.pieces if isinstance(p, Spelled)} | {*usual.values()}
         # Two lists that are both `...` could not be told apart afterwards.
         filled = [hole for hole in variant.holes if hole.many and all(hole.runs)]
         lists = Counter(_holder(hole) for hole in filled)
@@ -42,7 +42,7 @@ class Sketch:
         words = Counter(w for run in runs for w in {leaf.text for n in run for leaf in n.leaves()})
         known = {word for word, count in words.items() if count * 2 > len(runs)}
         holes = self._variant.holes
-        rewriters = (Rewriter(holes, index, known) for index in range(len(runs)))
+        rewriters = (FixWriter(holes, index, known) for index in range(len(runs)))
         forms = Counter(
             _tidy(r.written(run, self._spell)) for r, run in zip(rewriters, runs, strict=True)
         )

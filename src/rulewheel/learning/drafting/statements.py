@@ -7,9 +7,9 @@ from rulewheel.checks.kinds import Phrase
 from rulewheel.learning.drafting.lessons import Lesson
 from rulewheel.learning.drafting.sketches import Sketch
 from rulewheel.learning.splitting.bindings import Binding
-from rulewheel.learning.splitting.sorts import is_a
-from rulewheel.learning.splitting.tokens import Role
+from rulewheel.learning.splitting.tokens import WordRole
 from rulewheel.learning.synthesis.variant import Variant
+from rulewheel.syntax.node_sorts import is_a
 
 _LONGEST_CODE = 110
 _MOST_FORMS = 2
@@ -36,7 +36,7 @@ def _inside_strings(main: Variant, sketch: Sketch, lesson: Lesson) -> str | None
         s.change.old and s.change.new for s in main.sites
     ):
         return None
-    old, new = (" ".join(lesson.changed(sign, Role.TEXT, Role.KEYWORD)) for sign in "-+")
+    old, new = (" ".join(lesson.changed(sign, WordRole.TEXT, WordRole.KEYWORD)) for sign in "-+")
     place = "strings" if sketch.is_bare else code(sketch.wrong)
     if old and new:
         return f"In {place}, write {code(new)} instead of {code(old)}"

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from rulewheel.checks.imports import is_importing
-from rulewheel.learning.splitting.sequences import Gap, differences
+from rulewheel.checks.fixes.add_imports import is_importing
 from rulewheel.syntax.kinds import is_block
 from rulewheel.syntax.tree import Node
+from rulewheel.text.sequences import Gap, differences
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _ALIKE = 0.45

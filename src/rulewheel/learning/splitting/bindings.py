@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from ast_grep_py import SgNode
 
 from rulewheel.learning.splitting.delta import Delta, leaves_of
-from rulewheel.learning.splitting.sorts import is_a
 from rulewheel.learning.splitting.tokens import SELVES
 from rulewheel.syntax.kinds import is_block
+from rulewheel.syntax.node_sorts import is_a
 from rulewheel.syntax.source import span
 from rulewheel.syntax.tree import Node
 

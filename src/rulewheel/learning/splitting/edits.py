@@ -1,10 +1,10 @@
 """The edits of a correction, whatever its form."""
 
-from rulewheel.corrections import Content, DiffPair, FileChange
-from rulewheel.edits import Edit
-from rulewheel.learning.speech import spoken_edits
-from rulewheel.learning.splitting.diffs import files_of
-from rulewheel.learning.splitting.files import file_edits
+from rulewheel.domain.corrections import Content, DiffPair, FileChange
+from rulewheel.domain.edits import Edit
+from rulewheel.learning.splitting.diff_pairs import files_of
+from rulewheel.learning.splitting.file_edits import file_edits
+from rulewheel.learning.splitting.spoken_edits import spoken_edits
 from rulewheel.limits import MAX_EDITS_PER_CORRECTION
 
 

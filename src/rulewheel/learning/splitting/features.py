@@ -9,18 +9,18 @@ from collections.abc import Iterable, Iterator
 
 from rulewheel.learning.splitting.bindings import renamed_binding, unused_binding
 from rulewheel.learning.splitting.delta import Delta, leaves_of
-from rulewheel.learning.splitting.sorts import sort_of
 from rulewheel.learning.splitting.tokens import (
     SELVES,
     WEIGHTS,
-    Role,
     Token,
+    WordRole,
     leaf_tokens,
     role_of,
     text_tokens,
     token,
 )
 from rulewheel.syntax.kinds import is_block, is_constant
+from rulewheel.syntax.node_sorts import sort_of
 from rulewheel.syntax.tree import Node
 
 Features = dict[str, float]
@@ -43,7 +43,7 @@ _MIRRORS = {
     ]
     for word in pair
 }
-_VALUE_ROLES = {Role.NUMBER, Role.VARIABLE, Role.TEXT, Role.PUNCTUATION}
+_VALUE_ROLES = {WordRole.NUMBER, WordRole.VARIABLE, WordRole.TEXT, WordRole.PUNCTUATION}
 _NEGATIONS = frozenset({"not", "!", "not_operator"})
 
 
@@ -65,13 +65,13 @@ def _of_declaration(delta: Delta) -> Features:
     if unused := unused_binding(delta):
         where = "import" if unused.is_import else unused.declaration.kind
         where += " of several" * bool(unused.path and not unused.has_own_scope)
-        return {f"-{Role.KIND}:unused name": 1.0, f"@{Role.KIND}:{where}": 1.0}
+        return {f"-{WordRole.KIND}:unused name": 1.0, f"@{WordRole.KIND}:{where}": 1.0}
     if renamed := renamed_binding(delta):
         # Many names give way to one that is agreed. That one gives way to many says little.
         return {
-            f"+{Role.VARIABLE}:{delta.change.new[0].text}": 1.0,
-            f"-{Role.VARIABLE}:{renamed.name.text}": 0.5,
-            f"@{Role.KIND}:{renamed.declaration.kind}": 0.6,
+            f"+{WordRole.VARIABLE}:{delta.change.new[0].text}": 1.0,
+            f"-{WordRole.VARIABLE}:{renamed.name.text}": 0.5,
+            f"@{WordRole.KIND}:{renamed.declaration.kind}": 0.6,
         }
     return {}
 
@@ -87,7 +87,7 @@ def unit(features: Features) -> Features:
     return {name[:80].replace("\0", ""): round(weight / norm, 4) for name, weight in heaviest}
 
 
-def texts_of(features: Iterable[str], sign: str, *roles: Role) -> list[str]:
+def texts_of(features: Iterable[str], sign: str, *roles: WordRole) -> list[str]:
     """The tokens of one sign and of these roles."""
     prefixes = tuple(f"{sign}{role}:" for role in roles)
     return [name.partition(":")[2] for name in features if name.startswith(prefixes)]
@@ -95,12 +95,12 @@ def texts_of(features: Iterable[str], sign: str, *roles: Role) -> list[str]:
 
 def _surplus(old: list[Token], new: list[Token]) -> Features:
     """Tokens cancel by their text, since a name may move into a string or out of one."""
-    balance = Counter((t.text, t.role is Role.KIND) for t in new)
-    balance.subtract((t.text, t.role is Role.KIND) for t in old)
+    balance = Counter((t.text, t.role is WordRole.KIND) for t in new)
+    balance.subtract((t.text, t.role is WordRole.KIND) for t in old)
     features: Features = {}
     for sign, side, direction in (("-", old, -1), ("+", new, 1)):
         for text, role, weight in side:
-            if balance[text, role is Role.KIND] * direction > 0:
+            if balance[text, role is WordRole.KIND] * direction > 0:
                 name = f"{sign}{role}:{text}"
                 features[name] = max(weight, features.get(name, 0))
     return features
@@ -114,7 +114,7 @@ def own_names(run: list[Node], other: list[Node], top: Node) -> set[str]:
     linking = {
         leaf.text
         for leaf in leaves
-        if uses[leaf.text] > 1 and (role_of(leaf) is Role.VARIABLE or leaf.text in staying)
+        if uses[leaf.text] > 1 and (role_of(leaf) is WordRole.VARIABLE or leaf.text in staying)
     }
     definitions = [n for n in top.lineage() if n.is_statement and n is not top]
     return (linking - SELVES) | {name.text() for n in definitions if (name := n.raw.field("name"))}
@@ -128,11 +128,11 @@ def _code_tokens(nodes: list[Node], own_names: set[str], top: Node) -> list[Toke
         damping = _damping(node, top)
         tokens = outer if damping == 1 else nested
         if node.children:
-            tokens += [] if _is_packaging(node) else [token(node.kind, Role.KIND, damping)]
-        elif node.text in own_names and role_of(node) in (Role.NAME, Role.VARIABLE):
-            tokens.append(token("own name", Role.KIND, damping))
-        elif role_of(node) is Role.VARIABLE and len(words) == 1:
-            tokens.append(token(node.text, Role.VARIABLE, 2))  # it is all the edit is about
+            tokens += [] if _is_packaging(node) else [token(node.kind, WordRole.KIND, damping)]
+        elif node.text in own_names and role_of(node) in (WordRole.NAME, WordRole.VARIABLE):
+            tokens.append(token("own name", WordRole.KIND, damping))
+        elif role_of(node) is WordRole.VARIABLE and len(words) == 1:
+            tokens.append(token(node.text, WordRole.VARIABLE, 2))  # it is all the edit is about
         else:
             tokens += leaf_tokens(node, damping)
     # However long the arguments are, they must not drown the call.
@@ -143,10 +143,10 @@ def _code_tokens(nodes: list[Node], own_names: set[str], top: Node) -> list[Toke
 
 
 def _with_mirror(one: Token) -> Iterator[Token]:
-    mirror = _MIRRORS.get(one.text.lower()) if one.role is not Role.TEXT else None
+    mirror = _MIRRORS.get(one.text.lower()) if one.role is not WordRole.TEXT else None
     if mirror:
-        yield Token(mirror, Role.KIND, one.weight)
-    minor = mirror or (one.text in _NEGATIONS and one.role is not Role.TEXT)
+        yield Token(mirror, WordRole.KIND, one.weight)
+    minor = mirror or (one.text in _NEGATIONS and one.role is not WordRole.TEXT)
     yield one._replace(weight=one.weight * _MINOR) if minor else one
 
 
@@ -172,9 +172,9 @@ def _reordered(delta: Delta) -> Features:
         not (any(n.named for n in delta.added) or holder.is_bracketed or is_block(holder.kind))
         and len(delta.kept) == 2
     ):
-        return {f"~{Role.KIND}:operands of {holder.kind}": 1.0}
+        return {f"~{WordRole.KIND}:operands of {holder.kind}": 1.0}
     firsts = [run[0] for run in (delta.change.old, delta.change.new) if run]
-    return {f"~{Role.KIND}:{i} {node.kind}": _MINOR for i, node in enumerate(firsts)}
+    return {f"~{WordRole.KIND}:{i} {node.kind}": _MINOR for i, node in enumerate(firsts)}
 
 
 def _places(delta: Delta, features: Features) -> Features:
@@ -183,18 +183,19 @@ def _places(delta: Delta, features: Features) -> Features:
     if is_block(holder.kind):
         kinds = {sort_of(n.kind) for n in change.old} & {sort_of(n.kind) for n in change.new}
         return {
-            f"@{Role.KIND}:{k}": WEIGHTS[Role.KEYWORD] for k in kinds - {"expression_statement"}
+            f"@{WordRole.KIND}:{k}": WEIGHTS[WordRole.KEYWORD]
+            for k in kinds - {"expression_statement"}
         }
     if change.old and change.new and not _changes_a_value(delta, features):
         return {}
-    named = any(weight >= WEIGHTS[Role.NAME] for weight in features.values())
+    named = any(weight >= WEIGHTS[WordRole.NAME] for weight in features.values())
     weight = (_MINOR if named else 1.0) * min(1.0, 2 * math.hypot(*features.values()))
-    places = {f"@{Role.KIND}:{holder.kind}": weight * _MINOR}
+    places = {f"@{WordRole.KIND}:{holder.kind}": weight * _MINOR}
     if holder.children and holder.children[0].is_label and holder.parent:
-        places[f"@{Role.NAME}:{holder.children[0].text}"] = weight
+        places[f"@{WordRole.NAME}:{holder.children[0].text}"] = weight
         holder, weight = holder.parent, weight * _MINOR
     if holder.callee and holder.parent and not is_block(holder.parent.children[-1].kind):
-        places[f"@{Role.NAME}:{holder.callee.leaves()[-1].text}"] = weight
+        places[f"@{WordRole.NAME}:{holder.callee.leaves()[-1].text}"] = weight
     return places
 
 
@@ -204,4 +205,4 @@ def _changes_a_value(delta: Delta, features: Features) -> bool:
     if touched and all(is_constant(node.kind) for node in touched):
         return True
     roles = {name[1:].partition(":")[0] for name in features if name[0] != "~"}
-    return roles != {Role.PUNCTUATION} and roles <= _VALUE_ROLES
+    return roles != {WordRole.PUNCTUATION} and roles <= _VALUE_ROLES

@@ -9,7 +9,7 @@ from rulewheel.syntax.kinds import is_constant, is_number
 from rulewheel.syntax.tree import Node
 
 
-class Role(StrEnum):
+class WordRole(StrEnum):
     NAME = "name"
     KEYWORD = "keyword"
     OPERATOR = "operator"
@@ -21,14 +21,14 @@ class Role(StrEnum):
 
 
 WEIGHTS = {
-    Role.NAME: 1.0,
-    Role.KEYWORD: 0.8,
-    Role.OPERATOR: 0.7,
-    Role.NUMBER: 0.5,
-    Role.KIND: 0.5,
-    Role.VARIABLE: 0.4,
-    Role.TEXT: 0.4,
-    Role.PUNCTUATION: 0.15,
+    WordRole.NAME: 1.0,
+    WordRole.KEYWORD: 0.8,
+    WordRole.OPERATOR: 0.7,
+    WordRole.NUMBER: 0.5,
+    WordRole.KIND: 0.5,
+    WordRole.VARIABLE: 0.4,
+    WordRole.TEXT: 0.4,
+    WordRole.PUNCTUATION: 0.15,
 }
 SELVES = frozenset({"self", "this", "cls"})
 _TEXT_TOKEN = re.compile(r"[%\\]\w|\w+|[^\w\s]")
@@ -37,20 +37,20 @@ _STRING_PREFIX = re.compile(r"([A-Za-z$@]{0,2})(['\"`])")
 
 class Token(NamedTuple):
     text: str
-    role: Role
+    role: WordRole
     weight: float
 
 
-def token(text: str, role: Role, factor: float = 1.0) -> Token:
+def token(text: str, role: WordRole, factor: float = 1.0) -> Token:
     return Token(text, role, WEIGHTS[role] * factor)
 
 
 def text_tokens(text: str, factor: float = 1.0) -> Iterator[Token]:
     for piece in _TEXT_TOKEN.findall(text):
         if piece[-1].isalnum() or piece[-1] == "_":
-            yield token(piece, Role.TEXT, factor)
+            yield token(piece, WordRole.TEXT, factor)
         else:
-            yield token(piece, Role.PUNCTUATION, factor)
+            yield token(piece, WordRole.PUNCTUATION, factor)
 
 
 def leaf_tokens(leaf: Node, factor: float) -> Iterator[Token]:
@@ -59,7 +59,7 @@ def leaf_tokens(leaf: Node, factor: float) -> Iterator[Token]:
         return
     prefix = prefix_of(leaf) or ""
     if prefix:
-        yield token(prefix, Role.KEYWORD, factor)
+        yield token(prefix, WordRole.KEYWORD, factor)
     yield from text_tokens(re.sub("['\"`]", " ", leaf.text[len(prefix) :]), factor)
 
 
@@ -69,16 +69,16 @@ def prefix_of(leaf: Node) -> str | None:
     return opening[0].replace("'", '"') if opening and (opening[1] or opening[2] == "`") else None
 
 
-def role_of(leaf: Node) -> Role:
+def role_of(leaf: Node) -> WordRole:
     if leaf.is_string:
-        return Role.TEXT
+        return WordRole.TEXT
     if leaf.named and is_number(leaf.kind):
-        return Role.NUMBER
+        return WordRole.NUMBER
     if leaf.named and not is_constant(leaf.kind):
-        return Role.VARIABLE if _is_variable(leaf) else Role.NAME
+        return WordRole.VARIABLE if _is_variable(leaf) else WordRole.NAME
     if leaf.text[0].isalpha():
-        return Role.KEYWORD
-    return Role.PUNCTUATION if leaf.text in set("()[]{},;.:=") else Role.OPERATOR
+        return WordRole.KEYWORD
+    return WordRole.PUNCTUATION if leaf.text in set("()[]{},;.:=") else WordRole.OPERATOR
 
 
 def _is_variable(leaf: Node) -> bool:

@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
-from rulewheel.corrections import Content, FileChange
-from rulewheel.edits import Edit
+from rulewheel.domain.corrections import Content, FileChange
+from rulewheel.domain.edits import Edit
+from rulewheel.domain.rules import Example
 from rulewheel.learning.splitting.alignment import Change, align
 from rulewheel.learning.splitting.delta import Delta, leaves_of
 from rulewheel.learning.splitting.edits import changed_files
 from rulewheel.learning.splitting.features import own_names, texts_of
-from rulewheel.learning.splitting.sequences import common_ends, differences
-from rulewheel.learning.splitting.tokens import SELVES, Role, role_of
-from rulewheel.rules import Example
+from rulewheel.learning.splitting.tokens import SELVES, WordRole, role_of
 from rulewheel.syntax.kinds import is_block
 from rulewheel.syntax.source import Source
 from rulewheel.syntax.tree import Node, common_ancestor
+from rulewheel.text.sequences import common_ends, differences
 
 Span = tuple[int, int]
 
@@ -102,7 +102,7 @@ class Site:
         kept = {node.key for top in self.delta.kept for node in top.walk()}
         copies = [node for node in self.delta.removed if node.key in kept and node.named]
         copies += self._interpolated()
-        whole = [n for n in copies if n.children or role_of(n) is Role.VARIABLE]
+        whole = [n for n in copies if n.children or role_of(n) is WordRole.VARIABLE]
         whole = [node for node in whole if node.text not in SELVES]
         return {inner for node in whole if not node.is_bracketed for inner in node.walk()}
 
@@ -128,7 +128,7 @@ class Site:
 
     def _within_statement(self) -> None:
         change = self.change
-        placed = bool(texts_of(self.case.edit.features, "@", Role.NAME))
+        placed = bool(texts_of(self.case.edit.features, "@", WordRole.NAME))
         while self._in_place and change.old_parent.parent and _is_only_text(change.old):
             change = change.lifted()
         if self._only_brackets() and change.old_parent.parent:
@@ -197,4 +197,4 @@ def _is_fragment(node: Node, placed: bool) -> bool:
         return True
     if placed and parent and (parent.is_arguments or parent.children[0].is_label):
         return True
-    return not node.children and role_of(node) is not Role.NAME
+    return not node.children and role_of(node) is not WordRole.NAME

@@ -2,8 +2,8 @@
 
 import re
 
-from rulewheel.learning.splitting.sorts import of_sort
 from rulewheel.learning.synthesis.structure import Rule, escaped, not_comment, nth
+from rulewheel.syntax.node_sorts import of_sort
 
 # Without a look-ahead, which ast-grep's dialect lacks: `return`, and then not just `None`.
 GIVES_A_VALUE = r"(?m)^\s*return +([^N\s#;]|N[^o]|No[^n]|None[^\n])"

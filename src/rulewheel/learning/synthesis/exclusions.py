@@ -9,18 +9,18 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from rulewheel.checks.fixing import METAVARIABLE
+from rulewheel.checks.find_hits import find_hits
+from rulewheel.checks.fixes.make_fix import METAVARIABLE
 from rulewheel.checks.hit import Hit
 from rulewheel.checks.kinds import Check, CodeCheck, CommandCheck, SyntaxRule
-from rulewheel.checks.matching import find_hits
 from rulewheel.checks.scope import in_scope
 from rulewheel.checks.snippets import Snippet
+from rulewheel.domain.rules import RuleContent
 from rulewheel.errors import BadInputError
 from rulewheel.learning.drafting.new_rules import escaped_glob
 from rulewheel.learning.synthesis.facts import Condition, Fact, constrained, describe, facts_of
-from rulewheel.rules import RuleContent
+from rulewheel.learning.validity import validate_content
 from rulewheel.syntax.source import Source
-from rulewheel.validity import validate_content
 
 # Where code is commonly held to other standards.
 _USUAL = """

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from ast_grep_py import SgNode
 
 from rulewheel.checks.kinds import SyntaxRule
-from rulewheel.learning.splitting.sorts import is_a, sort_of
 from rulewheel.learning.synthesis.clauses import GIVES_A_VALUE, clause_for, word_regex
 from rulewheel.syntax.kinds import is_block, is_comment, is_string
+from rulewheel.syntax.node_sorts import is_a, sort_of
 
 _DEEPEST = 3
 _JUMP = re.compile("(return|raise|throw|break|continue)_statement")

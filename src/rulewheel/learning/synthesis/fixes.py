@@ -4,20 +4,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rulewheel.checks.fixing import METAVARIABLE, RUN_END, RUN_START
-from rulewheel.checks.imports import is_importing
+from rulewheel.checks.fixes.add_imports import is_importing
+from rulewheel.checks.fixes.make_fix import METAVARIABLE, RUN_END, RUN_START
 from rulewheel.checks.kinds import CodeCheck, SyntaxRule
 from rulewheel.learning.splitting.bindings import binding_of, renamed_binding
-from rulewheel.learning.splitting.grouping import import_of
-from rulewheel.learning.splitting.sorts import is_a
-from rulewheel.learning.synthesis.backtesting import reproduces
+from rulewheel.learning.splitting.dependent_changes import import_of
+from rulewheel.learning.synthesis.backtest import reproduces
 from rulewheel.learning.synthesis.cases import Site
-from rulewheel.learning.synthesis.rewriting import Rewriter
+from rulewheel.learning.synthesis.fix_template import FixWriter
 from rulewheel.learning.synthesis.structure import Rule, escaped
-from rulewheel.learning.synthesis.templates import Word, metavariable
+from rulewheel.learning.synthesis.templates import Spelled, metavariable
 from rulewheel.learning.synthesis.variant import Variant
-from rulewheel.redaction.values import REDACTED
+from rulewheel.syntax.node_sorts import is_a
 from rulewheel.syntax.tree import Node
+from rulewheel.text.redaction.values import REDACTED
 
 _RELATIVE = re.compile(r"""(^from |['"])\.""")
 
@@ -31,7 +31,7 @@ def with_fix(variant: Variant, lesson: Sequence[Site]) -> Variant:
     # A site that fills every hole shows best where each one goes.
     order = sorted(range(len(sites)), key=lambda i: sum(not h.runs[i] for h in variant.holes))
     for index in order[:3]:
-        fix = Rewriter(variant.holes, index).written(sites[index].replacement or ())
+        fix = FixWriter(variant.holes, index).written(sites[index].replacement or ())
         if REDACTED in fix or (fix and _discards_a_value(fix, variant)):
             break
         if _brings_its_own_string(fix, sites[index], lesson):
@@ -106,7 +106,7 @@ def _imports_for(fix: str, variant: Variant) -> tuple[str, ...]:
     if added := next((site.case.edit.imports for site in sites if site.case.edit.imports), ()):
         return added
     names = set(re.findall(r"(?<![.\w])\w+", METAVARIABLE.sub("", fix)))
-    names -= {piece.text for piece in variant.pieces if isinstance(piece, Word)}
+    names -= {piece.text for piece in variant.pieces if isinstance(piece, Spelled)}
     agreed = set.intersection(*(_present(site, names) for site in sites))
     return tuple(sorted(text for text in agreed if not _RELATIVE.search(text)))
 

@@ -3,16 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from rulewheel.checks.find_hits import matching_nodes
 from rulewheel.checks.kinds import SyntaxRule
-from rulewheel.checks.matching import matching_nodes
-from rulewheel.learning.splitting.sorts import of_sort, sort_of
 from rulewheel.learning.synthesis.cases import Site
 from rulewheel.learning.synthesis.structure import Rule, by_structure, escaped, outline
 from rulewheel.learning.synthesis.templates import (
     Branch,
     Hole,
+    Spelled,
     Template,
-    Word,
     has_block,
     holes_of,
     is_list,
@@ -21,6 +20,7 @@ from rulewheel.learning.synthesis.templates import (
     render,
 )
 from rulewheel.syntax.kinds import is_block
+from rulewheel.syntax.node_sorts import of_sort, sort_of
 from rulewheel.syntax.source import Source, span
 from rulewheel.syntax.tree import Node
 
@@ -132,7 +132,7 @@ def _spellings(template: Template, node: Node) -> Iterator[Rule]:
 def _own_surroundings(node: Node) -> Iterator[str]:
     """The node's ancestors, emptied of all else, as format strings."""
     mark = "\0"
-    template: Template = Word(node, mark)
+    template: Template = Spelled(node, mark)
     for inner in list(node.lineage())[:6]:
         outer = inner.parent
         if outer is None or is_list(outer):
@@ -147,7 +147,7 @@ def _own_surroundings(node: Node) -> Iterator[str]:
 def _emptied(node: Node) -> Template:
     if is_list(node):
         suite = is_block(node.kind) and not node.is_bracketed
-        return Branch(node, (Word(node, "_"),) * (suite or is_parenthesized(node)))
+        return Branch(node, (Spelled(node, "_"),) * (suite or is_parenthesized(node)))
     if node.kind.endswith("_clause"):
-        return Word(node, "")
-    return Word(node, "_" if node.named else node.text)
+        return Spelled(node, "")
+    return Spelled(node, "_" if node.named else node.text)

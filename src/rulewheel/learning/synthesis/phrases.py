@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rulewheel.checks.kinds import CodeCheck, Phrase
-from rulewheel.learning.splitting.sequences import common_ends
-from rulewheel.learning.synthesis.backtesting import hits_at, lingering, reproduces
+from rulewheel.learning.synthesis.backtest import hits_at, lingering, reproduces
 from rulewheel.learning.synthesis.cases import Case
-from rulewheel.redaction.values import REDACTED
+from rulewheel.text.redaction.values import REDACTED
+from rulewheel.text.sequences import common_ends
 
 _TOKEN = re.compile(r"\s+|\w+|[^\w\s]")
 # A phrase takes in one neighbouring word at most: more is the file's format, not the lesson.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from rulewheel.learning.splitting.tokens import Role, role_of
+from rulewheel.learning.splitting.tokens import WordRole, role_of
 from rulewheel.learning.synthesis.cases import Site
 from rulewheel.learning.synthesis.templates import is_clause, is_list, items_of, parts_of
 from rulewheel.syntax.tree import Node
@@ -115,7 +115,7 @@ class _Outline:
 
     def _of_leaf(self, leaf: Node) -> object:
         role = role_of(leaf)
-        if role is Role.TEXT or role is Role.VARIABLE or leaf.text in self._site.own_names:
+        if role is WordRole.TEXT or role is WordRole.VARIABLE or leaf.text in self._site.own_names:
             return role
         return leaf.text if self._exact or leaf.text in self._common else role
 
@@ -124,5 +124,5 @@ class _Outline:
             return True
         if self._site.replacement != [] and any(n in self._site.delta.kept for n in node.walk()):
             return True  # it holds code that the fix needs
-        leaves = [leaf for leaf in node.leaves() if role_of(leaf) is not Role.PUNCTUATION]
+        leaves = [leaf for leaf in node.leaves() if role_of(leaf) is not WordRole.PUNCTUATION]
         return any(leaf.text in self._common for leaf in leaves)

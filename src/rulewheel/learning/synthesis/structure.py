@@ -3,18 +3,18 @@
 import re
 from typing import Any
 
-from rulewheel.learning.splitting.sorts import of_sort
 from rulewheel.learning.synthesis.templates import (
     Branch,
     Hole,
+    Spelled,
     Template,
-    Word,
     has_block,
     is_clause,
     items_of,
     pieces,
 )
 from rulewheel.syntax.kinds import is_block
+from rulewheel.syntax.node_sorts import of_sort
 
 Rule = dict[str, Any]
 
@@ -28,7 +28,7 @@ def by_structure(template: Template, open_ended: bool = False) -> Rule:
     """With `open_ended`, any clauses may follow where the edit left the clauses alone."""
     if isinstance(template, Hole):
         return {"pattern": f"${template.name}"}
-    if isinstance(template, Word):
+    if isinstance(template, Spelled):
         kind = {"kind": template.node.kind} if template.node.named else {}
         return kind | {"regex": f"^{escaped(template.text)}$"}
     conditions, position, counted = [], 0, True

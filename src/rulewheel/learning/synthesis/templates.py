@@ -40,7 +40,7 @@ class Hole:
 
 
 @dataclass(frozen=True)
-class Word:
+class Spelled:
     node: Node
     text: str
 
@@ -54,7 +54,7 @@ class Branch:
     touched: bool = True
 
 
-Template = Hole | Word | Branch
+Template = Hole | Spelled | Branch
 
 
 def is_list(node: Node) -> bool:
@@ -103,7 +103,7 @@ def holes_of(template: Template) -> list[Hole]:
 def has_words(template: Template) -> bool:
     """Whether it names anything: a function, a member, a constant."""
     return any(
-        piece.node.named if isinstance(piece, Word) else isinstance(piece, Hole) and piece.string
+        piece.node.named if isinstance(piece, Spelled) else isinstance(piece, Hole) and piece.string
         for piece in pieces(template)
     )
 
@@ -119,7 +119,7 @@ def metavariable(hole: Hole) -> str:
 def render(template: Template, spell: Callable[[Hole], str] = metavariable) -> str:
     if isinstance(template, Hole):
         return spell(template)
-    if isinstance(template, Word):
+    if isinstance(template, Spelled):
         return template.text
     node, texts = template.node, [render(part, spell) for part in template.parts]
     if is_block(node.kind):

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from rulewheel.checks.breadth import flags_a_whole_kind
 from rulewheel.checks.kinds import CodeCheck, SyntaxRule
-from rulewheel.learning.synthesis.backtesting import hits_at, lingering
+from rulewheel.learning.synthesis.backtest import hits_at, lingering
 from rulewheel.learning.synthesis.cases import Site
 from rulewheel.learning.synthesis.facts import Condition, constrained
-from rulewheel.learning.synthesis.templates import Hole, Template, Word, holes_of, pieces
+from rulewheel.learning.synthesis.templates import Hole, Spelled, Template, holes_of, pieces
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Variant:
     def is_specific(self) -> bool:
         """`$A()` is every call, unless a condition says which. And a string is not enough."""
         parts = self.pieces
-        spelled = any(isinstance(part, Word) for part in parts)
+        spelled = any(isinstance(part, Spelled) for part in parts)
         shaped = len(parts) > 1 or not isinstance(parts[0], Hole)
         narrow = bool(spelled or self.rules[0].constraints or (shaped and self.conditions))
         return narrow and not any(map(flags_a_whole_kind, self.rules))

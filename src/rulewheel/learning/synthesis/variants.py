@@ -6,19 +6,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rulewheel.checks.kinds import SyntaxRule
-from rulewheel.learning.synthesis.backtesting import hits_at, reproduces
+from rulewheel.learning.synthesis.backtest import hits_at, reproduces
 from rulewheel.learning.synthesis.cases import Site
-from rulewheel.learning.synthesis.evidence import Evidence
+from rulewheel.learning.synthesis.choose_conditions import conditions_for
 from rulewheel.learning.synthesis.fixes import with_fix
-from rulewheel.learning.synthesis.generalizing import Generalizer
-from rulewheel.learning.synthesis.implied import implied_conditions
-from rulewheel.learning.synthesis.narrowing import conditions_for
+from rulewheel.learning.synthesis.generalize import Generalizer
+from rulewheel.learning.synthesis.implied_conditions import implied_conditions
+from rulewheel.learning.synthesis.inferred_shapes import is_justified, loses_the_point, mirrored
 from rulewheel.learning.synthesis.patterns import syntax_rules
 from rulewheel.learning.synthesis.shapes import Shared, by_shape
 from rulewheel.learning.synthesis.structure import by_structure, has_spare_clause
 from rulewheel.learning.synthesis.templates import Branch, Hole, Template, pieces
 from rulewheel.learning.synthesis.variant import Variant
-from rulewheel.learning.synthesis.widening import is_justified, loses_the_point, mirrored
+from rulewheel.learning.synthesis.variant_matches import VariantMatches
 from rulewheel.syntax.source import Source
 
 _MOST_SHAPES = 6
@@ -31,7 +31,7 @@ _MOST_SURPRISE, _MOST_DOUBT, _DOUBT_PER_PIECE = 5.0, 4.0, 0.5
 
 def variants_for(sites: Sequence[Site], accepted: Sequence[Source]) -> list[Variant]:
     """The commonest shape first, and the inferred ones last."""
-    evidence, shared = Evidence(sites, accepted), Shared.by(sites)
+    evidence, shared = VariantMatches(sites, accepted), Shared.by(sites)
     groups = by_shape(sites)[:_MOST_SHAPES]
     variants = [variant for group in groups for variant in _drafted(group, shared, evidence)]
     variants = list({repr(v.rules): v for v in reversed(variants)}.values())[::-1]
@@ -57,7 +57,7 @@ def _credit(variant: Variant) -> float:
     return -min(_MOST_DOUBT, _DOUBT_PER_PIECE * max(0, len(variant.pieces) - _PLAIN_PIECES))
 
 
-def _in_proportion(variants: list[Variant], evidence: Evidence) -> list[Variant]:
+def _in_proportion(variants: list[Variant], evidence: VariantMatches) -> list[Variant]:
     """A shape that is seldom corrected, yet is most of what matches, lacks a condition."""
     kept = []
     for variant in variants:
@@ -76,7 +76,7 @@ def _in_proportion(variants: list[Variant], evidence: Evidence) -> list[Variant]
     return kept
 
 
-def _cover(variants: Sequence[Variant], shared: Shared, evidence: Evidence) -> list[Variant]:
+def _cover(variants: Sequence[Variant], shared: Shared, evidence: VariantMatches) -> list[Variant]:
     """One pattern for several shapes. Where examples keep differing, the next one will too."""
 
     def kinds(site: Site) -> tuple[str, ...]:
@@ -108,7 +108,7 @@ def _makes_needless(one: Variant, other: Variant) -> bool:
     return all(hits_at(one.check, case.before, case.differing[0]) for case in cases)
 
 
-def _drafted(group: Sequence[Site], shared: Shared, evidence: Evidence) -> Iterator[Variant]:
+def _drafted(group: Sequence[Site], shared: Shared, evidence: VariantMatches) -> Iterator[Variant]:
     """One variant for the group. Where none tells mistake from correction, one for each site."""
     if variant := _generalized(group, shared, evidence):
         yield variant
@@ -117,7 +117,7 @@ def _drafted(group: Sequence[Site], shared: Shared, evidence: Evidence) -> Itera
             yield from _drafted([site], shared, evidence)
 
 
-def _generalized(group: Sequence[Site], shared: Shared, evidence: Evidence) -> Variant | None:
+def _generalized(group: Sequence[Site], shared: Shared, evidence: VariantMatches) -> Variant | None:
     templates = Generalizer(group, shared).templates()
     if sum(len(list(pieces(template))) for template in templates) > _MOST_PIECES:
         return None

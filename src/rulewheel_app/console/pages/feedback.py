@@ -7,12 +7,12 @@ from fastapi import APIRouter, Response
 from starlette.concurrency import run_in_threadpool
 
 from rulewheel.errors import RulewheelError
-from rulewheel_app.console.paging import PageNumber, Pager
-from rulewheel_app.console.rendering import Failure, failure, page, see
+from rulewheel_app.console.pager import PageNumber, Pager
+from rulewheel_app.console.render import Failure, failure, page, see
 from rulewheel_app.console.visits import Anyone, Producer, Visit
 from rulewheel_app.http.routes.corrections import analysed
-from rulewheel_app.services.feedback import Submission, correction_view
-from rulewheel_app.services.placing import gists_of, placement_of
+from rulewheel_app.services.capture.cluster_placement import gists_of, placement_of
+from rulewheel_app.services.capture.feedback import Submission, correction_view
 
 router = APIRouter()
 Way = Literal["text", "code", "diffs"]

@@ -5,17 +5,17 @@ from typing import Literal
 
 from fastapi import APIRouter, Response
 
+from rulewheel.domain.proposals import Proposal, Status
 from rulewheel.errors import RulewheelError
-from rulewheel.proposals import Proposal, Status
-from rulewheel.publishing.offer import offered
-from rulewheel_app.console.editing import changes_in
-from rulewheel_app.console.paging import PageNumber, Pager
-from rulewheel_app.console.rendering import Failure, failure, page, see
+from rulewheel.publication.offer import offered
+from rulewheel_app.console.edit_form import changes_in
+from rulewheel_app.console.pager import PageNumber, Pager
+from rulewheel_app.console.render import Failure, failure, page, see
 from rulewheel_app.console.visits import Maintainer, Reader, Visit
 from rulewheel_app.http.problems import looking_up
-from rulewheel_app.services.previews import previews_of
-from rulewheel_app.services.reviewing import Review
-from rulewheel_app.services.syncing import sync_for_server
+from rulewheel_app.services.review.decide_proposal import Review
+from rulewheel_app.services.review.previews import previews_of
+from rulewheel_app.services.sync.sync_files import sync_for_server
 
 router = APIRouter()
 _PAGE_SIZE = 10

@@ -5,10 +5,10 @@ from functools import partial
 from fastapi import APIRouter, Response
 
 from rulewheel.errors import RulewheelError
-from rulewheel_app.console.paging import PageNumber, fetched
-from rulewheel_app.console.rendering import Failure, failure, page, see
+from rulewheel_app.console.pager import PageNumber, fetched
+from rulewheel_app.console.render import Failure, failure, page, see
 from rulewheel_app.console.visits import Maintainer, Reader, Visit
-from rulewheel_app.services.meta_steps import past_steps, step_now
+from rulewheel_app.services.reports.meta_steps import past_steps, step_now
 
 router = APIRouter()
 _PATH = "/dashboard/meta-loop"

@@ -5,12 +5,12 @@ from typing import Literal
 from fastapi import APIRouter, Response
 
 from rulewheel.errors import RulewheelError
-from rulewheel_app.console.paging import PageNumber, sliced
-from rulewheel_app.console.rendering import Failure, failure, page, see
+from rulewheel_app.console.pager import PageNumber, sliced
+from rulewheel_app.console.render import Failure, failure, page, see
 from rulewheel_app.console.visits import Maintainer, Reader, Visit
-from rulewheel_app.services import housekeeping, letters
-from rulewheel_app.services.lags import lags_of
-from rulewheel_app.services.overview import overview_of
+from rulewheel_app.services.admin import dead_letters, operator_acts
+from rulewheel_app.services.reports.lags import lags_of
+from rulewheel_app.services.reports.overview import overview_of
 
 router = APIRouter()
 _PAGE_SIZE = 10
@@ -25,12 +25,12 @@ def overview(visit: Reader, number: PageNumber = 1, letter: PageNumber = 1) -> R
 def deal_with(visit: Maintainer, letter_id: str, action: Literal["retry", "discard"]) -> Response:
     workspace = visit.workspace
     try:
-        chosen = letters.chosen_letters(workspace, [letter_id], visit.caller.is_operator)
+        chosen = dead_letters.chosen_letters(workspace, [letter_id], visit.caller.is_operator)
         if action == "discard":
-            housekeeping.discard(workspace, chosen)
+            operator_acts.discard(workspace, chosen)
         else:
-            letters.retry(workspace, chosen)
-            listed = letters.chosen_letters(workspace, (), visit.caller.is_operator)
+            dead_letters.retry(workspace, chosen)
+            listed = dead_letters.chosen_letters(workspace, (), visit.caller.is_operator)
             if again := next((one for one in listed if one.event == chosen[0].event), None):
                 raise RulewheelError(f"it is still set aside: {again.reason}")
     except RulewheelError as refusal:
@@ -41,7 +41,7 @@ def deal_with(visit: Maintainer, letter_id: str, action: Literal["retry", "disca
 def _page(visit: Visit, failed: Failure | None, number: int = 1, letter: int = 1) -> Response:
     whole = overview_of(visit.workspace)
     attention, pager = sliced(whole.attention, number, _PAGE_SIZE)
-    set_aside = letters.chosen_letters(visit.workspace, (), visit.caller.is_operator)
+    set_aside = dead_letters.chosen_letters(visit.workspace, (), visit.caller.is_operator)
     listed, letter_pager = sliced(set_aside, letter, _PAGE_SIZE)
     return page(
         "overview",

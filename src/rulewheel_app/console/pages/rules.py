@@ -6,20 +6,20 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 
+from rulewheel.domain.rules import Maturity
 from rulewheel.errors import RulewheelError, WrongCallError
-from rulewheel.rules import Maturity
 from rulewheel_app.console.charts import chart_of
-from rulewheel_app.console.editing import changes_in
+from rulewheel_app.console.edit_form import changes_in
 from rulewheel_app.console.lineages import Drawing, drawing_of
-from rulewheel_app.console.paging import PageNumber, fetched
-from rulewheel_app.console.rendering import Failure, failure, page, see
+from rulewheel_app.console.pager import PageNumber, fetched
+from rulewheel_app.console.render import Failure, failure, page, see
 from rulewheel_app.console.visits import Maintainer, Reader, Visit
 from rulewheel_app.http.problems import looking_up
-from rulewheel_app.services import findings
-from rulewheel_app.services.browsing import RuleFilter, find_rules
-from rulewheel_app.services.lifecycle import Lifecycle
-from rulewheel_app.services.reporting import audit_log, rule_reports
-from rulewheel_app.services.syncing import sync_for_server
+from rulewheel_app.services.reports.rule_reports import audit_log, rule_reports
+from rulewheel_app.services.review import findings
+from rulewheel_app.services.review.change_rule import Lifecycle
+from rulewheel_app.services.review.rule_pages import RuleFilter, find_rules
+from rulewheel_app.services.sync.sync_files import sync_for_server
 from rulewheel_projections.sql.state.findings import Judged
 
 router = APIRouter()

@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from rulewheel_app.console.rendering import Failure, failure, page, see
+from rulewheel_app.console.render import Failure, failure, page, see
 from rulewheel_app.console.visits import Form, cookie_name, form_of
 from rulewheel_projections.sql.tokens import TokenRole
 

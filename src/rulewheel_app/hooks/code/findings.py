@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 from rulewheel.checks.findings import Finding, find_findings
 from rulewheel.checks.snippets import Snippet
 from rulewheel.limits import MAX_SNIPPET_CHARS
-from rulewheel.redaction import redact
+from rulewheel.text.redaction import redact
 from rulewheel_app.hooks.edits.ledger import OpenFinding
 from rulewheel_app.hooks.rules.active import active_check
 
 if TYPE_CHECKING:
     from rulewheel_app.hooks.firing import Firing
+    from rulewheel_app.hooks.readable_files import SourceFile
     from rulewheel_app.hooks.rules.index import Index
-    from rulewheel_app.hooks.sources import SourceFile
-    from rulewheel_app.hooks.spool import Spool
-    from rulewheel_app.hooks.storage import Json
+    from rulewheel_app.local.private_files import Json
+    from rulewheel_app.local.spool import Spool
 
 _MOST_TOLD = 10
 _MOST_RECORDED = 200
@@ -69,9 +69,9 @@ def judged(
     open_: list[OpenFinding], index: Index, spool: Spool, source: SourceFile, text: str, by: str
 ) -> list[OpenFinding]:
     """Report what the file's new, redacted text says of them. Returns those still open."""
-    from rulewheel.checks.outcomes import changed_as_asked
-    from rulewheel_app.commit_log import CommitLog
+    from rulewheel.checks.changed_as_asked import changed_as_asked
     from rulewheel_app.hooks.code.obeyed import Followed, FollowedFile
+    from rulewheel_app.repo.commit_log import CommitLog
 
     top = source.checkout.top
     followed, log = FollowedFile(spool.place, top, source.path), CommitLog(top)
@@ -112,7 +112,7 @@ def note_overrides(
 
     The agent need not have been caught first: it also obeys the rules that it is told.
     """
-    from rulewheel.checks.outcomes import fixed_line, layout_free
+    from rulewheel.checks.changed_as_asked import fixed_line, layout_free
     from rulewheel_app.hooks.code.obeyed import Followed, FollowedFile
 
     followed, repo = (

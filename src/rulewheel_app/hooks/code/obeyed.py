@@ -8,17 +8,24 @@ from dataclasses import asdict, dataclass
 from functools import cache
 from typing import Literal
 
+from rulewheel.checks.changed_as_asked import changed_as_asked
 from rulewheel.checks.findings import ActiveCheck, find_findings
-from rulewheel.checks.outcomes import changed_as_asked
 from rulewheel.checks.snippets import Snippet
-from rulewheel_app.checkout import Checkout
-from rulewheel_app.commit_log import Commit, CommitLog
 from rulewheel_app.hooks.edits.agents_commits import agents_commits
 from rulewheel_app.hooks.edits.ledger import DAYS_FOLLOWED, OBEYED, Ledger
 from rulewheel_app.hooks.excerpts import redacted
-from rulewheel_app.hooks.place import Place
-from rulewheel_app.hooks.sources import SourceFile
-from rulewheel_app.hooks.storage import checksum, files_in, read_json, remove, stamp_of, write_json
+from rulewheel_app.hooks.readable_files import SourceFile
+from rulewheel_app.local.place import Place
+from rulewheel_app.local.private_files import (
+    checksum,
+    files_in,
+    read_json,
+    remove,
+    stamp_of,
+    write_json,
+)
+from rulewheel_app.repo.checkout import Checkout
+from rulewheel_app.repo.commit_log import CommitLog, LoggedCommit
 
 Outcome = Literal["kept", "undone"]
 
@@ -128,7 +135,7 @@ class _Look:
                 each.state = outcome
                 yield each, outcome
 
-    def _of_commit(self, finding: Followed, commit: Commit) -> Outcome | None:
+    def _of_commit(self, finding: Followed, commit: LoggedCommit) -> Outcome | None:
         text = self._text(commit.id)
         if finding.id in self._ids(text):
             return None if finding.id in self._ids(self._text(f"{commit.id}^")) else "undone"

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
     from rulewheel_app.hooks.rules.index import Index, Shape
-    from rulewheel_app.hooks.storage import Json
+    from rulewheel_app.local.private_files import Json
 
 _SUPPRESSION = "rulewheel:"
 

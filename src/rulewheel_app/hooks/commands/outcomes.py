@@ -6,7 +6,7 @@ import re
 
 from rulewheel_app.hooks.conversation import Conversation, conversation_file
 from rulewheel_app.hooks.excerpts import excerpt
-from rulewheel_app.hooks.storage import files_in
+from rulewheel_app.local.private_files import files_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def command_succeeded(firing: Firing) -> None:
     command, top = firing.payload.call.command, firing.place.checkout.top
     for each in firing.conversation.flagged:
         if each.state in ("advised", "rewritten") and _shows_obedience(each, command):
-            from rulewheel_app.commit_log import CommitLog
+            from rulewheel_app.repo.commit_log import CommitLog
 
             each.state, each.top, each.mark = "ran", top, CommitLog(top).now
             firing.spool.observed(each.rule_id, each.id, "obeyed")
@@ -67,7 +67,7 @@ def _objects(flagged: FlaggedCommand, text: str) -> bool:
 
 def _shows_obedience(flagged: FlaggedCommand, command: str) -> bool:
     """It runs the rule's words on the same thing, where no pipe or list can hide a failure."""
-    from rulewheel.rewriting.matching import places_of, words_of
+    from rulewheel.actions.command_match import places_of, words_of
     from rulewheel.syntax.shell import parse_script
 
     old, new = words_of(flagged.old), words_of(flagged.new)
@@ -96,8 +96,8 @@ def _prefers(text: str, this: str, to: str, last_command: str) -> bool:
     wanted, unwanted = set(this.lower().split()), set(to.lower().split())
     if not any(word in text.lower() for word in wanted):
         return False
-    from rulewheel.detection.preferences import preferences_in
-    from rulewheel.detection.words import sentences
+    from rulewheel.language.preferences import preferences_in
+    from rulewheel.language.words import sentences
 
     def names(term: str, side: set[str], other: set[str]) -> bool:
         words = set(term.lower().split())

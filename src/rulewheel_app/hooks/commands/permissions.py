@@ -12,14 +12,14 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from rulewheel.errors import BadInputError
-from rulewheel_app.hooks.storage import files_in, read_bytes
+from rulewheel_app.local.private_files import files_in, read_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from typing import Literal
 
-    from rulewheel_app.hooks.storage import Json
+    from rulewheel_app.local.private_files import Json
 
     # `only` is an entry in a list of all that may run.
     Restriction = tuple[Literal["deny", "ask", "only"], str]
@@ -85,7 +85,7 @@ class Permissions:
 @lru_cache(maxsize=8)
 def _with_starts(script: str) -> tuple[str, list[int]]:
     """Unquoted, and where its commands start: agents look in lists, and behind wrappers."""
-    from rulewheel.rewriting.wrappers import heads_of
+    from rulewheel.actions.wrappers import heads_of
     from rulewheel.syntax.shell import parse_script
 
     cuts = {0, len(script)}
@@ -225,7 +225,7 @@ def _settings(file: str) -> Json:
     try:
         return dict(json.loads(text))
     except ValueError:
-        from rulewheel_app.installing.jsonc import parse
+        from rulewheel.text.jsonc import parse
 
         root = parse(text)
         return root.value if root and isinstance(root.value, dict) else {}

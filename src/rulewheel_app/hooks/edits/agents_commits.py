@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 
 from rulewheel_app.hooks.edits.heads import head_of
-from rulewheel_app.hooks.storage import append_line, read_bytes, read_lines
+from rulewheel_app.local.private_files import append_line, read_bytes, read_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from rulewheel_app.hooks.edits.ledger import Running
-    from rulewheel_app.hooks.place import Place
+    from rulewheel_app.local.place import Place
 
 _FILE = "agents-commits.jsonl"
 _MOST_BYTES = 256 * 1024
@@ -20,7 +20,7 @@ def note_commits(place: Place, call: Running) -> None:
     """Those made while the call ran."""
     for top, (git, *then) in call.heads.items():
         if list(head_of(git)) != then:
-            from rulewheel_app.commit_log import CommitLog
+            from rulewheel_app.repo.commit_log import CommitLog
 
             logged = read_bytes(os.path.join(git, "logs", "HEAD"))[then[1] :].count(b"\n")
             for move in CommitLog(top).last_moves(logged or 1):

@@ -2,7 +2,7 @@
 
 import os
 
-from rulewheel_app.hooks.storage import checksum, read_bytes, stamp_of
+from rulewheel_app.local.private_files import checksum, read_bytes, stamp_of
 
 # What HEAD names, and how long the log of its moves is.
 Head = tuple[str, int]

@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
-from rulewheel_app.hooks.storage import checksum, files_in, read_json, remove, stamp_of, write_json
+from rulewheel_app.local.private_files import (
+    checksum,
+    files_in,
+    read_json,
+    remove,
+    stamp_of,
+    write_json,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from rulewheel_app.hooks.edits.heads import Head
-    from rulewheel_app.hooks.place import Place
-    from rulewheel_app.hooks.storage import Json
+    from rulewheel_app.local.place import Place
+    from rulewheel_app.local.private_files import Json
 
 LEDGER = "ledger.json"
 OBEYED = "obeyed"

@@ -5,23 +5,23 @@ from __future__ import annotations
 import os
 from collections import Counter
 
-from rulewheel_app.checkout import Checkout
 from rulewheel_app.hooks.edits.authorship import brought_in, reformatted, written_by
 from rulewheel_app.hooks.edits.heads import head_of, only_committed
 from rulewheel_app.hooks.edits.ledger import Ledger, Running, Written
 from rulewheel_app.hooks.excerpts import redacted
-from rulewheel_app.hooks.spool import EDIT
-from rulewheel_app.hooks.storage import checksum, read_json, stamp_of, write_json
+from rulewheel_app.local.private_files import checksum, read_json, stamp_of, write_json
+from rulewheel_app.local.spool import EDIT
+from rulewheel_app.repo.checkout import Checkout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection
 
-    from rulewheel_app.hooks.place import Place
+    from rulewheel_app.hooks.readable_files import SourceFile
     from rulewheel_app.hooks.rules.index import Index
-    from rulewheel_app.hooks.sources import SourceFile
-    from rulewheel_app.hooks.spool import Spool
     from rulewheel_app.hooks.writes import Write
+    from rulewheel_app.local.place import Place
+    from rulewheel_app.local.spool import Spool
 
 _LARGEST_FILE = 256 * 1024
 
@@ -107,7 +107,7 @@ class Snapshots:
         self.ledger.save()
 
     def _changed(self, file: str, written: Written, by_agent: bool) -> None:
-        from rulewheel_app.hooks.sources import SourceFile
+        from rulewheel_app.hooks.readable_files import SourceFile
 
         stamp = stamp_of(file)
         source = SourceFile.of(file, Checkout(written.top))
@@ -122,7 +122,7 @@ class Snapshots:
         if safe != before and checksum(text) in written.originals:
             return  # discarded, which teaches nothing
         if before and safe != before and not by_agent:
-            from rulewheel.redaction.moved_out import secrets_moved_out, without
+            from rulewheel.text.redaction.moved_out import secrets_moved_out, without
 
             secrets = secrets_moved_out(before, safe)
             own = {without(secrets, line): count for line, count in authored.items()}

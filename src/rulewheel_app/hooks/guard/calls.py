@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from rulewheel_app.hooks.firing import Firing
-    from rulewheel_app.hooks.payloads import Call
+    from rulewheel_app.hooks.payloads import ToolCall
 
 _QUOTES = str.maketrans("", "", "\"'\\")
 # A command with none of these need not be parsed.
@@ -48,7 +48,7 @@ def guard(firing: Firing) -> None:
         )
 
 
-def _paths_of(call: Call) -> Iterator[str]:
+def _paths_of(call: ToolCall) -> Iterator[str]:
     if call.patch:
         headings = (line for line in call.patch.split("\n") if line.startswith(_PATCH_HEADINGS))
         yield from (line.partition(": ")[2].strip() for line in headings)

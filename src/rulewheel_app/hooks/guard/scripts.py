@@ -9,7 +9,7 @@ import shlex
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from rulewheel.rewriting.wrappers import heads_of
+from rulewheel.actions.wrappers import heads_of
 from rulewheel.syntax.shell import parse_script
 from rulewheel_app.hooks.guard.own_files import OwnFiles
 from rulewheel_app.hooks.guard.routes import request_in

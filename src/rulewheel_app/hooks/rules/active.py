@@ -8,7 +8,7 @@ from rulewheel.checks.findings import ActiveCheck
 from rulewheel.checks.kinds import Check, CodeCheck, CommandCheck, Guidance, Phrase, SyntaxRule
 
 if TYPE_CHECKING:
-    from rulewheel_app.hooks.storage import Json
+    from rulewheel_app.local.private_files import Json
 
 
 def active_check(rule: Json) -> ActiveCheck:

@@ -8,12 +8,12 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from rulewheel_app.hooks.storage import read_bytes, read_json
-from rulewheel_app.hooks.trusted_rewrites import rewrite_digest, trusted_digests
+from rulewheel_app.local.private_files import read_bytes, read_json
+from rulewheel_app.local.trusted_rewrites import rewrite_digest, trusted_digests
 
 if TYPE_CHECKING:
-    from rulewheel_app.hooks.rule_files import RuleFiles
-    from rulewheel_app.hooks.storage import Json
+    from rulewheel_app.local.private_files import Json
+    from rulewheel_app.local.rule_files import RuleFiles
 
 _FORMAT = 1
 
@@ -75,7 +75,7 @@ def _read(file: str) -> Json:
     try:
         bundle: Json = json.loads(data)
     except UnicodeDecodeError:  # saved in an older encoding
-        from rulewheel_app.importers.encoding import decode
+        from rulewheel.text.decode import decode
 
         bundle = json.loads(decode(data))
     if bundle["format"] != _FORMAT:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulewheel_app.hooks.rule_files import RuleFiles
+from rulewheel_app.local.rule_files import RuleFiles
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

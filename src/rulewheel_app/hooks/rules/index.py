@@ -9,17 +9,17 @@ import re
 import sys
 from functools import cached_property
 
-from rulewheel_app.hooks.rule_files import RuleFiles
-from rulewheel_app.hooks.storage import checksum, read_bytes, stamp_of, write_bytes
+from rulewheel_app.local.private_files import checksum, read_bytes, stamp_of, write_bytes
+from rulewheel_app.local.rule_files import RuleFiles
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-    from rulewheel_app.hooks.failures import FailingOpen
-    from rulewheel_app.hooks.place import Place
-    from rulewheel_app.hooks.storage import Json
+    from rulewheel_app.local.hook_failures import FailingOpen
+    from rulewheel_app.local.place import Place
+    from rulewheel_app.local.private_files import Json
 
     # A glob's literal parts, its regular expression, and whether it includes.
     Glob = tuple[tuple[str, ...], str, bool]
@@ -35,7 +35,7 @@ class Index:
         files = RuleFiles(place)
         self.version = files.version
         # The compiler's own stamp, so that an upgrade never reads an older form.
-        compiler = os.path.join(os.path.dirname(__file__), "indexing.py")
+        compiler = os.path.join(os.path.dirname(__file__), "compile_index.py")
         key = [sys.version, stamp_of(compiler), files.version]
         file = place.file("indexes", checksum(place.checkout.top))
         self._scripts: dict[str, str] = {}
@@ -43,7 +43,7 @@ class Index:
         self._parts = _parts_in(file, key)
         if not self._parts:
             from rulewheel_app.hooks.rules.bundles import bundles_in, rules_in, with_trust
-            from rulewheel_app.hooks.rules.indexing import compiled
+            from rulewheel_app.hooks.rules.compile_index import compiled
 
             rules = with_trust(rules_in(bundles_in(files, failing_open.note)), files)
             parts = compiled(rules, failing_open.note)

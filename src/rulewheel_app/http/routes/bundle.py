@@ -4,7 +4,7 @@ from fastapi import APIRouter
 
 from rulewheel_app.destinations.bundle import Bundle
 from rulewheel_app.http.callers import AnyRole
-from rulewheel_app.services.bundles import bundle_of
+from rulewheel_app.services.sync.rules_in_force import bundle_of
 
 router = APIRouter(tags=["rules"])
 

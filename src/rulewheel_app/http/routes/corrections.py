@@ -8,18 +8,18 @@ from fastapi import APIRouter, Header, HTTPException, Response
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 
-from rulewheel.values import Name
+from rulewheel.domain.values import Name
 from rulewheel_app.http.callers import Producer, Reader
-from rulewheel_app.http.paging import Page, Paging
-from rulewheel_app.services.draining import Drainer
-from rulewheel_app.services.feedback import (
+from rulewheel_app.http.pages import Page, Paging
+from rulewheel_app.services.admin.background_runner import Drainer
+from rulewheel_app.services.capture.feedback import (
     CorrectionView,
     Stats,
     Submission,
     correction_view,
     stats_of,
 )
-from rulewheel_projections.sql.state.corrections import Standing
+from rulewheel_projections.sql.state.corrections import CorrectionStatus
 
 router = APIRouter(tags=["corrections"])
 _SECONDS_FOR_ANALYSIS = 3
@@ -91,7 +91,7 @@ async def analysed(submission: Submission, drainer: Drainer, project: str) -> Co
 
 @router.get("/feedback/corrections")
 def list_corrections(
-    caller: Reader, paging: Paging, status: Standing | None = None
+    caller: Reader, paging: Paging, status: CorrectionStatus | None = None
 ) -> Page[CorrectionView]:
     """The newest first."""
     with caller.workspace().reading() as state:

@@ -5,39 +5,39 @@ from typing import Literal
 from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, Field
 
+from rulewheel.domain.judgements import Audience
+from rulewheel.domain.values import FilePath, Name
 from rulewheel.events.verdicts import ChangeEvaluated, RulesDelivered
-from rulewheel.judgements import Audience
-from rulewheel.values import FilePath, Name
+from rulewheel_app.checking.checked_diff import evaluated_diff
 from rulewheel_app.checking.excerpts import Excerpt
 from rulewheel_app.checking.hunks import excerpts_of
-from rulewheel_app.checking.seen import evaluated_diff
 from rulewheel_app.http.callers import AnyRole, Caller, Producer
-from rulewheel_app.services import evaluating
-from rulewheel_app.services.enforcing import report
-from rulewheel_app.services.views import RuleView
+from rulewheel_app.services.checking import evaluate as service
+from rulewheel_app.services.checking.record_verdicts import report
+from rulewheel_app.services.review.views import RuleView
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.tokens import TokenRole
 
 router = APIRouter(tags=["evaluation"])
 
 
-class File(BaseModel):
+class SentFile(BaseModel):
     path: FilePath
     content: str
 
 
-class Place(BaseModel):
+class PathsAsked(BaseModel):
     file_paths: list[FilePath] | None = None
     repository: Name | None = None
     project_id: Name | None = None
     agent_id: Name | None = None
 
 
-class Change(Place):
+class SentChange(PathsAsked):
     """A diff or files. One of `file_paths` names the file of a diff that has no header."""
 
     diff: str | None = Field(None, description="Unified. Only its added lines count.")
-    files: list[File] | None = None
+    files: list[SentFile] | None = None
     mode: Literal["preflight", "posthoc"] = Field(
         "preflight", description="After the fact, the agent is taken not to see the findings."
     )
@@ -48,7 +48,7 @@ class Change(Place):
     pr_number: int | None = Field(None, ge=1, lt=2**31)
 
 
-class Delivery(Place):
+class Delivery(PathsAsked):
     conversation: Name | None = Field(None, description="With it, the rules count as delivered.")
 
 
@@ -58,7 +58,7 @@ class ApplicableRules(BaseModel):
 
 
 @router.post("/evaluate")
-def evaluate(caller: Producer, body: Change) -> evaluating.Evaluation:
+def evaluate(caller: Producer, body: SentChange) -> service.Evaluation:
     """Run the rules, and record their verdicts."""
     if (body.diff is None and body.files is None) or (body.diff and body.files):
         raise HTTPException(422, "give either diff or files")
@@ -68,7 +68,7 @@ def evaluate(caller: Producer, body: Change) -> evaluating.Evaluation:
         *(Excerpt(file.path, file.content) for file in body.files or ()),
     ]
     agent = body.agent_id if body.mode == "preflight" else None
-    evaluation = evaluating.evaluate(
+    evaluation = service.evaluate(
         workspace,
         excerpts,
         body.repository,
@@ -96,7 +96,7 @@ def evaluate(caller: Producer, body: Change) -> evaluating.Evaluation:
 def applicable_rules(caller: AnyRole, body: Delivery) -> ApplicableRules:
     """The rules whose scope holds one of the paths."""
     workspace = _known(caller, body)
-    rules = evaluating.applicable_rules(workspace, body.file_paths or ())
+    rules = service.applicable_rules(workspace, body.file_paths or ())
     if body.conversation and rules:
         caller.require(TokenRole.PRODUCER)
         ids = tuple(rule.id for rule in rules)
@@ -108,7 +108,7 @@ def applicable_rules(caller: AnyRole, body: Delivery) -> ApplicableRules:
     return ApplicableRules(rules=rules, total=len(rules))
 
 
-def _known(caller: Caller, body: Place) -> Workspace:
+def _known(caller: Caller, body: PathsAsked) -> Workspace:
     """A misspelt project has no rules, and so would let everything through."""
     workspace = caller.workspace(body.project_id)
     if caller.named_project(body.project_id) and not workspace.is_known():

@@ -9,19 +9,19 @@ from pydantic import BaseModel, Field
 from rulewheel.errors import BadInputError
 from rulewheel.events.admission import admit
 from rulewheel.events.envelope import Event, Payload, Topic
-from rulewheel.events.forgetting import REWRITTEN, ForgetText, Tombstone
-from rulewheel.events.housekeeping import Housekeeping
+from rulewheel.events.forget import REWRITTEN, ForgetText, Tombstone
+from rulewheel.events.operator_acts import Housekeeping
 from rulewheel.events.wire import PAYLOADS, decode
+from rulewheel_app.deployment.log import INPUTS
 from rulewheel_app.http.callers import Caller, Producer
 from rulewheel_app.http.problems import without_secrets
-from rulewheel_app.logs.log import INPUTS
 from rulewheel_projections.sql.tokens import TokenRole
 
 router = APIRouter(tags=["events"])
 _MOST_EVENTS = 1000
 
 
-class Result(BaseModel):
+class EventReceipt(BaseModel):
     id: str | None
     status: Literal["accepted", "rejected"]
     code: int = Field(description="The HTTP status that it would have got alone.")
@@ -29,7 +29,7 @@ class Result(BaseModel):
 
 
 class Results(BaseModel):
-    results: list[Result] = Field(description="In the order of the events.")
+    results: list[EventReceipt] = Field(description="In the order of the events.")
     accepted: int
     rejected: int
     detail: str | None = Field(description="The cause of the first rejection.")
@@ -51,10 +51,12 @@ def send_events(
     for written in batch:
         try:
             events.append(_admitted(caller, written))
-            results.append(Result(id=_id_in(written), status="accepted", code=202))
+            results.append(EventReceipt(id=_id_in(written), status="accepted", code=202))
         except HTTPException as error:
             code, detail = error.status_code, without_secrets(error.detail)
-            results.append(Result(id=_id_in(written), status="rejected", code=code, detail=detail))
+            results.append(
+                EventReceipt(id=_id_in(written), status="rejected", code=code, detail=detail)
+            )
     caller.own.deployment.append(events)
     for project in {event.project for event in events}:
         caller.drainer.wake(project)

@@ -3,17 +3,18 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
+from rulewheel.domain.rules import Maturity, Rationale, Rule, Statement
+from rulewheel.domain.values import Name
 from rulewheel.events.inputs import Changes
-from rulewheel.rules import Maturity, Rationale, Rule, Statement
-from rulewheel.values import Name
 from rulewheel_app.http.callers import Caller, Maintainer, Producer, Reader
-from rulewheel_app.http.paging import Items, Page, Paging
-from rulewheel_app.http.problems import Written, looking_up
-from rulewheel_app.services import findings, judging
-from rulewheel_app.services.findings import FindingView
-from rulewheel_app.services.lifecycle import Lifecycle, Move, graduate_now
-from rulewheel_app.services.syncing import sync_for_server
-from rulewheel_app.services.views import RuleView, rule_views
+from rulewheel_app.http.pages import Items, Page, Paging
+from rulewheel_app.http.problems import ProblemBody, looking_up
+from rulewheel_app.services.checking import infer_judgements
+from rulewheel_app.services.review import findings
+from rulewheel_app.services.review.change_rule import Lifecycle, Move, graduate_now
+from rulewheel_app.services.review.findings import FindingView
+from rulewheel_app.services.review.views import RuleView, rule_views
+from rulewheel_app.services.sync.sync_files import sync_for_server
 from rulewheel_projections.sql.state.findings import Judged
 
 router = APIRouter(tags=["lifecycle"])
@@ -37,15 +38,15 @@ class Judgement(BaseModel):
     rule_id: Name | None = None
 
 
-class ChangedRule(Written, RuleView):
+class ChangedRule(ProblemBody, RuleView):
     pass
 
 
-class JudgedFinding(Written, FindingView):
+class JudgementReceipt(ProblemBody, FindingView):
     pass
 
 
-class Moves(Written, Items[Move]):
+class Moves(ProblemBody, Items[Move]):
     pass
 
 
@@ -94,19 +95,19 @@ def list_findings(
 
 
 @router.post("/findings/{finding_id}/judge")
-def judge(caller: Maintainer, finding_id: str, body: Judgement) -> JudgedFinding:
+def judge(caller: Maintainer, finding_id: str, body: Judgement) -> JudgementReceipt:
     workspace = caller.workspace()
     with workspace.reading() as state, looking_up():
         findings.finding_named(state, finding_id, body.rule_id)
     view = findings.judge(workspace, finding_id, body.correct, body.reason, body.rule_id)
-    return JudgedFinding(**dict(view), files_not_written=sync_for_server(workspace))
+    return JudgementReceipt(**dict(view), files_not_written=sync_for_server(workspace))
 
 
 @router.post("/findings/{finding_id}/challenge", status_code=202)
 def challenge(caller: Producer, finding_id: str, body: Reasoned) -> FindingView:
     """It judges nothing. It asks a person to."""
     with looking_up():
-        view = judging.challenge(workspace := caller.workspace(), finding_id, body.reason)
+        view = infer_judgements.challenge(workspace := caller.workspace(), finding_id, body.reason)
     caller.drainer.wake(workspace.project)
     return view
 

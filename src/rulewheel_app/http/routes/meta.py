@@ -3,9 +3,9 @@
 from fastapi import APIRouter
 
 from rulewheel_app.http.callers import Maintainer, Reader
-from rulewheel_app.http.paging import Items, Page, Paging
-from rulewheel_app.services.meta_rules import MetaRuleView, meta_rules
-from rulewheel_app.services.meta_steps import MetaStepView, past_steps, step_now
+from rulewheel_app.http.pages import Items, Page, Paging
+from rulewheel_app.services.reports.meta_rules import MetaRuleView, meta_rules
+from rulewheel_app.services.reports.meta_steps import MetaStepView, past_steps, step_now
 
 router = APIRouter(tags=["meta-loop"])
 

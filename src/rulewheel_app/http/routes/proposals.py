@@ -6,16 +6,16 @@ from fastapi import APIRouter
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
+from rulewheel.domain.proposals import Status
+from rulewheel.domain.rules import Maturity, Rationale
+from rulewheel.domain.values import Name
 from rulewheel.errors import OutageError, RulewheelError
-from rulewheel.proposals import Status
-from rulewheel.rules import Maturity, Rationale
-from rulewheel.values import Name
 from rulewheel_app.http.callers import Maintainer, Reader
-from rulewheel_app.http.paging import Page, Paging
-from rulewheel_app.http.problems import Problem, Written, looking_up
-from rulewheel_app.services.previews import Preview, previews_of
-from rulewheel_app.services.reviewing import Review
-from rulewheel_app.services.syncing import sync_for_server
+from rulewheel_app.http.pages import Page, Paging
+from rulewheel_app.http.problems import Problem, ProblemBody, looking_up
+from rulewheel_app.services.review.decide_proposal import Review
+from rulewheel_app.services.review.previews import Preview, previews_of
+from rulewheel_app.services.sync.sync_files import sync_for_server
 
 router = APIRouter(tags=["proposals"])
 
@@ -35,7 +35,7 @@ class Dismissed(BaseModel):
     status: Status
 
 
-class Approved(Written, Dismissed):
+class Approved(ProblemBody, Dismissed):
     rule_id: str
     maturity_level: Maturity
 

@@ -2,13 +2,13 @@
 
 from fastapi import APIRouter
 
-from rulewheel.values import Name
+from rulewheel.domain.values import Name
 from rulewheel_app.http.callers import Reader
-from rulewheel_app.http.paging import Page, Paging
+from rulewheel_app.http.pages import Page, Paging
 from rulewheel_app.http.problems import looking_up
-from rulewheel_app.services.funnel import ProjectReport, project_report
-from rulewheel_app.services.gating import GateResult, run_gate
-from rulewheel_app.services.reporting import RuleReport, audit_log, rule_report
+from rulewheel_app.services.reports.funnel import ProjectReport, project_report
+from rulewheel_app.services.reports.recurrence_gate import GateResult, run_gate
+from rulewheel_app.services.reports.rule_reports import RuleReport, audit_log, rule_report
 from rulewheel_projections.sql.state.audit import AuditEntry
 
 router = APIRouter(tags=["reports"])

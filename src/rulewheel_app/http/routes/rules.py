@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 import fastapi
 
-from rulewheel.rules import Maturity, Severity
-from rulewheel.values import Name
+from rulewheel.domain.rules import Maturity, Severity
+from rulewheel.domain.values import Name
 from rulewheel_app.http.callers import Reader
-from rulewheel_app.http.paging import Items, Page, Paging
+from rulewheel_app.http.pages import Items, Page, Paging
 from rulewheel_app.http.problems import looking_up
-from rulewheel_app.services.views import RuleView, rule_views
+from rulewheel_app.services.review.views import RuleView, rule_views
 from rulewheel_projections.search.documents import Kind, Query
 
 router = fastapi.APIRouter(tags=["rules"])

@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter
 
-from rulewheel.values import Value
+from rulewheel.domain.values import Value
 from rulewheel_app.http.callers import AnyRole
-from rulewheel_app.services.signals import signal_weights
+from rulewheel_app.services.capture.signal_weights import signal_weights
 
 router = APIRouter(tags=["corrections"])
 

@@ -1,0 +1,1 @@
+"""What an agent does: a shell command, matched and rewritten."""

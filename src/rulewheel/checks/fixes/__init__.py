@@ -1,0 +1,1 @@
+"""Fixing flagged code, where that is safe."""

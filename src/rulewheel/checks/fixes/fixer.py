@@ -1,0 +1,53 @@
+"""A finding's fix, weighed against the rest of its file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rulewheel.checks.fixes.add_imports import with_imports
+from rulewheel.checks.fixes.make_fix import Fix, fix_for
+from rulewheel.checks.fixes.unbound_names import WORD, newly_unbound, newly_unused
+from rulewheel.checks.hit import Hit
+from rulewheel.syntax.source import Source
+
+# Weighing one fix parses the file again, and a hook has no time for that in a larger one.
+_LARGEST_WEIGHED = 200_000
+
+
+@dataclass(frozen=True)
+class Fixer:
+    hit: Hit
+    source: Source
+
+    def draft(self) -> Fix | None:
+        """Safe in its place, though it may need a name that the file lacks."""
+        return fix_for(self.hit, self.source)
+
+    def alone(self) -> Fix | None:
+        """Safe with no other change to the file."""
+        fix = self.draft() if len(self.source.text) <= _LARGEST_WEIGHED else None
+        return fix if fix and not name_faults(self.source, [fix]) else None
+
+
+def words_of_fix(source: Source, fix: Fix) -> set[str]:
+    return {*WORD.findall(source.text[fix.start : fix.end]), *WORD.findall(fix.text)}
+
+
+def name_faults(source: Source, fixes: Sequence[Fix]) -> dict[str, str]:
+    """By name, what these fixes would break. They are in order, and do not overlap."""
+    if source.language is None:
+        return {}
+    ends = [0, *(fix.end for fix in fixes)]
+    pieces = (
+        source.text[end : fix.start] + fix.text for end, fix in zip(ends, fixes, strict=False)
+    )
+    fixed = Source("".join(pieces) + source.text[ends[-1] :], source.language)
+    fixed = with_imports(fixed, [statement for fix in fixes for statement in fix.imports])
+    words = set().union(*(words_of_fix(source, fix) for fix in fixes))
+    return {
+        name: f"a fix would leave {fault.format(name)}"
+        for find, fault in (
+            (newly_unbound, "`{}` undefined"),
+            (newly_unused, "`{}` imported, unused"),
+        )
+        for name in find(source, fixed, words)
+    }

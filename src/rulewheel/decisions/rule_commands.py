@@ -1,0 +1,101 @@
+"""What a person's command does to a rule."""
+
+from datetime import datetime
+
+from rulewheel.decisions.quotations import BLANK
+from rulewheel.domain.rules import Maturity, Rule, RuleContent
+from rulewheel.errors import BadInputError
+from rulewheel.events.decisions import (
+    CommandRefused,
+    Decision,
+    FindingJudged,
+    MaturityChanged,
+    RuleAwaited,
+    RuleRestored,
+    RuleRetired,
+    RuleRevised,
+)
+from rulewheel.events.envelope import Event
+from rulewheel.events.inputs import (
+    DemoteRule,
+    EditRule,
+    JudgeFinding,
+    PromoteRule,
+    RestoreRule,
+    RetireRule,
+    RuleCommand,
+)
+from rulewheel.learning.validity import with_changes
+
+
+def decide_rule_command(event: Event[RuleCommand], rule: Rule | None) -> list[Decision]:
+    command = event.data
+    if isinstance(command, JudgeFinding):  # it commutes, and counts once its finding is known
+        return [FindingJudged(**dict(command), command_id=event.id, at=event.time)]
+    if rule is None:
+        return [RuleAwaited(command_id=event.id, rule_id=command.rule_id)]
+    if isinstance(command, RetireRule):
+        return [] if rule.retired_at else [RuleRetired(rule_id=rule.id, at=event.time)]
+    if rule.content == BLANK:
+        return [CommandRefused(command_id=event.id, reason="the rule's words were forgotten")]
+    if isinstance(command, RestoreRule):
+        return [RuleRestored(rule_id=rule.id, at=event.time)] if rule.retired_at else []
+    try:
+        require_in_force(rule)
+        if isinstance(command, EditRule):
+            return _edit(command, event.time, rule)
+        assert isinstance(command, PromoteRule | DemoteRule)
+        return _move(command, event.time, rule)
+    except BadInputError as refusal:
+        return [CommandRefused(command_id=event.id, reason=str(refusal))]
+
+
+def revised(rule: Rule, content: RuleContent, time: datetime, narrows: bool = False) -> Rule:
+    """A check that flags other things must earn its place again. One that flags less keeps it."""
+    update: dict[str, object] = {
+        "content": content,
+        "revision": rule.revision + 1,
+        "revised_at": time,
+    }
+    other_check = content.check != rule.content.check
+    if other_check or _excludes_more(rule.content.scope, content.scope):
+        update["trial_since"] = time
+    if other_check and not narrows and not rule.shadow:
+        update |= {"maturity": Maturity.EXPERIMENTAL, "matured_at": time}
+    return rule.model_copy(update=update)
+
+
+def require_in_force(rule: Rule) -> None:
+    if rule.retired_at:
+        raise BadInputError("the rule is retired")
+
+
+def _edit(command: EditRule, time: datetime, rule: Rule) -> list[Decision]:
+    content = with_changes(rule.content, command.changes.given())
+    return [] if content == rule.content else [RuleRevised(rule=revised(rule, content, time))]
+
+
+def _move(command: PromoteRule | DemoteRule, time: datetime, rule: Rule) -> list[Decision]:
+    if command.to is rule.maturity:
+        return []
+    down = isinstance(command, DemoteRule)
+    if (command.to.rank < rule.maturity.rank) != down:
+        raise BadInputError(
+            f"the rule is {rule.maturity}, so {command.to} is no {'de' if down else 'pro'}motion"
+        )
+    return [
+        MaturityChanged(
+            rule_id=rule.id,
+            maturity=command.to,
+            at=time,
+            actor=command.actor,
+            reason=command.reason,
+            restarts_trial=down,  # or the job would promote it again tomorrow
+        )
+    ]
+
+
+def _excludes_more(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
+    had, has = ({glob for glob in scope if not glob.startswith("!")} for scope in (old, new))
+    fewer = bool(has) and not (had and had <= has)
+    return fewer or any(glob.startswith("!") and glob not in old for glob in new)

@@ -1,0 +1,78 @@
+"""A correction: something a person changed or said."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rulewheel.domain.values import FilePath, Name, Value
+from rulewheel.ids import content_id
+from rulewheel.limits import MAX_SPOKEN_CHARS
+
+Spoken = Annotated[str, Field(pattern=r"\S", max_length=MAX_SPOKEN_CHARS)]
+
+
+class FileChange(Value):
+    """A file, or a part of one, as the agent left it and as the person wanted it."""
+
+    form: Literal["file"] = "file"
+    path: FilePath
+    before: str
+    after: str
+
+
+class DiffPair(Value):
+    """The agent's diff, and the person's: against the same base, or on top of the agent's."""
+
+    form: Literal["diffs"] = "diffs"
+    original_diff: str
+    corrected_diff: str
+    path: FilePath | None = Field(None, description="For diffs that do not name their file.")
+
+
+class Preference(Value):
+    """An explicit pair: not this, but that."""
+
+    form: Literal["preference"] = "preference"
+    original: Spoken
+    corrected: Spoken
+    correction_type: Name | None = None
+
+
+class Remark(Value):
+    """What the person said."""
+
+    form: Literal["text"] = "text"
+    text: Spoken
+
+
+Content = Annotated[FileChange | DiffPair | Preference | Remark, Field(discriminator="form")]
+
+
+class Correction(Value):
+    """The content and its origin. Its id and time are those of the event that carries it."""
+
+    content: Content
+    repo: Name | None = None
+    author: Name | None = None
+    reacted_to: Spoken | None = Field(None, description="What the agent had done.")
+    occasion: Name | None = Field(
+        None, description="Corrections that share it, such as one commit's files, count once."
+    )
+    window_days: int | None = Field(
+        None, ge=1, le=36_500, description="A wider evidence window than the project's."
+    )
+    conversation: Name | None = Field(None, description="The one in which it was made.")
+    last_command: Spoken | None = Field(None, description="The last that the agent had run.")
+    score: int | None = Field(None, ge=0, le=100, description="The detector's, for a prompt.")
+    signals: tuple[Name, ...] = Field((), description="Those that explain the score.")
+    pr_number: int | None = Field(None, ge=1, lt=2**31)
+    evaluation_ids: tuple[Name, ...] = Field((), description="Those that saw the mistake.")
+
+    @property
+    def substance(self) -> tuple[object, ...]:
+        """What makes two deliveries the same correction, as JSON values."""
+        return self.content.model_dump(exclude_none=True), self.reacted_to
+
+    @property
+    def content_hash(self) -> str:
+        return content_id(*self.substance)

@@ -1,0 +1,107 @@
+"""A rule: what it says, where it applies, and how it is checked."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import Field
+
+from rulewheel.checks.kinds import Check, CodeCheck, Guidance
+from rulewheel.domain.values import FilePath, Moment, Name, Value
+from rulewheel.syntax.languages import language_of
+
+Statement = Annotated[str, Field(pattern=r"\S", max_length=1000)]
+Rationale = Annotated[str, Field(max_length=4000)]
+AnyCheck = Annotated[Check, Field(discriminator="kind")]
+
+
+class Modality(StrEnum):
+    MUST = "MUST"
+    MUST_NOT = "MUST_NOT"
+    SHOULD = "SHOULD"
+    MAY = "MAY"
+    INFO = "INFO"
+
+
+class Severity(StrEnum):
+    LOW = "LOW"
+    MEDIUM = "MEDIUM"
+    HIGH = "HIGH"
+    CRITICAL = "CRITICAL"
+
+
+class Maturity(StrEnum):
+    EXPERIMENTAL = "experimental"
+    STABLE = "stable"
+    PROVEN = "proven"
+
+    @property
+    def rank(self) -> int:
+        return list(Maturity).index(self)
+
+    @property
+    def above(self) -> "Maturity | None":
+        return next((level for level in Maturity if level.rank > self.rank), None)
+
+
+class Example(Value):
+    """A mistake and its correction."""
+
+    path: FilePath | None = None
+    wrong: str
+    right: str
+
+
+class RuleContent(Value):
+    """All that a person approves."""
+
+    statement: Statement
+    modality: Modality = Modality.SHOULD
+    severity: Severity = Severity.MEDIUM
+    scope: tuple[FilePath, ...] = ()
+    rationale: Rationale = ""
+    examples: tuple[Example, ...] = ()
+    check: AnyCheck
+
+    @property
+    def language(self) -> str | None:
+        """That of its patterns, or else of its examples."""
+        rules = self.check.rules if isinstance(self.check, CodeCheck) else ()
+        named = [rule.language for rule in rules]
+        return next(filter(None, named or (language_of(e.path or "") for e in self.examples)), None)
+
+
+class Rule(Value):
+    id: Name
+    content: RuleContent
+    maturity: Maturity = Maturity.EXPERIMENTAL
+    revision: int = 1
+    proposal_id: Name = Field(description="The proposal that created the rule.")
+    approved_by: Name
+    approved_at: Moment
+    revised_at: Moment
+    trial_since: Moment = Field(description="Only judgements from then on count for maturity.")
+    matured_at: Moment | None = Field(None, description="When its maturity last changed.")
+    retired_at: Moment | None = None
+    # With the revision, these tell which of two machines knows the rule better.
+    moves: int = Field(0, description="How often its maturity was changed.")
+    restores: int = Field(0, description="How often it was brought back from retirement.")
+
+    @property
+    def shadow(self) -> bool:
+        """A rule in shadow informs and never blocks."""
+        return self.maturity is Maturity.EXPERIMENTAL
+
+    @property
+    def blocks(self) -> bool:
+        checked = not isinstance(self.content.check, Guidance)
+        return checked and not self.shadow and self.content.severity is not Severity.LOW
+
+    @property
+    def force(self) -> str:
+        """Its maturity, and what follows from it."""
+        if self.retired_at or isinstance(self.content.check, Guidance):
+            return "retired" if self.retired_at else self.maturity.value
+        if self.shadow:
+            return "experimental: it informs and never blocks"
+        does = "blocks" if self.blocks else "only warns, since its severity is LOW"
+        return f"{self.maturity}: it {does}"

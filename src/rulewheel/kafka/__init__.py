@@ -1,0 +1,1 @@
+"""Reaching Kafka: the broker, its topics, and the client for services that publish."""

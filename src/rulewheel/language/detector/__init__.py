@@ -1,0 +1,1 @@
+"""Scoring whether a prompt is a correction."""

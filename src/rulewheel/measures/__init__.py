@@ -1,0 +1,1 @@
+"""How a rule has fared: its standing, its effect and its health."""

@@ -1,0 +1,1 @@
+"""Terraphim's thesaurus of terms and their replacements."""

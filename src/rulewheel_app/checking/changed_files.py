@@ -1,0 +1,109 @@
+"""The files that the work tree or the index changes, each with its earlier version."""
+
+import os
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from rulewheel.errors import WrongCallError
+from rulewheel.limits import MAX_CHECKED_FILE_BYTES
+from rulewheel_app.repo.git import (
+    BlobReader,
+    ChangedPath,
+    GitRefusedError,
+    git_line,
+    parse_raw_diff,
+    resolve_commit,
+    run_git,
+)
+from rulewheel_app.repo.text_files import UncheckableError, read_file
+
+
+@dataclass(frozen=True)
+class Difference:
+    path: str
+    earlier_blob: str | None
+    staged_blob: str | None = None
+    unmerged: bool = False
+
+
+def staged_differences(root: Path, base: str | None) -> list[Difference]:
+    return [
+        Difference(change.path, change.old_blob, change.blob, unmerged=change.status == "U")
+        for change in _changes(root, base, "--cached")
+        if change.blob or change.status == "U"
+    ]
+
+
+def work_tree_differences(root: Path, base: str | None) -> list[Difference]:
+    """May include a file that was only touched."""
+    changes = _changes(root, base)
+    listing = os.fsdecode(run_git(root, "ls-files", "--others", "--exclude-standard", "-z"))
+    untracked = [
+        path
+        for path in listing.split("\0")[:-1]
+        if not (path.endswith("/") or (root / path).is_symlink())
+    ]
+    deleted = [change.old_blob for change in changes if change.status == "D" and change.old_blob]
+    origins = _origins(root, untracked, deleted) if untracked and deleted else {}
+    return [
+        *(Difference(change.path, change.old_blob) for change in changes if change.blob),
+        *(Difference(path, origins.get(path)) for path in untracked),
+    ]
+
+
+def has_tracked_changes(root: Path, staged: bool) -> bool:
+    command = ("diff", "--name-only", "-z", *["--cached"] * staged)
+    return bool(run_git(root, *command, baseline(root, None), "--"))
+
+
+def _changes(root: Path, base: str | None, *options: str) -> list[ChangedPath]:
+    command = ("diff-index", "--raw", "-z", "--no-abbrev", "-M", "--ignore-submodules", *options)
+    output = run_git(root, *command, baseline(root, base), "--")
+    return [change for change in parse_raw_diff(output) if isinstance(change, ChangedPath)]
+
+
+def baseline(root: Path, base: str | None) -> str:
+    head = resolve_commit(root, "HEAD")
+    if base is None:
+        return head or git_line(root, "hash-object", "-t", "tree", "--stdin")  # the empty tree
+    commit = resolve_commit(root, base)
+    if commit is None:
+        raise WrongCallError(f"{base!r} is not a commit of this repository; it may need fetching")
+    try:
+        return git_line(root, "merge-base", commit, head) if head else commit
+    except GitRefusedError as error:
+        cause = error.cause or "in a shallow clone, run `git fetch --unshallow`"
+        raise WrongCallError(f"{base!r} and HEAD have no common ancestor: {cause}") from error
+
+
+def _origins(root: Path, untracked: list[str], deleted: list[str]) -> dict[str, str]:
+    """The deleted blob that each file was moved from. Git sees a move only once it is staged."""
+    holders: defaultdict[bytes, list[int]] = defaultdict(list)
+    sizes = []
+    with BlobReader(root, MAX_CHECKED_FILE_BYTES) as blobs:
+        for index, blob in enumerate(deleted):
+            lines = _lines(data) if isinstance(data := blobs.read(blob), bytes) else set()
+            sizes.append(len(lines))
+            for line in lines:
+                holders[line].append(index)
+    candidates = []
+    for path in untracked:
+        try:
+            lines = _lines(read_file(root / path))
+        except UncheckableError:  # the scan reports it
+            continue
+        shared = Counter(index for line in lines for index in holders.get(line, ()))
+        for index, count in shared.items():
+            if (likeness := count / max(sizes[index], len(lines))) >= 0.5:
+                candidates.append((-likeness, path, index))
+    origins, taken = {}, set()
+    for _, path, index in sorted(candidates):
+        if path not in origins and index not in taken:  # a second copy is new code
+            origins[path] = deleted[index]
+            taken.add(index)
+    return origins
+
+
+def _lines(data: bytes) -> set[bytes]:
+    return {line.strip() for line in data.splitlines()} - {b""}

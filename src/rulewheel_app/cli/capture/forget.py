@@ -1,0 +1,108 @@
+"""`rulewheel forget`."""
+
+import sys
+from textwrap import shorten
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel_app.cli.enforce.sync import sync_after_change
+from rulewheel_app.cli.session import AsJson, session_of
+from rulewheel_app.terminal import SHORT_ID, counted, inert, print_model, say
+
+if TYPE_CHECKING:
+    from rulewheel_app.services.admin.forget import Loss
+    from rulewheel_app.services.workspace import Workspace
+    from rulewheel_projections.sql.state.project import Project
+
+app = typer.Typer()
+_MOST_LISTED = 20
+
+
+@app.command()
+def forget(
+    context: typer.Context,
+    ids: Annotated[list[str] | None, typer.Argument(help="The corrections' ids.")] = None,
+    containing: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="This text, wherever it is stored.")
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="The whole project, with its rules and findings.")
+    ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Remove corrections, or the whole project, from every store. It cannot be undone."""
+    from rulewheel_app.services.admin import forget
+
+    if everything == (bool(ids) or containing is not None):
+        raise WrongCallError("give corrections' ids or --containing TEXT, or else --all")
+    session = session_of(context)
+    workspace = session.workspace
+    forget.catch_up(workspace)
+    if everything:
+        loss = forget.loss_of_project(workspace)
+    else:
+        loss = forget.loss_of(workspace, ids or (), containing)
+    _describe(workspace, loss)
+    if not dry_run:
+        if not yes:
+            _confirm()
+        forget.forget(workspace, loss, containing)
+    if as_json:
+        print_model(loss)
+    elif not dry_run:
+        what = f"project {loss.project}" if everything else counted(loss.corrections, "correction")
+        others = ", and the text in every other record" * bool(loss.other_records)
+        print(inert(f"Forgot {what}{others}."))
+    if not dry_run:
+        _say_what_remains(workspace, loss)
+        if not everything:
+            sync_after_change(session)
+
+
+def _describe(workspace: "Workspace", loss: "Loss") -> None:
+    corrections = counted(loss.corrections, "correction")
+    if loss.whole_project:
+        rules = counted(len(loss.erased_rule_ids), "rule")
+        say(f"Project {loss.project} loses {corrections}, {rules}, and all proposals and findings.")
+        return
+    say(f"Project {loss.project} loses {corrections}:")
+    with workspace.reading() as state:
+        for id_ in loss.correction_ids[:_MOST_LISTED]:
+            if summary := state.corrections.get(id_):
+                say(f"  {id_}  {summary.occurred_at.date()}  {summary.path or _words(state, id_)}")
+        if loss.corrections > _MOST_LISTED:
+            say(f"  and {loss.corrections - _MOST_LISTED:,} more")
+        fates = dict.fromkeys(loss.kept_rule_ids, "keeps its words, and loses this evidence")
+        fates |= dict.fromkeys(loss.erased_rule_ids, "quotes it, so it is erased and retired")
+        for rule in filter(None, map(state.rules.get, fates)):
+            say(f"Rule {rule.id[:SHORT_ID]} {fates[rule.id]}: {rule.content.statement}")
+    if loss.other_records:
+        say(f"The text also leaves {counted(loss.other_records, 'other record')}.")
+    for id_ in loss.withdrawn_proposal_ids:
+        say(f"Proposal {id_[:SHORT_ID]} is withdrawn, and drafted anew if enough evidence is left.")
+
+
+def _words(state: "Project", id_: str) -> str:
+    from rulewheel.decisions.quotations import texts_in
+
+    return shorten(" ".join(texts_in(state.correction(id_).content)), 70, placeholder=" ...")
+
+
+def _confirm() -> None:
+    print("This cannot be undone. Forget? [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise RulewheelError("nothing was forgotten. Answer y, or give --yes.")
+
+
+def _say_what_remains(workspace: "Workspace", loss: "Loss") -> None:
+    settings = workspace.deployment.settings
+    if settings.kafka_servers:
+        say("Kafka's topics keep the original records. A replay passes over them.")
+    if settings.server_url:
+        say("The team's server keeps what the hooks sent it. Forget that there.")
+    if loss.whole_project and loss.erased_rule_ids:
+        say("Rules that a repository has committed stay in its files, and in force there.")

@@ -1,0 +1,50 @@
+"""What the commands that bring in corrections share."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rulewheel_app.cli.progress import progress
+from rulewheel_app.cli.session import Session
+from rulewheel_app.terminal import counted, print_json, say
+
+if TYPE_CHECKING:
+    from rulewheel.events.dead_letter import DeadLetter
+    from rulewheel_app.services.capture.capture_rows import CaptureCounts
+
+Wait = Annotated[
+    bool, typer.Option(help="Wait for the proposals, or only until the corrections are durable.")
+]
+
+
+def report_letter(letter: "DeadLetter") -> None:
+    say(f"{letter.origin}: {letter.reason}")
+
+
+def finish(session: Session, tally: "CaptureCounts", wait: bool, as_json: bool) -> None:
+    from rulewheel.domain.proposals import Status
+
+    workspace = session.workspace
+    if wait:
+        with progress() as report:
+            workspace.deployment.settle(workspace.project, report)
+    tally.set_aside += workspace.deployment.log.failures(workspace.project)
+    with workspace.reading() as state:
+        pending = None if session.in_a_team else state.proposals.count(Status.PENDING)
+    if as_json:
+        print_json(asdict(tally) | {"pending_proposals": pending})
+    else:
+        extras = {"already known": tally.known, "set aside": tally.set_aside}
+        details = "".join(f", {count:,} {label}" for label, count in extras.items() if count)
+        print(f"{counted(tally.added, 'correction')} added{details}.")
+        if pending is None:
+            print("They went to the team's server.")
+        elif wait:
+            print(
+                f"{counted(pending, 'proposal')} pending"
+                + (": `rulewheel review`." if pending else ".")
+            )
+    if tally.set_aside:
+        say("`rulewheel dead-letters list` shows what was set aside.")
+        raise typer.Exit(1)

@@ -1,0 +1,48 @@
+"""`rulewheel import transcripts`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rulewheel_app.cli.capture.import_summary import Wait, finish
+from rulewheel_app.cli.progress import progress
+from rulewheel_app.cli.session import AsJson, session_of
+from rulewheel_app.terminal import counted, say
+
+importing = typer.Typer()
+
+
+@importing.command()
+def transcripts(
+    context: typer.Context,
+    paths: Annotated[
+        list[Path] | None, typer.Argument(help="Files or folders, in place of this project's own.")
+    ] = None,
+    again: Annotated[
+        bool, typer.Option("--again", help="Also read the files that have not changed.")
+    ] = False,
+    wait: Wait = True,
+    as_json: AsJson = False,
+) -> None:
+    """Find the corrections in past chats: Claude Code's, Codex's, and those SpecStory saved."""
+    from rulewheel.errors import BadInputError
+    from rulewheel_app.services.capture.import_chats import import_transcripts
+
+    session = session_of(context)
+    with progress() as report:
+        tally = import_transcripts(
+            session.workspace, Path.cwd(), paths or None, lambda *n: report("Chats", *n), again
+        )
+    if tally.transcripts or tally.unchanged:
+        extras = {
+            f"{tally.unchanged:,} had not changed": tally.unchanged,
+            f"skipped {counted(tally.damaged_lines, 'damaged line')}": tally.damaged_lines,
+        }
+        read = f"{counted(tally.prompts, 'prompt')} in {counted(tally.transcripts, 'transcript')}"
+        say("; ".join([f"Read {read}", *filter(extras.get, extras)]) + ".")
+    elif paths:
+        raise BadInputError("found no transcript of Claude Code, Codex or SpecStory there")
+    else:
+        say("Found no chat that began in this project. Name any files or folders to read.")
+    finish(session, tally, wait, as_json)

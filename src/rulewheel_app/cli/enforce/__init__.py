@@ -1,0 +1,1 @@
+"""Running the rules, and handing them out."""

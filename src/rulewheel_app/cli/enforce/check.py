@@ -1,0 +1,134 @@
+"""`rulewheel check`."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from rulewheel.errors import OutageError, RulewheelError, WrongCallError
+from rulewheel_app.cli.session import AsJson, session_of
+from rulewheel_app.terminal import counted, say
+
+if TYPE_CHECKING:
+    from rulewheel_app.checking.targets import Targets
+
+
+def check(
+    context: typer.Context,
+    paths: Annotated[list[str] | None, typer.Argument(help="Files and folders.")] = None,
+    diff: Annotated[bool, typer.Option("--diff", help="Only what the work tree adds.")] = False,
+    staged: Annotated[bool, typer.Option("--staged", help="Only what the index adds.")] = False,
+    base: Annotated[str | None, typer.Option(help="Compare with this branch, not HEAD.")] = None,
+    fix: Annotated[bool, typer.Option("--fix", help="Apply the rules' fixes.")] = False,
+    unsafe_fixes: Annotated[
+        bool, typer.Option("--unsafe-fixes", help="With --fix, also those of rules in shadow.")
+    ] = False,
+    pre_commit: Annotated[
+        bool,
+        typer.Option(
+            "--pre-commit",
+            envvar="PRE_COMMIT",
+            help="With --staged: outside a commit, check the named files whole.",
+        ),
+    ] = False,
+    pending: Annotated[
+        bool, typer.Option("--pending", help="Also try pending proposals, and record nothing.")
+    ] = False,
+    form: Annotated[Literal["text", "json", "sarif"], typer.Option("--format")] = "text",
+    shown_to: Annotated[
+        Literal["person", "agent", "nobody"] | None,
+        typer.Option(help="Who sees the findings, if the environment does not tell."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run the rules. Findings of a rule in shadow never change the exit code."""
+    from rulewheel.domain.judgements import Audience
+    from rulewheel.events.envelope import Topic
+    from rulewheel_app.checking import output_formats, targets
+    from rulewheel_app.checking.base_rules import dropped_rules
+    from rulewheel_app.checking.empty_runs import require_a_bundle
+    from rulewheel_app.checking.scan import Scan, scan
+    from rulewheel_app.config.identity import repository_name
+    from rulewheel_app.services.checking import record_check_run
+    from rulewheel_app.services.checking.withheld_fixes import withheld_fixes
+    from rulewheel_app.services.spool.foreground import note_changes
+    from rulewheel_app.services.sync.rules_in_force import checks_in_force
+
+    if diff and staged:
+        raise WrongCallError("give --diff or --staged, not both")
+    if base == "":
+        raise WrongCallError("--base is empty")
+    session, folder, compared = session_of(context), Path.cwd(), bool(staged or diff or base)
+    if pre_commit := pre_commit and staged and not base:
+        chosen, compared = targets.pre_commit_targets(paths or (), folder)
+    elif compared:
+        choose = targets.staged_targets if staged else targets.diff_targets
+        chosen = choose(paths or (), folder, base)
+    else:
+        chosen = targets.path_targets(paths or (), folder)
+    if pre_commit and (base := os.environ.get("PRE_COMMIT_FROM_REF") or None):
+        staged = False
+    workspace = session.workspace
+    dropped = dropped_rules(chosen.repository, base, staged) if base else []
+    kept = {rule.check.id: rule.check for rule in dropped if rule.enforced}
+    checks = [c for c in checks_in_force(workspace, folder, pending, say) if c.id not in kept]
+    withheld = withheld_fixes(workspace, folder, checks, unsafe_fixes)
+    if not (checks := [*checks, *kept.values()]) and not pending:
+        if session.lacks_a_server:
+            raise RulewheelError("nothing was checked, as the rules' store is not trusted")
+        require_a_bundle(folder)
+    if fix:
+        note_changes(workspace, folder)
+    result = replace(
+        scan(checks, chosen, fix=fix, withheld={*withheld, *kept}), dropped=tuple(dropped)
+    )
+    if result.fixed:
+        note_changes(workspace, folder, {finding.path for finding in result.fixed})
+    form, repo = "json" if as_json else form, repository_name(folder)
+    report: dict[str, Callable[[Scan], str]] = {
+        "text": output_formats.text_report,
+        "json": partial(output_formats.json_report, repo=repo),
+        "sarif": output_formats.sarif_report,
+    }
+    sys.stdout.write(report[form](result))
+    for rule in dropped if form != "text" else ():
+        say(output_formats.dropped_line(rule))
+    reasons = Counter(withheld[f.check.id] for f in result.findings if f.check.id in withheld)
+    for reason, count in reasons.items() if fix or form == "text" else ():
+        say(f"The fixes of {counted(count, 'finding')} {reason}.")
+    if not result.files:
+        _explain_nothing(chosen, compared, base, staged)
+    if (checks or compared) and not pending:
+        audience = (
+            Audience(shown_to) if shown_to else record_check_run.audience_here(form == "text")
+        )
+        try:
+            evaluation_id = record_check_run.record_check(workspace, result, chosen, repo, audience)
+            if compared and chosen.files:
+                record_check_run.record_change(workspace, evaluation_id, repo, folder, base, staged)
+            workspace.deployment.settle(workspace.project, topics=[Topic.VERDICTS])
+        except OutageError as error:  # the findings stand, and they alone decide the exit code
+            say(f"The verdicts are not counted yet: {error}")
+    if result.blocks:
+        raise typer.Exit(1)
+
+
+def _explain_nothing(chosen: "Targets", compared: bool, base: str | None, staged: bool) -> None:
+    """A person reads that no file was checked. CI reads only the exit code."""
+    from rulewheel_app.checking.empty_runs import in_ci, why_no_change
+
+    if compared:
+        cause = why_no_change(chosen.repository, base, staged)
+    else:
+        cause = None if chosen.files or chosen.skipped else "there are no files here."
+    # An empty commit that git is making has nothing to hide.
+    if cause and in_ci() and "GIT_INDEX_FILE" not in os.environ:
+        raise RulewheelError(f"nothing was checked: {cause}")
+    if cause:
+        say(f"Nothing was checked: {cause}")

@@ -1,0 +1,77 @@
+"""`rulewheel sync`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel_app.cli.session import AsJson, Session, session_of
+from rulewheel_app.terminal import SHORT_ID, counted, inert, print_model, say
+
+if TYPE_CHECKING:
+    from rulewheel_app.services.sync.sync_files import Synced
+    from rulewheel_app.services.workspace import Workspace
+
+app = typer.Typer()
+
+
+@app.command()
+def sync(
+    context: typer.Context,
+    check: Annotated[
+        bool, typer.Option("--check", help="Write nothing, and exit 1 if a file is out of date.")
+    ] = False,
+    merge: Annotated[
+        bool, typer.Option("--merge", help="Settle the bundle's merge conflict, losing no rule.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Make the rule bundle and the instruction files match the rules."""
+    from rulewheel_app.destinations.visibility import unread_instructions
+    from rulewheel_app.repo.committed_project import top_of
+    from rulewheel_app.services.sync import sync_files
+
+    if check and merge:
+        raise WrongCallError("give --check or --merge, not both")
+    result = sync_files.sync(session_of(context).workspace, Path.cwd(), check, merge)
+    if as_json:
+        print_model(result)
+    else:
+        verbs = ("Out of date:", "Left over:") if check else ("Wrote", "Removed")
+        for verb, paths in zip(verbs, (result.written, result.removed), strict=True):
+            for path in paths:
+                print(verb, inert(path))
+    _mention_behind(result)
+    for difference in result.overwritten:
+        say(f"{'Would overwrite' if check else 'Overwrote'} a change by hand. {difference}")
+    for fault, cure in unread_instructions(top_of(Path.cwd()) or Path.cwd().resolve()):
+        say(f"{fault}. {cure}")
+    if check and result.changed:
+        say("Run `rulewheel sync`, and commit what it changes.")
+        raise typer.Exit(1)
+    say(f"The files match project {result.project}: {counted(result.rules, 'rule')}.")
+
+
+def sync_after_change(session: Session) -> None:
+    """For a command that has just changed a rule, once it has printed its result."""
+    sync_changed(session.workspace)
+
+
+def sync_changed(workspace: "Workspace") -> None:
+    from rulewheel_app.services.sync.sync_files import not_written, sync_if_home
+
+    try:
+        result = sync_if_home(workspace)
+    except (RulewheelError, OSError) as error:
+        raise RulewheelError(f"the {not_written(error)}") from error
+    if result:
+        _mention_behind(result)
+    if result and result.changed:
+        say(f"Changed, for you to commit: {', '.join(result.changed)}")
+
+
+def _mention_behind(result: "Synced") -> None:
+    if result.behind:
+        ids = ", ".join(id_[:SHORT_ID] for id_ in result.behind)
+        say(f"The bundle has a later revision than this journal, and it stands, of: {ids}")

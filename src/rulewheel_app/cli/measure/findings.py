@@ -1,0 +1,77 @@
+"""`rulewheel findings`."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from rulewheel_app.cli.enforce.sync import sync_after_change
+from rulewheel_app.cli.session import AsJson, session_of
+from rulewheel_app.terminal import SHORT_ID, print_items, print_model, print_table, say
+
+if TYPE_CHECKING:
+    from rulewheel_app.services.review.findings import FindingView
+
+app = typer.Typer(help="See what the rules flagged, and judge it.", no_args_is_help=True)
+OfRule = Annotated[str | None, typer.Option(metavar="ID", help="Only this rule's.")]
+
+
+@app.command("list")
+def list_findings(
+    context: typer.Context,
+    rule: OfRule = None,
+    status: Literal["open", "true", "false", "challenged"] | None = None,
+    limit: Annotated[int, typer.Option(min=1, max=10**9, help="How many to show.")] = 50,
+    as_json: AsJson = False,
+) -> None:
+    """List findings, the newest first, each where it was first seen."""
+    from rulewheel_app.services.review import findings
+    from rulewheel_projections.sql.state.findings import Judged
+
+    workspace = session_of(context).workspace
+    views, total = findings.list_findings(workspace, rule, status and Judged(status), limit)
+    if as_json:
+        print_items(views, total)
+    elif views:
+        rows = (
+            (v.id[:SHORT_ID], v.rule_id[:SHORT_ID], v.judgement, f"{v.path}:{v.line}", _code(v))
+            for v in views
+        )
+        print_table(("ID", "RULE", "JUDGEMENT", "PLACE", "CODE"), rows)
+        if total > len(views):
+            say(f"The newest {len(views):,} of {total:,}. `--limit` shows more.")
+    else:
+        say("No such findings. `rulewheel check` and the hooks record them.")
+
+
+@app.command()
+def judge(
+    context: typer.Context,
+    finding_id: Annotated[
+        str, typer.Argument(metavar="ID", help="A finding's id, or a unique prefix.")
+    ],
+    verdict: Annotated[Literal["true", "false"], typer.Argument(help="Whether it was a mistake.")],
+    reason: Annotated[str | None, typer.Option(help="Why, for the record.")] = None,
+    rule: OfRule = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say that a finding was true or false. Your word overrides what was inferred."""
+    from rulewheel_app.services.review import findings
+
+    session = session_of(context)
+    with session.workspace.reading() as state:
+        before = state.rules.get(findings.finding_named(state, finding_id, rule).rule_id)
+    view = findings.judge(session.workspace, finding_id, verdict == "true", reason, rule)
+    if as_json:
+        print_model(view)
+    else:
+        print(f"Finding {view.id[:SHORT_ID]} is judged {str(view.correct).lower()}.")
+    with session.workspace.reading() as state:
+        after = state.rules.get(view.rule_id)
+    if after and after != before:
+        say(f"Rule {after.id[:SHORT_ID]} is now {after.force}.")
+        sync_after_change(session)
+
+
+def _code(view: "FindingView") -> str:
+    doubt = f" (challenged: {view.challenge})" if view.challenge and not view.judged_by else ""
+    return f"{view.flagged_line[:100]}{doubt}"

@@ -1,0 +1,209 @@
+"""`rulewheel report`, `recurrence` and `audit`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rulewheel.errors import RulewheelError
+from rulewheel_app.cli.measure.findings import OfRule
+from rulewheel_app.cli.session import AsJson, session_of
+from rulewheel_app.terminal import (
+    SHORT_ID,
+    counted,
+    inert,
+    percent,
+    print_items,
+    print_model,
+    print_table,
+    say,
+)
+
+if TYPE_CHECKING:
+    from rulewheel_app.services.reports.funnel import Funnel
+    from rulewheel_app.services.reports.recurrence_gate import GatedRule
+    from rulewheel_app.services.reports.rule_reports import RuleReport
+    from rulewheel_app.services.workspace import Workspace
+
+app = typer.Typer()
+_RECURRENCES_SHOWN = 5
+_CAUSES = {
+    "adjust_scope": "the rule was not delivered (adjust_scope)",
+    "improve_existing": "the rule was not enough (improve_existing)",
+}
+
+
+@app.command()
+def report(context: typer.Context, as_json: AsJson = False) -> None:
+    """Show each rule's accuracy, effect and health, and the funnel."""
+    from rulewheel_app.services.reports.funnel import project_report
+
+    session = session_of(context)
+    whole = project_report(session.workspace)
+    if as_json:
+        print_model(whole)
+    else:
+        _print_rules(whole.items, session.workspace)
+        for rule in whole.items:
+            for concern in rule.concerns:
+                print(f"Rule {rule.rule_id[:SHORT_ID]} is {concern}.")
+        print()
+        _print_funnels(whole.funnel)
+    session.mention_backlog()
+
+
+@app.command()
+def recurrence(
+    context: typer.Context,
+    check: Annotated[
+        bool, typer.Option("--check", help="Exit 1 if a mistake recurs, or cannot be counted.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show whether each rule's mistake has stopped."""
+    from rulewheel_app.services.reports.recurrence_gate import run_gate
+
+    session = session_of(context)
+    gate = run_gate(session.workspace, settle=check)
+    session.mention_backlog()
+    if as_json:
+        print_model(gate)
+    else:
+        _print_rules(gate.items, session.workspace)
+        for rule in gate.items:
+            _print_recurrences(rule)
+    for warning in gate.warnings:
+        say(f"Warning: {warning}.")
+    for fault in gate.faults if check or gate.items else ():
+        say(f"The count cannot be trusted: {fault}.")
+    if check:
+        say(f"The gate {'passes' if gate.passed else 'fails'}.")
+        raise typer.Exit(0 if gate.passed else 1)
+
+
+@app.command()
+def audit(
+    context: typer.Context,
+    rule: OfRule = None,
+    actor: Annotated[str | None, typer.Option(help="Only this person's.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=10**9, help="How many to show.")] = 50,
+    as_json: AsJson = False,
+) -> None:
+    """List who decided what, the newest first."""
+    from rulewheel_app.services.reports.rule_reports import audit_log
+
+    entries, total = audit_log(session_of(context).workspace, rule, actor, limit)
+    if as_json:
+        print_items(entries, total)
+    elif entries:
+        rows = (
+            (
+                f"{e.at:%Y-%m-%d %H:%M}",
+                e.who,
+                e.action,
+                (e.rule_id or e.proposal_id or "-")[:SHORT_ID],
+                e.note,
+            )
+            for e in entries
+        )
+        print_table(("TIME (UTC)", "WHO", "ACTION", "ID", "NOTE"), rows)
+    else:
+        say("Nothing has been decided yet.")
+
+
+def print_record(report: "RuleReport") -> None:
+    """For `rules show`."""
+    effect, needs = report.effect, report.needs
+    lines = {
+        "Judged": f"{report.true_findings} true, {report.false_findings} false, "
+        f"since {report.trial_since:%Y-%m-%d}",
+        "Used": f"{counted(report.evaluations, 'evaluation')}, and told to agents "
+        f"{counted(report.deliveries, 'time')}, in 90 days",
+        "Corrected": f"{effect.before.corrections} times in {effect.before.activity} {effect.unit} "
+        f"before approval, {effect.after.corrections} in {effect.after.activity} after",
+        "Effect": effect.in_words(),
+        "Health": "; ".join([f"{report.health.score} of 100", *report.concerns]),
+    }
+    if report.kind == "guidance":
+        del lines["Judged"]
+    if needs:
+        lines["Needs"] = f"{needs.in_words()}, to become {needs.maturity}"
+    print("\nRecord")
+    for name, words in lines.items():
+        print(f"  {name + ':':<11}{words}")
+
+
+def mention_committed(workspace: "Workspace", verb: str) -> bool:
+    """Whether there are rules in force that a command which reads the journal has left out."""
+    from rulewheel_app.services.sync.committed_rules import only_committed
+
+    try:
+        carried = only_committed(workspace, Path.cwd())
+    except RulewheelError:  # a damaged bundle must not hide what the journal knows
+        return False
+    if carried:
+        rules = counted(len(carried), "rule")
+        say(f"Not {verb}: {rules} known here only from the bundle. See `rulewheel rules list`.")
+    return bool(carried)
+
+
+def _print_rules(rules: Sequence["RuleReport"], workspace: "Workspace") -> None:
+    if not mention_committed(workspace, "measured") and not rules:
+        say("There are no rules yet. `rulewheel review` approves some.")
+    if not rules:
+        return
+    rows = (
+        (
+            r.rule_id[:SHORT_ID],
+            r.maturity_level,
+            r.evaluations + r.deliveries or "never",
+            f"{r.false_findings}/{r.true_findings + r.false_findings}"
+            if r.false_positive_rate is not None
+            else "-",
+            *(f"{p.corrections}/{p.activity}" for p in (r.effect.before, r.effect.after)),
+            r.effect.in_words(),
+            r.health.score,
+            r.statement,
+        )
+        for r in rules
+    )
+    header = "ID", "MATURITY", "USED", "FALSE", "BEFORE", "AFTER", "EFFECT", "HEALTH", "STATEMENT"
+    print_table(header, rows)
+    units = " or ".join(sorted({rule.effect.unit for rule in rules}))
+    say(f"BEFORE and AFTER approval: the rule's corrections / {units}. USED: in the last 90 days.")
+
+
+def _print_recurrences(rule: "GatedRule") -> None:
+    if not rule.recurrences:
+        return
+    outcome = (
+        "fails" if rule.fails else f"is allowed ({rule.allowed})" if rule.allowed else "is new"
+    )
+    count, since = len(rule.recurrences), f"{rule.revised_at:%Y-%m-%d}"
+    print(inert(f"Rule {rule.rule_id[:SHORT_ID]} {outcome}: {count} recurred since {since}."))
+    for one in rule.recurrences[-_RECURRENCES_SHOWN:]:
+        place = f" in {one.path}" if one.path else ""
+        print(
+            inert(f"  {one.occurred_at:%Y-%m-%d} {one.correction_id}{place}: {_CAUSES[one.cause]}")
+        )
+
+
+def _print_funnels(funnels: Sequence["Funnel"]) -> None:
+    def row(funnel: "Funnel") -> list[object]:
+        cells = {
+            "emitted_7_days": funnel.emitted_7_days,
+            "promoted": percent(funnel.promoted),
+            "dismissed": percent(funnel.dismissed),
+            "orphaned_14_days": funnel.orphaned_14_days,
+            "rules_with_recurrence": funnel.rules_with_recurrence,
+            "down_weighted_signals": ", ".join(funnel.down_weighted_signals) or "-",
+        }
+        marked = [f"{cell}{' !' * (name in funnel.warnings)}" for name, cell in cells.items()]
+        return [funnel.source, funnel.corrections, funnel.proposals, *marked]
+
+    counts = "SOURCE", "CORRECTIONS", "PROPOSALS"
+    metrics = "NEW IN 7 DAYS", "PROMOTED", "DISMISSED", "ORPHANED", "RECURRING", "DOWN-WEIGHTED"
+    print_table((*counts, *metrics), map(row, funnels))
+    if any(funnel.warnings for funnel in funnels):
+        say("A ! marks a figure outside its healthy range.")

@@ -1,0 +1,42 @@
+"""Commands that only a cluster has."""
+
+from typing import Annotated
+
+import typer
+
+from rulewheel.errors import WrongCallError
+from rulewheel_app.cli.session import session_of
+from rulewheel_streams.runners.roles import Role
+
+topics = typer.Typer(help="Set up Kafka.", no_args_is_help=True)
+
+
+@topics.command()
+def create(context: typer.Context) -> None:
+    """Create the topics that are missing. A worker does so too when it starts."""
+    from rulewheel_app.deployment.deployment import create_missing_topics
+
+    created = create_missing_topics(session_of(context).settings)
+    print("\n".join(f"Created {name}" for name in created) or "All topics exist.")
+
+
+def worker(
+    context: typer.Context,
+    role: Annotated[
+        list[Role] | None, typer.Option(help="Only this role. Repeat for more.")
+    ] = None,
+    metrics_port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, help="Serve /metrics here; 0 for none. [default: 8378]"),
+    ] = None,
+    metrics_host: Annotated[str, typer.Option(help="The address for /metrics.")] = "127.0.0.1",
+) -> None:
+    """Process the topics, and keep search and the graph current. Run as many as you need."""
+    from rulewheel_app.services.admin.run_worker import run_worker
+
+    settings = session_of(context).settings
+    if not settings.kafka_servers:
+        raise WrongCallError(
+            "a worker needs the kafka_servers setting. Without Kafka, none is needed."
+        )
+    raise typer.Exit(run_worker(settings, role or list(Role), metrics_host, metrics_port))

@@ -1,0 +1,57 @@
+"""`rulewheel dead-letters`."""
+
+from typing import Annotated
+
+import typer
+
+from rulewheel.errors import RulewheelError
+from rulewheel_app.cli.session import AsJson, session_of
+from rulewheel_app.terminal import SHORT_ID, counted, print_items, print_table, say
+
+app = typer.Typer(help="See and retry what was set aside.", no_args_is_help=True)
+Ids = Annotated[list[str] | None, typer.Argument(help="Ids or unique prefixes. None means all.")]
+
+
+@app.command("list")
+def list_letters(context: typer.Context, as_json: AsJson = False) -> None:
+    """List what was set aside, and why."""
+    from rulewheel_app.services.admin.dead_letters import chosen_letters
+
+    letters = chosen_letters(session_of(context).workspace, ())
+    if as_json:
+        print_items(letters)
+    elif letters:
+        rows = ((one.id[:SHORT_ID], one.origin, one.reason) for one in letters)
+        print_table(("ID", "ORIGIN", "REASON"), rows)
+    else:
+        say("Nothing has been set aside.")
+
+
+@app.command()
+def retry(context: typer.Context, ids: Ids = None) -> None:
+    """Process again the events that failed."""
+    from rulewheel_app.services.admin import dead_letters
+
+    workspace = session_of(context).workspace
+    chosen = dead_letters.chosen_letters(workspace, ids or ())
+    sent = dead_letters.retry(workspace, chosen)
+    print(f"Retried {counted(sent, 'event')}.")
+    if failed := workspace.deployment.log.failures(workspace.project):
+        raise RulewheelError(f"{counted(failed, 'event')} failed again")
+    if sent < len(chosen):
+        left = counted(len(chosen) - sent, "letter")
+        raise RulewheelError(
+            f"{left} held no valid event: mend each at its origin, and send it again"
+        )
+
+
+@app.command()
+def discard(context: typer.Context, ids: Ids = None) -> None:
+    """Take letters off the list."""
+    from rulewheel_app.services.admin import operator_acts
+    from rulewheel_app.services.admin.dead_letters import chosen_letters
+
+    workspace = session_of(context).workspace
+    chosen = chosen_letters(workspace, ids or ())
+    operator_acts.discard(workspace, chosen)
+    print(f"Discarded {counted(len(chosen), 'letter')}.")

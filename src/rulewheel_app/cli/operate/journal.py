@@ -1,0 +1,74 @@
+"""Commands on the journal and the state."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rulewheel_app.cli.enforce.sync import sync_after_change
+from rulewheel_app.cli.open_input import opened
+from rulewheel_app.cli.progress import progress
+from rulewheel_app.cli.session import session_of
+from rulewheel_app.terminal import counted, say
+
+
+def drain(context: typer.Context) -> None:
+    """Process what is waiting, or in a cluster wait for the workers to."""
+    from rulewheel_app.services.spool.foreground import take_spool
+
+    session = session_of(context)
+    take_spool(session.bare_workspace, Path.cwd(), asked=True)
+    workspace = session.workspace
+    workspace.deployment.log.expect_all()
+    with progress() as report:
+        workspace.deployment.settle(workspace.project, report)
+
+
+def sweep(context: typer.Context) -> None:
+    """Run the daily clustering sweep now, over every cluster."""
+    from rulewheel_streams.jobs.sweep import sweep
+
+    drain(context)
+    workspace = session_of(context).workspace
+    merges = sweep(workspace.deployment.context, workspace.project)
+    drain(context)
+    print(f"{counted(merges, 'merge')}.")
+
+
+def export(context: typer.Context) -> None:
+    """Print the project's whole journal as JSON Lines."""
+    from rulewheel_app.services.admin.export_import import export_journal
+
+    workspace = session_of(context).workspace
+    count = export_journal(workspace, sys.stdout.buffer)
+    say(f"Exported {counted(count, 'event')} of project {workspace.project}.")
+
+
+def import_journal(
+    context: typer.Context,
+    file: Annotated[str, typer.Argument(help="What `rulewheel export` printed; - for stdin.")],
+) -> None:
+    """Add an exported journal to this project."""
+    from rulewheel_app.services.admin import export_import
+
+    workspace = session_of(context).workspace
+    with opened(file) as (stream, name):
+        result = export_import.import_journal(workspace, stream, name)
+    added = counted(result.added + len(result.undecided), "event")
+    print(
+        f"Imported {added} into project {workspace.project}; {result.known:,} were already there."
+    )
+    if result.forgotten:
+        say(f"Forgot {counted(result.forgotten, 'correction')}, as one side had.")
+        sync_after_change(session_of(context))
+
+
+def digest(context: typer.Context) -> None:
+    """Print one hash of all that the project knows."""
+    from rulewheel_projections.sql.digest import digest
+
+    session = session_of(context)
+    with session.workspace.reading() as state:
+        print(digest(state))
+    session.mention_backlog()

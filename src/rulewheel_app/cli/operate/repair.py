@@ -1,0 +1,67 @@
+"""`rulewheel rebuild` and `rulewheel reconcile`."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from rulewheel.errors import WrongCallError
+from rulewheel_app.cli.progress import progress
+from rulewheel_app.cli.session import AsJson, session_of
+from rulewheel_app.terminal import counted, print_json, print_table, say
+
+Stores = Annotated[
+    list[str] | None, typer.Argument(help="Any of state, search and graph. None means all.")
+]
+
+
+def rebuild(
+    context: typer.Context,
+    stores: Stores = None,
+    from_topics: Annotated[
+        bool, typer.Option("--from-topics", help="First restore Postgres from Kafka.")
+    ] = False,
+) -> None:
+    """Rebuild the projections of every project from the journal. No model is called."""
+    from rulewheel_app.services.admin.repair_stores import StoreRepair
+
+    with progress() as report:
+        repair = StoreRepair(session_of(context).bare_workspace.deployment, stores or (), report)
+        for line in repair.restore() if from_topics else repair.rebuild():
+            print(line, flush=True)
+
+
+def reconcile(
+    context: typer.Context,
+    stores: Stores = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Change nothing; exit 1 on drift.")
+    ] = False,
+    accept_journal: Annotated[
+        bool, typer.Option("--accept-journal", help="Keep changed events that have no original.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Name the missing, stale and extra records of every project, and rebuild what has any."""
+    from rulewheel_app.services.admin.repair_stores import StoreRepair
+
+    if check and accept_journal:
+        raise WrongCallError("give --check or --accept-journal, not both")
+    with progress() as report:
+        repair = StoreRepair(session_of(context).bare_workspace.deployment, stores or (), report)
+        for line in repair.accept_journal() if accept_journal else ():
+            say(line)
+        drift = repair.drift()
+        if as_json:
+            print_json({"items": [asdict(one) for one in drift], "total": len(drift)})
+        elif drift:
+            print_table(
+                ("STORE", "PROJECT", "FAULT", "KIND", "ID"), (asdict(one).values() for one in drift)
+            )
+        else:
+            print(f"No drift in {', '.join(repair.stores)}.")
+        for line in () if check else repair.mend(drift):
+            say(line)
+    if check and drift:
+        say(f"{counted(len(drift), 'record')} drifted. `rulewheel reconcile` mends them.")
+        raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""Deciding proposals, and reading and changing rules."""

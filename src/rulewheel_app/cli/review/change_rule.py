@@ -1,0 +1,159 @@
+"""`rulewheel rules promote`, `demote`, `edit`, `retire`, `restore` and `graduate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel_app.cli.enforce.sync import sync_after_change
+from rulewheel_app.cli.review import rule_options
+from rulewheel_app.cli.session import AsJson, RuleId, session_of
+from rulewheel_app.terminal import SHORT_ID, inert, print_items, print_model, say
+
+if TYPE_CHECKING:
+    from rulewheel.domain.rules import Rule
+    from rulewheel_app.services.review.change_rule import Lifecycle
+
+app = typer.Typer()
+Reason = Annotated[str, typer.Option(help="Why, for the record.")]
+
+
+@app.command()
+def promote(
+    context: typer.Context,
+    rule_id: RuleId,
+    reason: Reason,
+    to: Annotated[
+        Literal["stable", "proven"] | None, typer.Option(help="The next, unless given.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Raise a rule's maturity yourself, without waiting for its record."""
+    from rulewheel.domain.rules import Maturity
+
+    _tell(context, _lifecycle(context, rule_id).promote(reason, to and Maturity(to)), as_json)
+
+
+@app.command()
+def demote(
+    context: typer.Context,
+    rule_id: RuleId,
+    reason: Reason,
+    to: Literal["experimental", "stable"] = "experimental",
+    as_json: AsJson = False,
+) -> None:
+    """Lower a rule's maturity. It must earn it again from now."""
+    from rulewheel.domain.rules import Maturity
+
+    _tell(context, _lifecycle(context, rule_id).demote(reason, Maturity(to)), as_json)
+
+
+@app.command()
+def edit(
+    context: typer.Context,
+    rule_id: RuleId,
+    reason: Reason,
+    statement: Annotated[str | None, typer.Option(help="The rule, in words.")] = None,
+    modality: rule_options.Modality = None,
+    severity: rule_options.Severity = None,
+    scope: rule_options.Scope = None,
+    rationale: rule_options.Rationale = None,
+    pattern: rule_options.Pattern = None,
+    language: rule_options.Language = None,
+    literal: rule_options.LiteralText = None,
+    command: rule_options.ShellCommand = None,
+    fix: rule_options.Fix = None,
+    check_file: rule_options.CheckFile = None,
+    guidance: Annotated[bool, typer.Option("--guidance", help="Drop the check.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Change a rule. With another check, it goes back to shadow."""
+    from rulewheel.events.inputs import Changes
+    from rulewheel_app.services.review.approval_explained import tried_out
+    from rulewheel_app.services.review.repository_objections import repository_of
+
+    lifecycle = _lifecycle(context, rule_id)
+    language = language or lifecycle.rule.content.language
+    options = rule_options.CheckOptions(
+        pattern, language, literal, command, fix, check_file, guidance
+    )
+    words = {"statement": statement, "modality": modality, "rationale": rationale}
+    changes = rule_options.built(
+        Changes, **words, severity=severity, scope=scope, check=options.check()
+    )
+    if not changes.given():
+        raise WrongCallError("nothing to change: see `rulewheel rules edit --help`")
+    rule = lifecycle.edit(reason, changes)
+    if changes.scope is not None:
+        say(f"Its scope is {' '.join(rule.content.scope) or 'everywhere'}")
+    if changes.scope is not None or changes.check is not None:
+        repository = repository_of(session_of(context).workspace)
+        for line in tried_out(rule.content, repository.run(rule.content) if repository else None):
+            say(line)
+    _tell(context, rule, as_json)
+
+
+@app.command()
+def retire(
+    context: typer.Context, rule_id: RuleId, reason: Reason, as_json: AsJson = False
+) -> None:
+    """Stop checking and delivering a rule. Its history stays."""
+    _tell(context, _lifecycle(context, rule_id).retire(reason), as_json)
+
+
+@app.command()
+def restore(
+    context: typer.Context, rule_id: RuleId, reason: Reason, as_json: AsJson = False
+) -> None:
+    """Bring a retired rule back, in shadow."""
+    _tell(context, _lifecycle(context, rule_id).restore(reason), as_json)
+
+
+@app.command()
+def graduate(context: typer.Context, as_json: AsJson = False) -> None:
+    """Run the daily `auto_promote_rules` job now."""
+    from rulewheel.events.decisions import MaturityChanged
+    from rulewheel_app.services.review.change_rule import graduate_now
+
+    session = session_of(context)
+    made = graduate_now(session.workspace)
+    if as_json:
+        print_items(made)
+    for one in () if as_json else made:
+        if isinstance(one, MaturityChanged):
+            print(inert(f"Rule {one.rule_id[:SHORT_ID]} is now {one.maturity}: {one.reason}."))
+        else:
+            rule, id_ = (one.proposal.draft.rule_id or "")[:SHORT_ID], one.proposal.id[:SHORT_ID]
+            print(f"Rule {rule} has false findings: see `rulewheel proposals show {id_}`.")
+    if not made:
+        say("No rule moved. `rulewheel rules show ID` says what one still needs.")
+    sync_after_change(session)
+
+
+def _lifecycle(context: typer.Context, rule_id: str) -> "Lifecycle":
+    from rulewheel_app.services.review.change_rule import Lifecycle
+    from rulewheel_app.services.sync.committed_rules import committed_named
+
+    workspace = session_of(context).workspace
+    try:
+        return Lifecycle(workspace, rule_id)
+    except RulewheelError:
+        if not (carried := committed_named(workspace, Path.cwd(), rule_id)):
+            raise
+    raise RulewheelError(
+        f"rule {carried.id[:SHORT_ID]} is known here only from the bundle. Change it where it was "
+        "approved, or run `rulewheel export` there and `rulewheel import journal FILE` here."
+    )
+
+
+def _tell(context: typer.Context, rule: "Rule", as_json: bool) -> None:
+    from rulewheel_app.services.review.views import rule_views
+
+    session = session_of(context)
+    if as_json:
+        with session.workspace.reading() as state:
+            print_model(rule_views(state, [rule])[0])
+    else:
+        print(f"Rule {rule.id[:SHORT_ID]}, revision {rule.revision}, is {rule.force}.")
+    sync_after_change(session)

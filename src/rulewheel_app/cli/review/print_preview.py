@@ -1,0 +1,164 @@
+"""A proposal or a rule, drawn for the terminal."""
+
+from dataclasses import asdict
+
+import yaml
+from rich.console import Console
+from rich.text import Text
+
+from rulewheel.checks.kinds import Check, CommandCheck, Guidance
+from rulewheel.domain.proposals import AnalysisType, Status
+from rulewheel.domain.rules import RuleContent
+from rulewheel.text.sequences import common_ends
+from rulewheel_app.cli.review.graph_text import link_line
+from rulewheel_app.services.review.link_rules import LinkedRule
+from rulewheel_app.services.review.previews import Preview
+from rulewheel_app.terminal import SHORT_ID, counted, inert
+
+
+class _Page:
+    def __init__(self) -> None:
+        self._console = Console(soft_wrap=True, highlight=False)
+
+    def heading(self, text: str) -> None:
+        self._console.print()
+        self._console.print(Text(inert(text), "bold cyan"))
+
+    def line(self, text: str, style: str = "", indent: int = 2) -> None:
+        for line in text.split("\n"):
+            self._console.print(Text(" " * indent + inert(line), style))
+
+    def diff(self, wrong: str, right: str) -> None:
+        head, tail = common_ends(wrong, right)
+        for sign, text, colour in (("-", wrong, "red"), ("+", right, "green")):
+            offset = 0
+            for line in text.split("\n") if text else ():
+                start, end = max(0, head - offset), max(0, len(text) - tail - offset)
+                parts = (line[:start], ""), (line[start:end], "bold"), (line[max(start, end) :], "")
+                pieces = [(inert(part), style) for part, style in parts]
+                self._console.print(Text.assemble(f"    {sign} ", *pieces, style=colour))
+                offset += len(line) + 1
+
+
+def print_preview(preview: Preview) -> None:
+    page = _Page()
+    page.line(f"Proposal {preview.id} ({preview.status}, {preview.analysis_type})", "bold", 0)
+    if preview.status is not Status.PENDING:
+        page.line(
+            f"By {preview.decided_by}" + (f": {preview.reason}" if preview.reason else ""), indent=0
+        )
+
+    page.heading("1. Corrections")
+    _evidence(page, preview)
+
+    page.heading("2. What they reacted to")
+    reactions = dict.fromkeys(item.reaction for item in preview.evidence if item.reaction)
+    page.line("\n".join(reactions) or "Not recorded.")
+
+    retires = preview.analysis_type is AnalysisType.RETIRE_RULE
+    page.heading("3. Rule to retire" if retires else "3. Proposed rule")
+    if preview.replaces and preview.replaces.statement != preview.statement:
+        page.diff(preview.replaces.statement, preview.statement)
+    _content(page, preview)
+    if preview.replaces and preview.replaces.scope != preview.scope:
+        page.diff(_scope(preview.replaces), _scope(preview))
+    if preview.examples:
+        page.line("Its examples:")
+        _examples(page, preview)
+    if preview.worded_by:
+        page.line(f"Worded by {preview.worded_by}.", "dim")
+
+    page.heading("4. Destination")
+    page.line("\n".join(preview.destination.lines))
+
+    page.heading("5. Enforcement")
+    if preview.replaces and preview.replaces.check != preview.check:
+        page.line("Until now:", "bold")
+        _check(page, preview.replaces.check)
+        page.line("From approval:", "bold")
+    _check(page, preview.check)
+    page.line("\n".join(preview.enforcement))
+
+    page.heading("6. Conflicts")
+    for other in preview.conflicts:
+        page.line(
+            f"{other.kind.capitalize()} {other.id[:SHORT_ID]} {other.reason}: {other.statement}",
+            "yellow",
+        )
+    if not preview.conflicts:
+        page.line("None.")
+
+
+def print_rule(rule: LinkedRule) -> None:
+    page = _Page()
+    status = "retired" if rule.retired_at else rule.maturity_level
+    page.line(f"Rule {rule.id} ({status}, revision {rule.revision})", "bold", 0)
+    _content(page, rule)
+    origin = f"from proposal {rule.proposal_id[:SHORT_ID]}"
+    by = f" by {rule.approved_by}" if rule.approved_by else ""
+    page.line(f"Approved{by} on {rule.approved_at:%Y-%m-%d}, {origin}.")
+    if rule.retired_at:
+        page.line(f"Retired on {rule.retired_at:%Y-%m-%d}.", "yellow")
+    if rule.examples:
+        page.heading("Examples")
+    _examples(page, rule)
+    page.heading("Enforcement")
+    _check(page, rule.check)
+    page.line(
+        f"{counted(rule.evaluations, 'evaluation')}, {counted(rule.findings, 'distinct finding')}."
+    )
+    if rule.links:
+        page.heading("Links")
+    for link in rule.links:
+        page.line(link_line(link))
+
+
+def _evidence(page: _Page, preview: Preview) -> None:
+    page.line(preview.source)
+    for item in preview.evidence:
+        facts = (
+            f"{item.occurred_at:%Y-%m-%d}",
+            item.author,
+            item.repo,
+            item.path,
+            f"[{item.correction_id}]",
+        )
+        page.line("  ".join(filter(None, facts)), "dim")
+        if item.path or item.wrong:
+            page.diff(item.wrong, item.right)
+        else:
+            page.line(f'"{item.right}"', indent=4)
+        if item.score is not None:
+            page.line(f"Score {item.score}: {', '.join(item.signals) or 'no signal'}", "dim", 4)
+
+
+def _content(page: _Page, content: RuleContent) -> None:
+    page.line(content.statement, "bold")
+    page.line(f"{content.modality}, severity {content.severity}, scope {_scope(content)}")
+    if content.rationale:
+        page.line(content.rationale)
+
+
+def _examples(page: _Page, content: RuleContent) -> None:
+    for example in content.examples:
+        page.line(example.path or "", "dim")
+        page.diff(example.wrong, example.right)
+
+
+def _scope(content: RuleContent) -> str:
+    return " ".join(content.scope) or "everywhere"
+
+
+def _check(page: _Page, check: Check) -> None:
+    if isinstance(check, Guidance):
+        page.line("Guidance only, with no check" + (f": {check.reason}." if check.reason else "."))
+    elif isinstance(check, CommandCheck):
+        page.line(f"Command check: `{check.command}` becomes `{check.rewrite}`.")
+    else:
+        page.line("Code check:")
+        for matcher in [*map(asdict, check.rules), *map(asdict, check.phrases)]:
+            fields = {name: value for name, value in matcher.items() if value or value == ""}
+            text = yaml.safe_dump(
+                [fields], sort_keys=False, allow_unicode=True, default_flow_style=None, width=96
+            )
+            page.line(text.rstrip(), "dim", 4)

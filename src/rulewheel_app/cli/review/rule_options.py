@@ -1,0 +1,97 @@
+"""The options with which a person writes a rule, or edits a proposal."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+
+import typer
+
+from rulewheel.checks.kinds import Check, CodeCheck, CommandCheck, Guidance, Phrase, SyntaxRule
+from rulewheel.errors import BadInputError, WrongCallError
+from rulewheel_app.cli.open_input import opened
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+M = TypeVar("M", bound="BaseModel")
+
+Modality = Annotated[
+    Literal["MUST", "MUST_NOT", "SHOULD", "MAY", "INFO"] | None, typer.Option(case_sensitive=False)
+]
+Severity = Annotated[
+    Literal["LOW", "MEDIUM", "HIGH", "CRITICAL"] | None, typer.Option(case_sensitive=False)
+]
+Scope = Annotated[list[str] | None, typer.Option(help="A .gitignore-style glob. Repeat for more.")]
+Rationale = Annotated[str | None, typer.Option(help="Why the rule exists.")]
+Pattern = Annotated[str | None, typer.Option(help="Check: an ast-grep pattern, with --language.")]
+Language = Annotated[str | None, typer.Option(help="The pattern's language.")]
+LiteralText = Annotated[str | None, typer.Option("--literal", help="Check: exact text.")]
+ShellCommand = Annotated[str | None, typer.Option("--command", help="Check: a shell command.")]
+Fix = Annotated[str | None, typer.Option(help="What replaces the pattern, literal or command.")]
+CheckFile = Annotated[Path | None, typer.Option(help="Check: a file of ast-grep rules, in YAML.")]
+
+
+@dataclass(frozen=True)
+class CheckOptions:
+    pattern: str | None
+    language: str | None
+    literal: str | None
+    command: str | None
+    fix: str | None
+    file: Path | None
+    guidance: bool = False
+
+    def check(self) -> Check | None:
+        """None where the options name no check."""
+        from rulewheel.checks.find_hits import validate_check
+
+        chosen = [self.pattern, self.literal, self.command, self.file, self.guidance or None]
+        if sum(option is not None for option in chosen) > 1:
+            raise WrongCallError("give one kind of check")
+        try:
+            if check := self._built():
+                validate_check(check)
+        except BadInputError as error:
+            raise WrongCallError(str(error)) from error
+        return check
+
+    def _built(self) -> Check | None:
+        if self.pattern is not None:
+            if self.language is None:
+                raise WrongCallError("--pattern needs --language")
+            return CodeCheck(
+                (SyntaxRule(self.language.lower(), {"pattern": self.pattern}, fix=self.fix),)
+            )
+        if self.literal is not None:
+            return CodeCheck(phrases=(Phrase(self.literal, self.fix),))
+        if self.command is not None:
+            return CommandCheck(self.command, self.fix or "")
+        if self.fix is not None:
+            raise WrongCallError("--fix needs --pattern, --literal or --command")
+        if self.file is not None:
+            return _read_check(self.file)
+        return Guidance() if self.guidance else None
+
+
+def _read_check(file: Path) -> CodeCheck:
+    from rulewheel.text.decode import decode
+    from rulewheel_app.services.review.check_text import LONGEST_CHECK, yaml_documents
+
+    with opened(str(file)) as (stream, name):
+        documents = yaml_documents(decode(stream.read(LONGEST_CHECK + 1)), name)
+    rules = []
+    for document in documents:
+        if not isinstance(document, dict) or not {"language", "rule"} <= document.keys():
+            raise WrongCallError(f"{name}: each rule needs `language` and `rule`")
+        if unsupported := document.keys() & {"utils", "transform", "rewriters"}:
+            raise WrongCallError(f"{name}: `{min(unsupported)}` is not supported")
+        language, constraints = str(document["language"]).lower(), document.get("constraints") or {}
+        rules.append(SyntaxRule(language, document["rule"], constraints, document.get("fix")))
+    return CodeCheck(tuple(rules))
+
+
+def built(model: type[M], **fields: Any) -> M:
+    """From the options that were given."""
+    from rulewheel.domain.values import valid
+
+    return valid(model, **{name: value for name, value in fields.items() if value is not None})

@@ -1,0 +1,201 @@
+"""`rulewheel rules`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from rulewheel.checks.kinds import Guidance
+from rulewheel.errors import WrongCallError
+from rulewheel_app.cli.measure.report import mention_committed
+from rulewheel_app.cli.review import change_rule, rule_options
+from rulewheel_app.cli.review.keyboard_review import decide_one
+from rulewheel_app.cli.review.proposals import display, review_of
+from rulewheel_app.cli.session import AsJson, RuleId, session_of
+from rulewheel_app.terminal import (
+    SHORT_ID,
+    counted,
+    print_items,
+    print_json,
+    print_model,
+    print_table,
+    say,
+)
+
+app = typer.Typer(help="Read, search, write, link and look after rules.", no_args_is_help=True)
+app.add_typer(change_rule.app)
+_RELATIONS = "REFINES, OVERRIDES, CONFLICTS_WITH, DEPENDS_ON, DERIVES_FROM or SUCCEEDS."
+
+
+@app.command("list")
+def list_rules(
+    context: typer.Context,
+    retired: Annotated[bool, typer.Option("--retired", help="List the retired ones too.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List the project's rules, the oldest first."""
+    from rulewheel_app.services.review.views import rule_views
+    from rulewheel_app.services.sync.committed_rules import only_committed
+
+    workspace = session_of(context).workspace
+    with workspace.reading() as state:
+        views = rule_views(state, list(state.rules.by_id(retired).values()))
+    if carried := only_committed(workspace, Path.cwd()):
+        views += carried
+        say(f"Known here only from the bundle, and so read-only: {counted(len(carried), 'rule')}.")
+    if as_json:
+        print_items(views)
+    elif views:
+        rows = (
+            (
+                v.id[:SHORT_ID],
+                "retired" if v.retired_at else v.maturity_level,
+                v.check.kind,
+                v.findings,
+                v.statement,
+            )
+            for v in views
+        )
+        print_table(("ID", "MATURITY", "CHECK", "FINDINGS", "STATEMENT"), rows)
+    else:
+        say(f"Project {workspace.project} has no rules yet. `rulewheel review` approves some.")
+
+
+@app.command()
+def show(
+    context: typer.Context,
+    rule_id: RuleId,
+    as_json: AsJson = False,
+) -> None:
+    """Print a rule with its examples, its check, its links, and what it needs to graduate."""
+    from rulewheel_app.cli.measure.report import print_record
+    from rulewheel_app.cli.review.print_preview import print_rule
+    from rulewheel_app.services.reports.rule_reports import rule_report
+    from rulewheel_app.services.review.link_rules import LinkedRule, linked_rule
+    from rulewheel_app.services.sync.committed_rules import committed_named
+
+    workspace = session_of(context).workspace
+    if carried := committed_named(workspace, Path.cwd(), rule_id):
+        say("Known here only from the bundle, and so read-only.")
+        (print_model if as_json else print_rule)(LinkedRule(**dict(carried), links=()))
+        return
+    with workspace.reading() as state:
+        view = linked_rule(state, rule_id)
+    report = rule_report(workspace, view.id)
+    if as_json:
+        print_json(view.model_dump(mode="json") | {"report": report.model_dump(mode="json")})
+    else:
+        print_rule(view)
+        print_record(report)
+
+
+@app.command()
+def link(
+    context: typer.Context,
+    rule_id: RuleId,
+    relation: Annotated[str, typer.Argument(metavar="RELATION", help=_RELATIONS)],
+    target_id: Annotated[str, typer.Argument(metavar="ID", help="The other rule.")],
+    reason: Annotated[str | None, typer.Option(help="Why, for the record.")] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Take the link away.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Say how one rule stands to another."""
+    from rulewheel.domain.links import Relation
+    from rulewheel_app.cli.review.graph_text import link_words
+    from rulewheel_app.services.review.link_rules import change_link
+
+    try:
+        chosen = Relation(relation.upper().replace("-", "_"))
+    except ValueError:
+        raise WrongCallError(f"the relation must be one of {', '.join(Relation)}") from None
+    workspace = session_of(context).workspace
+    changed, existed = change_link(workspace, (rule_id, target_id), chosen, reason, remove)
+    if as_json:
+        print_json(changed.model_dump(mode="json") | {"linked": not remove, "was_linked": existed})
+    else:
+        outcome = "Linked" if not remove else "Unlinked" if existed else "There was no such link"
+        print(f"{outcome}: {link_words(changed)}.")
+
+
+@app.command()
+def add(
+    context: typer.Context,
+    statement: Annotated[str, typer.Argument(help="The rule, in words.")],
+    modality: rule_options.Modality = None,
+    severity: rule_options.Severity = None,
+    scope: rule_options.Scope = None,
+    rationale: rule_options.Rationale = None,
+    pattern: rule_options.Pattern = None,
+    language: rule_options.Language = None,
+    literal: rule_options.LiteralText = None,
+    command: rule_options.ShellCommand = None,
+    fix: rule_options.Fix = None,
+    check_file: rule_options.CheckFile = None,
+    wrong: Annotated[list[str] | None, typer.Option(help="An example to be flagged.")] = None,
+    right: Annotated[list[str] | None, typer.Option(help="Its corrected form.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write a rule yourself. Like any other, it is previewed and then approved."""
+    from rulewheel.domain.rules import RuleContent
+
+    if len(wrong or ()) != len(right or ()):
+        raise WrongCallError("give one --right for each --wrong")
+    options = rule_options.CheckOptions(pattern, language, literal, command, fix, check_file)
+    content = rule_options.built(
+        RuleContent,
+        statement=statement,
+        modality=modality,
+        severity=severity,
+        scope=scope,
+        rationale=rationale,
+        examples=[{"wrong": w, "right": r} for w, r in zip(wrong or (), right or (), strict=True)],
+        check=options.check() or Guidance(),
+    )
+    review = review_of(context)
+    preview = review.propose(content)
+    if preview.status == "pending" and sys.stdin.isatty() and sys.stdout.isatty() and not as_json:
+        decide_one(review, preview.id)
+        return
+    display(review, preview, as_json)
+    if preview.status == "pending":
+        say(f"`rulewheel proposals approve {preview.id[:SHORT_ID]}` makes it a rule.")
+
+
+@app.command()
+def search(
+    context: typer.Context,
+    words: Annotated[list[str] | None, typer.Argument(help="All must occur.")] = None,
+    kind: Literal["rule", "proposal", "correction", "all"] = "rule",
+    status: Annotated[str | None, typer.Option(help="A maturity, a status or a class.")] = None,
+    severity: rule_options.Severity = None,
+    language: Annotated[str | None, typer.Option(help="Only this language.")] = None,
+    repo: Annotated[str | None, typer.Option(help="Only this repository's corrections.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=1000, help="How many to show.")] = 20,
+    as_json: AsJson = False,
+) -> None:
+    """Find rules by their words and examples."""
+    from rulewheel_projections.search.documents import MARK, UNMARK, Kind, Query
+
+    workspace, wanted = session_of(context).workspace, None if kind == "all" else Kind(kind)
+    query = Query(" ".join(words or ()), wanted, status, severity, language, repo, limit)
+    found = workspace.deployment.search(workspace.project).find(workspace.project, query)
+    if as_json:
+        print_json({"items": [one.as_json() for one in found], "total": len(found)})
+    elif found:
+        marks = str.maketrans({MARK: "«", UNMARK: "»"})
+        rows = (
+            (
+                d.id if d.kind is Kind.CORRECTION else d.id[:SHORT_ID],
+                d.kind,
+                d.status,
+                one.summary.translate(marks),
+            )
+            for one in found
+            for d in [one.document]
+        )
+        print_table(("ID", "KIND", "STATUS", "MATCH"), rows)
+    else:
+        say("Nothing found.")
+    if wanted in (None, Kind.RULE):
+        mention_committed(workspace, "searched")

@@ -1,0 +1,195 @@
+"""`rulewheel init` and `uninstall`."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rulewheel.errors import RulewheelError
+from rulewheel_app.cli.progress import progress
+from rulewheel_app.cli.session import AsJson, Session, session_of
+from rulewheel_app.cli.start import doctor
+from rulewheel_app.terminal import counted, inert, print_json, say
+
+if TYPE_CHECKING:
+    from rulewheel_app.installing.changes import AgentFileChange, Installer
+
+
+class AgentName(StrEnum):
+    CLAUDE = "claude"
+    CODEX = "codex"
+    CURSOR = "cursor"
+    GEMINI = "gemini"
+
+
+app = typer.Typer()
+Named = Annotated[
+    list[AgentName] | None,
+    typer.Option("--agent", case_sensitive=False, help="Only this agent. Repeat for more."),
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the changes, and make none.")]
+_VERBS = {
+    "created": ("Created", "Would create"),
+    "changed": ("Changed", "Would change"),
+    "written": ("Wrote", "Would write"),
+    "deleted": ("Deleted", "Would delete"),
+}
+
+
+@app.command()
+def init(
+    context: typer.Context,
+    named: Named = None,
+    dry_run: DryRun = False,
+    backfill: Annotated[
+        bool | None, typer.Option(help="Learn from past chats. [default: ask, in a terminal]")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Set this repository up for the coding agents: hooks, the MCP server and /rulewheel."""
+    from rulewheel_app.installing import programs
+    from rulewheel_app.installing.agents import AGENTS, PLAIN_JSON
+    from rulewheel_app.services.admin.set_up_repository import take_up
+
+    session = session_of(context)
+    trusted = _offer_trust(session, dry_run)
+    installer, workspace = _installer(session, dry_run), session.bare_workspace
+    top = installer.top
+    agents = [a for a in AGENTS if (a.name in named if named else a.is_used(top))]
+    changes = installer.install(agents)
+    changes += take_up(workspace, installer)
+    facts = {"project": workspace.project, "agents": [a.name for a in agents], "trusted": trusted}
+    _report(changes, dry_run, facts if as_json else None)
+    if trusted:
+        say(f"{'Would trust' if dry_run else 'Trusted'} rulewheel.yaml's {', '.join(trusted)}.")
+    if not agents:
+        say(f"Found no coding agent. Name one with --agent: {', '.join(AgentName)}.")
+    elif trouble := programs.trouble():
+        say(f"{trouble.cause}. {programs.CURE}")
+    for cause in filter(None, (agent.why_unread(top) for agent in agents)):
+        say(f"{cause}. {PLAIN_JSON}")
+    if not dry_run:
+        touched = {change.agent for change in changes if change.outcome in _VERBS}
+        for agent in (agent for agent in agents if agent.name in touched):
+            say(f"Next, in {agent.title}: {agent.consent}.")
+        if any(change.outcome in _VERBS for change in changes):
+            say("Commit these files to share them. `rulewheel doctor` checks that all works.")
+        else:
+            say(f"Nothing was changed in project {workspace.project}.")
+        if backfill is not False:
+            _offer_backfill(session, top, asked=bool(backfill))
+    _end(changes)
+
+
+@app.command()
+def uninstall(
+    context: typer.Context, named: Named = None, dry_run: DryRun = False, as_json: AsJson = False
+) -> None:
+    """Take out of the agents' files what `init` put there. The rules stay."""
+    from rulewheel_app.installing.agents import AGENTS
+    from rulewheel_app.repo.checkout import BUNDLE_FILE
+    from rulewheel_app.services.admin.set_up_repository import give_up
+
+    installer = _installer(session_of(context), dry_run)
+    changes = installer.uninstall(a for a in AGENTS if not named or a.name in named)
+    changes += [] if named else give_up(installer)
+    _report(changes, dry_run, {} if as_json else None)
+    if all(change.outcome == "unchanged" for change in changes):
+        say("Nothing of Rulewheel's is in the agents' settings.")
+    if not (named or dry_run) and (installer.top / BUNDLE_FILE).exists():
+        say("The rules stay, in .rulewheel/ and the instruction files.")
+    _end(changes)
+
+
+app.command()(doctor.doctor)
+
+
+def _offer_trust(session: Session, dry_run: bool) -> list[str]:
+    """Settings that the person wrote here need no question. Returns those that were trusted."""
+    from rulewheel_app.config.settings import FILE_NAME, written_settings
+    from rulewheel_app.config.trusted_settings import accept_settings
+    from rulewheel_app.repo.related_repositories import is_written_here
+    from rulewheel_app.services.admin import trust
+    from rulewheel_app.services.admin.set_up_repository import top_to_set_up
+
+    top = top_to_set_up(Path.cwd(), session.settings)
+    own = is_written_here(top / FILE_NAME)
+    names = trust.distrusted(top)
+    if dry_run:
+        return names if own else []
+    accept_settings(written_settings(top) if own else {}, top)
+    try:
+        lines = trust.awaiting_trust(top)
+    except RulewheelError:  # the sync reports a damaged bundle
+        lines = []
+    if lines:
+        say("This repository's files ask for your trust:")
+        for line in lines:
+            say(f"  {' '.join(line.split())}")
+        if _in_terminal() and typer.confirm("Trust them?", default=False, err=True):
+            trust.trust(top)
+        else:
+            say("None of that takes effect until you run `rulewheel trust`.")
+    del session.settings  # to be read again, with what is trusted
+    return [name for name in names if name not in trust.distrusted(top)]
+
+
+def _in_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def _installer(session: Session, dry_run: bool) -> "Installer":
+    from rulewheel_app.installing.changes import Installer
+    from rulewheel_app.installing.receipts import Receipts
+    from rulewheel_app.services.admin.set_up_repository import top_to_set_up
+
+    top = top_to_set_up(Path.cwd(), session.settings)
+    return Installer(top, Receipts(session.settings.home, top), dry_run)
+
+
+def _report(
+    changes: list["AgentFileChange"], dry_run: bool, facts: Mapping[str, object] | None
+) -> None:
+    if facts is not None:
+        print_json({**facts, "dry_run": dry_run, "files": [asdict(change) for change in changes]})
+        return
+    for change in (change for change in changes if change.outcome in _VERBS):
+        verb = _VERBS[change.outcome][dry_run]
+        print(verb, inert(change.path) + (f" ({', '.join(change.holds)})" if change.holds else ""))
+        for line in change.diff if dry_run else ():
+            print(f"  {inert(line)}")
+
+
+def _end(changes: list["AgentFileChange"]) -> None:
+    failed = [change for change in changes if change.outcome == "failed"]
+    for change in failed:
+        say(f"Error: {change.path} is left as it was: {change.cause}")
+    if failed:
+        raise typer.Exit(1)
+
+
+def _offer_backfill(session: Session, top: Path, asked: bool) -> None:
+    from rulewheel.domain.proposals import Status
+    from rulewheel_app.services.capture.import_chats import find_transcripts, import_transcripts
+
+    if not (paths := find_transcripts(top)):
+        if asked:
+            say("Found no chat that began in this project.")
+        return
+    chats = counted(len(paths), "past chat")
+    question = f"Look for your corrections in {chats}? Only those are kept, redacted."
+    if not (asked or (_in_terminal() and typer.confirm(question, default=True, err=True))):
+        say(f"`rulewheel import transcripts` learns from this project's {chats}.")
+        return
+    workspace = session.workspace
+    with progress() as report:
+        tally = import_transcripts(workspace, top, paths, lambda *n: report("Chats", *n))
+        workspace.deployment.settle(workspace.project, report)
+    with workspace.reading() as state:
+        pending = state.proposals.count(Status.PENDING)
+    found = f"{counted(tally.added, 'new correction')} in {chats}"
+    say(f"{found}; {counted(pending, 'proposal')} pending{': `rulewheel review`' * bool(pending)}.")

@@ -1,0 +1,1 @@
+"""An embedded or a cluster deployment, built from the settings."""

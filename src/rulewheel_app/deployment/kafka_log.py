@@ -1,0 +1,119 @@
+"""The log on Kafka. Workers apply it, and say in Postgres how far they have come."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from threading import Lock
+
+from rulewheel.errors import OutageError
+from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel.kafka.broker import Broker
+from rulewheel.kafka.producer import Message, Producer
+from rulewheel.kafka.topics import reading
+from rulewheel_app.deployment.log import INPUTS
+from rulewheel_projections.sql.dead_letters import DeadLetters
+from rulewheel_projections.sql.followers import Follower
+from rulewheel_projections.sql.offsets import NextOffsets, Offsets, after
+from rulewheel_projections.sql.store import Store
+from rulewheel_streams.context import Progress
+from rulewheel_streams.runners.roles import Role
+
+_POLL_SECONDS = 0.05
+_REMEMBERED_EVENTS = 100_000
+
+
+class ClusterLog:
+    def __init__(self, broker: Broker, store: Store, patience: float, await_wording: bool) -> None:
+        self.producer = Producer(broker)
+        self._broker = broker
+        self._store = store
+        self._patience = patience
+        self._followers = [Role.DRAFTING, *[Role.WORDING] * await_wording]
+        self._expected: NextOffsets = {}
+        self._origins: deque[str] = deque(maxlen=_REMEMBERED_EVENTS)
+        self._lock = Lock()
+
+    def append(self, events: Sequence[Event[Payload]]) -> None:
+        positions = self.producer.send([Message.of(event) for event in events])
+        self._expect(after(positions))
+        self._origins.extend(position.origin for position in positions)
+
+    def settle(self, project: str, progress: Progress, topics: Collection[Topic]) -> None:
+        with self._lock:
+            expected = {place: end for place, end in self._expected.items() if place[0] in topics}
+        self._wait("Processing", partial(self._short_of, expected), progress)
+        for role in self._followers if Topic.CORRECTIONS in topics else ():
+            self._wait(role.capitalize(), steps_behind(self._store, role, project), progress)
+
+    def expect_all(self) -> None:
+        self._expect(self._ends())
+
+    def unapplied(self) -> int:
+        return self._short_of(self._ends())
+
+    def waiting(self, project: str, ids: Sequence[str] | None = None) -> list[bytes]:
+        return []  # a topic cannot be asked for one project's events
+
+    def backlog(self, project: str) -> int:
+        return 0
+
+    def failures(self, project: str) -> int:
+        letters = DeadLetters(self._store.database).of(project)
+        return len({letter.origin for letter in letters}.intersection(self._origins))
+
+    def check(self) -> None:
+        with reading(self._broker) as reader:
+            reader.ends(Topic.CORRECTIONS)
+
+    def close(self) -> None:
+        self.producer.close()
+
+    def _ends(self) -> NextOffsets:
+        """After the last records that wait. A transaction's marker has an offset, but is none."""
+        reached = Offsets(self._store.database).all()
+        ends: NextOffsets = {}
+        with reading(self._broker) as reader:
+            for topic in INPUTS:
+                starts = {part: offset for (t, part), offset in reached.items() if t is topic}
+                ends |= after(reader.tail(topic, starts))
+        return ends
+
+    def _short_of(self, ends: NextOffsets) -> int:
+        reached = Offsets(self._store.database).all()
+        return sum(max(0, end - reached.get(place, 0)) for place, end in ends.items())
+
+    def _expect(self, ends: NextOffsets) -> None:
+        with self._lock:
+            for place, end in ends.items():
+                self._expected[place] = max(end, self._expected.get(place, 0))
+
+    def _wait(self, stage: str, left: Callable[[], int], progress: Progress) -> None:
+        if not count_down(left, self._patience, lambda done, total: progress(stage, done, total)):
+            raise OutageError(
+                f"no worker has got on with {stage.lower()} for {self._patience:g} s. "
+                "The events are durable, and `rulewheel worker` will apply them."
+            )
+
+
+def steps_behind(store: Store, follower: str, project: str) -> Callable[[], int]:
+    """How far a follower is from the step that the project has reached now."""
+    with store.reading(project) as state:
+        last = state.steps.last()
+    return lambda: max(0, last - Follower(store.database, follower).reached(project))
+
+
+def count_down(
+    left: Callable[[], int], patience: float, progress: Callable[[int, int], None] = lambda *_: None
+) -> bool:
+    """Whether it reached zero. It gives up only after `patience` seconds without any movement."""
+    total = least = left()
+    moved = time.monotonic()
+    while least:
+        time.sleep(_POLL_SECONDS)
+        if (now := left()) < least:
+            least, moved = now, time.monotonic()
+        elif time.monotonic() - moved > patience:
+            return False
+        progress(total - least, total)
+    return True

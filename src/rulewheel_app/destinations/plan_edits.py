@@ -1,0 +1,105 @@
+"""What must change in a repository's files for them to carry a bundle."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from rulewheel_app.config.destination_settings import Agent, DestinationSettings
+from rulewheel_app.destinations.bundle import Bundle, BundledRule
+from rulewheel_app.destinations.bundle_file import bundle_text
+from rulewheel_app.destinations.entries import corrections_body, custom_entry
+from rulewheel_app.destinations.instructions import (
+    AGENTS_FILE,
+    IMPORTS_AGENTS_FILE,
+    INSTRUCTION_FILES,
+    SEE_CLAUDE_FILE,
+    agents_in,
+    instruction_body,
+)
+from rulewheel_app.destinations.managed_files import ManagedFiles
+from rulewheel_app.destinations.paths import inside
+from rulewheel_app.destinations.routes import CORRECTIONS_FILE, PROCESS_FILE, Kind, route_of
+from rulewheel_app.destinations.scanner import scanner_files
+from rulewheel_app.destinations.scoped_files import scoped_files, scoped_on_disk
+from rulewheel_app.destinations.visibility import nested_agents_files
+from rulewheel_app.destinations.write_together import FileEdit, content_of
+from rulewheel_app.repo.checkout import BUNDLE_FILE, PROJECT_FILE
+from rulewheel_app.repo.committed_project import project_in
+
+
+def planned_edits(
+    top: Path, bundle: Bundle, committed: Bundle | None, settings: DestinationSettings
+) -> list[FileEdit]:
+    """The bundle comes last: while it is the old one, it names the files still to be cleared."""
+    routed: dict[Kind, list[BundledRule]] = defaultdict(list)
+    entries: dict[str, list[str]] = defaultdict(list)
+    rules = []
+    for rule in bundle.rules:
+        route = route_of(rule, rule.prompt, settings.destinations)
+        routed[route.kind].append(rule)
+        if route.custom:
+            entries[route.path].append(custom_entry(rule, route.custom))
+        # A person's own words are committed only where a destination asks for them.
+        rules.append(rule if route.custom else rule.model_copy(update={"prompt": None}))
+    bundle = bundle.model_copy(
+        update={"rules": tuple(rules), "custom_files": tuple(sorted(entries))}
+    )
+    if committed and bundle.model_copy(update={"position": committed.position}) == committed:
+        bundle = committed
+
+    files = ManagedFiles(top, bundle.position)
+    agents = agents_in(top, settings, bool(routed["process"]))
+    _instruct(top, files, agents, rules, routed["process"], settings.instruction_budget)
+    for scoped in scoped_files(rules, agents, settings.instruction_budget):
+        files.put(scoped.path, scoped.body, scoped.front_matter)
+    for path in scoped_on_disk(top):
+        files.put(path, None)
+    files.put(CORRECTIONS_FILE, corrections_body(routed["corrections"]))
+    for path in (*entries, *(committed.custom_files if committed else ())):
+        files.put(path, "\n\n".join(entries.pop(path, ())) or None)
+    wholes = scanner_files(routed["pattern_scanner"])
+    if project_in(top) is None:
+        wholes[PROJECT_FILE] = f"{bundle.project}\n"
+    if bundle is not committed:
+        wholes[BUNDLE_FILE] = bundle_text(bundle)
+    edits = [*files.edits(), *(_whole(top, path, text) for path, text in wholes.items())]
+    return [edit for edit in edits if edit.old != edit.new]
+
+
+def _instruct(
+    top: Path,
+    files: ManagedFiles,
+    agents: Collection[Agent],
+    rules: Sequence[BundledRule],
+    process: Sequence[BundledRule],
+    budget: int,
+) -> None:
+    opening = ""
+    if "claude" in agents and files.own_text(PROCESS_FILE) is None:
+        # Given a CLAUDE.md, Claude Code would stop reading every AGENTS.md.
+        nested = nested_agents_files(top)
+        if nested and "agents" in agents:
+            agents = {*agents} - {"claude"}
+        hidden = [AGENTS_FILE] * bool(files.own_text(AGENTS_FILE)) + nested
+        opening = "".join(f"@{path}\n" for path in hidden if path.isprintable())
+    imports = IMPORTS_AGENTS_FILE.search(files.own_text(PROCESS_FILE) or opening)
+    linked = files.real(PROCESS_FILE) == files.real(AGENTS_FILE)
+    listed = () if imports and "agents" in agents and not linked else rules
+    if "claude" in agents:
+        files.put(PROCESS_FILE, instruction_body(listed, process, budget), opening)
+    body = instruction_body(rules, (), budget)
+    has_own = IMPORTS_AGENTS_FILE.sub("", files.own_text(PROCESS_FILE) or "").strip()
+    openings = {AGENTS_FILE: SEE_CLAUDE_FILE} if has_own and not imports else {}
+    for agent, path in INSTRUCTION_FILES.items():
+        # One that is a link to another gets the list once.
+        wanted = agent in agents and agent != "claude" and not files.is_filled(path)
+        files.put(path, body if wanted else None, openings.get(path, ""))
+
+
+def _whole(top: Path, path: str, text: str | None) -> FileEdit:
+    """A file that is all Rulewheel's. It keeps the line ends that git checked it out with."""
+    file = inside(top, path)
+    old = content_of(file)
+    if text is not None and old and 0 < old.count(b"\r\n") == old.count(b"\n"):
+        text = text.replace("\n", "\r\n")
+    return FileEdit(path, file, old, None if text is None else text.encode())

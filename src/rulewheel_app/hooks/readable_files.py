@@ -1,0 +1,107 @@
+"""The files that the hook may read: those of the repository that are neither ignored nor secret."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+
+from rulewheel.limits import MAX_CHECKED_FILE_BYTES
+from rulewheel_app.local.private_files import read_bytes
+from rulewheel_app.repo.checkout import Checkout
+
+_SECRET_NAMES = frozenset(
+    """
+    .git-credentials .htpasswd .my.cnf .netrc .npmrc .pgpass .pypirc _netrc kubeconfig
+    """.split()
+)
+_SECRET_STARTS = (".env", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".dev.vars")
+_SECRET_ENDINGS = tuple(
+    ".env .pem .key .p12 .pfx .p8 .jks .keystore .kdbx .ppk .gpg .tfvars .tfstate".split()
+)
+# These name a secret only in a file of data: `secrets.py` is code.
+_SECRET_WORDS = ("secret", "credential", "service-account", "service_account", "serviceaccount")
+_DATA_ENDINGS = ("", ".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".txt", ".xml")
+_CLOSED_FOLDERS = frozenset(".git .ssh .aws .gnupg .kube .secrets".split())
+
+
+class SourceFile:
+    """`file` is the real path, and `path` is relative to the checkout."""
+
+    def __init__(self, file: str, path: str, checkout: Checkout) -> None:
+        self.file = file
+        self.path = path
+        self.checkout = checkout
+
+    @classmethod
+    def of(cls, file: str, own: Checkout) -> SourceFile | None:
+        """None unless it is in a worktree of the same repository."""
+        checkout = Checkout(os.path.dirname(file)) if own.shared else own
+        path = checkout.relative(file)
+        if checkout.shared != own.shared or not path or not path.isprintable():
+            return None
+        return cls(file, path, checkout)
+
+    @cached_property
+    def may_be_read(self) -> bool:
+        return not (is_secret(self.path) or self._is_ignored())
+
+    def text(self, most_bytes: int = MAX_CHECKED_FILE_BYTES) -> str | None:
+        """Empty if there is no such file yet. None for one that is too large, or is not text."""
+        if not os.path.exists(self.file):
+            return ""
+        if not os.path.isfile(self.file) or os.path.getsize(self.file) > most_bytes:
+            return None
+        data = read_bytes(self.file)
+        text = data.decode("utf-8", "replace")
+        if "\0" in text or "\ufffd" in text:
+            return _in_another_encoding(data)
+        return text.removeprefix("\ufeff").replace("\r\n", "\n")
+
+    def _is_ignored(self) -> bool:
+        """Git knows every place that a pattern can be in, so it is asked first."""
+        top = self.checkout.top
+        if self.checkout.shared:
+            from rulewheel_app.hooks.spawn import exit_code_of
+
+            git = ["git", "-C", top, "-c", "core.fsmonitor=false"]
+            code = exit_code_of([*git, "check-ignore", "--quiet", "--", f"./{self.path}"])
+            if code in (0, 1):
+                return code == 0
+        elif not os.path.exists(os.path.join(top, ".gitignore")):
+            return False
+        return _is_ignored_without_git(top, self.path)
+
+
+def _is_ignored_without_git(top: str, path: str) -> bool:
+    from pathlib import Path
+
+    from rulewheel_app.repo.ignore_rules import IgnoreFile
+
+    entry, names = Path(top), path.split("/")
+    files: list[IgnoreFile] = []
+    for depth, name in enumerate(names, 1):
+        files.insert(0, IgnoreFile(entry))
+        entry /= name
+        verdicts = (file.hides(entry, is_folder=depth < len(names)) for file in files)
+        if next((hides for hides in verdicts if hides is not None), False):
+            return True
+    return False
+
+
+def is_secret(path: str) -> bool:
+    *folders, name = path.lower().split("/")
+    if name in _SECRET_NAMES or name.startswith(_SECRET_STARTS) or name.endswith(_SECRET_ENDINGS):
+        return True
+    is_data = os.path.splitext(name)[1] in _DATA_ENDINGS
+    is_named = "secrets" in folders or any(word in name for word in _SECRET_WORDS)
+    return (is_data and is_named) or not _CLOSED_FOLDERS.isdisjoint(folders)
+
+
+def _in_another_encoding(data: bytes) -> str | None:
+    from rulewheel_app.repo.text_files import UncheckableError, as_text
+
+    try:
+        file = as_text(data)
+    except UncheckableError:
+        return None
+    return file.text.replace("\r\n", "\n") if file else None

@@ -1,0 +1,47 @@
+"""The bundles that hold in a place: the committed one, and the project's copy in the home."""
+
+from __future__ import annotations
+
+import os
+
+from rulewheel_app.local.place import trust_record
+from rulewheel_app.local.private_files import checksum, read_json, stamp_of, write_json
+from rulewheel_app.local.project_homes import id_carried_by
+from rulewheel_app.repo.checkout import BUNDLE_FILE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from rulewheel_app.local.place import Place
+
+_NOTED = "project.json"
+
+
+class RuleFiles:
+    """`named` is the project that the settings name. Another's committed rules do not count."""
+
+    def __init__(self, place: Place) -> None:
+        top = place.checkout.carrier
+        noted = {} if place.project else read_json(place.file(_NOTED))
+        self.named: str | None = place.project or noted.get("named")
+        unmarked = None if place.checkout.identity else "default"
+        project = self.named or id_carried_by(top) or unmarked or noted.get("project")
+        self.paths = [os.path.join(top, BUNDLE_FILE)]
+        self.paths += [kept_bundle(place.home, project)] if project else []
+        self.trust_record = trust_record(place.checkout)
+        self.version = checksum(self.named, *map(stamp_of, [*self.paths, self.trust_record]))
+
+
+def kept_bundle(home: str, project: str) -> str:
+    return os.path.join(home, "bundles", f"{checksum(project)}.json")
+
+
+def note_project(place: Place, project: str, named: str | None) -> None:
+    """The hook has no time to read rulewheel.yaml, or to work out an id that is not committed."""
+    noted = {"project": project, "named": named}
+    if read_json(place.file(_NOTED)) != noted:
+        write_json(place.file(_NOTED), noted)
+
+
+def noted_project(folder: str) -> str | None:
+    """Of a place's folder."""
+    return read_json(os.path.join(folder, _NOTED)).get("project")

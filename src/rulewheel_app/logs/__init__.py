@@ -1,1 +1,0 @@
-"""Where a deployment appends its events, and how it waits for them."""

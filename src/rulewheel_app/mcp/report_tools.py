@@ -1,0 +1,133 @@
+"""The tools that leave something on the record. Their docstrings are what the model reads."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from mcp.server.mcpserver import Context
+from pydantic import Field
+
+from rulewheel.checks.find_hits import validate_check
+from rulewheel.checks.kinds import Guidance
+from rulewheel.checks.scope import compile_scope
+from rulewheel.domain.rules import (
+    AnyCheck,
+    Example,
+    Modality,
+    Rationale,
+    RuleContent,
+    Severity,
+    Statement,
+)
+from rulewheel.domain.values import FilePath, Value
+from rulewheel.errors import WrongCallError
+from rulewheel.events.envelope import Topic
+from rulewheel_app.checking.excerpts import Excerpt
+from rulewheel_app.checking.hunks import excerpts_of
+from rulewheel_app.mcp.answers import Challenged, ProposalReceipt
+from rulewheel_app.mcp.calls import Calls
+from rulewheel_app.mcp.rulebook import Rulebook
+from rulewheel_app.services.capture.feedback import CorrectionView, Submission
+from rulewheel_app.services.checking import evaluate, infer_judgements
+from rulewheel_app.services.review.decide_proposal import Review
+
+Diff = Annotated[str, Field(description="Unified, with file headers. Only added lines count.")]
+Said = Annotated[str, Field(description="What the user said, in their own words.")]
+Globs = Annotated[tuple[FilePath, ...], Field(description="As in .gitignore. None is everywhere.")]
+
+
+class ReportedFile(Value):
+    path: FilePath
+    content: str
+
+
+@dataclass(frozen=True)
+class Reporting:
+    calls: Calls
+
+    def evaluate_compliance(
+        self, context: Context, diff: Diff | None = None, files: tuple[ReportedFile, ...] = ()
+    ) -> evaluate.Evaluation:
+        """Run the rules on a diff, or on whole files. Mend violations, and weigh warnings."""
+        with self.calls.writing(context) as call:
+            if bool(diff) == bool(files):
+                raise WrongCallError("give either diff or files")
+            sent = [*excerpts_of(diff or "", None), *(Excerpt(f.path, f.content) for f in files)]
+            excerpts = [replace(excerpt, path=call.path_of(excerpt.path)) for excerpt in sent]
+            checks = [rule.active for rule in Rulebook(call).rules.values()]
+            return evaluate.evaluate(
+                call.workspace,
+                excerpts,
+                call.repo,
+                agent=call.agent,
+                checks=checks,
+                conversation=call.conversation,
+            )
+
+    def challenge_verdict(self, context: Context, finding_id: str, reason: Statement) -> Challenged:
+        """Say why a finding is wrong. A person then judges it; until then the rule still holds."""
+        with self.calls.writing(context) as call:
+            workspace = call.workspace
+            workspace.deployment.settle(workspace.project, topics=[Topic.VERDICTS])  # it may be new
+            finding = infer_judgements.challenge(workspace, finding_id, reason)
+            said = finding.challenge or ""
+            return Challenged(finding_id=finding.id, rule_id=finding.rule_id, reason=said)
+
+    def report_correction(
+        self,
+        context: Context,
+        text: Said | None = None,
+        path: FilePath | None = None,
+        before: str | None = None,
+        after: str | None = None,
+        reacted_to: Annotated[str | None, Field(description="What you had done.")] = None,
+    ) -> CorrectionView:
+        """Record a correction by the user: give `text`, or a file's `path`, `before` and `after`.
+
+        Corrections that recur become proposals for rules.
+        """
+        with self.calls.writing(context) as call:
+            code = [part is not None for part in (path, before, after)]
+            if not (all(code) if text is None else not any(code)):
+                raise WrongCallError("give either text, or all of path, before and after")
+            fields = {
+                "text": text,
+                "path": path and call.path_of(path),
+                "before": before,
+                "after": after,
+                "reacted_to": reacted_to,
+                "repo": call.repo,
+                "author": call.workspace.actor,
+            }
+            given = {name: value for name, value in fields.items() if value is not None}
+            submission = Submission(call.workspace, given, [call.conversation], "rulewheel/mcp")
+            submission.send()
+            return submission.view()
+
+    def create_proposal(
+        self,
+        context: Context,
+        statement: Statement,
+        rationale: Rationale = "",
+        modality: Modality = Modality.SHOULD,
+        severity: Severity = Severity.MEDIUM,
+        scope: Globs = (),
+        examples: tuple[Example, ...] = (),
+        check: AnyCheck | None = None,
+    ) -> ProposalReceipt:
+        """Propose a rule. It does nothing until a person approves it, which you cannot do."""
+        with self.calls.writing(context) as call:
+            content = RuleContent(
+                statement=statement,
+                rationale=rationale,
+                modality=modality,
+                severity=severity,
+                scope=scope,
+                examples=examples,
+                check=check or Guidance(),
+            )
+            compile_scope(content.scope)
+            validate_check(content.check)
+            # Never noted as shown: the person must see it for themselves before approving.
+            author = replace(call.workspace, actor=f"{call.agent} for {call.workspace.actor}"[:256])
+            preview = Review(author).propose(content)
+            return ProposalReceipt(**dict(preview) | {"proposal_id": preview.id})

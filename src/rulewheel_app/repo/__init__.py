@@ -1,0 +1,1 @@
+"""A git repository, and the files in it."""

@@ -1,0 +1,136 @@
+"""Reading a file as text, and writing it back with nothing else changed."""
+
+import os
+import stat
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from rulewheel.errors import RulewheelError
+from rulewheel.limits import MAX_CHECKED_FILE_BYTES
+from rulewheel.text.decode import marked_encoding
+
+TOO_LARGE = f"it is larger than {MAX_CHECKED_FILE_BYTES // 1024 // 1024} MiB"
+_SNIFFED_BYTES = 8000
+
+
+class UncheckableError(RulewheelError):
+    """The message says why, as a clause about the file."""
+
+
+class UnfixableError(RulewheelError):
+    """The message says why, as a clause about the file."""
+
+
+@dataclass(frozen=True)
+class TextFile:
+    """Decoded without loss. If every line ends in CRLF, those of `text` end in LF."""
+
+    text: str
+    encoding: str
+    mark: bytes
+    crlf: bool
+    errors: str = "strict"
+
+    def encoded(self, text: str) -> bytes:
+        if self.crlf:
+            text = text.replace("\n", "\r\n")
+        try:
+            return self.mark + text.encode(self.encoding, self.errors)
+        except UnicodeEncodeError as error:
+            raise UnfixableError(f"its encoding, {self.encoding}, cannot hold the fix") from error
+
+
+def as_text(data: bytes) -> TextFile | None:
+    """None for binary data."""
+    mark, encodings = _encodings(data)
+    for encoding in encodings:
+        with suppress(UnicodeDecodeError):
+            text = data.removeprefix(mark).decode(encoding)
+            crlf = 0 < text.count("\r\n") == text.count("\n")
+            return TextFile(text.replace("\r\n", "\n") if crlf else text, encoding, mark, crlf)
+    if encodings:
+        raise UncheckableError(f"it is not valid {encodings[0]}")
+    return None
+
+
+def as_script(data: bytes) -> TextFile:
+    """Any bytes at all. What is not UTF-16 or UTF-32 is UTF-8, with its stray bytes kept."""
+    with suppress(UncheckableError):
+        if (file := as_text(data)) and file.encoding.startswith(("utf-16", "utf-32")):
+            return file
+    return TextFile(data.decode(errors="surrogateescape"), "utf-8", b"", False, "surrogateescape")
+
+
+def read_file(file: Path) -> bytes:
+    """Of a binary file only the start, which is enough for `as_text`."""
+    try:
+        if not stat.S_ISREG(file.stat().st_mode):
+            raise UncheckableError("it is not a regular file")
+        with file.open("rb") as stream:
+            data = stream.read(_SNIFFED_BYTES)
+            if len(data) == _SNIFFED_BYTES and _encodings(data)[1]:
+                data += stream.read(MAX_CHECKED_FILE_BYTES)
+    except OSError as error:
+        raise UncheckableError(f"cannot read it: {error.strerror}") from error
+    if len(data) > MAX_CHECKED_FILE_BYTES:
+        raise UncheckableError(TOO_LARGE)
+    return data
+
+
+def read_start(file: Path, size: int) -> bytes:
+    """Empty if it cannot be read."""
+    with suppress(OSError):
+        if file.is_file():
+            with file.open("rb") as stream:
+                return stream.read(size)
+    return b""
+
+
+def is_mostly_text(data: bytes) -> bool:
+    start = data[:_SNIFFED_BYTES]
+    letters = "".join(start.decode(errors="replace").split())
+    return 5 * sum(c == "\ufffd" or not c.isprintable() for c in letters) < len(letters)
+
+
+def replace_file(file: Path, old: bytes, new: bytes) -> None:
+    """All at once, through any link, and only if the file still holds `old`."""
+    real = file.resolve()
+    try:
+        status = real.stat()
+        if not status.st_mode & 0o222 or not os.access(real, os.W_OK):
+            raise UnfixableError("it is read-only")
+        descriptor, name = tempfile.mkstemp(dir=real.parent, prefix=".rulewheel-")
+        draft = Path(name)
+        try:
+            with os.fdopen(descriptor, "wb") as stream:
+                stream.write(new)
+                stream.flush()
+                os.fsync(descriptor)
+            if hasattr(os, "chown"):
+                with suppress(PermissionError):  # only root may give a file away
+                    os.chown(draft, status.st_uid, status.st_gid)
+            draft.chmod(stat.S_IMODE(status.st_mode))
+            if real.read_bytes() != old:
+                raise UnfixableError("it changed while it was being checked")
+            draft.replace(real)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise UnfixableError(f"cannot write it: {error.strerror}") from error
+
+
+def _encodings(data: bytes) -> tuple[bytes, tuple[str, ...]]:
+    """The byte order mark, and the encodings to try. Latin-1 gives any bytes back unchanged."""
+    if marked := marked_encoding(data):
+        mark, encoding = marked
+        return mark, (encoding, "latin-1") if encoding == "utf-8" else (encoding,)
+    start = data[:_SNIFFED_BYTES]
+    if b"\0" not in start:
+        return b"", ("utf-8", "cp1252", "latin-1")
+    for encoding in ("utf-16-le", "utf-16-be"):
+        letters = "".join(start.decode(encoding, "ignore").split())
+        if letters.isprintable() and 2 * sum(map(str.isascii, letters)) > len(letters):
+            return b"", (encoding,)
+    return b"", ()

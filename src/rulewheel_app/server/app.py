@@ -1,0 +1,90 @@
+"""The application, put together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request, Response
+
+from rulewheel_app.console.app import add_console, error_page
+from rulewheel_app.http.callers import BEARER
+from rulewheel_app.http.gate import Gate
+from rulewheel_app.http.middleware import API, Guarded, RequestObserver
+from rulewheel_app.http.probes import probes_of
+from rulewheel_app.http.problems import EXPECTED, Problem, answer_to
+from rulewheel_app.http.routes import (
+    bundle,
+    corrections,
+    evaluation,
+    events,
+    forget,
+    github,
+    graph,
+    lifecycle,
+    meta,
+    proposals,
+    reports,
+    rules,
+    signals,
+)
+from rulewheel_app.services.admin.background_runner import Drainer
+from rulewheel_app.services.workspace import Workspace
+from rulewheel_projections.sql.tokens import Tokens
+
+_ROUTES = (
+    corrections,
+    proposals,
+    evaluation,
+    events,
+    rules,
+    lifecycle,
+    reports,
+    graph,
+    meta,
+    bundle,
+    signals,
+    forget,
+)
+
+
+def create_app(workspace: Workspace, exposed: bool, secret: str | None = None) -> FastAPI:
+    """`workspace` is the server's own. The other two are its gate's."""
+    deployment = workspace.deployment
+    drainer = Drainer(deployment)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        drainer.start()
+        yield
+        drainer.stop()
+
+    app = FastAPI(
+        title="Rulewheel",
+        version=version("rulewheel"),
+        lifespan=lifespan,
+        docs_url=None,  # both pages load their scripts from other hosts
+        redoc_url=None,
+        redirect_slashes=False,
+        exception_handlers=dict.fromkeys(EXPECTED, _answer),
+    )
+    app.state.workspace, app.state.drainer = workspace, drainer
+    app.include_router(probes_of(deployment))
+    for routes in _ROUTES:
+        app.include_router(
+            routes.router,
+            prefix=API,
+            dependencies=[BEARER],
+            responses={"4XX": {"model": Problem}, 503: {"model": Problem}},
+        )
+    app.include_router(github.router)
+    add_console(app)
+    app.state.gate = Gate(Tokens(deployment.database), exposed, secret)
+    app.add_middleware(Guarded, gate=app.state.gate)
+    app.add_middleware(RequestObserver)
+    return app
+
+
+async def _answer(request: Request, error: Exception) -> Response:
+    for_a_person = "text/html" in request.headers.get("accept", "")
+    on_a_page = for_a_person and not request.url.path.startswith("/api")
+    return error_page(request, error) if on_a_page else answer_to(error)

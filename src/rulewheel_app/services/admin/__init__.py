@@ -1,0 +1,1 @@
+"""Setting up, trusting, repairing and forgetting."""

@@ -1,0 +1,69 @@
+"""A correction that a person records by hand."""
+
+from uuid import uuid4
+
+from rulewheel.domain.corrections import Remark
+from rulewheel.domain.values import Value, valid
+from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel.events.admission import admit
+from rulewheel.events.envelope import Event
+from rulewheel.events.inputs import CorrectionCaptured
+from rulewheel.publication.offer import offered
+from rulewheel_app.config.identity import repository_name
+from rulewheel_app.services.workspace import Workspace
+
+SOURCE = "rulewheel/correct"
+
+
+class Proposed(Value):
+    id: str
+    statement: str
+    evidence_count: int
+
+
+class Recorded(Value):
+    """What came of it."""
+
+    id: str
+    correction_type: str | None = None
+    proposals: tuple[Proposed, ...] = ()
+    matched_rule_ids: tuple[str, ...] = ()
+
+
+def send_correction(workspace: Workspace, text: str, last_command: str | None = None) -> str:
+    """It is taken at its word, and not put to the detector. Saying it again is more evidence."""
+    if not text.strip():
+        raise WrongCallError('say what to correct, such as "use bun instead of npm"')
+    data = valid(
+        CorrectionCaptured,
+        content=valid(Remark, text=text.strip()),
+        repo=repository_name(workspace.folder) if workspace.folder else None,
+        author=workspace.actor,
+        last_command=last_command or None,
+    )
+    deployment, project = workspace.deployment, workspace.project
+    event = admit(Event(uuid4().hex[:16], project, deployment.clock(), data, SOURCE))
+    deployment.append([event])
+    return event.id
+
+
+def outcome_of(workspace: Workspace, correction_id: str) -> Recorded:
+    workspace.deployment.settle(workspace.project)
+    with workspace.reading() as state:
+        if (summary := state.corrections.get(correction_id)) is None:
+            raise RulewheelError("the correction was set aside: see `rulewheel dead-letters list`")
+        clusters = filter(
+            None, map(state.clusters.get, sorted(state.corrections.clusters_of(correction_id)))
+        )
+        pending = filter(None, (state.proposals.get(cluster.proposal_id) for cluster in clusters))
+        return Recorded(
+            id=correction_id,
+            correction_type=summary.correction_type,
+            proposals=tuple(
+                Proposed(
+                    id=p.id, statement=p.draft.content.statement, evidence_count=p.evidence_count
+                )
+                for p in map(offered, pending)
+            ),
+            matched_rule_ids=summary.matched_rule_ids,
+        )

@@ -1,0 +1,1 @@
+"""Running the rules, and recording what they found."""

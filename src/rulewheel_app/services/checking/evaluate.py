@@ -1,0 +1,129 @@
+"""The rules' verdict on a change that was sent."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+
+from rulewheel.checks.findings import ActiveCheck, Finding
+from rulewheel.checks.scope import in_scope
+from rulewheel.domain.judgements import Audience
+from rulewheel.domain.values import Value
+from rulewheel.publication.public_rule import public
+from rulewheel_app.checking.excerpts import Excerpt, repo_path_of, scan_excerpts
+from rulewheel_app.services.checking.branch_findings import BranchFindings
+from rulewheel_app.services.checking.infer_judgements import observe_sent, open_files
+from rulewheel_app.services.checking.record_verdicts import active_checks, record_verdicts
+from rulewheel_app.services.review.views import RuleView, rule_views
+from rulewheel_app.services.workspace import Workspace
+
+
+class Ruling(StrEnum):
+    ALLOW = "ALLOW"
+    NEEDS_CONFIRMATION = "NEEDS_CONFIRMATION"
+    DENY = "DENY"
+
+
+class RuleRuling(Value):
+    rule_id: str
+    statement: str
+    verdict: Ruling
+    shadow: bool
+    findings: int
+
+
+class FlaggedPlace(Value):
+    """Without the line's text, which may hold a secret."""
+
+    id: str
+    rule_id: str
+    path: str
+    line: int
+    column: int
+    message: str
+    severity: str
+    shadow: bool
+
+
+class Evaluation(Value):
+    """`violations` block. `warnings` are the other findings, those in shadow among them."""
+
+    evaluation_id: str
+    overall_verdict: Ruling
+    rule_verdicts: tuple[RuleRuling, ...]
+    violations: tuple[FlaggedPlace, ...]
+    warnings: tuple[FlaggedPlace, ...]
+
+
+def evaluate(
+    workspace: Workspace,
+    excerpts: Sequence[Excerpt],
+    repo: str | None,
+    agent: str | None = None,
+    checks: Sequence[ActiveCheck] | None = None,
+    shown_to: Audience | None = None,
+    conversation: str | None = None,
+) -> Evaluation:
+    """When it returns, the verdicts are durable. Without `checks`, it runs the project's."""
+    if checks is None:
+        with workspace.reading() as state:
+            checks = active_checks(state, pending=False)
+    scan = scan_excerpts(checks, excerpts)
+    whole = {repo_path_of(one.path): one.content for one in excerpts if one.added is None}
+    audience = shown_to or (Audience.AGENT if agent else Audience.NOBODY)
+    checkout = BranchFindings(workspace, repo, agent) if whole else None
+    for file in open_files(workspace, repo, whole, checks) if whole else ():
+        if file.path in whole:
+            observe_sent(workspace, file, whole[file.path], agent, audience)
+    by_rule: dict[str, list[Finding]] = defaultdict(list)
+    for finding in scan.findings:
+        by_rule[finding.check.id].append(finding)
+    return Evaluation(
+        evaluation_id=record_verdicts(workspace, scan, repo, audience, checkout, (), conversation),
+        overall_verdict=_ruling(scan.findings),
+        rule_verdicts=tuple(
+            RuleRuling(
+                rule_id=check.id,
+                statement=check.statement,
+                verdict=_ruling(by_rule[check.id]),
+                shadow=check.shadow,
+                findings=len(by_rule[check.id]),
+            )
+            for check in checks
+            if scan.evaluated[check.id]
+        ),
+        violations=tuple(_view(finding, repo) for finding in scan.findings if finding.blocks),
+        warnings=tuple(_view(finding, repo) for finding in scan.findings if not finding.blocks),
+    )
+
+
+def applicable_rules(workspace: Workspace, paths: Sequence[str]) -> list[RuleView]:
+    """Those whose scope holds one of the paths, guidance included. No path means all."""
+    paths = [repo_path_of(path) for path in paths]
+    with workspace.reading() as state:
+        rules = [
+            rule
+            for rule in state.rules.by_id().values()
+            if not paths or any(in_scope(rule.content.scope, path) for path in paths)
+        ]
+        return list(map(public, rule_views(state, rules)))
+
+
+def _ruling(findings: Iterable[Finding]) -> Ruling:
+    enforced = [finding for finding in findings if not finding.check.shadow]
+    if any(finding.blocks for finding in enforced):
+        return Ruling.DENY
+    return Ruling.NEEDS_CONFIRMATION if enforced else Ruling.ALLOW
+
+
+def _view(finding: Finding, repo: str | None) -> FlaggedPlace:
+    check = finding.check
+    return FlaggedPlace(
+        id=finding.id_in(repo),
+        rule_id=check.id,
+        path=finding.path,
+        line=finding.line,
+        column=finding.column,
+        message=check.statement,
+        severity=check.severity,
+        shadow=check.shadow,
+    )

@@ -1,0 +1,35 @@
+"""The rules whose fixes `check --fix` leaves alone."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rulewheel.checks.findings import ActiveCheck
+from rulewheel.checks.kinds import Check, CodeCheck, CommandCheck
+from rulewheel_app.services.admin.trust import untrusted_rules
+from rulewheel_app.services.workspace import Workspace
+
+
+def withheld_fixes(
+    workspace: Workspace, folder: Path, checks: Sequence[ActiveCheck], unsafe: bool
+) -> dict[str, str]:
+    """By rule, what to say of its fixes. Only `unsafe` lets a rule in shadow change a file."""
+    withheld = {
+        each.id: "are unproven, as the rule is in shadow: `--fix --unsafe-fixes` applies them"
+        for each in checks
+        if each.shadow and not (unsafe or each.pending) and _has_fix(each.check)
+    }
+    if committed := {rule.id: rule.check for rule in untrusted_rules(folder)}:
+        with workspace.reading() as state:  # the journal may be ahead of the hook's copy
+            approved = {id_: rule.content.check for id_, rule in state.rules.by_id().items()}
+        for each in checks:
+            if each.id in committed and each.check != approved.get(each.id):
+                withheld[each.id] = "came with the repository, and need `rulewheel trust`"
+    return withheld
+
+
+def _has_fix(check: Check) -> bool:
+    if isinstance(check, CodeCheck):
+        return any(r.fix is not None for r in check.rules) or any(
+            p.fix is not None for p in check.phrases
+        )
+    return isinstance(check, CommandCheck)

@@ -1,0 +1,50 @@
+"""A project at a glance."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from rulewheel.domain.proposals import Status
+from rulewheel.domain.rules import Rule
+from rulewheel_app.services.reports.funnel import Funnel, funnels
+from rulewheel_app.services.reports.rule_reports import all_concerns
+from rulewheel_app.services.workspace import Workspace
+from rulewheel_streams.jobs.standings import standings_of
+
+_TOP_RULES = 5
+
+
+@dataclass(frozen=True)
+class Overview:
+    """A mistake was caught when its finding is judged true."""
+
+    pending: int
+    maturities: Counter[str]
+    findings: int
+    caught: int
+    top_rules: list[tuple[Rule, int]]
+    attention: list[tuple[Rule, list[str]]]
+    funnels: list[Funnel]
+
+
+def overview_of(workspace: Workspace) -> Overview:
+    deployment = workspace.deployment
+    with workspace.reading() as state:
+        standings = standings_of(state, deployment.clock())
+        pending, found = state.proposals.count(Status.PENDING), state.findings.counts()
+        caught, challenged = Counter(state.findings.caught()), state.findings.challenged()
+    rules = {standing.rule.id: standing.rule for standing in standings}
+    attention = []
+    for standing in sorted(standings, key=lambda one: -one.false_findings - len(one.recurrences)):
+        concerns = all_concerns(standing, deployment.settings, challenged)
+        attention += [(standing.rule, concerns)] * bool(concerns)
+    return Overview(
+        pending=pending,
+        maturities=Counter(rule.maturity.value for rule in rules.values()),
+        findings=sum(found.values()),
+        caught=caught.total(),
+        top_rules=[(rules[id_], count) for id_, count in caught.most_common() if id_ in rules][
+            :_TOP_RULES
+        ],
+        attention=attention,
+        funnels=funnels(workspace, [one.rule.id for one in standings if one.recurrences]),
+    )

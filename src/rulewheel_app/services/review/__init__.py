@@ -1,0 +1,1 @@
+"""Deciding proposals, and changing rules."""

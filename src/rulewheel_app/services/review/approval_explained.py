@@ -1,0 +1,147 @@
+"""What approving a proposal would do, in words."""
+
+from pydantic import Field
+
+from rulewheel.checks.kinds import CommandCheck, Guidance
+from rulewheel.decisions.rule_commands import revised
+from rulewheel.domain.proposals import AnalysisType, Backtest, Origin, Proposal, Status
+from rulewheel.domain.rules import Rule, RuleContent, Severity
+from rulewheel.domain.values import Value
+from rulewheel.learning.synthesis.repository_hits import Trial
+from rulewheel_app.destinations.bundle import BundledPrompt
+from rulewheel_app.destinations.routes import Kind, Route
+from rulewheel_app.repo.checkout import BUNDLE_FILE
+from rulewheel_app.services.review.repository_objections import objection_to
+from rulewheel_app.terminal import SHORT_ID, counted
+
+_SOURCES = {
+    Origin.PERSON: "None: a person wrote this proposal.",
+    Origin.JUDGEMENTS: "None: it comes from the findings of the rule that were judged.",
+    Origin.META_LOOP: "None: the meta-loop proposed it.",
+}
+_CHANGES = {
+    AnalysisType.NEW_RULE: "A new rule of project {project}, because no rule covers this yet.",
+    AnalysisType.IMPROVE_EXISTING: "Rule {rule}, reworded, because the mistake got past it.",
+    AnalysisType.ADJUST_SCOPE: "Rule {rule}, widened, because the mistake lay outside its scope.",
+    AnalysisType.RETIRE_RULE: "Rule {rule}, retired. `rulewheel rules restore` can bring it back.",
+}
+_NAMES: dict[Kind, str] = {
+    "custom": "a custom destination",
+    "pattern_scanner": "the pattern scanner",
+    "process": "the process rules",
+    "corrections": "the corrections",
+}
+
+
+class Destination(Value):
+    kind: Kind
+    path: str = Field(description="Beside the bundle and the instruction block.")
+    reason: str
+    lines: tuple[str, ...] = Field(description="What approval changes and writes, in sentences.")
+
+
+def source_of(proposal: Proposal, shown: int) -> str:
+    if not shown:
+        why = proposal.reason if proposal.status is Status.PENDING else None
+        return _SOURCES.get(proposal.origin, "None.") + (f" Its reason: {why}" if why else "")
+    count, confidence = proposal.evidence_count, proposal.draft.confidence
+    more = f" The newest {shown}:" if shown < count else ""
+    return f"{counted(count, 'correction')}, confidence {confidence:.2f}.{more}"
+
+
+def destination_of(
+    proposal: Proposal, project: str, route: Route, prompt: BundledPrompt | None, syncs: bool
+) -> Destination:
+    """`prompt` is what is committed of one. `syncs` says that approval here writes the files."""
+    if proposal.draft.analysis_type is AnalysisType.RETIRE_RULE:
+        files = [f"It leaves {BUNDLE_FILE}, the instruction files and {route.path}."]
+    else:
+        files = [
+            f"It enters {BUNDLE_FILE}, and competes for the block in the instruction files.",
+            f"It also goes to {_NAMES[route.kind]}, {route.path}, because {route.reason}.",
+            "Committed with it are its words, scope, check and examples as shown here"
+            + (
+                f', and of the prompt: "{prompt.preview}".'
+                if prompt
+                else ", and no other evidence."
+            ),
+        ]
+    when = (
+        "Approval writes these files in the repository, for you to commit."
+        if syncs
+        else "Approval writes no file here. `rulewheel sync` in the project's repository does."
+    )
+    lines = (_change(proposal, project), *files, when)
+    return Destination(kind=route.kind, path=route.path, reason=route.reason, lines=lines)
+
+
+def enforcement_of(
+    proposal: Proposal, changed: Rule | None, trial: Trial | None
+) -> tuple[str, ...]:
+    """`changed` is the rule as it stands, unless the proposal makes a new one."""
+    draft, content = proposal.draft, proposal.draft.content
+    result = draft.backtest
+    if draft.analysis_type is AnalysisType.RETIRE_RULE:
+        ends = "It will no longer be checked, or delivered to agents."
+        if result and result.false_findings:
+            return f"Judged findings: {result.false_findings} false, {result.originals} true.", ends
+        return (ends,)
+    lines = _backtest(result) if result else []
+    lines += tried_out(content, trial) if proposal.status is Status.PENDING else ()
+    if objection := objection_to(proposal, trial):
+        return (*lines, f"It cannot be approved as it is: {objection}.")
+    if isinstance(content.check, Guidance):
+        return (*lines, "Agents are told it, and later corrections show whether it recurs.")
+    if isinstance(content.check, CommandCheck):
+        lines.append(
+            "An agent's command is rewritten at once, even while the rule is experimental: "
+            "a rewrite blocks nothing, and the agent is told. "
+            "That holds where the new command is known to do the same. "
+            "Elsewhere the agent is only advised."
+        )
+    if changed and proposal.status is Status.PENDING:
+        narrows = proposal.origin is Origin.JUDGEMENTS and "check" not in proposal.edited_fields
+        after = revised(changed, content, changed.revised_at, narrows)
+        verb = "stays" if after.maturity is changed.maturity else "becomes"
+        return (*lines, f"The rule {verb} {after.force}.")
+    if changed:
+        return tuple(lines)
+    lines.append("It starts as experimental: in shadow, it reports and never blocks.")
+    does = "only warns, as its severity is LOW" if content.severity is Severity.LOW else "blocks"
+    return (*lines, f"Once it has graduated, it {does}.")
+
+
+def tried_out(content: RuleContent, trial: Trial | None) -> tuple[str, ...]:
+    if isinstance(content.check, Guidance):
+        return ()
+    if trial is None:
+        return ("No repository of the project is at hand, so none of its files was searched.",)
+    if not trial.searched:
+        is_command = isinstance(content.check, CommandCheck)
+        return (
+            () if is_command else ("It applies to no file of this repository: none was searched.",)
+        )
+    such_as = f", such as {', '.join(trial.places)}" * bool(trial.places)
+    return (f"In this repository: {trial.summary()}{such_as}.",)
+
+
+def _change(proposal: Proposal, project: str) -> str:
+    draft = proposal.draft
+    rule = (proposal.rule_id or draft.rule_id or "")[:SHORT_ID]
+    if draft.analysis_type in {AnalysisType.IMPROVE_EXISTING, AnalysisType.ADJUST_SCOPE}:
+        if proposal.origin is Origin.JUDGEMENTS:
+            return f"Rule {rule}, narrowed, because some of its findings were judged false."
+        if proposal.origin is not Origin.CORRECTIONS:
+            return f"Rule {rule}, changed as above."
+    return _CHANGES[draft.analysis_type].format(project=project, rule=rule)
+
+
+def _backtest(result: Backtest) -> list[str]:
+    if result.false_findings:
+        return [f"Back-test on its judged findings: {result.summary()}."]
+    return [
+        f"Back-test: {result.summary()}.",
+        f"The fix reproduces {result.fixed} of {result.originals} corrections."
+        if result.fixed
+        else "It offers no fix.",
+    ]

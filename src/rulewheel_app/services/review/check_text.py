@@ -1,0 +1,65 @@
+"""A check as YAML that a person can read and edit."""
+
+from dataclasses import asdict
+from typing import Any
+
+import yaml
+from pydantic import TypeAdapter, ValidationError
+
+from rulewheel.checks.kinds import Check
+from rulewheel.domain.rules import AnyCheck
+from rulewheel.domain.values import explain
+from rulewheel.errors import WrongCallError
+
+LONGEST_CHECK = 64 * 1024
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+def check_as_text(check: Check) -> str:
+    fields: dict[str, Any] = {"kind": check.kind} | _given(asdict(check))
+    for name in fields.keys() & {"rules", "phrases"}:
+        fields[name] = [_given(matcher) for matcher in fields[name]]
+    return yaml.dump(fields, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=96).rstrip()
+
+
+def check_in(text: str) -> Check:
+    documents = yaml_documents(text, "the check") or [{"kind": "guidance"}]
+    try:
+        check: Check = TypeAdapter(AnyCheck).validate_python(documents[0])
+    except ValidationError as error:
+        raise WrongCallError(f"the check cannot be read: {explain(error)}") from error
+    if len(documents) > 1 or not _holds(asdict(check), documents[0]):
+        raise WrongCallError("the check has a field that is unknown, perhaps misspelt")
+    return check
+
+
+def yaml_documents(text: str, name: str) -> list[Any]:
+    try:
+        if len(text) > LONGEST_CHECK or any(
+            isinstance(t, yaml.AliasToken) for t in yaml.scan(text)
+        ):
+            raise WrongCallError(f"{name} must be under 64 KiB, and hold no YAML alias")
+        return [document for document in yaml.safe_load_all(text) if document]
+    except (yaml.YAMLError, RecursionError) as error:
+        raise WrongCallError(f"{name} is not YAML: {' '.join(str(error).split())}") from error
+    except (ValueError, OverflowError, LookupError, AttributeError) as error:
+        # PyYAML lets these out for a date, a number or an escape that cannot be.
+        raise WrongCallError(f"{name} has a value that must go in single quotes") from error
+
+
+def _given(fields: dict[str, Any]) -> dict[str, Any]:
+    """An empty fix deletes what was matched, so it stays."""
+    return {name: value for name, value in fields.items() if value or (name, value) == ("fix", "")}
+
+
+def _holds(read: dict[str, Any], written: dict[str, Any]) -> bool:
+    matchers = [
+        pair
+        for name in read.keys() & {"rules", "phrases"}
+        for pair in zip(read[name], written.get(name, ()), strict=True)
+    ]
+    return all(given.keys() <= known.keys() for known, given in [(read, written), *matchers])

@@ -1,0 +1,89 @@
+"""Showing, editing, approving and dismissing proposals. Ids may be unique prefixes."""
+
+from rulewheel.decisions.proposal_commands import proposal_named
+from rulewheel.domain.proposals import Proposal, Status
+from rulewheel.domain.rules import Rule, RuleContent
+from rulewheel.domain.values import valid
+from rulewheel.errors import RulewheelError
+from rulewheel.events.inputs import (
+    ApproveProposal,
+    Changes,
+    DismissProposal,
+    EditProposal,
+    ProposeRule,
+)
+from rulewheel.publication.offer import offered
+from rulewheel_app.services.review.previews import Preview, preview_of
+from rulewheel_app.services.review.repository_objections import (
+    objection_to,
+    repository_of,
+    require_reach,
+)
+from rulewheel_app.services.workspace import Workspace
+from rulewheel_projections.sql.bookmarks import Bookmarks
+from rulewheel_projections.sql.state.project import Project
+
+
+class Review:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self._actor = workspace.actor
+        self._shown = Bookmarks(
+            workspace.deployment.database, workspace.project, "shown", self._actor
+        )
+
+    def proposal(self, proposal_id: str) -> Proposal:
+        with self.workspace.reading() as state:
+            return _find(state, proposal_id)
+
+    def preview(self, proposal_id: str) -> Preview:
+        with self.workspace.reading() as state:
+            return preview_of(self.workspace, state, _find(state, proposal_id))
+
+    def note_shown(self, preview: Preview) -> None:
+        self._shown.put({preview.id: preview.digest})
+
+    def last_shown(self, proposal: Proposal) -> str | None:
+        """The digest of what this person last saw of it."""
+        return self._shown.all().get(proposal.id)
+
+    def approve(self, proposal: Proposal, digest: str) -> Rule:
+        if proposal.status is not Status.APPROVED:
+            repository = repository_of(self.workspace) if proposal.cluster_id else None
+            offer = offered(proposal)
+            trial = repository.run(offer.draft.content) if repository else None
+            if objection := objection_to(offer, trial):
+                raise RulewheelError(objection)
+            self.workspace.carry_out(
+                valid(ApproveProposal, actor=self._actor, proposal_id=proposal.id, digest=digest)
+            )
+        with self.workspace.reading() as state:
+            rule = state.rules.get(_find(state, proposal.id).rule_id or "")
+        assert rule is not None
+        return rule
+
+    def dismiss(self, proposal: Proposal, reason: str | None) -> None:
+        if proposal.status is not Status.DISMISSED:
+            self.workspace.carry_out(
+                valid(DismissProposal, actor=self._actor, proposal_id=proposal.id, reason=reason)
+            )
+
+    def edit(self, proposal: Proposal, changes: Changes) -> Preview:
+        with self.workspace.reading() as state:
+            paths = [member.path for member in state.edits.behind([proposal.id])[proposal.id]]
+        require_reach(self.workspace, proposal.draft.content, changes, paths)
+        self.workspace.carry_out(
+            EditProposal(actor=self._actor, proposal_id=proposal.id, changes=changes)
+        )
+        return self.preview(proposal.id)
+
+    def propose(self, content: RuleContent) -> Preview:
+        event = self.workspace.carry_out(ProposeRule(actor=self._actor, content=content))
+        return self.preview(proposal_named(event.data))
+
+
+def _find(state: Project, proposal_id: str) -> Proposal:
+    proposal = state.proposals.get(state.proposals.full_id(proposal_id))
+    if proposal is None:
+        raise RulewheelError(f"project {state.name} has no proposal {proposal_id}")
+    return proposal

@@ -1,0 +1,41 @@
+"""Linking rules, and a rule with its links. Ids may be unique prefixes."""
+
+from rulewheel.domain.links import Link, Relation
+from rulewheel.domain.values import valid
+from rulewheel.events.inputs import LinkCommand, LinkRules, UnlinkRules
+from rulewheel_app.services.review.views import RuleView, rule_views
+from rulewheel_app.services.workspace import Workspace
+from rulewheel_projections.sql.state.project import Project
+
+
+class LinkedRule(RuleView):
+    links: tuple[Link, ...]
+
+
+def linked_rule(state: Project, rule_id: str) -> LinkedRule:
+    (view,) = rule_views(state, [state.rules.named(rule_id)])
+    return LinkedRule(**dict(view), links=tuple(state.links.touching(view.id)))
+
+
+def change_link(
+    workspace: Workspace,
+    ends: tuple[str, str],
+    relation: Relation,
+    reason: str | None,
+    remove: bool,
+) -> tuple[Link, bool]:
+    """Returns the link, and whether it was there before."""
+    with workspace.reading() as state:
+        rule_id, target_id = map(state.rules.full_id, ends)
+        existed = state.links.like(Link.between(rule_id, relation, target_id)) is not None
+    command = valid(
+        UnlinkRules if remove else LinkRules,
+        actor=workspace.actor,
+        rule_id=rule_id,
+        relation=relation,
+        target_id=target_id,
+        reason=reason,
+    )
+    sent = workspace.carry_out(command).data
+    assert isinstance(sent, LinkCommand)  # its reason is now redacted
+    return sent.link, existed

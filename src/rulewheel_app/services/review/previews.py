@@ -1,0 +1,168 @@
+"""All that a person sees before approving."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from rulewheel.domain.clusters import Member
+from rulewheel.domain.proposals import AnalysisType, Proposal, Status
+from rulewheel.domain.rules import RuleContent
+from rulewheel.domain.values import Value
+from rulewheel.learning.clustering.windows import occasions
+from rulewheel.learning.conflicts import Rivals, conflict
+from rulewheel.learning.synthesis.repository_hits import Trial
+from rulewheel.publication.offer import offered
+from rulewheel.publication.public_rule import public
+from rulewheel.text.redaction import redact
+from rulewheel.text.redaction.moved_out import secrets_moved_out, without
+from rulewheel_app.checking.repository_trial import RepositoryTrial
+from rulewheel_app.config.destination_settings import CustomDestination
+from rulewheel_app.destinations.routes import public_prompt, route_of
+from rulewheel_app.services.review.approval_explained import (
+    Destination,
+    destination_of,
+    enforcement_of,
+    source_of,
+)
+from rulewheel_app.services.review.repository_objections import repository_of
+from rulewheel_app.services.review.views import ProposalView, proposal_view
+from rulewheel_app.services.sync.rules_in_force import prompt_behind
+from rulewheel_app.services.sync.sync_files import home_of
+from rulewheel_app.services.workspace import Workspace
+from rulewheel_projections.sql.state.project import Project
+
+_EVIDENCE_SHOWN = 5
+_Other = tuple[Literal["rule", "proposal"], str, RuleContent]
+
+
+class ShownCorrection(Value):
+    correction_id: str
+    occurred_at: datetime
+    author: str | None
+    repo: str | None
+    path: str | None
+    wrong: str
+    right: str
+    reacted_to: str | None
+    last_command: str | None
+    score: int | None
+    signals: tuple[str, ...]
+
+    @property
+    def reaction(self) -> str | None:
+        """What the agent had done, in a line."""
+        if self.reacted_to:
+            return textwrap.shorten(self.reacted_to, 300, placeholder="…")
+        if self.last_command:
+            return f"The command: {textwrap.shorten(self.last_command, 300, placeholder='…')}"
+        if self.path:
+            return "The code marked - above."
+        return f"The agent's use of: {self.wrong}" if self.wrong else None
+
+
+class PreviewConflict(Value):
+    kind: Literal["rule", "proposal"]
+    id: str
+    statement: str
+    reason: str
+
+
+class Preview(ProposalView):
+    """`evidence` is the newest of it. `replaces` is the rule as it stands, if one is changed.
+
+    `source`, `destination.lines` and `enforcement` are sentences, the same wherever it is shown.
+    """
+
+    digest: str
+    source: str
+    evidence: tuple[ShownCorrection, ...]
+    replaces: RuleContent | None
+    destination: Destination
+    enforcement: tuple[str, ...]
+    conflicts: tuple[PreviewConflict, ...]
+    trial: Trial | None = Field(description="Null if no repository of the project is at hand.")
+
+
+def preview_of(workspace: Workspace, state: Project, proposal: Proposal) -> Preview:
+    return previews_of(workspace, state, [proposal])[0]
+
+
+def previews_of(
+    workspace: Workspace, state: Project, proposals: Sequence[Proposal]
+) -> list[Preview]:
+    others: list[_Other] = [("rule", r.id, r.content) for r in state.rules.by_id().values()]
+    others += [("proposal", p.id, p.draft.content) for p in state.proposals.having(Status.PENDING)]
+    rivals = Rivals([content for *_, content in others])
+    here = _Surroundings(
+        workspace.deployment.settings.destinations,
+        home_of(workspace) is not None,
+        repository_of(workspace) if proposals else None,
+    )
+    return [
+        _preview(state, one, [others[n] for n in rivals.of(one.draft.content)], here)
+        for one in proposals
+    ]
+
+
+@dataclass(frozen=True)
+class _Surroundings:
+    customs: Sequence[CustomDestination]
+    syncs: bool
+    repository: RepositoryTrial | None
+
+
+def _preview(
+    state: Project, proposal: Proposal, others: Sequence[_Other], here: _Surroundings
+) -> Preview:
+    digest, proposal = proposal.digest, offered(proposal)
+    content = proposal.draft.content
+    is_tried = proposal.status is Status.PENDING
+    trial = here.repository.run(content) if here.repository and is_tried else None
+    members = state.edits.behind([proposal.id])[proposal.id]
+    evidence = _evidence(state, occasions(members)[-_EVIDENCE_SHOWN:])
+    changed = state.rules.get(proposal.draft.rule_id or "")
+    first = state.edits.behind([changed.proposal_id])[changed.proposal_id] if changed else members
+    prompt = public_prompt(content, prompt_behind(state, first), here.customs)
+    route = route_of(content, prompt, here.customs)
+    retires = proposal.draft.analysis_type is AnalysisType.RETIRE_RULE
+    return Preview(
+        **dict(proposal_view(state.name, proposal, members)),
+        digest=digest,
+        source=source_of(proposal, len(evidence)),
+        evidence=evidence,
+        replaces=public(changed.content) if changed and proposal.status is Status.PENDING else None,
+        destination=destination_of(proposal, state.name, route, prompt, here.syncs),
+        enforcement=enforcement_of(proposal, changed, trial),
+        trial=trial,
+        conflicts=() if retires else tuple(_conflicts(proposal, others)),
+    )
+
+
+def _evidence(state: Project, members: Sequence[Member]) -> tuple[ShownCorrection, ...]:
+    edits = state.edits.get([member.edit_id for member in members])
+    placed = "correction_id", "occurred_at", "author", "repo", "path"
+    said = {"reacted_to", "last_command", "score", "signals"}
+    return tuple(
+        ShownCorrection(
+            **{name: getattr(member, name) for name in placed},
+            **state.correction(member.correction_id).model_dump(include=said),
+            # It may have been stored when less was redacted.
+            wrong=redact(without(secrets_moved_out(edit.wrong, edit.right), edit.wrong)),
+            right=redact(edit.right),
+        )
+        for member in members
+        for edit in [edits[member.edit_id]]
+    )
+
+
+def _conflicts(proposal: Proposal, others: Sequence[_Other]) -> list[PreviewConflict]:
+    own = {proposal.id, proposal.rule_id, proposal.draft.rule_id}
+    return [
+        PreviewConflict(kind=kind, id=id_, statement=public(content).statement, reason=reason)
+        for kind, id_, content in others
+        if id_ not in own and (reason := conflict(proposal.draft.content, content))
+    ]

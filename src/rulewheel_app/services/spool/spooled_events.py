@@ -1,0 +1,98 @@
+"""The spool's lines as events."""
+
+import json
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, ValidationError
+
+from rulewheel.domain.values import Moment, Value, explain
+from rulewheel.errors import BadInputError
+from rulewheel.events.admission import admit
+from rulewheel.events.dead_letter import DeadLetter, dead_letter
+from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel.events.wire import PAYLOADS, decode
+from rulewheel.ids import content_id
+from rulewheel_app.agents.shell_detection import person_behind
+from rulewheel_app.local.place import Place
+from rulewheel_app.local.private_files import append_line, read_bytes
+from rulewheel_app.local.spool import CORRECTION, EDIT
+from rulewheel_app.services.spool.hook_health import DAMAGED
+from rulewheel_app.services.spool.noticed_edits import NoticedEdit, correction_in
+
+_MOST_DAMAGED_BYTES = 256 * 1024
+
+
+class _Record(Value):
+    type: str
+    time: Moment
+    data: dict[str, Any]
+    id: str | None = Field(None, description="Else it comes from the type, the data and the key.")
+    key: str = ""
+    source: str = "rulewheel/hook"
+
+
+@dataclass(frozen=True)
+class Reader:
+    """It adds what the hook had no time to find out."""
+
+    place: Place
+    project: str
+    author: str
+
+    def read(self, file: str) -> Iterator[Event[Payload] | DeadLetter]:
+        for number, line in enumerate(read_bytes(file).split(b"\n"), 1):
+            try:
+                if line.strip() and (event := self._event(line)):
+                    yield event
+            except BadInputError as error:
+                origin = f"spool/{Path(file).name}:{number}"
+                yield self.letter(origin, str(error), line.decode(errors="replace"))
+
+    def letter(self, origin: str, reason: str, text: str) -> DeadLetter:
+        return dead_letter(self.project, origin, reason, text, datetime.now(UTC))
+
+    def _event(self, line: bytes) -> Event[Payload] | None:
+        try:
+            record = _Record.model_validate_json(line)
+            if record.type == EDIT and (record := self._corrected(record)).type == EDIT:
+                return None
+        except ValidationError as error:
+            raise BadInputError(f"not a record of the hook's: {explain(error)}") from error
+        payload = PAYLOADS.get(record.type)
+        if payload and payload.TOPIC not in (Topic.CORRECTIONS, Topic.VERDICTS):
+            raise BadInputError(f"a hook does not send {record.type}")
+        author = {"author": person_behind(self.author)} if record.type == CORRECTION else {}
+        envelope = {
+            "specversion": "1.0",
+            "id": record.id or content_id(record.type, record.data, record.key),
+            "source": record.source,
+            "type": record.type,
+            "time": record.time.isoformat(),
+            "project": self.project,
+            "data": record.data | author,
+        }
+        return admit(decode(json.dumps(envelope)))
+
+    def _corrected(self, record: _Record) -> _Record:
+        """As it was, if the edit holds no correction."""
+        edit = NoticedEdit.model_validate(record.data)
+        if (change := correction_in(edit)) is None:
+            return record
+        data = {
+            "content": change.model_dump(),
+            "repo": self.place.checkout.repo,
+            "conversation": edit.conversation,
+        }
+        return record.model_copy(
+            update={"type": CORRECTION, "data": data, "source": "rulewheel/edit"}
+        )
+
+
+def note_damage(place: Place, letter: DeadLetter) -> None:
+    entry = letter.model_dump(include={"origin", "reason", "excerpt"})
+    append_line(place.file(DAMAGED), {"time": time.time()} | entry, _MOST_DAMAGED_BYTES)

@@ -1,0 +1,45 @@
+"""Where the spool goes, and the rules come from: this machine's deployment, or a team's server."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from rulewheel.events.dead_letter import DeadLetter
+from rulewheel.events.envelope import Event, Payload
+from rulewheel_app.destinations.bundle import Bundle
+from rulewheel_app.services.capture.signal_weights import signal_weights
+from rulewheel_app.services.sync.rules_in_force import bundle_of
+from rulewheel_app.services.workspace import Workspace
+
+
+class SpoolTarget(Protocol):
+    """Each method raises OutageError when it should be tried again later."""
+
+    def send(self, events: Sequence[Event[Payload]]) -> dict[str, str]:
+        """When it returns they are durable, but for those it gives a reason for, by id."""
+
+    def set_aside(self, letters: Sequence[DeadLetter]) -> None: ...
+
+    def bundle(self) -> Bundle: ...
+
+    def signal_weights(self) -> dict[str, float]: ...
+
+
+@dataclass(frozen=True)
+class OwnJournal:
+    workspace: Workspace
+
+    def send(self, events: Sequence[Event[Payload]]) -> dict[str, str]:
+        self.workspace.deployment.append(events)
+        return {}
+
+    def set_aside(self, letters: Sequence[DeadLetter]) -> None:
+        self.workspace.deployment.dead_letters.add(letters)
+
+    def bundle(self) -> Bundle:
+        with self.workspace.reading() as state:
+            return bundle_of(state, self.workspace.deployment.settings.destinations)
+
+    def signal_weights(self) -> dict[str, float]:
+        with self.workspace.reading() as state:
+            return signal_weights(state)

@@ -1,0 +1,1 @@
+"""The rules in force, and the files that carry them."""

@@ -1,0 +1,45 @@
+"""The rules that a clone carries, and that this machine's journal has never seen."""
+
+from pathlib import Path
+
+from rulewheel.errors import WrongCallError
+from rulewheel_app.destinations.bundle import harmless
+from rulewheel_app.destinations.bundle_file import read_bundle
+from rulewheel_app.repo.committed_project import carrier_of
+from rulewheel_app.services.review.views import RuleView
+from rulewheel_app.services.workspace import Workspace
+
+
+def committed_named(workspace: Workspace, folder: Path, prefix: str) -> RuleView | None:
+    """Only if the id fits one such rule, and none of the journal's."""
+    with workspace.reading() as state:
+        if not prefix or any(id_.startswith(prefix) for id_ in state.rules.by_id(retired_too=True)):
+            return None
+    found = [rule for rule in only_committed(workspace, folder) if rule.id.startswith(prefix)]
+    if len(found) > 1:
+        raise WrongCallError(f"{prefix} fits several rules: {', '.join(r.id for r in found[:6])}")
+    return found[0] if found else None
+
+
+def only_committed(workspace: Workspace, folder: Path) -> list[RuleView]:
+    """The oldest first. The bundle does not say who approved them."""
+    bundle = read_bundle(top) if (top := carrier_of(folder)) else None
+    if bundle is None or bundle.project != workspace.project:
+        return []
+    with workspace.reading() as state:
+        unknown = [harmless(rule) for rule in bundle.rules if state.rules.get(rule.id) is None]
+        evaluations, findings = (
+            (state.verdicts.counts(), state.findings.counts()) if unknown else ({}, {})
+        )
+    return [
+        RuleView(
+            **dict(rule) | {"revised_at": rule.revised_at or rule.approved_at},
+            project_id=bundle.project,
+            maturity_level=rule.maturity,
+            approved_by=None,
+            retired_at=None,
+            evaluations=evaluations.get(rule.id, 0),
+            findings=findings.get(rule.id, 0),
+        )
+        for rule in sorted(unknown, key=lambda rule: (rule.approved_at, rule.id))
+    ]

@@ -1,0 +1,129 @@
+"""The rules that hold in a folder: the journal's, and the committed ones."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from rulewheel.checks.findings import ActiveCheck
+from rulewheel.domain.clusters import Member
+from rulewheel.domain.corrections import Remark
+from rulewheel.domain.proposals import Status
+from rulewheel.domain.rules import Rule, RuleContent
+from rulewheel.errors import RulewheelError
+from rulewheel.publication.public_rule import public
+from rulewheel_app.config.destination_settings import PREVIEW_CHARS, CustomDestination
+from rulewheel_app.destinations.bundle import (
+    Bundle,
+    BundledPrompt,
+    BundledRule,
+    merged,
+    most_useful_first,
+)
+from rulewheel_app.destinations.bundle_file import read_bundle
+from rulewheel_app.destinations.routes import public_prompt
+from rulewheel_app.repo.checkout import BUNDLE_FILE, PROJECT_FILE
+from rulewheel_app.repo.committed_project import carrier_of, project_in
+from rulewheel_app.services.checking.record_verdicts import pending_checks
+from rulewheel_app.services.workspace import Workspace
+from rulewheel_projections.search.documents import Kind
+from rulewheel_projections.sql.state.project import Project
+
+_IDS_AT_ONCE = 500
+
+
+def bundle_of(state: Project, customs: Sequence[CustomDestination] = ()) -> Bundle:
+    """What this journal alone knows, as far as it may be made public."""
+    approved = state.proposals.having(Status.APPROVED)
+    evidence: Counter[str | None] = Counter()
+    for proposal in approved:
+        evidence[proposal.rule_id] += proposal.evidence_count
+    spoken = [
+        proposal.id
+        for proposal in approved
+        if proposal.cluster_id and not any(e.path for e in proposal.draft.content.examples)
+    ]
+    prompts = {}
+    for start in range(0, len(spoken), _IDS_AT_ONCE):
+        for id_, members in state.edits.behind(spoken[start : start + _IDS_AT_ONCE]).items():
+            prompts[id_] = prompt_behind(state, members)
+    bundle = _bundle(state, evidence, prompts)
+    shown = (
+        rule.model_copy(update={"prompt": public_prompt(rule, rule.prompt, customs)})
+        if rule.prompt
+        else rule
+        for rule in bundle.rules
+    )
+    return bundle.model_copy(update={"rules": tuple(shown)})
+
+
+def prompt_behind(state: Project, members: Sequence[Member]) -> BundledPrompt | None:
+    """The first correction, if it was said."""
+    if not members or members[0].path:
+        return None
+    correction = state.correction(members[0].correction_id)
+    if not isinstance(correction.content, Remark):
+        return None
+    preview = " ".join(correction.content.text.split())[:PREVIEW_CHARS]
+    return BundledPrompt(preview=preview, score=correction.score, signals=correction.signals)
+
+
+def checks_in_force(
+    workspace: Workspace, folder: Path, pending: bool, notify: Callable[[str], None]
+) -> list[ActiveCheck]:
+    """A gate must not pass because this machine lacks the rules."""
+    top, named = carrier_of(folder), workspace.deployment.settings.project
+    committed = read_bundle(top) if top else None
+    carried = top is not None and project_in(top) == workspace.project
+    if committed and committed.project != workspace.project:
+        if carried or not named:
+            raise RulewheelError(
+                f"{BUNDLE_FILE} is of project {committed.project}, "
+                f"but {PROJECT_FILE} does not name it"
+            )
+        notify(f"The committed rules are left out: they are of project {committed.project}.")
+        committed = None
+    with workspace.reading() as state:
+        checks = [rule.active for rule in merged(_bundle(state, {}, {}), committed).rules]
+        if pending:
+            checks += pending_checks(state)
+    if carried and committed is None:
+        missing = f"{BUNDLE_FILE} is missing. Restore it from git, or run `rulewheel sync`."
+        if not checks:
+            raise RulewheelError(f"project {workspace.project} is unknown here, and {missing}")
+        notify(missing)
+    if not checks:
+        if named and committed is None:
+            require_known(workspace)
+        notify(f"Project {workspace.project} has no rules yet.")
+    return checks
+
+
+def require_known(workspace: Workspace) -> None:
+    """Its rules may be elsewhere, and going on without them would let every one through."""
+    if not workspace.is_known():
+        raise RulewheelError(
+            f"project {workspace.project} is unknown here, and no rules of it are committed. "
+            "`rulewheel import journal FILE` brings them in."
+        )
+
+
+def _bundle(
+    state: Project, evidence: Mapping[str | None, int], prompts: Mapping[str, BundledPrompt | None]
+) -> Bundle:
+    rules = state.rules.by_id(retired_too=True).values()
+    return Bundle(
+        project=state.name,
+        position=state.documents.last_change(Kind.RULE),
+        rules=most_useful_first(
+            public(_bundled(rule, evidence.get(rule.id, 0), prompts.get(rule.proposal_id)))
+            for rule in rules
+            if not rule.retired_at
+        ),
+        retired=dict(sorted((rule.id, rule.restores + 1) for rule in rules if rule.retired_at)),
+    )
+
+
+def _bundled(rule: Rule, evidence: int, prompt: BundledPrompt | None) -> BundledRule:
+    own = BundledRule.model_fields.keys() - {*RuleContent.model_fields, "evidence", "prompt"}
+    facts = {name: getattr(rule, name) for name in own}
+    return BundledRule(**dict(rule.content), **facts, evidence=evidence, prompt=prompt)

@@ -1,0 +1,127 @@
+"""Turning a merged pull request into corrections."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from itertools import islice
+
+from rulewheel.events.envelope import Event
+from rulewheel.events.verdicts import ChangeEvaluated
+from rulewheel.language.detector.score import Detection
+from rulewheel.text.decode import decode
+from rulewheel_app.repo.commit_authors import AuthorKind
+from rulewheel_app.sources.github.api_shapes import Comment, Pull
+from rulewheel_app.sources.github.code import may_be_code
+from rulewheel_app.sources.github.comments import ReviewNote, notes_of
+from rulewheel_app.sources.github.evaluated import (
+    EvaluatedDiff,
+    credited,
+    drafts_among,
+    evaluations_of,
+)
+from rulewheel_app.sources.github.fixes import FixedLines, fixes_in
+from rulewheel_app.sources.github.remote import Remote
+from rulewheel_app.sources.github.rows import fix_row, remark_row
+from rulewheel_app.sources.github.stages import TrackedFile, UnreadableError
+from rulewheel_app.sources.github.timeline import PullRequestTimeline, PullRequestVersion
+from rulewheel_app.sources.rows import Row
+
+_MOST_FILES = 300
+
+
+class MergedPull:
+    """`marks` are further texts that betray an agent."""
+
+    def __init__(self, remote: Remote, pull: Pull, marks: Sequence[str]) -> None:
+        self._remote = remote
+        self._pull = pull
+        self._marks = marks
+        self._notes = self._before_the_merge("line", remote.line_comments(pull.number))
+        reviewed = [note.commit for note in self._notes if note.commit]
+        pushes = remote.force_pushes(pull.number)
+        self.versions = PullRequestTimeline(remote, pull, marks).versions(pushes, reviewed)
+
+    def own_evaluations(self, events: Sequence[Event[ChangeEvaluated]]) -> list[EvaluatedDiff]:
+        return evaluations_of(events, self._pull.number, self.versions, cache(self._sides_of))
+
+    def corrections(
+        self, evaluations: list[EvaluatedDiff], detect: Callable[[str], Detection]
+    ) -> Iterator[Row]:
+        drafts = drafts_among(evaluations, self.versions)
+        versions = credited(self.versions, drafts)
+        has_agent = bool(drafts) or any(version.writer is AuthorKind.AGENT for version in versions)
+        answers: dict[str, FixedLines] = {}
+        files = self._worth_reading(versions, drafts) if has_agent or self._notes else ()
+        for file in islice(files, _MOST_FILES):
+            saw = [e.change.evaluation_id for e in evaluations if e.files.keys() & file.names]
+            with suppress(UnreadableError):
+                for fix in fixes_in(file.names[0], file.stages(versions, drafts, self._notes)):
+                    answers |= {note.key: fix for note in fix.notes}
+                    yield fix_row(self._pull, fix, saw)
+        for note in [*self._notes, *(self._general_notes() if has_agent else ())]:
+            answer = answers.get(note.key)
+            if (answer or (has_agent and not note.suggests)) and note.by_team and not note.asks:
+                detection = detect(note.words)
+                # Most comments on lines find fault. The change is their evidence, if one came.
+                if detection.correction and (detection.standing or not note.path):
+                    yield remark_row(self._pull, note, detection, answer)
+
+    def merged_texts(self, paths: Collection[str]) -> dict[str, tuple[str | None, str]]:
+        """Each as the base branch had it, and as it was merged."""
+        head, texts = self.versions[-1], {}
+        for path in paths:
+            with suppress(UnreadableError):
+                if (file := self.files.get(path)) and (merged := file.content(head.commit)):
+                    base = file.content(head.base)
+                    texts[path] = (None if base is None else decode(base), decode(merged))
+        return texts
+
+    def earlier_texts(self, path: str) -> Iterator[str]:
+        """As the base branch had it, and each version that changed it."""
+        file = self.files[path]
+        commits = [version.commit for version in self.versions if file.is_changed_by(version)]
+        for commit in (self.versions[-1].base, *commits):
+            with suppress(UnreadableError):
+                yield decode(file.content(commit) or b"")
+
+    @cached_property
+    def files(self) -> dict[str, TrackedFile]:
+        """Those that any version changes, by their last names."""
+        names: dict[str, tuple[str, ...]] = {}
+        for commit in dict.fromkeys(c for version in self.versions for c in version.changed_by):
+            for file in self._remote.files_of(commit):
+                former = file.previous_filename if file.status == "renamed" else None
+                earlier = names.pop(former, (former,)) if former else ()
+                known = names.get(file.filename, (file.filename,))
+                names[file.filename] = tuple(dict.fromkeys((*known, *earlier)))
+        return {path: TrackedFile(self._remote, each) for path, each in sorted(names.items())}
+
+    def _worth_reading(
+        self, versions: Sequence[PullRequestVersion], drafts: Sequence[EvaluatedDiff]
+    ) -> Iterator[TrackedFile]:
+        named = {note.path for note in self._notes} | {p for draft in drafts for p in draft.files}
+        for path, file in self.files.items():
+            writers = {version.writer for version in versions if file.is_changed_by(version)}
+            shared = {AuthorKind.AGENT, AuthorKind.PERSON} <= writers
+            if may_be_code(path) and (shared or named.intersection(file.names)):
+                yield file
+
+    def _sides_of(self, path: str) -> tuple[list[str], list[str]]:
+        head = self.versions[-1]
+        with suppress(UnreadableError):
+            if may_be_code(path) and (file := self.files.get(path)):
+                return file.lines(head.base), file.lines(head.commit)
+        return [], []
+
+    def _general_notes(self) -> list[ReviewNote]:
+        number = self._pull.number
+        return [
+            *self._before_the_merge("review", self._remote.reviews(number)),
+            *self._before_the_merge("comment", self._remote.conversation(number)),
+        ]
+
+    def _before_the_merge(self, kind: str, comments: Sequence[Comment]) -> list[ReviewNote]:
+        """So that reading it a year later finds what the webhook did."""
+        merged_at = self._pull.merged_at
+        notes = notes_of(kind, comments, self._marks, self._pull.private)
+        return [note for note in notes if merged_at and note.at <= merged_at]

@@ -1,0 +1,61 @@
+"""The commits of a history, without their files."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from rulewheel.ids import content_id
+from rulewheel_app.repo.commit_authors import AuthorKind, writer_of
+from rulewheel_app.repo.git import git_line, run_git
+
+_FIELDS = ("%H", "%P", "%an", "%ae", "%at", "%cn <%ce>", "%B")
+_REVERT = re.compile(r"\A(?:revert(?:s|ed)?\b|reapply \")|^This reverts commit \w{7}", re.I | re.M)
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    """`position` is its place in the log, always after its ancestors'.
+
+    `occasion` survives a cherry-pick or a rebase. A `cut_off` commit lost its parents to a
+    shallow clone, and so seems to have written every file.
+    """
+
+    sha: str
+    position: int
+    parents: tuple[str, ...]
+    author: str
+    authored_at: int
+    occasion: str
+    writer: AuthorKind
+    reverts: bool
+    cut_off: bool
+
+    @property
+    def is_merge(self) -> bool:
+        return len(self.parents) > 1
+
+
+def read_log(repo: Path, tip: str, agent_marks: Sequence[str]) -> list[Commit]:
+    """Oldest first, merges included."""
+    shallow = git_line(repo, "rev-parse", "--is-shallow-repository") == "true"
+    layout = "--format=" + "".join(f"%x00{field}" for field in _FIELDS) + "%x00"
+    output = run_git(repo, "rev-list", "--author-date-order", "--reverse", layout, tip, "--")
+    fields = output.decode(errors="replace").split("\0")
+    log: list[Commit] = []
+    for start in range(1, len(fields), len(_FIELDS) + 1):
+        sha, parents, name, address, time, committer, message = fields[start : start + len(_FIELDS)]
+        log.append(
+            Commit(
+                sha=sha,
+                position=len(log),
+                parents=tuple(parents.split()),
+                author=name or address,
+                authored_at=int(time) if time.isdecimal() else -1,
+                occasion=content_id(address.lower(), time, message.strip().partition("\n")[0]),
+                writer=writer_of(f"{name} <{address}>", committer, message, agent_marks),
+                reverts=bool(_REVERT.search(message)),
+                cut_off=shallow and not parents,
+            )
+        )
+    return log

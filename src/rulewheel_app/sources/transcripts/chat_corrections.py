@@ -1,0 +1,53 @@
+"""The corrections among a transcript's prompts, each with what it reacted to."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from rulewheel.language.detector.score import Detection, detect
+from rulewheel_app.sources.transcripts.messages import ChatPrompt, Edited, Message, Ran, Said
+
+
+@dataclass(frozen=True)
+class Detected:
+    prompt: ChatPrompt
+    detection: Detection
+    reacted_to: str
+    last_command: str
+
+
+@dataclass
+class Detector:
+    """`prompts` counts those that a person typed, corrections or not."""
+
+    weights: Mapping[str, float]
+    prompts: int = field(default=0, init=False)
+
+    def corrections(self, messages: Iterable[Message]) -> Iterator[Detected]:
+        action = reply = last_command = unanswered = ""
+        after_edit, streak = False, 0
+        for message in messages:
+            if not isinstance(message, ChatPrompt):
+                unanswered = ""
+            match message:
+                case Said(text) if text.strip():
+                    reply = text
+                case Ran(command) if command:
+                    action, reply, last_command = f"Ran: {command}", "", command
+                case Edited(path):
+                    action, reply, after_edit = f"Edited {path or 'a file'}", "", True
+                case ChatPrompt(text=text):
+                    found = detect(
+                        text,
+                        after_edit=after_edit,
+                        streak=streak,
+                        weights=self.weights,
+                        last_command=last_command or None,
+                    )
+                    # No person typed it, or it was sent again after an error: the turn goes on.
+                    if found.text in ("", unanswered):
+                        continue
+                    unanswered = found.text
+                    self.prompts += 1
+                    if found.correction:
+                        yield Detected(message, found, f"{action}\n{reply}", last_command)
+                    after_edit, streak = False, streak + 1 if found.correction else 0

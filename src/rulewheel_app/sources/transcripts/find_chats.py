@@ -1,0 +1,84 @@
+"""Which transcripts on this machine are a project's."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel_app.repo.git import run_git
+from rulewheel_app.sources.transcripts.reader import Transcript
+
+# Claude Code cuts a longer folder name there, and adds a hash.
+_LONGEST_SLUG = 200
+
+
+def own_transcripts(folder: Path) -> list[Path]:
+    """Of chats begun anywhere in the repository's worktrees, or else under the folder."""
+    roots = _worktrees(folder) or [folder.resolve()]
+    candidates = [*_of_claude(roots), *_of_codex()]
+    own = [path for path in candidates if _is_own(path, roots)]
+    saved = {p for root in (*roots, folder.resolve()) for p in root.glob(".specstory/history/*.md")}
+    return _in_order([*own, *saved])
+
+
+def named_transcripts(paths: Sequence[Path]) -> list[Path]:
+    """Each file, and each in a folder that may be a transcript."""
+    found = []
+    for path in paths:
+        if not path.exists():
+            raise WrongCallError(f"there is no file or folder {path}")
+        within = (file for file in path.rglob("*") if file.suffix.lower() in (".jsonl", ".md"))
+        found += [file for file in within if file.is_file()] if path.is_dir() else [path]
+    return _in_order(found)
+
+
+def _in_order(paths: Sequence[Path]) -> list[Path]:
+    """An original before its forks, and before SpecStory's copy, which holds less."""
+    present = {path for path in paths if path.exists()}
+    return sorted(present, key=lambda p: (p.suffix.lower() == ".md", p.stat().st_mtime, p))
+
+
+def _worktrees(folder: Path) -> list[Path]:
+    try:
+        listed = os.fsdecode(run_git(folder, "worktree", "list", "--porcelain"))
+        top = os.fsdecode(run_git(folder, "rev-parse", "--show-toplevel")).removesuffix("\n")
+    except RulewheelError:
+        return []
+    # In a submodule, the list names git's own folder and not the files'.
+    return [Path(path).resolve() for path in (top, *re.findall(r"(?m)^worktree (.*)$", listed))]
+
+
+def _of_claude(roots: Sequence[Path]) -> Iterator[Path]:
+    """A folder's name rules most out, so that other projects' chats are not even opened."""
+    home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+    slugs = tuple(_slug(str(root)[:_LONGEST_SLUG]) for root in roots)
+    for project in home.glob("projects/*"):
+        if _slug(project.name).startswith(slugs):
+            yield from project.glob("*.jsonl")
+
+
+def _slug(name: str) -> str:
+    """Versions differ in which characters they turn into dashes."""
+    return re.sub(r"[^a-z0-9]", "", name.lower())
+
+
+def _of_codex() -> Iterator[Path]:
+    home = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
+    for shelf in ("sessions", "archived_sessions"):
+        yield from (home / shelf).rglob("rollout-*.jsonl")
+
+
+def _is_own(path: Path, roots: Sequence[Path]) -> bool:
+    try:
+        if (folder := Transcript(path).folder()) is None or not folder.is_absolute():
+            return False
+        folder = folder.resolve()
+        for place in (folder, *folder.parents):
+            if place in roots:
+                return True
+            if (place / ".git").exists():  # another repository, within this one or not
+                return False
+    except (OSError, ValueError):
+        pass  # nothing says that it is this project's
+    return False

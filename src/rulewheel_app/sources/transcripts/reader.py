@@ -1,0 +1,70 @@
+"""A transcript of any kind, as a stream of messages."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from rulewheel.limits import MAX_ROW_BYTES
+from rulewheel.text.decode import text_stream
+from rulewheel_app.sources.transcripts.claude import ClaudeRows
+from rulewheel_app.sources.transcripts.codex import CodexRows
+from rulewheel_app.sources.transcripts.messages import Json, Message, object_at, text_at
+from rulewheel_app.sources.transcripts.specstory import is_specstory, read_specstory
+
+_OPENING_LINES = 50
+Lines = Iterable[tuple[int, str]]
+
+
+class Transcript:
+    """Its content says which kind it is. The attributes are true once it has been read."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.recognized = False
+        self.is_specstory = False
+        self.damaged_lines = 0
+
+    def messages(self) -> Iterator[Message]:
+        lines = self._lines()
+        opening = list(islice(lines, _OPENING_LINES))
+        if any(is_specstory(line) for _, line in opening):
+            self.recognized = self.is_specstory = True
+            yield from read_specstory(chain(opening, lines), self.path.name)
+            return
+        kinds = CodexRows(), ClaudeRows()
+        for number, row in self._rows(chain(opening, lines)):
+            if kind := next((one for one in kinds if one.recognizes(row)), None):
+                self.recognized = True
+                yield from kind.read(number, row)
+
+    def folder(self) -> Path | None:
+        """The one that the agent was started in."""
+        for _, row in self._rows(self._lines()):
+            if folder := text_at(row, "cwd") or text_at(object_at(row, "payload"), "cwd"):
+                return Path(folder)
+        return None
+
+    def _lines(self) -> Iterator[tuple[int, str]]:
+        with self.path.open("rb") as binary:
+            text, number = text_stream(binary), 0
+            while line := text.readline(MAX_ROW_BYTES):
+                number += 1
+                if len(line) < MAX_ROW_BYTES:
+                    yield number, line.removeprefix("\ufeff")
+                    continue
+                self.damaged_lines += 1
+                while line and not line.endswith("\n"):
+                    line = text.readline(MAX_ROW_BYTES)
+
+    def _rows(self, lines: Lines) -> Iterator[tuple[int, Json]]:
+        """A damaged line is counted and never kept: it may hold any prompt."""
+        for number, line in lines:
+            try:
+                row = json.loads(line, strict=False)
+            except (ValueError, RecursionError):
+                # With no line end, the agent may still be writing it.
+                self.damaged_lines += line.endswith("\n") and not line.isspace()
+                continue
+            if isinstance(row, dict):
+                yield number, row

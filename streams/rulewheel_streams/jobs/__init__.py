@@ -1,0 +1,1 @@
+"""What runs by the clock: the sweep, graduation and the meta-loop."""

@@ -1,0 +1,88 @@
+"""Draft: a cluster that has changed gets its proposal, or is passed over."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from rulewheel.decisions.propose import ClusterState, decide_proposal, outdated
+from rulewheel.domain.proposals import Proposal
+from rulewheel.errors import OutageError, cause_of
+from rulewheel.events.decisions import NothingToPropose, ProposalDrafted
+from rulewheel_projections.sql.state.project import Project
+from rulewheel_streams.context import Context
+from rulewheel_streams.metrics import PROCESSING
+from rulewheel_streams.processors.approvals import resume_waiting
+from rulewheel_streams.processors.load_lessons import Lessons
+
+Drafted = ProposalDrafted | NothingToPropose
+
+
+def due_clusters(context: Context, project: str) -> list[str]:
+    with context.store.reading(project) as state:
+        return state.clusters.due(context.thresholds.min_corrections)
+
+
+def draft(context: Context, project: str, cluster_id: str, lessons: Lessons) -> None:
+    """The work is done outside the lock, and dropped if a person got there meanwhile."""
+    try:
+        with context.store.reading(project) as state, PROCESSING.labels("drafting").time():
+            if (version := state.clusters.version(cluster_id)) is None:
+                return
+            cluster = _cluster_state(state, cluster_id, lessons)
+            decision = decide_proposal(cluster, context.thresholds)
+            type(decision).model_validate_json(decision.model_dump_json())  # within the limits?
+            basis = _basis(state, cluster_id, decision)
+    except (OutageError, MemoryError):
+        raise
+    except Exception as error:  # noqa: BLE001 - one lesson must not hold up all others for good
+        _give_up(context, project, cluster_id, f"drafting failed: {cause_of(error)}")
+        return
+    with context.store.writing(project) as writer:
+        now = writer.clusters.version(cluster_id)
+        if now is None or _basis(writer, cluster_id, decision) != basis:
+            return
+        if now != version:
+            # It grew. Dropping every such draft would starve a lesson while evidence pours in.
+            kept = {member.edit_id for member in writer.edits.in_cluster(cluster_id)}
+            shrank = any(member.edit_id not in kept for member in cluster.members)  # by `forget`
+            if shrank or isinstance(decision, NothingToPropose):
+                return
+            decision = outdated(decision, cluster)
+        writer.decide([decision], context.clock())
+        resume_waiting(writer, [decision])
+
+
+@dataclass(frozen=True)
+class _Basis:
+    """What a draft rests on, besides the evidence."""
+
+    proposal_id: str
+    pending: Proposal | None
+    rule_revision: int | None
+
+
+def _basis(state: Project, cluster_id: str, decision: Drafted) -> _Basis:
+    cluster = state.clusters.get(cluster_id)
+    assert cluster is not None
+    rule_id = decision.proposal.draft.rule_id if isinstance(decision, ProposalDrafted) else None
+    rule = state.rules.in_force(rule_id) if rule_id else None
+    pending = state.proposals.get(cluster.proposal_id)
+    return _Basis(cluster.proposal_id, pending, rule.revision if rule else None)
+
+
+def _cluster_state(state: Project, cluster_id: str, lessons: Lessons) -> ClusterState:
+    cluster = state.clusters.get(cluster_id)
+    assert cluster is not None
+    members, pending = state.edits.in_cluster(cluster_id), state.proposals.get(cluster.proposal_id)
+    study = partial(lessons.load, state, cluster_id)
+    return ClusterState(cluster, members, pending, state.rules.in_force, study)
+
+
+def _give_up(context: Context, project: str, cluster_id: str, reason: str) -> None:
+    """An earlier draft stands."""
+    context.notify(f"Cluster {cluster_id}: {reason}. It is tried again with its next edit.")
+    with context.store.writing(project) as writer:
+        cluster = writer.clusters.get(cluster_id)
+        pending = writer.proposals.get(cluster.proposal_id) if cluster else None
+        kept = ProposalDrafted(proposal=pending, edit_ids=()) if pending else None
+        passed = NothingToPropose(cluster_id=cluster_id, reason=reason)
+        writer.decide([kept or passed], context.clock())

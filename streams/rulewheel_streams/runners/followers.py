@@ -1,0 +1,117 @@
+"""The roles that follow each project's steps. One pass each: the worker repeats them."""
+
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
+from functools import partial
+from time import monotonic
+
+from rulewheel.errors import OutageError
+from rulewheel_projections.projection import Projection, copy_page, prepare
+from rulewheel_projections.sql.followers import Follower
+from rulewheel_streams.context import Context
+from rulewheel_streams.jobs.due_jobs import run_due_jobs
+from rulewheel_streams.jobs.sweep import sweep_if_due
+from rulewheel_streams.metrics import PROCESSING
+from rulewheel_streams.processors.draft import draft, due_clusters
+from rulewheel_streams.processors.load_lessons import Lessons
+from rulewheel_streams.processors.word_proposals import word_proposals
+from rulewheel_streams.runners.roles import Role
+
+# Returns whether there was anything to do.
+Pass = Callable[[], bool]
+_REDRAFTS = 3
+_SECONDS_BETWEEN_CHECKS = 10
+
+
+def drafting(context: Context) -> Pass:
+    lessons = Lessons()
+
+    def draft_due(project: str) -> None:
+        due = set(due_clusters(context, project))
+        for _ in range(_REDRAFTS):  # a draft is dropped when its cluster changes under it
+            for cluster_id in sorted(due):
+                draft(context, project, cluster_id, lessons)
+            due = due and due.intersection(due_clusters(context, project))
+
+    return _after_each_step(context, Role.DRAFTING, draft_due)
+
+
+def wording(context: Context) -> Pass:
+    return _after_each_step(
+        context, Role.WORDING, partial(word_proposals, context, lessons=Lessons())
+    )
+
+
+def projecting(context: Context, projection: Projection) -> Pass:
+    follower, checked = Follower(context.store.database, projection.name), float("-inf")
+
+    def copy(project: str) -> None:
+        with PROCESSING.labels(projection.name).time():
+            copy_page(context.store, projection, follower, project)
+
+    def one_pass() -> bool:
+        nonlocal checked
+        try:
+            if monotonic() - checked > _SECONDS_BETWEEN_CHECKS:
+                prepare(context.store, projection)
+                checked = monotonic()
+            return _each_behind(follower, copy)
+        except OutageError:
+            checked = float("-inf")  # the server may come back empty
+            raise
+
+    return one_pass
+
+
+def jobs(context: Context) -> Pass:
+    def run(project: str) -> None:
+        sweep_if_due(context, project)
+        run_due_jobs(context, project)
+
+    def turn(project: str) -> AbstractContextManager[bool]:
+        return context.store.database.turn(f"jobs {project}", wait=False)
+
+    def one_pass() -> bool:
+        _each(context.store.projects(), turn, run)
+        return False
+
+    return one_pass
+
+
+def _after_each_step(context: Context, role: Role, work: Callable[[str], None]) -> Pass:
+    follower = Follower(context.store.database, role.value)
+
+    def catch_up(project: str) -> None:
+        with context.store.reading(project) as state:
+            last = state.steps.last()
+        work(project)
+        follower.reach(project, last)
+
+    return partial(_each_behind, follower, catch_up)
+
+
+def _each_behind(follower: Follower, work: Callable[[str], None]) -> bool:
+    behind = [lag.project for lag in follower.behind()]
+    return _each(behind, partial(follower.turn, wait=False), work)
+
+
+def _each(
+    projects: Iterable[str],
+    turn: Callable[[str], AbstractContextManager[bool]],
+    work: Callable[[str], None],
+) -> bool:
+    """Workers share the projects out by skipping those that another is busy with."""
+    worked, failures = False, []
+    for project in projects:
+        with turn(project) as mine:
+            try:
+                if mine:
+                    work(project)
+                    worked = True
+            except OutageError:
+                raise
+            except Exception as error:  # noqa: BLE001 - raised below, after the other projects
+                failures.append(error)
+    if failures:
+        raise failures[0]
+    return worked

@@ -1,0 +1,151 @@
+"""The cluster's runner: Faust agents for the input topics, and a thread for each other role."""
+
+import asyncio
+import os
+import signal
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event, Thread
+from typing import TypeVar
+
+import structlog
+
+from rulewheel.errors import OutageError
+from rulewheel.events.envelope import Topic
+from rulewheel.events.log import Record
+from rulewheel.kafka.broker import Broker
+from rulewheel.kafka.producer import Producer
+from rulewheel.kafka.topics import expiring_topics
+from rulewheel_projections.projection import Projection
+from rulewheel_projections.sql.offsets import Offsets, after
+from rulewheel_projections.sql.outbox import relay
+from rulewheel_streams.context import Context
+from rulewheel_streams.metrics import RETRIES
+from rulewheel_streams.runners import followers
+from rulewheel_streams.runners.faust_agents import CRASHED, agent_app, calm_the_collector
+from rulewheel_streams.runners.intake import process
+from rulewheel_streams.runners.roles import Role
+
+T = TypeVar("T")
+# These are Faust agents. The other roles follow the steps that these commit.
+_TOPIC_OF = {
+    Role.CORRECTIONS: Topic.CORRECTIONS,
+    Role.APPROVALS: Topic.APPROVALS,
+    Role.VERDICTS: Topic.VERDICTS,
+}
+_IDLE_SECONDS = {Role.DRAFTING: 0.2, Role.JOBS: 5.0, Role.GITHUB: 1.0}
+_USUAL_IDLE_SECONDS, _LONGEST_PAUSE, _GRACE_SECONDS = 0.5, 5.0, 20
+# A verdict costs so little that the transaction would otherwise be most of the work.
+_VERDICTS_TO_A_CORRECTION = 20
+_log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Worker:
+    context: Context
+    broker: Broker
+    producer: Producer
+    projections: Mapping[str, Projection]
+    batch_size: int
+    stopping: Event
+    read_merges: followers.Pass
+
+    def run(self, roles: Collection[Role]) -> int:
+        """Until SIGTERM or SIGINT. Returns the exit code."""
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: self.stopping.set())
+        self._warn_of_expiry()
+        calm_the_collector()
+        passes = {role: one for role in roles if (one := self._pass_of(role))}
+        threads = [Thread(target=self._repeat, args=item, daemon=True) for item in passes.items()]
+        for thread in threads:
+            thread.start()
+        with TemporaryDirectory(prefix="rulewheel-worker-") as folder:
+            code = asyncio.run(self._run_agents([r for r in roles if r in _TOPIC_OF], Path(folder)))
+        for thread in threads:
+            thread.join(_GRACE_SECONDS / len(threads))
+        _log.info("stopped", code=code)
+        return code
+
+    async def _run_agents(self, roles: Sequence[Role], folder: Path) -> int:
+        apps = []
+        for role in roles:
+            topic = _TOPIC_OF[role]
+            size = self.batch_size * (_VERDICTS_TO_A_CORRECTION if topic is Topic.VERDICTS else 1)
+            apps.append(agent_app(self.broker, topic, size, partial(self._handle, role), folder))
+        starting = asyncio.gather(*(app.start() for app in apps))
+        starting.add_done_callback(
+            lambda done: done.cancelled() or done.exception() or _log.info("started")
+        )
+        while not self.stopping.is_set():
+            failure = starting.exception() if starting.done() else None
+            if failure or any(app.crashed or app.should_stop for app in apps):
+                causes = [repr(c) for c in (failure, *(app.crash_reason for app in apps)) if c]
+                _log.error("agent_crashed", causes=causes)
+                os._exit(CRASHED)
+            await asyncio.sleep(0.1)
+        stopping = asyncio.gather(*(app.stop() for app in apps))
+        if (await asyncio.wait([stopping], timeout=_GRACE_SECONDS))[1]:
+            _log.warning("stopped_without_committing")
+            os._exit(0)  # what was not committed comes again
+        return 0
+
+    def _handle(self, role: Role, records: Sequence[Record]) -> None:
+        def apply() -> None:
+            process(self.context, records)
+            Offsets(self.context.store.database).advance(after(records))
+
+        self._retrying(role, apply)
+
+    def _retrying(self, role: str, action: Callable[[], T]) -> T:
+        pause = 0.2
+        while True:
+            try:
+                return action()
+            except OutageError as error:
+                RETRIES.labels(role).inc()
+                _log.warning("outage", role=role, cause=str(error), retry_in=pause)
+                if self.stopping.wait(pause):
+                    raise
+                pause = min(2 * pause, _LONGEST_PAUSE)
+
+    def _pass_of(self, role: Role) -> followers.Pass | None:
+        if role in self.projections:
+            return followers.projecting(self.context, self.projections[role])
+        if role is Role.OUTBOX:
+            return self._publish
+        if role is Role.GITHUB:
+            return self.read_merges
+        makers = {
+            Role.DRAFTING: followers.drafting,
+            Role.WORDING: followers.wording,
+            Role.JOBS: followers.jobs,
+        }
+        return makers[role](self.context) if role in makers else None
+
+    def _publish(self) -> bool:
+        self.context.store.guard()  # a backup's outbox would hide the newer steps behind old ones
+        return bool(relay(self.context.store.database, self.producer.send))
+
+    def _warn_of_expiry(self) -> None:
+        try:
+            for name in expiring_topics(self.broker):
+                _log.warning("topic_expires", topic=name, cause="a restore needs all its records")
+        except OutageError as error:  # only a warning is lost
+            _log.warning("retention_unknown", cause=str(error))
+
+    def _repeat(self, role: Role, one_pass: followers.Pass) -> None:
+        while not self.stopping.is_set():
+            try:
+                busy = self._retrying(role, one_pass)
+            except OutageError:
+                return  # it is raised only once the worker is stopping
+            except Exception:  # noqa: BLE001 - nothing is skipped: the same work comes again
+                RETRIES.labels(role).inc()
+                _log.exception("role_failed", role=role.value)
+                self.stopping.wait(_LONGEST_PAUSE)
+            else:
+                self.stopping.wait(0 if busy else _IDLE_SECONDS.get(role, _USUAL_IDLE_SECONDS))

@@ -1,0 +1,63 @@
+import re
+
+from rulewheel_app.console.diffs import diff_lines
+from tests.app.http.api import Api, bearer, event
+from tests.support.cli import Cli
+from tests.support.samples import preference, utcnows
+
+
+def action(api: Api, page: str, ending: str) -> str:
+    found = re.search(rf'action="([^"]+/{ending}[^"]*)"', api.get(page).text)
+    return found[1].replace("&amp;", "&")
+
+
+def test_promoting_with_a_double_click_is_one_step(api: Api, cli: Cli) -> None:
+    promote = action(api, f"/rules/{cli.learn(utcnows())}", "promote")
+    for _ in range(2):
+        api.post(promote, data={"reason": "It is right."})
+    assert cli.only("rules")["maturity_level"] == "stable"
+
+
+def test_a_findings_id_cannot_steer_its_form_and_no_word_judges_nothing(api: Api, cli: Cli) -> None:
+    rule, odd = cli.learn(utcnows()), "../../../sign-out"
+    finding = {"id": odd, "path": "a.py", "line": 1, "shadow": True}
+    verdicts = [{"evaluation_id": "one", "rule_id": rule, "findings": [finding]}]
+    api.post("events", json=event("one", "verdicts.recorded", verdicts=verdicts)).raise_for_status()
+    cli.ok("rules", "graduate")
+    judge = action(api, f"/rules/{rule}", "findings")
+    assert judge == f"/rules/{rule}/findings"
+    assert api.post(judge, data={"finding": odd}).status_code == 422
+    assert cli.only("findings")["correct"] is None
+    api.post(judge, data={"finding": odd, "correct": "true"})
+    assert cli.only("findings")["correct"] is True
+
+
+def test_typing_comes_back_when_its_form_has_gone(api: Api, cli: Cli) -> None:
+    rule, form = cli.learn(utcnows()), {"statement": "My <own> words.", "reason": "Plainer."}
+    proposal = cli.only("rules")["proposal_id"]
+    cli.ok("rules", "retire", rule, "--reason", "It is done.")
+    for path in (f"/proposals/{proposal}/edit", "/proposals/ffff/edit", f"/rules/{rule}/edit"):
+        answer = api.post(path, data=form)
+        assert (answer.is_error, "\nMy &lt;own&gt; words.<" in answer.text) == (True, True)
+
+
+def test_deciding_keeps_the_page_until_it_is_empty(api: Api, cli: Cli) -> None:
+    cli.ingest(preference(f"old{n}", f"new{n}") for n in range(12))
+    pages = [api.post(action(api, "/?number=2", "dismiss"), follow_redirects=True) for _ in "12"]
+    assert [page.text.count("<article") for page in pages] == [1, 10]
+
+
+def test_a_producer_sees_only_what_came_of_its_own_corrections(api: Api, cli: Cli) -> None:
+    cli.ingest(utcnows())
+    api.headers.update(bearer(cli, "ci", "producer"))
+    assert "datetime" not in api.get("/feedback?sent=utcnow-0").text
+    form = {"text": "Keep functions short.", "mark": "one"}
+    assert "Recorded" in api.post("/feedback", data=form, follow_redirects=True).text
+
+
+def test_a_diff_loses_only_the_margin_that_both_sides_have() -> None:
+    lines = diff_lines("    save()\n", "        save()\n")
+    assert ["".join(piece.text for piece in one.pieces) for one in lines] == [
+        "save()",
+        "    save()",
+    ]

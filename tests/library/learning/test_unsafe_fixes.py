@@ -1,0 +1,34 @@
+import pytest
+
+from rulewheel.checks.find_hits import find_hits
+from rulewheel.checks.fixes.make_fix import fix_for
+from rulewheel.checks.hit import Hit
+from rulewheel.checks.kinds import CodeCheck, CommandCheck, SyntaxRule
+from rulewheel.syntax.source import Source
+
+
+@pytest.mark.parametrize(
+    ("rewrite", "offered"), [("pnpm test", True), ("build && pnpm test", False), ("a > b", False)]
+)
+def test_only_plain_words_are_pasted_into_a_pipeline(rewrite, offered):
+    hit = Hit(0, len("npm test"), CommandCheck("npm test", rewrite))
+
+    fix = fix_for(hit, Source("npm test | tee log\n", "bash"))
+
+    assert (fix and fix.text) == (rewrite if offered else None)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "fix", "code"),
+    [
+        ("print($A)", "", "if x:\n    print(x)\n    # later\n"),
+        ("$A = lambda $B: $C", "def $A($B):\n    return $C", "d[k] = lambda v: v\n"),
+        ("$A = lambda $B: $C", "def $A($B):\n    return $C", "if x: f = lambda v: v\n"),
+        ("get($$$A)", "get(timeout=1, $$$A)", "get(url)\n"),
+    ],
+)
+def test_a_fix_that_python_itself_would_refuse_is_not_offered(pattern, fix, code):
+    source = Source(code, "python")
+    (hit,) = find_hits(CodeCheck((SyntaxRule("python", {"pattern": pattern}, fix=fix),)), source)
+
+    assert fix_for(hit, source) is None

@@ -1,0 +1,87 @@
+"""What Kafka puts right after Postgres was damaged, or went back to a backup."""
+
+import json
+from contextlib import closing
+from dataclasses import replace
+
+from rulewheel.events.envelope import Topic
+from rulewheel.events.wire import encode
+from rulewheel.kafka.producer import Message, Producer
+from rulewheel_projections.sql.schema import metadata
+from tests.projections.sql.test_senders import BOTH, task
+from tests.support.cluster import cluster, eventually
+from tests.support.samples import MISTAKE, timeout, utcnows
+from tests.system.cluster.test_replay import run_sql
+
+
+def published(team):
+    eventually(lambda: run_sql(team, "SELECT count(*) FROM outbox") == [(0,)])
+
+
+def test_damage_to_the_journal_is_named_and_mended_from_the_topics(team, cli, project):
+    cli.learn(utcnows())
+    cli.ingest([timeout(0), timeout(1)])
+    cli.ok("forget", "timeout-0", "--yes")
+    cli.write({"new.py": MISTAKE})
+    cli.ok("check", "new.py")
+    cli.ok("drain")
+    published(team)
+    digest, own = cli.digest(), f"WHERE project = '{project}' AND"
+    for sql in (
+        f"UPDATE journal SET body = replace(body, 'utcnow', 'today') {own} body LIKE '%.approved%'",
+        f"DELETE FROM journal {own} (sequence = 2 OR event_id = 'timeout-0')",
+        f"DELETE FROM journal {own} body LIKE '%verdicts.recorded%'",
+    ):
+        run_sql(team, sql)
+
+    checked = cli.run("reconcile", "--check", "--json")
+    cli.ok("reconcile")
+
+    assert sorted((one["store"], one["fault"]) for one in checked.json["items"]) == [
+        *[("journal", "missing")] * 3,
+        ("journal", "stale"),
+    ]
+    assert cli.digest() == digest
+    assert "timeout-0" not in [one["id"] for one in cli.items("corrections")]
+    assert '"id":"timeout-0","source":"rulewheel/forget"' in cli.ok("export").stdout
+    cli.ok("reconcile", "--check")
+
+
+def test_a_restore_keeps_discards_revocations_and_both_senders_events(tmp_path):
+    """The worker has other programs' variables too, which it must not obey."""
+    tables = list(metadata.tables)
+    with cluster(tmp_path, worker=False, project="shop") as team:
+        cli = team.cli
+        team.cli = replace(
+            cli,
+            variables=cli.variables
+            | {
+                "APP_VERSION": "1.4.2",
+                "BROKER_URL": "amqp://127.0.0.1:1",
+                "DJANGO_SETTINGS_MODULE": "absent",
+                "F_WEB_PORT": "none",
+            },
+        )
+        team.start_worker()
+        bad = json.dumps(json.loads(encode(BOTH[0])) | {"time": "2026-03-01T12:00:00"}).encode()
+        with closing(Producer(team.broker)) as producer:
+            producer.send([Message(Topic.CORRECTIONS, "shop", value) for value in (bad, b"{")])
+            producer.send([Message.of(one) for one in (*BOTH, task("shop"), task("billing"))])
+        cli.ok("drain")
+        cli.ok("tokens", "create", "ci", "--role", "reader")
+        digest = cli.digest()
+        assert {one["project"] for one in cli.items("dead-letters")} == {"shop", None}
+        assert len(cli.items("corrections")) == 2
+        run_sql(team, "; ".join(f"CREATE TABLE old_{name} AS TABLE {name}" for name in tables))
+        cli.ok("dead-letters", "discard")
+        cli.ok("tokens", "revoke", "ci")
+        published(team)
+        assert team.stop_workers() == [0]
+
+        run_sql(team, "; ".join(f"DELETE FROM {n}; INSERT INTO {n} TABLE old_{n}" for n in tables))
+        cli.ok("rebuild", "--from-topics")
+        assert (cli.items("dead-letters"), bool(cli.only("tokens")["revoked_at"])) == ([], True)
+
+        run_sql(team, "DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        cli.ok("rebuild", "--from-topics")
+        assert (cli.items("dead-letters"), cli.digest()) == ([], digest)
