@@ -19,7 +19,8 @@ from pathlib import Path
 
 import yaml
 
-from rulewheel.checks.kinds import CodeCheck, SyntaxRule
+from rulewheel.checks.code.syntax_rule import SyntaxRule
+from rulewheel.checks.kinds.code import CodeCheck
 from rulewheel.domain.rules import RuleContent
 from rulewheel_app.config.settings import Settings
 from rulewheel_app.deployment.deployment import Deployment

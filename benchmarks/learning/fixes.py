@@ -5,10 +5,8 @@ from collections import defaultdict
 from make_corpus import Edit, apply_edits
 from pydantic import TypeAdapter
 
-from rulewheel.checks.find_hits import find_hits
 from rulewheel.checks.fixes.add_imports import with_imports
-from rulewheel.checks.fixes.make_fix import fix_for
-from rulewheel.checks.kinds import Check
+from rulewheel.checks.kinds.protocol import Check
 from rulewheel.syntax.source import Source
 
 
@@ -22,7 +20,7 @@ def try_fixes(unseen, proposals, findings, parses):
     for path, ids in flagged.items():
         source = Source.of_file(path, (unseen / path).read_text(encoding="utf-8"))
         for key in sorted(ids):
-            fixes = [f for hit in find_hits(checks[key], source) if (f := fix_for(hit, source))]
+            fixes = [f for hit in checks[key].find(source) if (f := hit.fix())]
             offered += len(fixes)
             # One parse clears a whole batch. Only a batch that fails is tried one by one.
             doubtful = [f for b in _apart(fixes) if not parses(_fixed(source, b)) for f in b]

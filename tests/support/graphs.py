@@ -7,7 +7,10 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from rulewheel.checks.kinds import CodeCheck, CommandCheck, Guidance, SyntaxRule
+from rulewheel.checks.code.syntax_rule import SyntaxRule
+from rulewheel.checks.kinds.code import CodeCheck
+from rulewheel.checks.kinds.command import CommandCheck
+from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.decisions.proposal_commands import proposal_named
 from rulewheel.domain.links import Relation
 from rulewheel.domain.rules import Example, RuleContent

@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Protocol
 
-from rulewheel.checks.kinds import CodeCheck
 from rulewheel.domain.edits import Edit
 from rulewheel.domain.proposals import Proposal
 from rulewheel.domain.rules import Rule, RuleContent
@@ -104,7 +103,7 @@ def correction_document(id_: str, edits: Sequence[Edit], status: str, repo: str 
 def _of_content(kind: Kind, id_: str, content: RuleContent, status: str) -> Document:
     examples = (side for example in content.examples for side in (example.wrong, example.right))
     text = "\n".join([content.rationale, *examples, *content.scope])
-    rules = content.check.rules if isinstance(content.check, CodeCheck) else ()
+    rules = content.check.syntax_rules
     language = rules[0].language if rules else None
     title, severity = _plain(content.statement), content.severity.value
     return Document(kind, id_, title, _plain(text), str(status), severity, language)

@@ -4,10 +4,8 @@ import re
 from collections.abc import Callable
 from difflib import SequenceMatcher
 
-from rulewheel.checks.find_hits import find_hits
-from rulewheel.checks.fixes.make_fix import fix_for
 from rulewheel.checks.hit import Hit
-from rulewheel.checks.kinds import Check
+from rulewheel.checks.kinds.protocol import Check
 from rulewheel.checks.snippets import Snippet
 from rulewheel.syntax.source import Source
 
@@ -34,7 +32,7 @@ def changed_as_asked(
     old, new = _bare_lines(then.text), _bare_lines(now.text)
     flagged, wanted = old[snippet.line - 1], _fixed_line(hits[0], then, snippet.line)
     places, anchored = _successors(old, new, snippet.line - 1)
-    still = {now.position(hit.start)[0] - 1 for hit in find_hits(check, now)}
+    still = {now.position(hit.start)[0] - 1 for hit in check.find(now)}
     alike = {i: SequenceMatcher(None, flagged, new[i]).ratio() for i in places if new[i]}
     if wanted and any(new[i] == wanted and i not in still for i in alike):
         return True
@@ -59,12 +57,12 @@ def layout_free(line: str) -> str:
 
 
 def _hits_on(line: int, check: Check, source: Source) -> list[Hit]:
-    return [hit for hit in find_hits(check, source) if source.position(hit.start)[0] == line]
+    return [hit for hit in check.find(source) if source.position(hit.start)[0] == line]
 
 
 def _fixed_line(hit: Hit, source: Source, line: int) -> str | None:
     """None where the check offers no fix, or its fix is to delete."""
-    fix = fix_for(hit, source)
+    fix = hit.fix()
     if fix is None or not fix.text.strip():
         return None
     return _bare_lines(source.edited(fix.start, fix.end, fix.text).text)[line - 1]

@@ -7,16 +7,15 @@ from functools import cache, lru_cache, partial
 
 from rulewheel.checks.checklist import Checklist
 from rulewheel.checks.fixes.fixer import Fixer
-from rulewheel.checks.fixes.make_fix import Fix
-from rulewheel.checks.hit import Hit
-from rulewheel.checks.kinds import Check, CodeCheck, CommandCheck
+from rulewheel.checks.hit import Fix, Hit
+from rulewheel.checks.kinds.protocol import Check
 from rulewheel.checks.managed_block import managed_lines
 from rulewheel.checks.new_violations import Violation, introduced, violations_at
 from rulewheel.checks.scope import in_scope
 from rulewheel.checks.snippets import Snippet, snippet_of
 from rulewheel.checks.suppression import Suppressions
 from rulewheel.ids import content_id
-from rulewheel.syntax.languages import EXTENSIONS, family_of, language_in, language_of
+from rulewheel.syntax.languages import EXTENSIONS, language_in, language_of
 from rulewheel.syntax.source import Source
 
 _LEAD_CHARS = 200
@@ -48,7 +47,7 @@ class ActiveCheck:
     def applies_to(self, path: str, start: str = "") -> bool:
         """Whether it could flag anything in this file, told from no more than its `start`."""
         language = language_in(path, start)
-        return _can_read(self.check, language) and _covers(self.scope, path, language)
+        return self.check.reads(language) and _covers(self.scope, path, language)
 
 
 @dataclass(frozen=True)
@@ -133,7 +132,7 @@ class Checker:
     def _readers_by_scope(self, language: str | None) -> dict[tuple[str, ...], list[int]]:
         readers: dict[tuple[str, ...], list[int]] = {}
         for index, each in enumerate(self._checks):
-            if _can_read(each.check, language):
+            if each.check.reads(language):
                 readers.setdefault(each.scope, []).append(index)
         return readers
 
@@ -172,8 +171,7 @@ def _findings_of(
         hit, source, identity = violation.hit, now.source, now.identity(violation)
         line, column = source.position(hit.start)
         end_line, end_column = source.position(hit.end)
-        by = hit.by
-        fixable = bool(by.rewrite) if isinstance(by, CommandCheck) else by.fix is not None
+        fixable = hit.make_fix is not None
         yield Finding(
             check=check,
             path=now.path,
@@ -193,17 +191,5 @@ def _findings_of(
 
 
 def _covers(scope: tuple[str, ...], path: str, language: str | None) -> bool:
-    """`*.py` stands for the language, so it covers a script too, unless that is excluded."""
-    if in_scope(scope, path):
-        return True
-    if language is None or language_of(path):
-        return False
-    exclusions = tuple(glob for glob in scope if glob.startswith("!"))
-    return in_scope(scope, path + EXTENSIONS[language][0]) and in_scope(("*", *exclusions), path)
-
-
-def _can_read(check: Check, language: str | None) -> bool:
-    if not isinstance(check, CodeCheck):
-        return isinstance(check, CommandCheck) and language == "bash"
-    families = {family_of(rule.language) for rule in check.rules}
-    return bool(check.phrases) or (language is not None and family_of(language) in families)
+    is_script = language is not None and not language_of(path)
+    return in_scope(scope, path, EXTENSIONS[language][0] if language and is_script else "")

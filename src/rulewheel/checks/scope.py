@@ -5,37 +5,40 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from rulewheel.checks.glob_regex import without_backtracking
+from rulewheel.checks.scope_match import covers
 from rulewheel.checks.written_scope import as_meant
 from rulewheel.errors import BadInputError
 from rulewheel.limits import MAX_DOUBLE_STARS
 
 if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+    from rulewheel.checks.scope_match import Glob
 
 
 @lru_cache(maxsize=4096)
-def compile_scope(scope: tuple[str, ...]) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec  # slow to import, and many rules have no scope
-    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
-
-    def compiled(glob: str | bytes) -> GitIgnoreSpecPattern:
-        pattern = GitIgnoreSpecPattern(str(glob))
-        if pattern.regex:
-            pattern.regex = re.compile(without_backtracking(pattern.regex.pattern))
-        return pattern
-
+def compile_scope(scope: tuple[str, ...]) -> "list[Glob]":
+    if not scope:
+        return []
     scope = as_meant(scope)
     if any(glob.split("/").count("**") > MAX_DOUBLE_STARS for glob in scope):
         raise BadInputError(f"a glob of the scope holds ** more than {MAX_DOUBLE_STARS} times")
-
     # A scope of exclusions alone means "everywhere but there".
     globs = ("*", *scope) if all(glob.startswith("!") for glob in scope) else scope
     try:
-        return GitIgnoreSpec.from_lines(globs, compiled, backend="simple")
+        return list(map(_compiled, globs))
     except (ValueError, re.error) as error:
         raise BadInputError(f"the scope is not a list of globs: {error}") from error
 
 
-def in_scope(scope: tuple[str, ...], path: str) -> bool:
+def in_scope(scope: tuple[str, ...], path: str, extension: str = "") -> bool:
     """`path` is relative to the repository, with forward slashes."""
-    return not scope or compile_scope(scope).match_file(path)
+    return covers(compile_scope(scope), path.removeprefix("./").removeprefix("/"), extension)
+
+
+def _compiled(glob: str) -> "Glob":
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern  # slow to import
+
+    regex, includes = GitIgnoreSpecPattern.pattern_to_regex(glob)
+    pattern = re.compile(without_backtracking(str(regex or "(?!)"))).pattern
+    is_plain = not re.search(r"[\[\\]", glob)
+    literals = re.findall(r"[^*?/\s]+", glob.removeprefix("!")) if is_plain else ()
+    return tuple(literals), pattern, bool(includes)

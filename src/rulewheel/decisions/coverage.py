@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from rulewheel.checks.kinds import CodeCheck, CommandCheck
 from rulewheel.checks.scope import in_scope
 from rulewheel.domain.centroids import Centroid
 from rulewheel.domain.corrections import Content
@@ -85,19 +84,13 @@ def analysis_of(correction_id: str, covered: Sequence[tuple[Edit, Rule]]) -> Cor
 def _covers(rule: Rule, edit: Edit, case: Case | None) -> bool:
     check = rule.content.check
     if case is not None:
-        runs = isinstance(check, CodeCheck | CommandCheck)
-        return (
-            runs
-            and bool(hits_at(check, case.before, case.differing[0]))
-            and not lingering(check, case)
-        )
+        return bool(hits_at(check, case.before, case.differing[0])) and not lingering(check, case)
     if edit.form == "remark":
         return any(_same_words(edit, stated) for stated in stated_in(rule.content.statement))
     # "Use pnpm, not npm" repeats a rule for `npm install`, and the other way round.
-    return (edit.wrong, edit.right) in _pairs(rule) or (
-        isinstance(check, CommandCheck)
-        and _same_start(edit.wrong, check.command)
-        and _same_start(edit.right, check.rewrite)
+    pair = edit.wrong, edit.right
+    return pair in _pairs(rule) or (
+        bool(check.swap) and all(map(_same_start, pair, check.swap or ()))
     )
 
 
@@ -105,8 +98,8 @@ def _pairs(rule: Rule) -> Iterator[tuple[str, str]]:
     content = rule.content
     yield from ((example.wrong, example.right) for example in content.examples)
     yield from ((stated.wrong, stated.right) for stated in stated_in(content.statement))
-    if isinstance(content.check, CommandCheck):
-        yield content.check.command, content.check.rewrite
+    if content.check.swap:
+        yield content.check.swap
 
 
 def _starts(wrong: str, right: str) -> tuple[str, ...]:

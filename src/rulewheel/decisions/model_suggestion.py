@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
-from rulewheel.checks.find_hits import validate_check
-from rulewheel.checks.kinds import Check, CodeCheck, SyntaxRule
+from rulewheel.checks.code.soundness import require_sound
+from rulewheel.checks.code.syntax_rule import SyntaxRule
+from rulewheel.checks.kinds.code import CodeCheck
+from rulewheel.checks.kinds.protocol import Check
 from rulewheel.domain.model_ports import Brief, Suggestion
 from rulewheel.domain.proposals import AnalysisType, Proposal
 from rulewheel.errors import BadInputError
 from rulewheel.events.decisions import ProposalReworded
 from rulewheel.learning.drafting.lessons import Lesson
 from rulewheel.learning.synthesis.backtest import holds, reproduces
-from rulewheel.learning.validity import require_sound
 from rulewheel.text.redaction import redact
 
 _WORDED = ("statement", "modality", "severity", "rationale")
@@ -47,7 +48,7 @@ def _better_check(proposal: Proposal, lesson: Lesson, suggestion: Suggestion) ->
     fix = suggestion.fix and redact(suggestion.fix)
     rule = SyntaxRule(lesson.language, {"pattern": redact(suggestion.pattern)}, fix=fix or None)
     try:
-        validate_check(CodeCheck((rule,)))
+        rule.validate()
         require_sound(replace(rule, fix=None), has_examples=True)
     except BadInputError:
         return content.check

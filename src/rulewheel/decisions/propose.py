@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from rulewheel.checks.kinds import CodeCheck
 from rulewheel.decisions.coverage import reaches
 from rulewheel.domain.clusters import Cluster, Member, Thresholds
 from rulewheel.domain.proposals import Draft, Proposal
@@ -99,7 +98,7 @@ def _options(
     if rule is None:
         return [(fresh, draft_rule)]
     outside = [member for member in fresh if not reaches(rule, member.path)]
-    has_check = isinstance(rule.content.check, CodeCheck)
+    has_check = rule.content.check.runs and not rule.content.check.swap
     failed = [
         member
         for member in fresh

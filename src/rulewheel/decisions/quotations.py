@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from rulewheel.checks.kinds import Guidance
+from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.domain.edits import Edit
 from rulewheel.domain.rules import Example, RuleContent
 from rulewheel.events.inputs import Changes
@@ -61,7 +61,7 @@ class Quotes:
 
     def erases(self, content: RuleContent) -> bool:
         """Half a statement or half a check would be a rule that nobody approved."""
-        check = None if isinstance(content.check, Guidance) else content.check
+        check = content.check if content.check.runs else None
         return content != BLANK and self._quoted([content.statement, check])
 
     def without(self, value: T) -> T:

@@ -1,17 +1,23 @@
 """A rule: what it says, where it applies, and how it is checked."""
 
 from enum import StrEnum
-from typing import Annotated
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from rulewheel.checks.kinds import Check, CodeCheck, Guidance
+from rulewheel.checks.kinds.protocol import Check
+from rulewheel.checks.kinds.table import KINDS, class_of
 from rulewheel.domain.values import FilePath, Moment, Name, Value
 from rulewheel.syntax.languages import language_of
 
 Statement = Annotated[str, Field(pattern=r"\S", max_length=1000)]
 Rationale = Annotated[str, Field(max_length=4000)]
-AnyCheck = Annotated[Check, Field(discriminator="kind")]
+if TYPE_CHECKING:
+    AnyCheck = Check
+else:
+    AnyCheck = Annotated[reduce(or_, map(class_of, KINDS)), Field(discriminator="kind")]
 
 
 class Modality(StrEnum):
@@ -65,8 +71,7 @@ class RuleContent(Value):
     @property
     def language(self) -> str | None:
         """That of its patterns, or else of its examples."""
-        rules = self.check.rules if isinstance(self.check, CodeCheck) else ()
-        named = [rule.language for rule in rules]
+        named = [rule.language for rule in self.check.syntax_rules]
         return next(filter(None, named or (language_of(e.path or "") for e in self.examples)), None)
 
 
@@ -93,13 +98,16 @@ class Rule(Value):
 
     @property
     def blocks(self) -> bool:
-        checked = not isinstance(self.content.check, Guidance)
-        return checked and not self.shadow and self.content.severity is not Severity.LOW
+        return (
+            self.content.check.runs
+            and not self.shadow
+            and self.content.severity is not Severity.LOW
+        )
 
     @property
     def force(self) -> str:
         """Its maturity, and what follows from it."""
-        if self.retired_at or isinstance(self.content.check, Guidance):
+        if self.retired_at or not self.content.check.runs:
             return "retired" if self.retired_at else self.maturity.value
         if self.shadow:
             return "experimental: it informs and never blocks"

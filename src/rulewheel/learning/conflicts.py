@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from enum import StrEnum
 from functools import cached_property
 
-from rulewheel.checks.kinds import CodeCheck, CommandCheck, Guidance
 from rulewheel.domain.proposals import Backtest
 from rulewheel.domain.rules import Example, RuleContent
 from rulewheel.learning.clustering.similarity import contradicts
@@ -66,7 +65,7 @@ def conflict(one: RuleContent, other: RuleContent) -> Clash | None:
         return Clash.FLAGS_OUR_CURE
     if _flags_the_cure(one, other):
         return Clash.CURE_IS_FLAGGED
-    if isinstance(one.check, Guidance) and isinstance(other.check, Guidance):
+    if not (one.check.runs or other.check.runs):
         said = [stated_in(content.statement)[0].features for content in (one, other)]
         if contradicts(*said):
             return Clash.CONTRADICTS
@@ -94,7 +93,7 @@ def _terms(content: RuleContent) -> list[str]:
 
 def _topics(content: RuleContent) -> list[str]:
     """What guidance speaks of, whichever side it takes."""
-    if not isinstance(content.check, Guidance):
+    if content.check.runs:
         return []
     return [name[1:] for name in stated_in(content.statement)[0].features]
 
@@ -123,13 +122,10 @@ def _readable(flagger: RuleContent, other: RuleContent) -> list[Example]:
         # An example that a person wrote has no path, and is in the language of its own check.
         return {family_of(language_of(example.path) or "")} if example.path else _families(other)
 
-    if not families or isinstance(flagger.check, CommandCheck):
+    if not families or flagger.check.own_language:
         return list(other.examples)
     return [example for example in other.examples if families & written_in(example)]
 
 
 def _families(content: RuleContent) -> set[str]:
-    check = content.check
-    if isinstance(check, CodeCheck):
-        return {family_of(rule.language) for rule in check.rules}
-    return {"bash"} if isinstance(check, CommandCheck) else set()
+    return set(map(family_of, content.check.languages))

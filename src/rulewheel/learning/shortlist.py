@@ -9,8 +9,8 @@ from functools import cached_property, lru_cache
 
 from pydantic_core import from_json, to_json
 
-from rulewheel.checks.kinds import Check, CodeCheck, CommandCheck
-from rulewheel.checks.prefilter import Needs, needs_of, vocabulary_of
+from rulewheel.checks.code.prefilter import Needs, needs_of, vocabulary_of
+from rulewheel.checks.kinds.protocol import Check
 from rulewheel.domain.corrections import Remark
 from rulewheel.domain.edits import Edit
 from rulewheel.domain.rules import RuleContent
@@ -77,11 +77,8 @@ def stated_in(statement: str) -> Sequence[Edit]:
 
 def _needs_of(check: Check) -> Iterator[Needs]:
     """One for each way in which it can match."""
-    if isinstance(check, CommandCheck):
-        yield Needs(vocabulary_of(check.command))
-    if isinstance(check, CodeCheck):
-        yield from (_needs_of_rule(to_json(one.rule), one.language) for one in check.rules)
-        yield from (Needs(vocabulary_of(phrase.text)) for phrase in check.phrases)
+    yield from (_needs_of_rule(to_json(one.rule), one.language) for one in check.syntax_rules)
+    yield from (Needs(vocabulary_of(" ".join(texts))) for texts in check.needed_texts)
 
 
 @lru_cache(maxsize=_REMEMBERED)

@@ -6,7 +6,6 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from rulewheel.checks.kinds import Guidance
 from rulewheel.domain.proposals import AnalysisType
 from rulewheel.domain.rules import Rule
 from rulewheel.domain.values import Value
@@ -86,7 +85,7 @@ class Standing:
 
     @property
     def is_guidance(self) -> bool:
-        return isinstance(self.rule.content.check, Guidance)
+        return not self.rule.content.check.runs
 
     @property
     def judgements(self) -> int:

@@ -7,10 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rulewheel.checks.kinds import CodeCheck as CodeCheck
-    from rulewheel.checks.kinds import CommandCheck as CommandCheck
-    from rulewheel.checks.kinds import Phrase as Phrase
-    from rulewheel.checks.kinds import SyntaxRule as SyntaxRule
+    from rulewheel.checks.code.phrase import Phrase as Phrase
+    from rulewheel.checks.code.syntax_rule import SyntaxRule as SyntaxRule
+    from rulewheel.checks.kinds.code import CodeCheck as CodeCheck
+    from rulewheel.checks.kinds.command import CommandCheck as CommandCheck
     from rulewheel.meta.catalogue import RuleRegistry as RuleRegistry
     from rulewheel.meta.catalogue import registry as registry
     from rulewheel.meta.context import MetaLoopContext as MetaLoopContext
@@ -24,7 +24,10 @@ if TYPE_CHECKING:
     from rulewheel.meta.verdicts import RuleVerdict as RuleVerdict
 
 _HOMES = {
-    **dict.fromkeys(("CodeCheck", "CommandCheck", "Phrase", "SyntaxRule"), "checks.kinds"),
+    "CodeCheck": "checks.kinds.code",
+    "CommandCheck": "checks.kinds.command",
+    "Phrase": "checks.code.phrase",
+    "SyntaxRule": "checks.code.syntax_rule",
     **dict.fromkeys(("RuleRegistry", "registry"), "meta.catalogue"),
     **dict.fromkeys(
         ("MetaLoopContext", "RuleStanding", "Spend", "TaskOutcome", "ToolFailure"), "meta.context"

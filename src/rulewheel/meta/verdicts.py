@@ -5,7 +5,7 @@ from typing import Any, Literal, Protocol, Self, TypedDict, Unpack, runtime_chec
 
 from pydantic import ConfigDict, Field
 
-from rulewheel.checks.kinds import Guidance
+from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.domain.rules import AnyCheck, Rationale, RuleContent
 from rulewheel.domain.values import Name, Value
 from rulewheel.meta.context import MetaLoopContext

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import TypeVar
 
-from rulewheel.checks.breadth import flags_a_whole_kind
-from rulewheel.checks.find_hits import find_hits
-from rulewheel.checks.kinds import Check, CodeCheck, Guidance
+from rulewheel.checks.kinds.guidance import Guidance
+from rulewheel.checks.kinds.protocol import Check
 from rulewheel.domain.rules import Example, RuleContent
 from rulewheel.publication.mask_literals import MASK, WORD, has_no_literal, masked, words_in
 from rulewheel.syntax.languages import language_of
@@ -33,7 +32,7 @@ def public(content: R, evidence: Sequence[Example] = ()) -> R:
         evidence = []
     secrets = _secrets_of(evidence)
     check = content.check
-    if isinstance(check, CodeCheck) and any(map(flags_a_whole_kind, check.rules)):
+    if check.flags_everything:
         check = Guidance("its check would flag ordinary code everywhere")
     spelled = list(_texts_of(check)) if evidence else []
     if any(secret in text.replace("\\", "") for text in spelled for secret in secrets):
@@ -98,7 +97,7 @@ def _shows(example: Example, original: Example, check: Check) -> bool:
     if example == original:
         return True
     now, before = (Source.of_file(one.path or "", one.wrong) for one in (example, original))
-    is_lost = find_hits(check, before) and not find_hits(check, now)
+    is_lost = check.find(before) and not check.find(now)
     return example.wrong != example.right and not is_lost
 
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from rulewheel.checks.findings import Finding
 from rulewheel.checks.fixes.fixer import name_faults, words_of_fix
-from rulewheel.checks.fixes.make_fix import Fix, apply_fixes
+from rulewheel.checks.fixes.make_fix import apply_fixes
+from rulewheel.checks.hit import Fix
 from rulewheel.limits import MAX_CHECKED_FILE_BYTES
 from rulewheel.syntax.source import Source
 from rulewheel_app.repo.text_files import UnfixableError

@@ -6,7 +6,6 @@ from os import fsdecode
 from pathlib import Path
 
 from rulewheel.checks.findings import ActiveCheck, Checker, Finding
-from rulewheel.checks.kinds import Guidance
 from rulewheel.checks.scope import in_scope
 from rulewheel.domain.rules import RuleContent
 from rulewheel.errors import RulewheelError
@@ -42,7 +41,7 @@ class RepositoryTrial:
 
     def run(self, content: RuleContent) -> Trial | None:
         """None for guidance, which has nothing to run."""
-        if isinstance(content.check, Guidance):
+        if not content.check.runs:
             return None
         check = ActiveCheck(None, "", "", "", content.scope, content.check, True, False)
         checker = Checker([check])

@@ -6,9 +6,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from rulewheel.checks.breadth import flags_a_whole_kind
+from rulewheel.bundle import merge, version_of
 from rulewheel.checks.findings import ActiveCheck
-from rulewheel.checks.kinds import CodeCheck
 from rulewheel.domain.rules import Maturity, RuleContent, Severity
 from rulewheel.domain.values import FilePath, Moment, Name, Value
 from rulewheel.publication.public_rule import holds_a_secret, public
@@ -38,8 +37,7 @@ class BundledRule(RuleContent):
 
     @property
     def version(self) -> tuple[int, int, int, datetime]:
-        """The time only settles it when two machines have each changed the rule as often."""
-        return self.restores, self.revision, self.moves, self.revised_at or self.approved_at
+        return version_of(vars(self))
 
     @property
     def active(self) -> ActiveCheck:
@@ -81,30 +79,19 @@ def most_useful_first(rules: Iterable[BundledRule]) -> tuple[BundledRule, ...]:
 
 def harmless(rule: BundledRule) -> BundledRule:
     """A committed rule may hold a secret or flag all code, and its author may be gone."""
-    return public(rule) if holds_a_secret(rule) or flags_everything(rule) else rule
-
-
-def flags_everything(rule: RuleContent) -> bool:
-    return isinstance(rule.check, CodeCheck) and any(map(flags_a_whole_kind, rule.check.rules))
+    return public(rule) if holds_a_secret(rule) or rule.check.flags_everything else rule
 
 
 def merged(known: Bundle, committed: Bundle | None) -> Bundle:
     """Each rule at its latest version. To know nothing of a rule is no reason to drop it."""
     if committed is None:
         return known
-    latest = {rule.id: rule for rule in known.rules}
-    for rule in committed.rules:
-        if rule.id not in latest or rule.version > latest[rule.id].version:
-            latest[rule.id] = harmless(rule)
-    retired = {
-        id_: max(known.retired.get(id_, 0), committed.retired.get(id_, 0))
-        for id_ in sorted({*known.retired, *committed.retired})
-    }
-    kept = {id_: rule for id_, rule in latest.items() if rule.restores >= retired.get(id_, 0)}
+    own = {id(rule) for rule in known.rules}
+    rules, retired = merge([(side.rules, side.retired) for side in (known, committed)], vars)
     return Bundle(
         project=known.project,
         position=max(known.position, committed.position),
-        rules=most_useful_first(kept.values()),
-        retired={id_: times for id_, times in retired.items() if id_ not in kept},
+        rules=most_useful_first(rule if id(rule) in own else harmless(rule) for rule in rules),
+        retired=retired,
         custom_files=committed.custom_files,
     )

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from rulewheel.checks.find_hits import validate_check
 from rulewheel.checks.scope import compile_scope
 from rulewheel.domain.values import explain
 from rulewheel.errors import BadInputError
@@ -77,10 +76,15 @@ def _parsed(data: bytes) -> Bundle:
         first = error.errors()[0]
         if first["loc"] == ("format",) and isinstance(first["input"], int):
             raise BadInputError(f"{BUNDLE_FILE} needs a newer Rulewheel") from error
+        if first["type"] == "union_tag_invalid":
+            kind = first["ctx"]["tag"]
+            raise BadInputError(
+                f"{BUNDLE_FILE} has a check of the kind {kind!r}, which needs a newer Rulewheel"
+            ) from error
         raise _damaged(explain(error)) from error
     for rule in bundle.rules:
         try:
-            validate_check(rule.check)
+            rule.check.validate()
             compile_scope(rule.scope)
         except BadInputError as error:
             raise _damaged(f"rule {rule.id}: {error}") from error

@@ -172,7 +172,7 @@ def _digest(rule: BundledRule) -> str:
 
 
 def _enforced(rule: BundledRule) -> object:
-    fields = _ENFORCED - {"blocks"} if rule.check.kind == "guidance" else _ENFORCED
+    fields = _ENFORCED if rule.check.runs else _ENFORCED - {"blocks"}
     return public(rule).model_dump(mode="json", include=fields)
 
 

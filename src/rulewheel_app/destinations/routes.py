@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from rulewheel.checks.kinds import Guidance
 from rulewheel.domain.rules import RuleContent
 from rulewheel.text.redaction import redact
 from rulewheel_app.config.destination_settings import VARIABLE, CustomDestination
@@ -46,7 +45,7 @@ def route_of(
     if patterns_of(rule):
         return Route("pattern_scanner", SCANNER_FILE, "ast-grep can search for the mistake")
     prose = re.sub(r"`[^`]*`", " ", rule.statement)
-    if isinstance(rule.check, Guidance) and (found := _PROCESS.search(prose)):
+    if not rule.check.runs and (found := _PROCESS.search(prose)):
         return Route("process", PROCESS_FILE, f'"{found[0]}" shows that it is about how to work')
     reason = "it has no pattern for ast-grep, no process wording and no configured keyword"
     return Route("corrections", CORRECTIONS_FILE, reason)

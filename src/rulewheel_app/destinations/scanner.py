@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from rulewheel.checks.kinds import SyntaxRule
+from rulewheel.checks.code.syntax_rule import SyntaxRule
 from rulewheel_app.destinations.bundle import BundledRule
 from rulewheel_app.destinations.globs import globs_in
 from rulewheel_app.destinations.markdown import one_line, slug_of

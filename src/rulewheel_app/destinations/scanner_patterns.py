@@ -5,72 +5,36 @@ That command is stricter than its library, and one rule that it refuses stops th
 
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from rulewheel.checks.find_hits import find_hits, matching_nodes, validate_check
+from rulewheel.checks.code.syntax_rule import SyntaxRule, matching_nodes
 from rulewheel.checks.fixes.make_fix import RUN_END, RUN_START
-from rulewheel.checks.kinds import CodeCheck, CommandCheck, Phrase, SyntaxRule
 from rulewheel.domain.rules import RuleContent
-from rulewheel.errors import BadInputError
-from rulewheel.syntax.languages import EXTENSIONS, family_of, language_of
+from rulewheel.syntax.languages import EXTENSIONS, family_of
 from rulewheel.syntax.source import Source
 
 _METAVARIABLE = re.compile(r"\$+([A-Z_][A-Z0-9_]*)")
-_PREFIXES = r"^((\w+=\S*|sudo|env|exec|nohup|time|command)\s+)*"
 # What ast-grep puts for `$` before it parses a pattern, where that is not `µ`.
 _VARIABLE_SIGNS = {"bash": "$", "java": "$", "javascript": "$", "solidity": "$", "css": "_"}
-# For a literal whose rule names no language.
-_COMMON_LANGUAGES = ("go", "java", "javascript", "python", "ruby", "rust")
 
 
 def patterns_of(content: RuleContent) -> list[SyntaxRule]:
     """One for each shape and dialect. None for a check that has no such form."""
-    check = content.check
-    if isinstance(check, CommandCheck):
-        return [_for_command(check)]
-    if not isinstance(check, CodeCheck):
-        return []
-    shapes = [*check.rules, *(s for p in check.phrases for s in _for_phrase(p, content))]
+    paths = [*(example.path or "" for example in content.examples), *content.scope]
+    shapes = content.check.for_scanner(paths)
     dialects = [
         replace(shape, language=language)
         for shape in shapes
         for language in EXTENSIONS
         if family_of(language) == family_of(shape.language)
     ]
-    fixed = (replace(shape, fix=_usable_fix(shape)) for shape in dialects if _is_valid(shape))
+    fixed = (replace(shape, fix=_usable_fix(shape)) for shape in dialects if shape.is_valid)
     return [kinded for shape in fixed if (kinded := _with_kinds(shape, content))]
 
 
 def flags(pattern: SyntaxRule, text: str) -> bool:
-    return bool(find_hits(CodeCheck((pattern,)), Source(text, pattern.language)))
-
-
-def _for_command(check: CommandCheck) -> SyntaxRule:
-    def starting(words: str) -> str:
-        # Not re.escape, some of whose escapes Rust's engine refuses.
-        escaped = (re.sub(r"([\\.+*?()|\[\]{}^$])", r"\\\1", word) for word in words.split())
-        return _PREFIXES + r"\s+".join(escaped) + r"(\s|$)"
-
-    rule: dict[str, Any] = {"kind": "command", "regex": starting(check.command)}
-    if len(check.rewrite.split()) > len(check.command.split()):
-        rule["not"] = {"regex": starting(check.rewrite)}
-    return SyntaxRule("bash", rule)
-
-
-def _for_phrase(phrase: Phrase, content: RuleContent) -> Iterator[SyntaxRule]:
-    """A literal is a pattern in each language in which it is one piece of code."""
-    if phrase.within != "code" or "$" in phrase.text or phrase.text in (phrase.fix or ""):
-        return
-    paths = [*(example.path or "" for example in content.examples), *content.scope]
-    named = [path for path in paths if re.search(r"\.\w+$", path) and not path.startswith("!")]
-    families = {family_of(found) for path in named if (found := language_of(path))}
-    for language in sorted(families) if named else _COMMON_LANGUAGES:
-        shape = SyntaxRule(language, {"pattern": phrase.text}, fix=phrase.fix)
-        parses = Source(f"{phrase.text};", language).root.find(kind="ERROR") is None
-        if parses and _is_valid(shape) and flags(shape, f"{phrase.text};"):
-            yield shape
+    return bool(matching_nodes(pattern, Source(text, pattern.language)))
 
 
 def _with_kinds(shape: SyntaxRule, content: RuleContent) -> SyntaxRule | None:
@@ -81,7 +45,7 @@ def _with_kinds(shape: SyntaxRule, content: RuleContent) -> SyntaxRule | None:
     kinds = {node.kind() for source in sources for node in matching_nodes(shape, source)}
     limit = {"any": [{"kind": kind} for kind in sorted(kinds)]}
     kinded = replace(shape, rule={"all": [limit, shape.rule]})
-    return kinded if kinds and _is_valid(kinded) else None
+    return kinded if kinds and kinded.is_valid else None
 
 
 def _names_kinds(rule: dict[str, Any], language: str) -> bool:
@@ -117,12 +81,4 @@ def _usable_fix(shape: SyntaxRule) -> str | None:
         return None
     # The library does not look at a fix, but refuses a constraint for the same reason.
     used = {name: {"regex": ""} for name in _METAVARIABLE.findall(shape.fix)}
-    return shape.fix if _is_valid(replace(shape, constraints=used | shape.constraints)) else None
-
-
-def _is_valid(shape: SyntaxRule) -> bool:
-    try:
-        validate_check(CodeCheck((shape,)))
-    except BadInputError:
-        return False
-    return True
+    return shape.fix if replace(shape, constraints=used | shape.constraints).is_valid else None

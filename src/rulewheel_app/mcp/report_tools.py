@@ -6,8 +6,7 @@ from typing import Annotated
 from mcp.server.mcpserver import Context
 from pydantic import Field
 
-from rulewheel.checks.find_hits import validate_check
-from rulewheel.checks.kinds import Guidance
+from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.checks.scope import compile_scope
 from rulewheel.domain.rules import (
     AnyCheck,
@@ -126,7 +125,7 @@ class Reporting:
                 check=check or Guidance(),
             )
             compile_scope(content.scope)
-            validate_check(content.check)
+            content.check.validate()
             # Never noted as shown: the person must see it for themselves before approving.
             author = replace(call.workspace, actor=f"{call.agent} for {call.workspace.actor}"[:256])
             preview = Review(author).propose(content)

@@ -6,7 +6,7 @@ from typing import Annotated
 from mcp.server.mcpserver import Context
 from pydantic import Field
 
-from rulewheel.checks.kinds import Guidance
+from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.domain.corrections import Remark
 from rulewheel.domain.rules import Example, RuleContent, Statement
 from rulewheel.domain.values import FilePath

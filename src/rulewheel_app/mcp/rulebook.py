@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from rulewheel.checks.kinds import CodeCheck
 from rulewheel.checks.scope import in_scope
 from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel.learning.conflicts import conflict
@@ -71,7 +70,7 @@ class Rulebook:
 
 
 def _concerns(rule: BundledRule, path: str) -> bool:
-    if isinstance(rule.check, CodeCheck) and language_of(path):
+    if rule.check.runs and not rule.check.swap and language_of(path):
         return rule.active.applies_to(path)
     return in_scope(rule.scope, path)
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from rulewheel.checks.kinds import Guidance
 from rulewheel.decisions.coverage import reaches
 from rulewheel.domain.proposals import AnalysisType
 from rulewheel.domain.rules import Rule
@@ -40,7 +39,7 @@ def standings_of(
         evaluations, deliveries = evaluated[rule.id], delivered[rule.id]
         clean_since = max([rule.trial_since, *(one.occurred_at for one in corrections[-1:])])
         evidence = kept.get(rule.id, Evidence())
-        if isinstance(rule.content.check, Guidance) and deliveries.in_trial:
+        if not rule.content.check.runs and deliveries.in_trial:
             # A delivery at the very start of the trial is in it, and one with a recurrence is not.
             since = clean_since - timedelta(microseconds=clean_since == rule.trial_since)
             clean, days = state.deliveries.count_after(rule.id, since, now)

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from rulewheel.checks.code.phrase import Phrase
+from rulewheel.checks.code.syntax_rule import SyntaxRule
 from rulewheel.checks.findings import ActiveCheck
-from rulewheel.checks.kinds import CodeCheck, Phrase, SyntaxRule
+from rulewheel.checks.kinds.code import CodeCheck
 from rulewheel_app.checking.scan import Scan
 
 NO_PRINT = ActiveCheck(

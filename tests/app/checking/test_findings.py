@@ -3,8 +3,9 @@ from dataclasses import replace
 import pytest
 
 from rulewheel.checks.findings import ActiveCheck, find_findings
-from rulewheel.checks.fixes.make_fix import Fix
-from rulewheel.checks.kinds import CommandCheck, Guidance
+from rulewheel.checks.hit import Fix
+from rulewheel.checks.kinds.command import CommandCheck
+from rulewheel.checks.kinds.guidance import Guidance
 from tests.app.checking.checks import NO_PRINT, pattern, phrase
 
 OLD = "def old():\n    print(x)\n"

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from rulewheel.checks.code.syntax_rule import SyntaxRule
 from rulewheel.checks.findings import find_findings
-from rulewheel.checks.kinds import CodeCheck, SyntaxRule
+from rulewheel.checks.kinds.code import CodeCheck
 from rulewheel.syntax.languages import language_of
 from rulewheel_app.checking.scan import scan
 from rulewheel_app.checking.targets import path_targets

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from rulewheel.checks.kinds import Guidance
+from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.domain.model_ports import Brief
 from rulewheel.domain.rules import RuleContent
 from rulewheel.errors import ModelUnavailableError

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from rulewheel.checks.kinds import CodeCheck, SyntaxRule
+from rulewheel.checks.code.syntax_rule import SyntaxRule
+from rulewheel.checks.kinds.code import CodeCheck
 from rulewheel.domain.model_ports import Brief, Suggestion
 from rulewheel.domain.rules import Example, Modality, RuleContent
 from rulewheel.errors import ModelUnavailableError

@@ -2,7 +2,7 @@ import pytest
 
 from rulewheel.actions.rewrite_command import Swaps, rewrite
 from rulewheel.checks.findings import ActiveCheck, find_findings
-from rulewheel.checks.kinds import CommandCheck
+from rulewheel.checks.kinds.command import CommandCheck
 
 # The same program by its path, which is right whatever the arguments.
 PINNED = [("npm", "/npm")]

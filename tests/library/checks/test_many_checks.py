@@ -9,11 +9,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.check import rule_files
-from rulewheel.checks.find_hits import find_hits
+from rulewheel.checks.code.regex_literals import literals_of
+from rulewheel.checks.code.syntax_rule import SyntaxRule
 from rulewheel.checks.findings import Checker
-from rulewheel.checks.fixes.make_fix import fix_for
-from rulewheel.checks.kinds import CodeCheck, SyntaxRule
-from rulewheel.checks.regex_literals import literals_of
+from rulewheel.checks.kinds.code import CodeCheck
 from rulewheel.syntax.source import Source
 from rulewheel_app.checking.scan import scan
 from rulewheel_app.checking.targets import path_targets
@@ -27,9 +26,9 @@ def compare(rules: list[SyntaxRule], path: str, text: str) -> int:
     ]
     source = Source.of_file(path, text)
     alone = {
-        (each.id, source.position(hit.start), source.position(hit.end), fix_for(hit, source))
+        (each.id, source.position(hit.start), source.position(hit.end), hit.fix())
         for each in checks
-        for hit in find_hits(each.check, source)
+        for hit in each.check.find(source)
     }
     together = Checker(checks).find(path, text)
     assert alone == {

@@ -2,7 +2,9 @@
 
 from datetime import timedelta
 
-from rulewheel.checks.kinds import Check, CodeCheck, Phrase
+from rulewheel.checks.code.phrase import Phrase
+from rulewheel.checks.kinds.code import CodeCheck
+from rulewheel.checks.kinds.protocol import Check
 from rulewheel.domain.rules import RuleContent
 from rulewheel.events.envelope import Event, Payload
 from rulewheel.events.verdicts import (

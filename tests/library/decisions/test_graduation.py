@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from rulewheel.checks.kinds import Guidance
+from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.decisions.graduation import needs_of
 from rulewheel.events.decisions import MaturityChanged
 from rulewheel.events.inputs import DemoteRule, PromoteRule
@@ -119,7 +119,7 @@ def test_guidance_graduates_on_deliveries_and_a_recurrence_starts_the_count_agai
     pipeline.ingest(remark(day) for day in range(-3, 0))
     pipeline.now, (proposal,) = START, pipeline.pending()
     rule = pipeline.review.approve(proposal, proposal.digest)
-    assert isinstance(rule.content.check, Guidance)
+    assert not rule.content.check.runs
     deliver(pipeline, rule.id, 1, 20)
     pipeline.ingest([remark(10)])
     deliver(pipeline, rule.id, 11, 19)

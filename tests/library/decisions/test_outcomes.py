@@ -1,8 +1,10 @@
 import pytest
 
 from rulewheel.checks.changed_as_asked import changed_as_asked
+from rulewheel.checks.code.phrase import Phrase
+from rulewheel.checks.code.syntax_rule import SyntaxRule
 from rulewheel.checks.findings import ActiveCheck, find_findings
-from rulewheel.checks.kinds import CodeCheck, Phrase, SyntaxRule
+from rulewheel.checks.kinds.code import CodeCheck
 
 UTCNOW = CodeCheck(
     (SyntaxRule("python", {"pattern": "datetime.utcnow()"}, fix="datetime.now(UTC)"),)

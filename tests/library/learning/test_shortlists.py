@@ -4,7 +4,11 @@ from itertools import product
 
 import pytest
 
-from rulewheel.checks.kinds import CodeCheck, CommandCheck, Guidance, Phrase, SyntaxRule
+from rulewheel.checks.code.phrase import Phrase
+from rulewheel.checks.code.syntax_rule import SyntaxRule
+from rulewheel.checks.kinds.code import CodeCheck
+from rulewheel.checks.kinds.command import CommandCheck
+from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.decisions.coverage import covering_rule
 from rulewheel.domain.corrections import FileChange, Preference, Remark
 from rulewheel.domain.rules import Example, Rule, RuleContent

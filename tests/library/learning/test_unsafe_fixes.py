@@ -1,9 +1,8 @@
 import pytest
 
-from rulewheel.checks.find_hits import find_hits
-from rulewheel.checks.fixes.make_fix import fix_for
-from rulewheel.checks.hit import Hit
-from rulewheel.checks.kinds import CodeCheck, CommandCheck, SyntaxRule
+from rulewheel.checks.code.syntax_rule import SyntaxRule
+from rulewheel.checks.kinds.code import CodeCheck
+from rulewheel.checks.kinds.command import CommandCheck
 from rulewheel.syntax.source import Source
 
 
@@ -11,9 +10,9 @@ from rulewheel.syntax.source import Source
     ("rewrite", "offered"), [("pnpm test", True), ("build && pnpm test", False), ("a > b", False)]
 )
 def test_only_plain_words_are_pasted_into_a_pipeline(rewrite, offered):
-    hit = Hit(0, len("npm test"), CommandCheck("npm test", rewrite))
+    (hit,) = CommandCheck("npm test", rewrite).find(Source("npm test | tee log\n", "bash"))
 
-    fix = fix_for(hit, Source("npm test | tee log\n", "bash"))
+    fix = hit.fix()
 
     assert (fix and fix.text) == (rewrite if offered else None)
 
@@ -29,6 +28,6 @@ def test_only_plain_words_are_pasted_into_a_pipeline(rewrite, offered):
 )
 def test_a_fix_that_python_itself_would_refuse_is_not_offered(pattern, fix, code):
     source = Source(code, "python")
-    (hit,) = find_hits(CodeCheck((SyntaxRule("python", {"pattern": pattern}, fix=fix),)), source)
+    (hit,) = CodeCheck((SyntaxRule("python", {"pattern": pattern}, fix=fix),)).find(source)
 
-    assert fix_for(hit, source) is None
+    assert hit.fix() is None

@@ -4,7 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from rulewheel.checks.kinds import Guidance
+from rulewheel.checks.kinds.guidance import Guidance
+from rulewheel.decisions import narrow_rule
 from rulewheel.errors import RulewheelError
 from rulewheel.events.verdicts import TaskFinished
 from rulewheel_app.services.reports.overview import overview_of

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rulewheel.checks.fixes.add_imports import with_imports
-from rulewheel.checks.fixes.make_fix import Fix, fix_for
 from rulewheel.checks.fixes.unbound_names import WORD, newly_unbound, newly_unused
-from rulewheel.checks.hit import Hit
+from rulewheel.checks.hit import Fix, Hit
 from rulewheel.syntax.source import Source
 
 # Weighing one fix parses the file again, and a hook has no time for that in a larger one.
@@ -20,7 +19,7 @@ class Fixer:
 
     def draft(self) -> Fix | None:
         """Safe in its place, though it may need a name that the file lacks."""
-        return fix_for(self.hit, self.source)
+        return self.hit.fix()
 
     def alone(self) -> Fix | None:
         """Safe with no other change to the file."""

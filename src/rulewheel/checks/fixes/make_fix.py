@@ -3,45 +3,24 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
 
 from ast_grep_py import SgNode
 
-from rulewheel.actions.command_match import words_of
+from rulewheel.checks.code.syntax_rule import METAVARIABLE, SyntaxRule, pattern_of
 from rulewheel.checks.fixes.add_imports import with_imports
 from rulewheel.checks.fixes.javascript_traps import breaks_a_declaration, opens_a_block
 from rulewheel.checks.fixes.reparse import is_broken, is_whole, surroundings
-from rulewheel.checks.hit import Hit
-from rulewheel.checks.kinds import CommandCheck, Phrase, SyntaxRule
+from rulewheel.checks.hit import Fix
 from rulewheel.syntax.kinds import is_block, is_comment, is_string
 from rulewheel.syntax.source import Source, span
 
-METAVARIABLE = re.compile(r"\$(?:\$\$)?([A-Z][A-Z0-9_]*)")
 # A rule that captures these neighbours of its match has a fix for the whole run of statements.
 RUN_START, RUN_END = "RUN_START", "RUN_END"
 
 
-@dataclass(frozen=True)
-class Fix:
-    start: int
-    end: int
-    text: str
-    imports: tuple[str, ...] = ()
-
-
-def fix_for(hit: Hit, source: Source) -> Fix | None:
-    """The fix for this place, if the check has one and it is safe here."""
-    if isinstance(hit.by, CommandCheck):
-        # Only plain words can stand in any command's place: `a && b` would split a pipeline.
-        return Fix(hit.start, hit.end, hit.by.rewrite) if words_of(hit.by.rewrite) else None
-    if hit.by.fix is None:
-        return None
-    if isinstance(hit.by, Phrase):
-        fix = Fix(hit.start, hit.end, hit.by.fix)
-        return fix if _parses(fix, source) else None
-    assert hit.node is not None
-    return _syntax_fix(hit.by, hit.by.fix, hit.node, source)
+def literal_fix(start: int, end: int, text: str, source: Source) -> Fix | None:
+    fix = Fix(start, end, text)
+    return fix if _parses(fix, source) else None
 
 
 def apply_fixes(source: Source, fixes: Sequence[Fix]) -> tuple[Source, int]:
@@ -59,8 +38,9 @@ def apply_fixes(source: Source, fixes: Sequence[Fix]) -> tuple[Source, int]:
     return with_imports(fixed, imports), len(pieces)
 
 
-def _syntax_fix(rule: SyntaxRule, template: str, node: SgNode, source: Source) -> Fix | None:
-    run = _run_of(node)
+def syntax_fix(rule: SyntaxRule, node: SgNode, source: Source) -> Fix | None:
+    """The rule's fix for this match, if it is safe here."""
+    run, template = _run_of(node), rule.fix
     start, end = span(run[0])[0], span(run[-1])[1]
     if not template:
         return _removal(node, source) if len(run) == 1 else None
@@ -187,9 +167,3 @@ def _loses_code(rule: SyntaxRule, node: SgNode, replacement: str) -> bool:
     )
     present = Counter(re.findall(r"\w+", node.text()))
     return bool(present - Counter(re.findall(r"\w+", spelled)))
-
-
-def pattern_of(rule: dict[str, Any]) -> str | None:
-    """The rule's pattern, as code."""
-    pattern = rule.get("pattern")
-    return pattern.get("context") if isinstance(pattern, dict) else pattern

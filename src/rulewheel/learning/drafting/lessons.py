@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from statistics import fmean
 
-from rulewheel.checks.kinds import Guidance
 from rulewheel.domain.centroids import Centroid
 from rulewheel.domain.clusters import Member
 from rulewheel.domain.corrections import Content
@@ -144,7 +143,7 @@ class Lesson:
         return public(public(content, self.examples(len(self.sample))))
 
     def backtest(self, content: RuleContent) -> Backtest | None:
-        if isinstance(content.check, Guidance):
+        if not content.check.runs:
             return None
         if not self.cases:
             return backtest_examples(content)

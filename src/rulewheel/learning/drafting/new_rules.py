@@ -3,7 +3,9 @@
 import re
 from pathlib import PurePosixPath
 
-from rulewheel.checks.kinds import Check, CodeCheck, Guidance
+from rulewheel.checks.kinds.code import CodeCheck
+from rulewheel.checks.kinds.guidance import Guidance
+from rulewheel.checks.kinds.protocol import Check
 from rulewheel.domain.proposals import Draft
 from rulewheel.domain.rules import Modality, RuleContent, Severity
 from rulewheel.learning.drafting.lessons import Lesson
@@ -37,11 +39,13 @@ def draft_rule(lesson: Lesson) -> Draft | str:
     else:
         if reason := against_edits(lesson):
             return reason
-        statement, check = synthesize(lesson)
-        if reason := against_check(lesson, check):
+        statement, found, why_none = synthesize(lesson)
+        if reason := against_check(lesson, found):
             return reason
-        if reason := against_repository(lesson, check):  # last, since it reads many files
-            statement, check = example_statement(lesson), Guidance(reason)
+        # Last, since it reads many files.
+        if found and (reason := against_repository(lesson, found)):
+            statement, found, why_none = example_statement(lesson), None, reason
+        check = found or Guidance(why_none)
         content = RuleContent(
             statement=statement,
             modality=_modality(statement, check),
@@ -54,16 +58,16 @@ def draft_rule(lesson: Lesson) -> Draft | str:
     return Draft(content=content, backtest=lesson.backtest(content), confidence=lesson.confidence)
 
 
-def synthesize(lesson: Lesson) -> tuple[str, Check]:
-    """A statement, and a check that has passed the back-test or else guidance."""
+def synthesize(lesson: Lesson) -> tuple[str, CodeCheck | None, str]:
+    """A statement, and a check that has passed the back-test, or else why there is none."""
     statement, check = _candidate(lesson)
     if check is None:
         reason = "no pattern tells the originals from their corrections"
     elif not holds(result := backtest(check, lesson.cases, lesson.accepted)):
         reason = f"the best pattern failed its back-test: it {result.summary()}"
     else:
-        return statement, check
-    return example_statement(lesson), Guidance(reason)
+        return statement, check, ""
+    return example_statement(lesson), None, reason
 
 
 def against_repository(lesson: Lesson, check: Check) -> str | None:
@@ -125,7 +129,7 @@ def escaped_glob(text: str) -> str:
 
 
 def _modality(statement: str, check: Check) -> Modality:
-    if isinstance(check, Guidance):
+    if not check.runs:
         return Modality.SHOULD
     return Modality.MUST_NOT if statement.startswith("Do not") else Modality.MUST
 
@@ -134,5 +138,5 @@ def _severity(lesson: Lesson, check: Check) -> Severity:
     shared = set.intersection(*(set(edit.features) for edit in lesson.edits))
     if any(_RISKY.fullmatch(name.partition(":")[2]) for name in shared):
         return Severity.HIGH
-    prose = isinstance(check, Guidance) or lesson.edits[0].form == "comment"
+    prose = not check.runs or lesson.edits[0].form == "comment"
     return Severity.LOW if prose else Severity.MEDIUM

@@ -9,8 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
-from rulewheel.checks.find_hits import find_hits
-from rulewheel.checks.kinds import Check, CodeCheck
+from rulewheel.checks.kinds.code import CodeCheck
 from rulewheel.domain.proposals import Backtest
 from rulewheel.learning.drafting.lessons import Lesson
 from rulewheel.learning.splitting.delta import leaves_of
@@ -47,8 +46,8 @@ def against_edits(lesson: Lesson) -> str | None:
     return reason
 
 
-def against_check(lesson: Lesson, check: Check) -> str | None:
-    if isinstance(check, CodeCheck):
+def against_check(lesson: Lesson, check: CodeCheck | None) -> str | None:
+    if check:
         return _against_mined_check(lesson, check) if lesson.is_mined else None
     if not (_share_a_name(lesson) or _same_words(lesson)):
         return "no check holds, and the edits have no word in common"
@@ -62,7 +61,7 @@ def _against_mined_check(lesson: Lesson, check: CodeCheck) -> str | None:
         directive = all(_opens(edit.wrong, phrase.text) for edit in lesson.edits)
         if phrase.within == "comment" and not (phrase.fix or directive):
             return "the edits reword comments"
-    left = sum(bool(find_hits(check, source)) for source in lesson.corrected_files())
+    left = sum(bool(check.find(source)) for source in lesson.corrected_files())
     if left * 2 >= len(lesson.edits):
         return "people left the same code standing in the files that they changed"
     result = backtest(check, lesson.cases, lesson.accepted)

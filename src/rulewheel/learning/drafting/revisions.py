@@ -2,7 +2,6 @@
 
 from pathlib import PurePosixPath
 
-from rulewheel.checks.kinds import CodeCheck
 from rulewheel.checks.scope import in_scope
 from rulewheel.domain.proposals import AnalysisType, Draft
 from rulewheel.domain.rules import Modality, Rule, RuleContent
@@ -62,14 +61,10 @@ def _with_wider_check(content: RuleContent, lesson: Lesson) -> RuleContent | Non
     before = lesson.backtest(content)
     if not lesson.cases or (before and before.caught == before.originals):
         return None
-    statement, found = synthesize(lesson)
-    if not isinstance(found, CodeCheck) or against_repository(lesson, found):
+    statement, found, _ = synthesize(lesson)
+    if found is None or against_repository(lesson, found):
         return None
-    old = content.check if isinstance(content.check, CodeCheck) else CodeCheck()
-    check = CodeCheck(
-        (*old.rules, *(rule for rule in found.rules if rule not in old.rules)),
-        (*old.phrases, *(phrase for phrase in found.phrases if phrase not in old.phrases)),
-    )
+    check = found.added_to(content.check)
     wider = content.model_copy(update={"statement": statement, "check": check})
     after = lesson.backtest(wider)
     gains = after is not None and holds(after) and after.caught > (before.caught if before else 0)

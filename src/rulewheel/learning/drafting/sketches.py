@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from rulewheel.learning.synthesis.facts import Condition, describe, with_article
+from rulewheel.checks.code.conditions import Condition, describe, with_article
 from rulewheel.learning.synthesis.fix_template import FixWriter
 from rulewheel.learning.synthesis.templates import Hole, Spelled, render
 from rulewheel.learning.synthesis.variant import Variant

@@ -2,7 +2,11 @@
 
 import re
 
-from rulewheel.checks.kinds import Check, CodeCheck, CommandCheck, Guidance, Phrase
+from rulewheel.checks.code.phrase import Phrase
+from rulewheel.checks.kinds.code import CodeCheck
+from rulewheel.checks.kinds.command import CommandCheck
+from rulewheel.checks.kinds.guidance import Guidance
+from rulewheel.checks.kinds.protocol import Check
 from rulewheel.domain.corrections import Preference
 from rulewheel.domain.rules import Modality, RuleContent, Severity
 from rulewheel.learning.correction_types import CorrectionType, of_pair

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from rulewheel.checks.kinds import Phrase
+from rulewheel.checks.code.phrase import Phrase
 from rulewheel.learning.drafting.lessons import Lesson
 from rulewheel.learning.drafting.sketches import Sketch
 from rulewheel.learning.splitting.bindings import Binding

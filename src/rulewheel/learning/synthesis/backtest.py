@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-from rulewheel.checks.find_hits import find_hits
-from rulewheel.checks.fixes.make_fix import fix_for
 from rulewheel.checks.hit import Hit
-from rulewheel.checks.kinds import Check, CodeCheck, CommandCheck, Guidance
+from rulewheel.checks.kinds.protocol import Check
 from rulewheel.checks.scope import in_scope
 from rulewheel.domain.proposals import Backtest
 from rulewheel.domain.rules import RuleContent
@@ -24,7 +22,7 @@ def backtest(
     check: Check, cases: Sequence[Case], accepted: Sequence[Source], scope: tuple[str, ...] = ()
 ) -> Backtest:
     """An original outside the scope is not caught."""
-    in_accepted = [len(find_hits(check, source)) for source in accepted]
+    in_accepted = [len(check.find(source)) for source in accepted]
     reached = [c for c in cases if c.edit.path is None or in_scope(scope, c.edit.path)]
     return Backtest(
         originals=len(cases),
@@ -39,15 +37,13 @@ def backtest(
 
 def backtest_examples(content: RuleContent) -> Backtest | None:
     """For a rule with no changed files behind it."""
-    if isinstance(content.check, Guidance) or not content.examples:
+    if not content.check.runs or not content.examples:
         return None
     return backtest(content.check, example_cases(content), (), content.scope)
 
 
 def example_cases(content: RuleContent) -> list[Case]:
-    check = content.check
-    rules = check.rules if isinstance(check, CodeCheck) else ()
-    language = "bash" if isinstance(check, CommandCheck) else rules[0].language if rules else None
+    language = next(iter(content.check.languages), None)
     return [Case.of_example(example, language) for example in content.examples]
 
 
@@ -61,9 +57,7 @@ def holds(result: Backtest) -> bool:
 
 
 def hits_at(check: Check, source: Source, where: Span) -> list[Hit]:
-    return [
-        hit for hit in find_hits(check, source) if hit.start <= where[1] and where[0] <= hit.end
-    ]
+    return [hit for hit in check.find(source) if hit.start <= where[1] and where[0] <= hit.end]
 
 
 def lingering(check: Check, case: Case) -> list[Hit]:
@@ -79,7 +73,7 @@ def lingering(check: Check, case: Case) -> list[Hit]:
 def reproduces(check: Check, case: Case) -> bool | None:
     """Whether the fix makes the person's edit. None where it offers nothing."""
     hits = hits_at(check, case.before, case.edit.old_span)
-    fixes = [fix for hit in hits if (fix := fix_for(hit, case.before))]
+    fixes = [fix for hit in hits if (fix := hit.fix())]
     results = [case.before.edited(fix.start, fix.end, fix.text) for fix in fixes]
     return any(_same_code(result, case) for result in results) if results else None
 

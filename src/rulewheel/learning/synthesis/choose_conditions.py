@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rulewheel.learning.synthesis.facts import Condition, Fact
+from rulewheel.checks.code.conditions import Condition, Fact
 
 # In nats. The more facts of a sort there are to try, the more one of them must explain.
 _COSTS = {

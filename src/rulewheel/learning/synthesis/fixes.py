@@ -4,15 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rulewheel.checks.code.condition_clauses import Rule, escaped
+from rulewheel.checks.code.syntax_rule import METAVARIABLE, SyntaxRule
 from rulewheel.checks.fixes.add_imports import is_importing
-from rulewheel.checks.fixes.make_fix import METAVARIABLE, RUN_END, RUN_START
-from rulewheel.checks.kinds import CodeCheck, SyntaxRule
+from rulewheel.checks.fixes.make_fix import RUN_END, RUN_START
+from rulewheel.checks.kinds.code import CodeCheck
 from rulewheel.learning.splitting.bindings import binding_of, renamed_binding
 from rulewheel.learning.splitting.dependent_changes import import_of
 from rulewheel.learning.synthesis.backtest import reproduces
 from rulewheel.learning.synthesis.cases import Site
 from rulewheel.learning.synthesis.fix_template import FixWriter
-from rulewheel.learning.synthesis.structure import Rule, escaped
 from rulewheel.learning.synthesis.templates import Spelled, metavariable
 from rulewheel.learning.synthesis.variant import Variant
 from rulewheel.syntax.node_sorts import is_a

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from rulewheel.checks.code.conditions import Condition, Fact
 from rulewheel.learning.synthesis.cases import Site
-from rulewheel.learning.synthesis.facts import Condition, Fact
 from rulewheel.learning.synthesis.templates import Template, holes_of
 
 _IMMUTABLE = frozenset({"const", "final"})

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from rulewheel.checks.find_hits import matching_nodes
-from rulewheel.checks.kinds import SyntaxRule
+from rulewheel.checks.code.condition_clauses import Rule, escaped
+from rulewheel.checks.code.soundness import SURROUNDINGS
+from rulewheel.checks.code.syntax_rule import SyntaxRule, matching_nodes
 from rulewheel.learning.synthesis.cases import Site
-from rulewheel.learning.synthesis.structure import Rule, by_structure, escaped, outline
+from rulewheel.learning.synthesis.structure import by_structure, outline
 from rulewheel.learning.synthesis.templates import (
     Branch,
     Hole,
@@ -23,20 +24,6 @@ from rulewheel.syntax.kinds import is_block
 from rulewheel.syntax.node_sorts import of_sort, sort_of
 from rulewheel.syntax.source import Source, span
 from rulewheel.syntax.tree import Node
-
-# Much code parses as what it is only inside other code. These fit most grammars.
-SURROUNDINGS = (
-    "{}",
-    "func _() {{ {} }}",
-    "class _ {{ {} }}",
-    "class _ {{ void _() {{ {}; }} }}",
-    "fn _() {{ {}; }}",
-    "_({})",
-    "_ = {{ {} }}",
-    "var _ {}",
-    "let _: {};",
-    "<?php {};",
-)
 
 
 def anchor_of(site: Site) -> int:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rulewheel.checks.kinds import CodeCheck, Phrase
+from rulewheel.checks.code.phrase import Phrase
+from rulewheel.checks.kinds.code import CodeCheck
 from rulewheel.learning.synthesis.backtest import hits_at, lingering, reproduces
 from rulewheel.learning.synthesis.cases import Case
 from rulewheel.text.redaction.values import REDACTED

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from rulewheel.checks.fixes.make_fix import METAVARIABLE, pattern_of
-from rulewheel.checks.kinds import Check, CodeCheck
+from rulewheel.checks.code.syntax_rule import METAVARIABLE, pattern_of
+from rulewheel.checks.kinds.protocol import Check
 from rulewheel.domain.proposals import Backtest
 from rulewheel.domain.rules import RuleContent
 from rulewheel.domain.values import Value
@@ -40,6 +40,5 @@ TryOut = Callable[[str, RuleContent], Trial | None]
 
 
 def _names(check: Check) -> bool:
-    rules = check.rules if isinstance(check, CodeCheck) else ()
-    patterns = (METAVARIABLE.sub("", pattern_of(rule.rule) or "") for rule in rules)
+    patterns = (METAVARIABLE.sub("", pattern_of(rule.rule) or "") for rule in check.syntax_rules)
     return all(re.search(r"[A-Za-z]{2}", pattern) for pattern in patterns)

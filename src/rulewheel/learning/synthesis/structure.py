@@ -1,8 +1,6 @@
 """Templates as ast-grep's kinds and positions, for what a pattern cannot say."""
 
-import re
-from typing import Any
-
+from rulewheel.checks.code.condition_clauses import Rule, escaped, nth
 from rulewheel.learning.synthesis.templates import (
     Branch,
     Hole,
@@ -14,14 +12,6 @@ from rulewheel.learning.synthesis.templates import (
     pieces,
 )
 from rulewheel.syntax.kinds import is_block
-from rulewheel.syntax.node_sorts import of_sort
-
-Rule = dict[str, Any]
-
-
-def escaped(text: str) -> str:
-    """For ast-grep's regex dialect. Either quote matches both."""
-    return re.sub("[\"']", "[\"']", re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", text))
 
 
 def by_structure(template: Template, open_ended: bool = False) -> Rule:
@@ -66,16 +56,6 @@ def _of_kind(branch: Branch, conditions: list[Rule]) -> Rule:
     if conditions and items and (holder := items[0].parent) and holder is not node:
         conditions = [{"has": {"kind": holder.kind, "all": conditions}}]
     return {"kind": node.kind, "all": conditions} if conditions else {"kind": node.kind}
-
-
-def nth(position: int, language: str | None, reverse: bool = False) -> Rule:
-    """A position among the siblings that are code."""
-    order = {"reverse": True} if reverse else {}
-    return {"nthChild": {"position": position, "ofRule": not_comment(language)} | order}
-
-
-def not_comment(language: str | None) -> Rule:
-    return {"not": of_sort("comment", language)}
 
 
 def _at_most(count: int, branch: Branch) -> Rule:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from rulewheel.checks.kinds import SyntaxRule
+from rulewheel.checks.code.condition_clauses import Rule
+from rulewheel.checks.code.syntax_rule import SyntaxRule
 from rulewheel.learning.splitting.bindings import Binding, unused_binding
 from rulewheel.learning.splitting.tokens import SELVES
 from rulewheel.learning.synthesis.cases import Site
-from rulewheel.learning.synthesis.structure import Rule
 from rulewheel.syntax.node_sorts import is_a, of_sort
 
 

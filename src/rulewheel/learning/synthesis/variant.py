@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rulewheel.checks.breadth import flags_a_whole_kind
-from rulewheel.checks.kinds import CodeCheck, SyntaxRule
+from rulewheel.checks.code.breadth import flags_a_whole_kind
+from rulewheel.checks.code.conditions import Condition, constrained
+from rulewheel.checks.code.syntax_rule import SyntaxRule
+from rulewheel.checks.kinds.code import CodeCheck
 from rulewheel.learning.synthesis.backtest import hits_at, lingering
 from rulewheel.learning.synthesis.cases import Site
-from rulewheel.learning.synthesis.facts import Condition, constrained
 from rulewheel.learning.synthesis.templates import Hole, Spelled, Template, holes_of, pieces
 
 

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 from ast_grep_py import SgNode
 
-from rulewheel.checks.find_hits import matching_nodes
-from rulewheel.checks.kinds import SyntaxRule
+from rulewheel.checks.code.conditions import Fact, facts_of
+from rulewheel.checks.code.syntax_rule import SyntaxRule, matching_nodes
 from rulewheel.learning.splitting.features import texts_of
 from rulewheel.learning.splitting.tokens import WordRole
 from rulewheel.learning.synthesis.backtest import hits_at, lingering
 from rulewheel.learning.synthesis.cases import Site
 from rulewheel.learning.synthesis.choose_conditions import Sample
-from rulewheel.learning.synthesis.facts import Fact, facts_of
 from rulewheel.learning.synthesis.patterns import anchor_of
 from rulewheel.learning.synthesis.variant import Variant
 from rulewheel.syntax.source import Source, span

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rulewheel.checks.kinds import SyntaxRule
+from rulewheel.checks.code.syntax_rule import SyntaxRule
 from rulewheel.learning.synthesis.backtest import hits_at, reproduces
 from rulewheel.learning.synthesis.cases import Site
 from rulewheel.learning.synthesis.choose_conditions import conditions_for

@@ -1,16 +1,14 @@
 """A proposal or a rule, drawn for the terminal."""
 
-from dataclasses import asdict
-
-import yaml
 from rich.console import Console
 from rich.text import Text
 
-from rulewheel.checks.kinds import Check, CommandCheck, Guidance
+from rulewheel.checks.kinds.protocol import Check
 from rulewheel.domain.proposals import AnalysisType, Status
 from rulewheel.domain.rules import RuleContent
 from rulewheel.text.sequences import common_ends
 from rulewheel_app.cli.review.graph_text import link_line
+from rulewheel_app.services.review.check_text import check_as_text
 from rulewheel_app.services.review.link_rules import LinkedRule
 from rulewheel_app.services.review.previews import Preview
 from rulewheel_app.terminal import SHORT_ID, counted, inert
@@ -150,15 +148,8 @@ def _scope(content: RuleContent) -> str:
 
 
 def _check(page: _Page, check: Check) -> None:
-    if isinstance(check, Guidance):
-        page.line("Guidance only, with no check" + (f": {check.reason}." if check.reason else "."))
-    elif isinstance(check, CommandCheck):
-        page.line(f"Command check: `{check.command}` becomes `{check.rewrite}`.")
+    if sentence := check.explanation():
+        page.line(sentence)
     else:
-        page.line("Code check:")
-        for matcher in [*map(asdict, check.rules), *map(asdict, check.phrases)]:
-            fields = {name: value for name, value in matcher.items() if value or value == ""}
-            text = yaml.safe_dump(
-                [fields], sort_keys=False, allow_unicode=True, default_flow_style=None, width=96
-            )
-            page.line(text.rstrip(), "dim", 4)
+        page.line(f"{check.kind.capitalize()} check:")
+        page.line(check_as_text(check).partition("\n")[2], "dim", 4)

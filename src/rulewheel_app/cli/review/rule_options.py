@@ -6,7 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 import typer
 
-from rulewheel.checks.kinds import Check, CodeCheck, CommandCheck, Guidance, Phrase, SyntaxRule
+from rulewheel.checks.code.phrase import Phrase
+from rulewheel.checks.code.syntax_rule import SyntaxRule
+from rulewheel.checks.kinds.code import CodeCheck
+from rulewheel.checks.kinds.command import CommandCheck
+from rulewheel.checks.kinds.guidance import Guidance
+from rulewheel.checks.kinds.protocol import Check
 from rulewheel.errors import BadInputError, WrongCallError
 from rulewheel_app.cli.open_input import opened
 
@@ -43,14 +48,13 @@ class CheckOptions:
 
     def check(self) -> Check | None:
         """None where the options name no check."""
-        from rulewheel.checks.find_hits import validate_check
 
         chosen = [self.pattern, self.literal, self.command, self.file, self.guidance or None]
         if sum(option is not None for option in chosen) > 1:
             raise WrongCallError("give one kind of check")
         try:
             if check := self._built():
-                validate_check(check)
+                check.validate()
         except BadInputError as error:
             raise WrongCallError(str(error)) from error
         return check

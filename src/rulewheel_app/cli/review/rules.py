@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from rulewheel.checks.kinds import Guidance
+from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.errors import WrongCallError
 from rulewheel_app.cli.measure.report import mention_committed
 from rulewheel_app.cli.review import change_rule, rule_options

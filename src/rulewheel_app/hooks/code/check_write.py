@@ -23,7 +23,7 @@ def check_write(firing: Firing, write: Write, source: SourceFile, before: str) -
     if after is None:  # the agent's tool may match more loosely, so check the pieces alone
         before, after = write.sides()
     if rules := suspects(index, path, before, after):
-        from rulewheel_app.hooks.code.findings import flag
+        from rulewheel_app.hooks.code.flag_write import flag
 
         found |= flag(firing, rules, source, before, after)
     evaluation = checksum(firing.payload.conversation, firing.payload.call.id, path, after)

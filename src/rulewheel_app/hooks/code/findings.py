@@ -1,8 +1,8 @@
-"""Findings in the agent's code: telling it of them, and judging them by the code that follows."""
+"""Findings in the agent's code, judged by the code that follows."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Container
 from typing import TYPE_CHECKING
 
@@ -14,55 +14,12 @@ from rulewheel_app.hooks.edits.ledger import OpenFinding
 from rulewheel_app.hooks.rules.active import active_check
 
 if TYPE_CHECKING:
-    from rulewheel_app.hooks.firing import Firing
     from rulewheel_app.hooks.readable_files import SourceFile
     from rulewheel_app.hooks.rules.index import Index
     from rulewheel_app.local.private_files import Json
     from rulewheel_app.local.spool import Spool
 
-_MOST_TOLD = 10
-_MOST_RECORDED = 200
-_LONGEST_QUOTE = 400
-_CHALLENGE = (
-    "If a rule is wrong here, tell the person, or call challenge_verdict with the finding's id. "
-    "Do not work around it."
-)
-
-
-def flag(
-    firing: Firing, rules: list[Json], source: SourceFile, before: str, after: str
-) -> dict[str, list[Json]]:
-    """Advise or deny. Returns the findings by rule, as verdicts carry them."""
-    findings = find_findings(map(active_check, rules), source.path, after, before)
-    # The agent may go on editing code that a person has suppressed a rule for.
-    inherited = _suppressions(before) == _suppressions(after)
-    news = [finding for finding in findings if not (finding.suppressed and inherited)]
-    by_id, repo = {rule["id"]: rule for rule in rules}, source.checkout.repo
-    # Not `Finding.blocks`: the agent's own suppression must not get it past a rule.
-    if denied := [f for f in news if f.check.blocks and not f.check.shadow]:
-        heading = f"Rulewheel denied this change to {source.path}. Make it again as the rule asks."
-        told = _told(heading, denied + [f for f in news if f not in denied], by_id, repo)
-        firing.answer.denial = f"{firing.answer.denial}\n\n{told}".strip()
-    elif advised := [finding for finding in news if not finding.suppressed]:
-        heading = f"Rulewheel: this change to {source.path} goes against a rule. Please correct it."
-        firing.tell(_told(heading, advised, by_id, repo))
-    flagged = defaultdict(list)
-    lines = redact(after).split("\n") if news else []
-    for finding in news[:_MOST_RECORDED]:
-        snippet = _redacted_snippet(finding, lines)
-        flagged[finding.check.id].append(_flagged(finding, repo, snippet, by_agent=True))
-        if snippet:
-            code = "".join("".join(lines[finding.line - 1 : finding.end_line]).split())
-            open_ = OpenFinding(
-                id=finding.id_in(repo),
-                rule_id=finding.check.id,
-                code=code,
-                snippet=snippet.text,
-                line=snippet.line,
-                time=firing.now,
-            )
-            firing.snapshots.ledger.watch(source.file, open_)
-    return flagged
+MOST_RECORDED = 200
 
 
 def judged(
@@ -83,7 +40,7 @@ def judged(
     for each in (each for each in open_ if each.rule_id in checks):
         finding, snippet = present.get(each.id), Snippet(each.snippet, each.line)
         if finding and finding.suppressed:
-            flagged = _flagged(finding, repo, finding.snippet, by_agent=by == "agent")
+            flagged = as_flagged(finding, repo, finding.snippet, by_agent=by == "agent")
             spool.verdicts(f"suppressed-{each.id}", {each.rule_id: [flagged]}, by)
         elif not finding and changed_as_asked(
             checks[each.rule_id].check, snippet, source.path, text
@@ -123,23 +80,19 @@ def note_overrides(
     gone = Counter(map(str.strip, before.split("\n"))) - Counter(map(str.strip, lines))
     replaced = {layout_free(line) for line in gone if line in authored}
     findings = find_findings(map(active_check, rules), source.path, after, before)
-    for finding in findings[:_MOST_RECORDED]:
-        id_, check, snippet = finding.id_in(repo), finding.check, _redacted_snippet(finding, lines)
+    for finding in findings[:MOST_RECORDED]:
+        id_, check, snippet = finding.id_in(repo), finding.check, redacted_snippet(finding, lines)
         if snippet and (
             id_ in followed.findings or fixed_line(check.check, snippet, source.path) in replaced
         ):
-            flagged = _flagged(finding, repo, snippet, by_agent=False)
+            flagged = as_flagged(finding, repo, snippet, by_agent=False)
             spool.verdicts(f"undone-{id_}", {check.id: [flagged]}, "nobody", conversation)
             spool.observed(check.id, id_, "undone")
             followed.add(Followed(id_, check.id, *snippet, spool.now, state="undone"))
     followed.save()
 
 
-def _suppressions(text: str) -> list[str]:
-    return sorted(filter(None, (line.partition("rulewheel:")[2] for line in text.split("\n"))))
-
-
-def _redacted_snippet(finding: Finding, lines: list[str]) -> Snippet | None:
+def redacted_snippet(finding: Finding, lines: list[str]) -> Snippet | None:
     """Only the whole file shows that a line belongs to a private key."""
     if finding.snippet is None:
         return None
@@ -152,7 +105,7 @@ def _redacted_snippet(finding: Finding, lines: list[str]) -> Snippet | None:
     return Snippet("\n".join(safe)[: 2 * MAX_SNIPPET_CHARS], finding.snippet.line)
 
 
-def _flagged(finding: Finding, repo: str | None, snippet: Snippet | None, by_agent: bool) -> Json:
+def as_flagged(finding: Finding, repo: str | None, snippet: Snippet | None, by_agent: bool) -> Json:
     return {
         "id": finding.id_in(repo),
         "path": finding.repo_path,
@@ -161,29 +114,3 @@ def _flagged(finding: Finding, repo: str | None, snippet: Snippet | None, by_age
         "suppressed": finding.suppressed,
         "suppressed_by_agent": finding.suppressed and by_agent,
     } | ({"snippet": snippet.text, "snippet_line": snippet.line} if snippet else {})
-
-
-def _told(heading: str, findings: list[Finding], rules: dict[str, Json], repo: str | None) -> str:
-    lines = [heading]
-    for finding in findings[:_MOST_TOLD]:
-        check, examples = finding.check, rules[finding.check.id]["examples"]
-        lines += [
-            f"- Line {finding.line}: {_quoted(finding.line_text)}",
-            f"  Rule {check.id[:8]}: {' '.join(check.statement.split())}",
-        ]
-        if fix := finding.fix():
-            lines.append(f"  Write {_quoted(fix.text)}" if fix.text.strip() else "  Remove it.")
-            lines += [f"  It needs {_quoted(statement)}" for statement in fix.imports]
-        elif examples:
-            wrong, right = (_quoted(examples[0][side]) for side in ("wrong", "right"))
-            lines.append(f"  For example, {wrong} became {right}")
-        if finding.suppressed:
-            lines.append("  Only a person may suppress this rule.")
-        lines.append(f"  Finding {finding.id_in(repo)}")
-    if len(findings) > _MOST_TOLD:
-        lines.append(f"There are {len(findings) - _MOST_TOLD:,} more.")
-    return "\n".join([*lines, _CHALLENGE])
-
-
-def _quoted(code: str) -> str:
-    return "`" + code.strip()[:_LONGEST_QUOTE].replace("\n", "\n    ") + "`"

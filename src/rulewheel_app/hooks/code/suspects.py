@@ -6,6 +6,7 @@ are left are searched for in both versions. A rule may be named in vain.
 
 from __future__ import annotations
 
+import json
 from functools import cached_property
 
 TYPE_CHECKING = False
@@ -14,7 +15,8 @@ if TYPE_CHECKING:
 
     from ast_grep_py import SgNode
 
-    from rulewheel_app.hooks.rules.index import Index, Shape
+    from rulewheel_app.hooks.rules.compile_index import Shape
+    from rulewheel_app.hooks.rules.index import Index
     from rulewheel_app.local.private_files import Json
 
 _SUPPRESSION = "rulewheel:"
@@ -27,13 +29,13 @@ def suspects(index: Index, path: str, before: str, after: str) -> list[Json]:
     # A comment can bring a violation back, or hide one, without touching it.
     recommented = _SUPPRESSION in before + after and suppressions(before) != suppressions(after)
 
-    def may_be_new(number: int, shape: Shape) -> bool:
-        place, _, _, kind = shape
-        if place is None or recommented:
+    def may_be_new(shape: Shape) -> bool:
+        config, _, _, kind = shape
+        if config is None or recommented:
             return True
         if kind and before and not any(code.could_hold(shape) for code in touched.by(kind)):
             return False
-        rule = index.rule(number)["check"]["rules"][place]
+        rule = json.loads(config)
         if kind and before and not touched.has_match(rule, kind):
             return False
         found = new.matches(rule)
@@ -42,7 +44,7 @@ def suspects(index: Index, path: str, before: str, after: str) -> list[Json]:
     return [
         index.rule(number)
         for number, shapes in index.checks_for(path)
-        if any(new.could_hold(shape) and may_be_new(number, shape) for shape in shapes)
+        if any(new.could_hold(shape) and may_be_new(shape) for shape in shapes)
     ]
 
 
@@ -127,7 +129,7 @@ class _Touched:
 
 
 def _search(node: SgNode, rule: Json) -> list[SgNode]:
-    config: Any = {"rule": rule["rule"], "constraints": rule.get("constraints", {})}
+    config: Any = rule
     try:
         return node.find_all(config)
     except RuntimeError:  # it names syntax that this dialect lacks

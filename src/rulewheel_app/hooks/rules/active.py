@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from rulewheel.checks.findings import ActiveCheck
-from rulewheel.checks.kinds import Check, CodeCheck, CommandCheck, Guidance, Phrase, SyntaxRule
+from rulewheel.checks.kinds.table import check_from
 
 if TYPE_CHECKING:
     from rulewheel_app.local.private_files import Json
@@ -18,30 +18,7 @@ def active_check(rule: Json) -> ActiveCheck:
         statement=rule["statement"].strip(),
         severity=rule.get("severity", "MEDIUM"),
         scope=tuple(rule.get("scope", ())),
-        check=_check(rule["check"]),
+        check=check_from(rule["check"]),
         shadow=rule["shadow"],
         blocks=rule["blocks"],
-    )
-
-
-def _check(check: Json) -> Check:
-    if check["kind"] == "command":
-        return CommandCheck(check["command"], check["rewrite"])
-    if check["kind"] != "code":
-        return Guidance()
-    return CodeCheck(
-        tuple(
-            SyntaxRule(
-                each["language"],
-                each["rule"],
-                each.get("constraints", {}),
-                each.get("fix"),
-                tuple(each.get("imports", ())),
-            )
-            for each in check.get("rules", ())
-        ),
-        tuple(
-            Phrase(each["text"], each.get("fix"), each.get("within", "code"))
-            for each in check.get("phrases", ())
-        ),
     )

@@ -5,11 +5,15 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from rulewheel.bundle import merge
+from rulewheel.checks.kinds.table import check_from
+from rulewheel.errors import BadInputError
 from rulewheel_app.local.private_files import read_bytes, read_json
-from rulewheel_app.local.trusted_rewrites import rewrite_digest, trusted_digests
+from rulewheel_app.local.trusted_rewrites import trusted_digests
 
 if TYPE_CHECKING:
     from rulewheel_app.local.private_files import Json
@@ -31,43 +35,20 @@ def bundles_in(files: RuleFiles, note: Callable[[str], None]) -> list[Json]:
 
 
 def rules_in(bundles: Sequence[Json]) -> list[Json]:
-    """As `destinations.bundle.merged` decides, so that the hook and `check` agree."""
-    latest: dict[str, Json] = {}
-    retired: dict[str, int] = {}
-    for bundle in reversed(bundles):
-        for rule in bundle["rules"]:
-            if rule["id"] not in latest or _version(rule) > _version(latest[rule["id"]]):
-                latest[rule["id"]] = rule
-        for id_, times in bundle.get("retired", {}).items():
-            retired[id_] = max(times, retired.get(id_, 0))
-    return [rule for id_, rule in latest.items() if rule.get("restores", 0) >= retired.get(id_, 0)]
+    return merge([(one["rules"], one.get("retired", {})) for one in bundles[::-1]], lambda r: r)[0]
 
 
-def approved_checks(files: RuleFiles) -> list[Json]:
-    """Of the bundle in the home, which no repository can write."""
-    return [rule["check"] for file in files.paths[1:] for rule in read_json(file).get("rules", ())]
-
-
-def with_trust(rules: Sequence[Json], files: RuleFiles) -> list[Json]:
-    """Each with `trusted`: whether this person has approved or trusted what it would rewrite."""
-    digests = trusted_digests(files.trust_record, approved_checks(files))
-
-    def is_trusted(rule: Json) -> bool:
-        try:
-            return rewrite_digest(rule["check"]) in digests
-        except (KeyError, TypeError, AttributeError):  # compiling reports the damage
-            return False
-
-    return [rule | {"trusted": is_trusted(rule)} for rule in rules]
+def trusted_digests_of(files: RuleFiles) -> set[str | None]:
+    """What was approved is in the home's bundle, which no repository can write."""
+    approved = []
+    for rule in (rule for file in files.paths[1:] for rule in read_json(file).get("rules", ())):
+        with suppress(BadInputError, KeyError, TypeError):  # compiling reports the damage
+            approved.append(check_from(rule["check"]))
+    return trusted_digests(files.trust_record, approved)
 
 
 def approved_at(rule: Json) -> datetime:
     return datetime.fromisoformat(rule["approved_at"])
-
-
-def _version(rule: Json) -> tuple[int, int, int, datetime]:
-    changed = datetime.fromisoformat(rule.get("revised_at") or rule["approved_at"])
-    return rule.get("restores", 0), rule["revision"], rule.get("moves", 0), changed
 
 
 def _read(file: str) -> Json:

@@ -5,27 +5,22 @@ from __future__ import annotations
 import json
 import marshal
 import os
-import re
 import sys
 from functools import cached_property
 
+from rulewheel.checks.scope_match import covers
 from rulewheel_app.local.private_files import checksum, read_bytes, stamp_of, write_bytes
 from rulewheel_app.local.rule_files import RuleFiles
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
     from typing import Any
 
+    from rulewheel.checks.scope_match import Glob
+    from rulewheel_app.hooks.rules.compile_index import Shape
     from rulewheel_app.local.hook_failures import FailingOpen
     from rulewheel_app.local.place import Place
     from rulewheel_app.local.private_files import Json
-
-    # A glob's literal parts, its regular expression, and whether it includes.
-    Glob = tuple[tuple[str, ...], str, bool]
-    # One way in which a check matches: its place among the syntax rules, if it is one; the words
-    # and the choices of `checks.needs`; and the kind of node, if nothing outside that node counts.
-    Shape = tuple[int | None, tuple[str, ...], tuple[tuple[str, ...], ...], str | None]
 
 
 class Index:
@@ -42,11 +37,9 @@ class Index:
         self._reached: dict[str, set[int]] = {}
         self._parts = _parts_in(file, key)
         if not self._parts:
-            from rulewheel_app.hooks.rules.bundles import bundles_in, rules_in, with_trust
             from rulewheel_app.hooks.rules.compile_index import compiled
 
-            rules = with_trust(rules_in(bundles_in(files, failing_open.note)), files)
-            parts = compiled(rules, failing_open.note)
+            parts = compiled(files, failing_open.note)
             self._parts = {name: marshal.dumps(part) for name, part in parts.items()}
             with failing_open:
                 write_bytes(file, marshal.dumps((key, self._parts)))
@@ -98,27 +91,18 @@ class Index:
 
             if language := language_in(path, text):
                 self._scripts[path] = language
-                usual = path + EXTENSIONS[language][0]
-                self._reached[path] = self.in_scope(path).union(
-                    *(
-                        numbers
-                        for globs, numbers in self._scopes
-                        if globs
-                        and _covers(globs, usual)
-                        and all(includes for includes, _ in _matching(globs, path))
-                    )
-                )
+                self._reached[path] = self._covering(path, EXTENSIONS[language][0])
 
     def in_scope(self, path: str) -> set[int]:
         if path not in self._reached:
-            covering = (
-                numbers for globs, numbers in self._scopes if globs is None or _covers(globs, path)
-            )
-            self._reached[path] = set().union(*covering)
+            self._reached[path] = self._covering(path, "")
         return self._reached[path]
 
+    def _covering(self, path: str, extension: str) -> set[int]:
+        return {n for globs, own in self._scopes if covers(globs, path, extension) for n in own}
+
     @cached_property
-    def _scopes(self) -> list[tuple[list[Glob] | None, list[int]]]:
+    def _scopes(self) -> list[tuple[list[Glob], list[int]]]:
         return list(self._part("scopes"))
 
     @cached_property
@@ -135,18 +119,3 @@ def _parts_in(file: str, key: object) -> dict[str, bytes]:
     except (OSError, EOFError, ValueError, TypeError):  # missing or damaged, so it is made again
         return {}
     return dict(parts) if known == key else {}
-
-
-def _covers(globs: list[Glob], path: str) -> bool:
-    """As `checks.scope.in_scope` decides. A glob that names the file outranks its folder's."""
-    covered, rank = False, 0
-    for includes, by_folder in _matching(globs, path):
-        if not by_folder or rank < 2:
-            covered, rank = includes, 1 if by_folder else 2
-    return covered
-
-
-def _matching(globs: list[Glob], path: str) -> Iterator[tuple[bool, bool]]:
-    for literals, pattern, includes in globs:
-        if all(map(path.__contains__, literals)) and (found := re.search(pattern, path)):
-            yield includes, any(found.groupdict().values())

@@ -3,22 +3,20 @@
 import json
 import os
 import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from rulewheel.checks.kinds import CodeCheck, CommandCheck
 from rulewheel.errors import RulewheelError
 from rulewheel_app.config.settings import SHARED_STORES, asking_for_trust, written_settings
 from rulewheel_app.config.trusted_settings import accept_settings, is_accepted, untrusted_settings
 from rulewheel_app.destinations.bundle import Bundle, BundledRule
 from rulewheel_app.destinations.bundle_file import read_bundle
-from rulewheel_app.hooks.rules.bundles import approved_checks
+from rulewheel_app.hooks.rules.bundles import trusted_digests_of
 from rulewheel_app.local.place import Place, machine_home, trust_record
 from rulewheel_app.local.private_files import read_json
 from rulewheel_app.local.project_homes import home_for, is_apart, join_project
 from rulewheel_app.local.rule_files import RuleFiles
-from rulewheel_app.local.trusted_rewrites import rewrite_digest, trust_rewrites, trusted_digests
+from rulewheel_app.local.trusted_rewrites import rewrite_digest, trust_rewrites
 from rulewheel_app.repo.checkout import Checkout
 from rulewheel_app.repo.committed_project import carrier_of, committed_project
 from rulewheel_app.terminal import SHORT_ID
@@ -34,7 +32,7 @@ def trust(folder: Path) -> list[str]:
         named = None if os.environ.get("RULEWHEEL_HOME") else written.get("home")
         for home in (machine_home(), *([named] if isinstance(named, str) else ())):
             join_project(home, Checkout(folder), project)
-    trust_rewrites(trust_record(Checkout(folder)), _checks(rules))
+    trust_rewrites(trust_record(Checkout(folder)), [rule.check for rule in rules])
     return before
 
 
@@ -62,10 +60,10 @@ def untrusted_rules(folder: Path, own: Bundle | None = None) -> list[BundledRule
     if committed is None:
         return []
     files = RuleFiles(Place.around(str(folder)))
-    approved = [*approved_checks(files), *_checks(own.rules if own else ())]
-    digests = trusted_digests(files.trust_record, approved)
-    pairs = zip(committed.rules, _checks(committed.rules), strict=True)
-    return [rule for rule, check in pairs if rewrite_digest(check) not in digests]
+    digests = trusted_digests_of(files).union(
+        rewrite_digest(rule.check) for rule in (own.rules if own else ())
+    )
+    return [rule for rule in committed.rules if rewrite_digest(rule.check) not in digests]
 
 
 def awaiting_trust(folder: Path) -> list[str]:
@@ -80,9 +78,10 @@ def awaiting_trust(folder: Path) -> list[str]:
     if project and is_apart(home_for(machine_home(), Checkout(folder), project)):
         lines.append(f"project {project}: shares its rules and corrections with this repository")
     return lines + [
-        f"rule {rule.id[:SHORT_ID]}: {change}"
+        f"rule {rule.id[:SHORT_ID]}: "
+        f"{'runs' if rule.check.swap else 'writes'} `{new}` in place of `{old}`"
         for rule in untrusted_rules(folder)
-        for change in _changes(rule)
+        for old, new in rule.check.replacements
     ]
 
 
@@ -99,21 +98,3 @@ def _setting(name: str, value: object) -> str:
     is_secret = name.endswith(("_password", "_token", "_key", "_secret"))
     shown = _PASSWORD_IN_URL.sub(r"\1@", json.dumps(value, default=str))
     return f"{name}: {'(a secret)' if is_secret else shown}"
-
-
-def _changes(rule: BundledRule) -> list[str]:
-    if isinstance(check := rule.check, CommandCheck):
-        return [f"runs `{check.rewrite}` in place of `{check.command}`"]
-    if not isinstance(check, CodeCheck):
-        return []
-    fixes = [(phrase.text, phrase.fix, ()) for phrase in check.phrases]
-    shapes = [(str(s.rule.get("pattern", s.rule)), s.fix, s.imports) for s in check.rules]
-    return [
-        f"writes `{'; '.join([*imports, new])}` in place of `{old}`"
-        for old, new, imports in (*fixes, *shapes)
-        if new is not None
-    ]
-
-
-def _checks(rules: Iterable[BundledRule]) -> list[dict[str, Any]]:
-    return [rule.model_dump(mode="json", include={"check"})["check"] for rule in rules]

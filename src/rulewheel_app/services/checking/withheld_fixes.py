@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rulewheel.checks.findings import ActiveCheck
-from rulewheel.checks.kinds import Check, CodeCheck, CommandCheck
 from rulewheel_app.services.admin.trust import untrusted_rules
 from rulewheel_app.services.workspace import Workspace
 
@@ -16,7 +15,7 @@ def withheld_fixes(
     withheld = {
         each.id: "are unproven, as the rule is in shadow: `--fix --unsafe-fixes` applies them"
         for each in checks
-        if each.shadow and not (unsafe or each.pending) and _has_fix(each.check)
+        if each.shadow and not (unsafe or each.pending) and each.check.replacements
     }
     if committed := {rule.id: rule.check for rule in untrusted_rules(folder)}:
         with workspace.reading() as state:  # the journal may be ahead of the hook's copy
@@ -25,11 +24,3 @@ def withheld_fixes(
             if each.id in committed and each.check != approved.get(each.id):
                 withheld[each.id] = "came with the repository, and need `rulewheel trust`"
     return withheld
-
-
-def _has_fix(check: Check) -> bool:
-    if isinstance(check, CodeCheck):
-        return any(r.fix is not None for r in check.rules) or any(
-            p.fix is not None for p in check.phrases
-        )
-    return isinstance(check, CommandCheck)

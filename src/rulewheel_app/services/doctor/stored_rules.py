@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from rulewheel.domain.proposals import Status
 from rulewheel.publication.public_rule import holds_a_secret
-from rulewheel_app.destinations.bundle import flags_everything
 from rulewheel_app.services.doctor.diagnosis import Diagnosis
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.terminal import SHORT_ID
@@ -32,7 +31,7 @@ def check_stored_rules(workspace: Workspace) -> Iterator[Diagnosis]:
             )
     for rule in rules:
         id_ = rule.id[:SHORT_ID]
-        if flags_everything(rule.content) and not rule.retired_at:
+        if rule.content.check.flags_everything and not rule.retired_at:
             yield Diagnosis(
                 "journal",
                 "warning",

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 
-from rulewheel.checks.find_hits import validate_check
 from rulewheel.domain.values import Value
 from rulewheel.errors import BadInputError, OutageError
 from rulewheel.events.envelope import Topic
@@ -111,6 +110,6 @@ def _faults(workspace: Workspace) -> Iterator[str]:
         rules = state.rules.by_id().values()
     for rule in rules:
         try:
-            validate_check(rule.content.check)
+            rule.content.check.validate()
         except BadInputError as error:
             yield f"rule {rule.id} cannot recognise its mistake: {error}"

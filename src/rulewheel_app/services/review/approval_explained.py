@@ -2,7 +2,6 @@
 
 from pydantic import Field
 
-from rulewheel.checks.kinds import CommandCheck, Guidance
 from rulewheel.decisions.rule_commands import revised
 from rulewheel.domain.proposals import AnalysisType, Backtest, Origin, Proposal, Status
 from rulewheel.domain.rules import Rule, RuleContent, Severity
@@ -90,15 +89,9 @@ def enforcement_of(
     lines += tried_out(content, trial) if proposal.status is Status.PENDING else ()
     if objection := objection_to(proposal, trial):
         return (*lines, f"It cannot be approved as it is: {objection}.")
-    if isinstance(content.check, Guidance):
-        return (*lines, "Agents are told it, and later corrections show whether it recurs.")
-    if isinstance(content.check, CommandCheck):
-        lines.append(
-            "An agent's command is rewritten at once, even while the rule is experimental: "
-            "a rewrite blocks nothing, and the agent is told. "
-            "That holds where the new command is known to do the same. "
-            "Elsewhere the agent is only advised."
-        )
+    lines += filter(None, [content.check.enforcement])
+    if not content.check.runs:
+        return tuple(lines)
     if changed and proposal.status is Status.PENDING:
         narrows = proposal.origin is Origin.JUDGEMENTS and "check" not in proposal.edited_fields
         after = revised(changed, content, changed.revised_at, narrows)
@@ -112,12 +105,12 @@ def enforcement_of(
 
 
 def tried_out(content: RuleContent, trial: Trial | None) -> tuple[str, ...]:
-    if isinstance(content.check, Guidance):
+    if not content.check.runs:
         return ()
     if trial is None:
         return ("No repository of the project is at hand, so none of its files was searched.",)
     if not trial.searched:
-        is_command = isinstance(content.check, CommandCheck)
+        is_command = bool(content.check.swap)
         return (
             () if is_command else ("It applies to no file of this repository: none was searched.",)
         )

@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 from pydantic import TypeAdapter, ValidationError
 
-from rulewheel.checks.kinds import Check
+from rulewheel.checks.kinds.protocol import Check
 from rulewheel.domain.rules import AnyCheck
 from rulewheel.domain.values import explain
 from rulewheel.errors import WrongCallError

@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from rulewheel.checks.kinds import CommandCheck, Guidance
 from rulewheel.domain.corrections import Preference
 from rulewheel.domain.proposals import AnalysisType, Proposal, Status
 from rulewheel.domain.rules import RuleContent
@@ -60,9 +59,9 @@ def _of_rules(state: Project, folder: Path) -> Iterator[Candidate]:
             lacks_trust = rule in untrusted and not candidate.refusal
             yield replace(candidate, refusal=_UNTRUSTED) if lacks_trust else candidate
     for id_, old in state.rules.by_id(retired_too=True).items():
-        if id_ not in in_force and isinstance(check := old.content.check, CommandCheck):
+        if id_ not in in_force and (swap := old.content.check.swap):
             origin, reason = f"rule {id_[:SHORT_ID]}", "the rule is retired"
-            yield Candidate(origin, check.command, check.rewrite, old.revised_at, reason, True)
+            yield Candidate(origin, *swap, old.revised_at, reason, True)
 
 
 def _of_proposals(state: Project, approved_only: bool) -> Iterator[Candidate]:
@@ -86,13 +85,13 @@ def _candidate(
     state: Project, origin: str, content: RuleContent, proposal: Proposal | None, said_at: datetime
 ) -> Candidate | None:
     """None for a rule that came of no stated pair."""
-    if isinstance(check := content.check, CommandCheck):
+    if swap := content.check.swap:
         refusal = "it holds only for some paths" if content.scope else None
-        return Candidate(origin, check.command, check.rewrite, said_at, refusal)
+        return Candidate(origin, *swap, said_at, refusal)
     cluster = state.clusters.get(proposal.cluster_id) if proposal and proposal.cluster_id else None
     if not (cluster and cluster.centroid.family == "preference" and content.examples):
         return None
-    why = f": {check.reason}" if isinstance(check, Guidance) and check.reason else ""
+    why = f": {reason}" if (reason := getattr(content.check, "reason", "")) else ""
     example = content.examples[0]
     return Candidate(origin, example.wrong, example.right, said_at, f"it is no command rule{why}")
 

@@ -12,9 +12,8 @@ from typing import Any
 
 from ast_grep_py import SgNode
 
-from rulewheel.checks.find_hits import has_its_word, matching_nodes
-from rulewheel.checks.kinds import SyntaxRule
-from rulewheel.checks.prefilter import kind_of, needs_of, own_needs, vocabulary_of
+from rulewheel.checks.code.prefilter import kind_of, needs_of, own_needs, vocabulary_of
+from rulewheel.checks.code.syntax_rule import SyntaxRule, has_its_word, matching_nodes
 from rulewheel.syntax.source import Source, span
 
 

@@ -1,12 +1,28 @@
 """A fact about a match, as an ast-grep rule."""
 
 import re
+from typing import Any
 
-from rulewheel.learning.synthesis.structure import Rule, escaped, not_comment, nth
 from rulewheel.syntax.node_sorts import of_sort
 
+Rule = dict[str, Any]
 # Without a look-ahead, which ast-grep's dialect lacks: `return`, and then not just `None`.
 GIVES_A_VALUE = r"(?m)^\s*return +([^N\s#;]|N[^o]|No[^n]|None[^\n])"
+
+
+def escaped(text: str) -> str:
+    """For ast-grep's regex dialect. Either quote matches both."""
+    return re.sub("[\"']", "[\"']", re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", text))
+
+
+def nth(position: int, language: str | None, reverse: bool = False) -> Rule:
+    """A position among the siblings that are code."""
+    order = {"reverse": True} if reverse else {}
+    return {"nthChild": {"position": position, "ofRule": not_comment(language)} | order}
+
+
+def not_comment(language: str | None) -> Rule:
+    return {"not": of_sort("comment", language)}
 
 
 def word_regex(word: str) -> str:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ast_grep_py import SgNode
 
-from rulewheel.checks.kinds import SyntaxRule
-from rulewheel.learning.synthesis.clauses import GIVES_A_VALUE, clause_for, word_regex
+from rulewheel.checks.code.condition_clauses import GIVES_A_VALUE, clause_for, word_regex
+from rulewheel.checks.code.syntax_rule import SyntaxRule
 from rulewheel.syntax.kinds import is_block, is_comment, is_string
 from rulewheel.syntax.node_sorts import is_a, sort_of
 

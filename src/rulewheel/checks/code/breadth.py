@@ -3,8 +3,7 @@
 import re
 from typing import Any
 
-from rulewheel.checks.fixes.make_fix import pattern_of
-from rulewheel.checks.kinds import SyntaxRule
+from rulewheel.checks.code.syntax_rule import SyntaxRule, pattern_of
 from rulewheel.syntax.kinds import is_block, is_comment, is_number, is_string
 
 _VARIABLE = re.compile(r"\$+(?:[A-Z_][A-Z0-9_]*)?")

@@ -7,7 +7,7 @@ from typing import Any
 
 from ast_grep_py import SgNode
 
-from rulewheel.checks.regex_literals import literals_of
+from rulewheel.checks.code.regex_literals import literals_of
 from rulewheel.syntax.source import Source, span
 
 # Digits divide words, because one token may run into the next there, as in `1if` and `10px`.

@@ -1,0 +1,90 @@
+"""Telling the agent what its write would break, or denying the write."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from rulewheel.checks.findings import Finding, find_findings
+from rulewheel.text.redaction import redact
+from rulewheel_app.hooks.code.findings import MOST_RECORDED, as_flagged, redacted_snippet
+from rulewheel_app.hooks.edits.ledger import OpenFinding
+from rulewheel_app.hooks.rules.active import active_check
+
+if TYPE_CHECKING:
+    from rulewheel_app.hooks.firing import Firing
+    from rulewheel_app.hooks.readable_files import SourceFile
+    from rulewheel_app.local.private_files import Json
+
+_MOST_TOLD = 10
+_LONGEST_QUOTE = 400
+_CHALLENGE = (
+    "If a rule is wrong here, tell the person, or call challenge_verdict with the finding's id. "
+    "Do not work around it."
+)
+
+
+def flag(
+    firing: Firing, rules: list[Json], source: SourceFile, before: str, after: str
+) -> dict[str, list[Json]]:
+    """Advise or deny. Returns the findings by rule, as verdicts carry them."""
+    findings = find_findings(map(active_check, rules), source.path, after, before)
+    # The agent may go on editing code that a person has suppressed a rule for.
+    inherited = _suppressions(before) == _suppressions(after)
+    news = [finding for finding in findings if not (finding.suppressed and inherited)]
+    by_id, repo = {rule["id"]: rule for rule in rules}, source.checkout.repo
+    # Not `Finding.blocks`: the agent's own suppression must not get it past a rule.
+    if denied := [f for f in news if f.check.blocks and not f.check.shadow]:
+        heading = f"Rulewheel denied this change to {source.path}. Make it again as the rule asks."
+        told = _told(heading, denied + [f for f in news if f not in denied], by_id, repo)
+        firing.answer.denial = f"{firing.answer.denial}\n\n{told}".strip()
+    elif advised := [finding for finding in news if not finding.suppressed]:
+        heading = f"Rulewheel: this change to {source.path} goes against a rule. Please correct it."
+        firing.tell(_told(heading, advised, by_id, repo))
+    flagged = defaultdict(list)
+    lines = redact(after).split("\n") if news else []
+    for finding in news[:MOST_RECORDED]:
+        snippet = redacted_snippet(finding, lines)
+        flagged[finding.check.id].append(as_flagged(finding, repo, snippet, by_agent=True))
+        if snippet:
+            code = "".join("".join(lines[finding.line - 1 : finding.end_line]).split())
+            open_ = OpenFinding(
+                id=finding.id_in(repo),
+                rule_id=finding.check.id,
+                code=code,
+                snippet=snippet.text,
+                line=snippet.line,
+                time=firing.now,
+            )
+            firing.snapshots.ledger.watch(source.file, open_)
+    return flagged
+
+
+def _suppressions(text: str) -> list[str]:
+    return sorted(filter(None, (line.partition("rulewheel:")[2] for line in text.split("\n"))))
+
+
+def _told(heading: str, findings: list[Finding], rules: dict[str, Json], repo: str | None) -> str:
+    lines = [heading]
+    for finding in findings[:_MOST_TOLD]:
+        check, examples = finding.check, rules[finding.check.id]["examples"]
+        lines += [
+            f"- Line {finding.line}: {_quoted(finding.line_text)}",
+            f"  Rule {check.id[:8]}: {' '.join(check.statement.split())}",
+        ]
+        if fix := finding.fix():
+            lines.append(f"  Write {_quoted(fix.text)}" if fix.text.strip() else "  Remove it.")
+            lines += [f"  It needs {_quoted(statement)}" for statement in fix.imports]
+        elif examples:
+            wrong, right = (_quoted(examples[0][side]) for side in ("wrong", "right"))
+            lines.append(f"  For example, {wrong} became {right}")
+        if finding.suppressed:
+            lines.append("  Only a person may suppress this rule.")
+        lines.append(f"  Finding {finding.id_in(repo)}")
+    if len(findings) > _MOST_TOLD:
+        lines.append(f"There are {len(findings) - _MOST_TOLD:,} more.")
+    return "\n".join([*lines, _CHALLENGE])
+
+
+def _quoted(code: str) -> str:
+    return "`" + code.strip()[:_LONGEST_QUOTE].replace("\n", "\n    ") + "`"
