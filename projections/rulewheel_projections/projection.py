@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Protocol, Self
 
-from rulewheel_projections.search.documents import Kind
+from rulewheel.domain.search import Kind
 from rulewheel_projections.sql.database import take_lock
 from rulewheel_projections.sql.followers import Follower
 from rulewheel_projections.sql.state.documents import StampedDocument

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, cast
 
+from rulewheel.domain.search import Kind
 from rulewheel_projections.graph.connection import Cypher
 from rulewheel_projections.graph.records import as_stored, record
 from rulewheel_projections.projection import Key, Record, Update
-from rulewheel_projections.search.documents import Kind
 
 # Those that own their outgoing relationships, and those that exist only while one names them.
 OWNERS = ("Rule", "Proposal", "Correction")

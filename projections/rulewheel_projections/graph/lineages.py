@@ -2,34 +2,34 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from rulewheel.domain import graph
 from rulewheel.domain.links import Link
 from rulewheel.errors import RulewheelError
-from rulewheel_projections.graph import model
 
 
 def nearest(project: str, rule_id: str, found: Mapping[str, int]) -> tuple[dict[str, int], bool]:
     """The distances of the rules within the bounds, in order, and whether any lay beyond."""
     if not found:
         raise RulewheelError(f"project {project} has no rule {rule_id}")
-    ranked = sorted((distance, id_) for id_, distance in found.items())[: model.MOST_RULES]
-    kept = {id_: distance for distance, id_ in ranked if distance <= model.FURTHEST}
+    ranked = sorted((distance, id_) for id_, distance in found.items())[: graph.MOST_RULES]
+    kept = {id_: distance for distance, id_ in ranked if distance <= graph.FURTHEST}
     return kept, len(kept) < len(found)
 
 
 def lineage_of(
     distances: Mapping[str, int],
-    rules: Mapping[str, model.RuleNode],
+    rules: Mapping[str, graph.RuleNode],
     leaving: Iterable[Link],
-    proposals: Iterable[model.ProposalNode],
-    newest: Sequence[model.CorrectionNode],
+    proposals: Iterable[graph.ProposalNode],
+    newest: Sequence[graph.CorrectionNode],
     cut: bool,
-) -> model.Lineage:
+) -> graph.Lineage:
     among = (link for link in leaving if link.target_id in distances)
-    return model.Lineage(
+    return graph.Lineage(
         rule_id=next(iter(distances)),
-        rules=tuple(model.Relative(**dict(rules[id_]), distance=d) for id_, d in distances.items()),
+        rules=tuple(graph.Relative(**dict(rules[id_]), distance=d) for id_, d in distances.items()),
         links=tuple(sorted(among, key=lambda link: link.key)),
         proposals=tuple(sorted(proposals, key=lambda proposal: proposal.id)),
-        corrections=tuple(newest[: model.MOST_CORRECTIONS]),
-        truncated=cut or len(newest) > model.MOST_CORRECTIONS,
+        corrections=tuple(newest[: graph.MOST_CORRECTIONS]),
+        truncated=cut or len(newest) > graph.MOST_CORRECTIONS,
     )

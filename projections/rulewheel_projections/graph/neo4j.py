@@ -6,10 +6,10 @@ from typing import Self
 
 from pydantic import ValidationError
 
+from rulewheel.domain.graph import Conflicts, Hotspots, Lineage
 from rulewheel.errors import RulewheelError
 from rulewheel_projections.graph import cypher_queries, cypher_writes
 from rulewheel_projections.graph.connection import Cypher, GraphAddress, Server
-from rulewheel_projections.graph.model import Conflicts, Hotspots, Lineage
 from rulewheel_projections.graph.records import records_of
 from rulewheel_projections.projection import Key, Record, Update
 from rulewheel_projections.sql.state.documents import StampedDocument

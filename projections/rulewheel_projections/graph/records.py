@@ -10,10 +10,10 @@ from sqlalchemy import select
 
 from rulewheel.domain.proposals import Proposal, Status
 from rulewheel.domain.rules import RuleContent
+from rulewheel.domain.search import Kind
 from rulewheel.learning.scope_overlap import excluded, included
 from rulewheel_projections.graph.nodes import FOLDER, approved, grouped, of_edits, rules_among
 from rulewheel_projections.projection import Record
-from rulewheel_projections.search.documents import Kind
 from rulewheel_projections.sql.schema import corrections, edits, proposals
 from rulewheel_projections.sql.state.documents import StampedDocument
 from rulewheel_projections.sql.state.project import Project

@@ -5,9 +5,9 @@ from collections.abc import Collection
 
 from sqlalchemy import Integer, case, func, literal_column, select
 
+from rulewheel.domain import graph
 from rulewheel.domain.links import Relation
 from rulewheel.domain.proposals import Proposal
-from rulewheel_projections.graph import model
 from rulewheel_projections.graph.lineages import lineage_of, nearest
 from rulewheel_projections.graph.nodes import FOLDER, approved, of_edits, rules_among
 from rulewheel_projections.sql.database import Database
@@ -23,7 +23,7 @@ class SqlGraph:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def lineage(self, project: str, rule_id: str) -> model.Lineage:
+    def lineage(self, project: str, rule_id: str) -> graph.Lineage:
         with self._database.reading() as connection:
             state = Project(connection, project)
             distances, cut = nearest(project, rule_id, _distances(state, rule_id))
@@ -32,13 +32,13 @@ class SqlGraph:
             leaving = state.links.leaving(distances)
         return lineage_of(distances, nodes, leaving, behind, evidence, cut)
 
-    def conflicts(self, project: str) -> model.Conflicts:
+    def conflicts(self, project: str) -> graph.Conflicts:
         with self._database.reading() as connection:
             state = Project(connection, project)
             found = [one for one in state.links.all() if one.relation is Relation.CONFLICTS_WITH]
             nodes = _rules(state, {end for one in found for end in (one.rule_id, one.target_id)})
         items = [
-            model.Conflict(
+            graph.Conflict(
                 rule=nodes[one.rule_id],
                 other=nodes[one.target_id],
                 actor=one.actor,
@@ -47,9 +47,9 @@ class SqlGraph:
             for one in found
             if not (nodes[one.rule_id].retired or nodes[one.target_id].retired)
         ]
-        return model.Conflicts(items=tuple(items), total=len(items))
+        return graph.Conflicts(items=tuple(items), total=len(items))
 
-    def hotspots(self, project: str, limit: int) -> model.Hotspots:
+    def hotspots(self, project: str, limit: int) -> graph.Hotspots:
         places = (
             select(edits.c.correction_id, corrections.c.repo, FOLDER.label("folder"))
             .join_from(edits, corrections, _CORRECTION)
@@ -76,10 +76,10 @@ class SqlGraph:
         for repo, folder, rule_id in learned:
             came_of[repo, folder].append(nodes[rule_id])
         items = [
-            model.Hotspot(repo=repo, folder=folder, corrections=n, rules=(*came_of[repo, folder],))
+            graph.Hotspot(repo=repo, folder=folder, corrections=n, rules=(*came_of[repo, folder],))
             for repo, folder, n, _ in top
         ]
-        return model.Hotspots(items=tuple(items), total=top[0][-1] if top else 0)
+        return graph.Hotspots(items=tuple(items), total=top[0][-1] if top else 0)
 
 
 def _distances(state: Project, rule_id: str) -> dict[str, int]:
@@ -90,16 +90,16 @@ def _distances(state: Project, rule_id: str) -> dict[str, int]:
     near = near.union(
         select(case((outward, links.c.target_id), else_=links.c.rule_id), near.c.distance + 1)
         .join_from(near, links, outward | (links.c.target_id == near.c.id))
-        .where(links.c.project == state.name, near.c.distance <= model.FURTHEST)
+        .where(links.c.project == state.name, near.c.distance <= graph.FURTHEST)
     )
     distance = func.min(near.c.distance)
     query = select(near.c.id, distance).group_by(near.c.id).order_by(distance, near.c.id)
-    return dict(state.connection.execute(query.limit(model.MOST_RULES + 1)).all())
+    return dict(state.connection.execute(query.limit(graph.MOST_RULES + 1)).all())
 
 
-def _rules(state: Project, ids: Collection[str]) -> dict[str, model.RuleNode]:
+def _rules(state: Project, ids: Collection[str]) -> dict[str, graph.RuleNode]:
     return {
-        id_: model.RuleNode(
+        id_: graph.RuleNode(
             id=id_,
             statement=rule.content.statement,
             maturity_level=rule.maturity,
@@ -110,10 +110,10 @@ def _rules(state: Project, ids: Collection[str]) -> dict[str, model.RuleNode]:
     }
 
 
-def _proposals(state: Project, rule_ids: Collection[str]) -> list[model.ProposalNode]:
+def _proposals(state: Project, rule_ids: Collection[str]) -> list[graph.ProposalNode]:
     query = approved(state, proposals.c.rule_id, proposals.c.body)
     return [
-        model.ProposalNode(
+        graph.ProposalNode(
             id=proposal.id,
             rule_id=row.rule_id,
             statement=proposal.draft.content.statement,
@@ -125,7 +125,7 @@ def _proposals(state: Project, rule_ids: Collection[str]) -> list[model.Proposal
     ]
 
 
-def _corrections(state: Project, proposal_ids: Collection[str]) -> list[model.CorrectionNode]:
+def _corrections(state: Project, proposal_ids: Collection[str]) -> list[graph.CorrectionNode]:
     theirs = edits.c.project == state.name, edits.c.proposal_id.in_(proposal_ids)
     query = (
         select(corrections)
@@ -133,12 +133,12 @@ def _corrections(state: Project, proposal_ids: Collection[str]) -> list[model.Co
         .where(corrections.c.id.in_(select(edits.c.correction_id).where(*theirs)))
         .order_by(corrections.c.occurred_at.desc(), corrections.c.id)
     )
-    rows = state.connection.execute(query.limit(model.MOST_CORRECTIONS + 1)).all()
+    rows = state.connection.execute(query.limit(graph.MOST_CORRECTIONS + 1)).all()
     ids = [row.id for row in rows]
     resting = of_edits(state, edits.c.correction_id, ids, edits.c.proposal_id)
     paths = of_edits(state, edits.c.correction_id, ids, edits.c.path)
     return [
-        model.CorrectionNode(
+        graph.CorrectionNode(
             id=row.id,
             proposal_ids=tuple(id_ for id_ in resting[row.id] if id_ in proposal_ids),
             occurred_at=row.occurred_at,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from rulewheel_projections.search.documents import MARK, UNMARK, Document
+from rulewheel.domain.search import MARK, UNMARK, Document
 
 Span = tuple[int, int]
 _LONGEST = 160

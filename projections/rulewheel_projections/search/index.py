@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, fields
 from typing import Any
 
-from rulewheel_projections.search.documents import Document, Found, Kind, Query
+from rulewheel.domain.search import Document, Found, Kind, Query
 from rulewheel_projections.search.highlights import Span, highlight
 
 Json = dict[str, Any]

@@ -5,6 +5,7 @@ from copy import copy
 from typing import Any, Self
 from uuid import uuid4
 
+from rulewheel.domain.search import Found, Kind, Query
 from rulewheel.errors import OutageError
 from rulewheel_projections.projection import PAGE, Key, Record, Update
 from rulewheel_projections.search import index
@@ -14,7 +15,6 @@ from rulewheel_projections.search.connection import (
     SearchRefusedError,
     reason,
 )
-from rulewheel_projections.search.documents import Found, Kind, Query
 from rulewheel_projections.search.index import Json
 from rulewheel_projections.sql.state.documents import StampedDocument
 from rulewheel_projections.sql.state.project import Project

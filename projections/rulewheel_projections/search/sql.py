@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Select, Text, column, func, literal_column, select, table
 
-from rulewheel_projections.search.documents import Document, Found, Query
+from rulewheel.domain.search import Document, Found, Query
 from rulewheel_projections.search.highlights import highlight
 from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.schema import documents

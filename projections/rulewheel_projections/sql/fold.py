@@ -10,12 +10,12 @@ from typing import assert_never, cast
 
 from rulewheel.domain.centroids import Centroid
 from rulewheel.domain.clusters import Cluster
+from rulewheel.domain.search import correction_document
 from rulewheel.events import decisions as d
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.forget import Forgotten, StepErased
 from rulewheel.events.inputs import Command, CorrectionCaptured
 from rulewheel.events.meta import MetaDecision
-from rulewheel_projections.search.documents import correction_document
 from rulewheel_projections.sql.fold_forget import fold_forgetting
 from rulewheel_projections.sql.fold_proposals import ProposalFold
 from rulewheel_projections.sql.fold_reports import fold_reports

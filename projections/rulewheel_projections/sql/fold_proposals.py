@@ -2,8 +2,8 @@
 
 from rulewheel.domain.clusters import Cluster
 from rulewheel.domain.proposals import Proposal, Status
+from rulewheel.domain.search import Kind, proposal_document
 from rulewheel.events import decisions as d
-from rulewheel_projections.search.documents import Kind, proposal_document
 from rulewheel_projections.sql.fold_rules import fold_rule
 from rulewheel_projections.sql.state.project import Project
 

@@ -1,6 +1,7 @@
 """The part of the fold that changes rules and their links."""
 
 from rulewheel.domain.rules import Maturity, Rule
+from rulewheel.domain.search import rule_document
 from rulewheel.events.decisions import (
     MaturityChanged,
     RuleRestored,
@@ -8,7 +9,6 @@ from rulewheel.events.decisions import (
     RulesLinked,
     RulesUnlinked,
 )
-from rulewheel_projections.search.documents import rule_document
 from rulewheel_projections.sql.state.project import Project
 
 

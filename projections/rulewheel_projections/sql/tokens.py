@@ -2,36 +2,17 @@
 
 import hashlib
 import json
-import secrets
 from datetime import datetime
-from enum import StrEnum
 
-from pydantic import Field
 from sqlalchemy import ColumnElement, select, update
 
-from rulewheel.domain.values import Moment, Name, Value
+from rulewheel.domain.api_tokens import ApiToken, new_secret
 from rulewheel.errors import RulewheelError
 from rulewheel_projections.sql.database import Database, upsert
 from rulewheel_projections.sql.schema import tokens
 
-SECRET_PREFIX = "rwt_"
-EVERY_PROJECT = "*"
 _FINGERPRINT_CHARS = 16
 _LIVE = tokens.c.revoked_at.is_(None)
-
-
-class TokenRole(StrEnum):
-    PRODUCER = "producer"
-    READER = "reader"
-    MAINTAINER = "maintainer"
-
-
-class ApiToken(Value):
-    name: Name
-    role: TokenRole
-    projects: tuple[Name, ...] = Field(min_length=1)
-    created_at: Moment
-    revoked_at: Moment | None = None
 
 
 class Tokens:
@@ -83,10 +64,6 @@ class Tokens:
                 ApiToken.model_validate({**row, "projects": json.loads(row["projects"])})
                 for row in rows.mappings()
             ]
-
-
-def new_secret() -> str:
-    return SECRET_PREFIX + secrets.token_hex(32)
 
 
 def _hash(secret: str) -> str:

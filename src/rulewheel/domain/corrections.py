@@ -1,5 +1,6 @@
 """A correction: something a person changed or said."""
 
+from enum import StrEnum
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -76,3 +77,12 @@ class Correction(Value):
     @property
     def content_hash(self) -> str:
         return content_id(*self.substance)
+
+
+class CorrectionStatus(StrEnum):
+    """What has come of a correction: the furthest that any of its edits has got."""
+
+    PENDING = "pending"
+    PROPOSED = "proposed"
+    APPROVED = "approved"
+    DISMISSED = "dismissed"

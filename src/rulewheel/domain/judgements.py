@@ -35,3 +35,12 @@ INFERRED = {
     Basis.UNDONE: False,
     Basis.ACCEPTED: False,
 }
+
+
+class Judged(StrEnum):
+    """A challenged finding waits for a person, whatever has been inferred of it."""
+
+    OPEN = "open"
+    TRUE = "true"
+    FALSE = "false"
+    CHALLENGED = "challenged"

@@ -16,7 +16,7 @@ from rulewheel_app.cli.capture import detect, forget, import_github, import_tran
 from rulewheel_app.cli.enforce import check, mcp, sync, thesaurus
 from rulewheel_app.cli.help_sections import Sectioned
 from rulewheel_app.cli.measure import findings, meta, report
-from rulewheel_app.cli.operate import cluster, dead_letters, journal, repair, serve
+from rulewheel_app.cli.operate import cluster, dead_letters, journal, repair, schemas, serve, tokens
 from rulewheel_app.cli.review import graph, keyboard_review, proposals, rules
 from rulewheel_app.cli.session import Session
 from rulewheel_app.cli.start import demo, init, trust
@@ -54,8 +54,8 @@ app.add_typer(proposals.app, name="proposals")
 app.add_typer(rules.app, name="rules")
 app.add_typer(findings.app, name="findings")
 app.command()(serve.serve)
-app.command()(serve.schemas)
-app.add_typer(serve.tokens, name="tokens")
+app.command()(schemas.schemas)
+app.add_typer(tokens.app, name="tokens")
 app.add_typer(graph.app, name="graph")
 app.add_typer(cluster.topics, name="topics")
 app.add_typer(dead_letters.app, name="dead-letters")

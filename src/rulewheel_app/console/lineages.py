@@ -3,9 +3,9 @@
 import textwrap
 from dataclasses import dataclass
 
+from rulewheel.domain.graph import Lineage
 from rulewheel.domain.links import Relation
 from rulewheel_app.terminal import counted
-from rulewheel_projections.graph.model import Lineage
 
 WIDTH, HEIGHT = 220, 76
 _COLUMN, _ROW = 290, 92

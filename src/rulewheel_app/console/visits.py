@@ -8,11 +8,12 @@ from urllib.parse import parse_qsl, urlencode
 from fastapi import Depends, HTTPException, Query, Request
 from starlette.concurrency import run_in_threadpool
 
+from rulewheel.domain.api_tokens import EVERY_PROJECT, ApiToken, TokenRole
 from rulewheel.domain.values import Name
 from rulewheel_app.http.bodies import read_body
 from rulewheel_app.http.callers import Caller
+from rulewheel_app.services.admin.upkeep import known_projects
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_projections.sql.tokens import EVERY_PROJECT, ApiToken, TokenRole
 
 _TYPED = "text before after original_diff corrected_diff statement scope check reason".split()
 _LARGEST_FORM = 2 * 1024 * 1024
@@ -51,7 +52,7 @@ class Visit:
         token = self.caller.token
         if token and EVERY_PROJECT not in token.projects:
             return list(token.projects)
-        return sorted({self.workspace.project, *self.workspace.deployment.store.projects()})
+        return sorted({self.workspace.project, *known_projects(self.workspace.deployment)})
 
 
 def cookie_name(request: Request) -> str:

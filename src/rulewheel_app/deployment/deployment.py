@@ -9,8 +9,11 @@ from typing import cast
 from pydantic import SecretStr
 
 from rulewheel.domain.edits import Edit
+from rulewheel.domain.graph import Graph
 from rulewheel.domain.model_ports import Embedder, WordingModel
 from rulewheel.domain.rules import RuleContent
+from rulewheel.domain.search import Search
+from rulewheel.domain.worker_roles import Role
 from rulewheel.errors import OutageError, WrongCallError
 from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.events.envelope import Event, Payload, Topic
@@ -24,11 +27,9 @@ from rulewheel_app.deployment.embedded_log import EmbeddedLog
 from rulewheel_app.deployment.log import INPUTS, Log
 from rulewheel_app.local.private_home import close_to_others, create_private
 from rulewheel_app.models.endpoint import parse_endpoint
-from rulewheel_projections.graph.model import Graph
 from rulewheel_projections.graph.neo4j import GraphAddress, Neo4jGraph
 from rulewheel_projections.graph.sql import SqlGraph
 from rulewheel_projections.projection import Projection
-from rulewheel_projections.search.documents import Search
 from rulewheel_projections.search.server import SearchAddress, ServerSearch
 from rulewheel_projections.search.sql import SqlSearch
 from rulewheel_projections.sql.arrivals import Arrival, arrivals
@@ -37,7 +38,6 @@ from rulewheel_projections.sql.dead_letters import DeadLetters
 from rulewheel_projections.sql.inbox import Inbox
 from rulewheel_projections.sql.store import Store
 from rulewheel_streams.context import Context, Progress
-from rulewheel_streams.runners.roles import Role
 
 DATABASE_FILE = "rulewheel.db"
 _SECONDS_FOR_A_SERVER = 5

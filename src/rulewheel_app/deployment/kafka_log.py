@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from threading import Lock
 
+from rulewheel.domain.worker_roles import Role
 from rulewheel.errors import OutageError
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.kafka.broker import Broker
@@ -17,7 +18,6 @@ from rulewheel_projections.sql.followers import Follower
 from rulewheel_projections.sql.offsets import NextOffsets, Offsets, after
 from rulewheel_projections.sql.store import Store
 from rulewheel_streams.context import Progress
-from rulewheel_streams.runners.roles import Role
 
 _POLL_SECONDS = 0.05
 _REMEMBERED_EVENTS = 100_000

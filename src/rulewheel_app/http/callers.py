@@ -7,10 +7,10 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Query, Request
 from fastapi.security import HTTPBearer
 
+from rulewheel.domain.api_tokens import EVERY_PROJECT, ApiToken, TokenRole
 from rulewheel.domain.values import Name
 from rulewheel_app.services.admin.background_runner import Drainer
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_projections.sql.tokens import EVERY_PROJECT, ApiToken, TokenRole
 
 # The gate checks the token. This only tells OpenAPI of it.
 BEARER = Depends(HTTPBearer(auto_error=False))

@@ -10,8 +10,10 @@ import structlog
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 
+from rulewheel.domain.api_tokens import ApiToken
 from rulewheel.errors import OutageError
-from rulewheel_projections.sql.tokens import ApiToken, Tokens
+from rulewheel_app.deployment.deployment import Deployment
+from rulewheel_app.services.admin.tokens import all_tokens, live_token
 
 _HOST = re.compile(r"(?:\[([^]]+)\]|([^:]+))(?::\d+)?")
 _log = structlog.get_logger()
@@ -20,8 +22,8 @@ _log = structlog.get_logger()
 class Gate:
     """`exposed` says that the server listens beyond loopback. With no `secret`, none fits."""
 
-    def __init__(self, tokens: Tokens, exposed: bool, secret: str | None = None) -> None:
-        self._tokens = tokens
+    def __init__(self, deployment: Deployment, exposed: bool, secret: str | None = None) -> None:
+        self._deployment = deployment
         self._secret = secret
         # It never opens again, even if the database is wiped under a running server.
         self._locked = exposed
@@ -44,7 +46,7 @@ class Gate:
         if self.is_the_runs(secret) and not self.takes_tokens():
             return None
         with _discreetly():
-            token = self._tokens.live(secret)
+            token = live_token(self._deployment, secret)
         if token is None:
             raise _unauthorized("the token is unknown or revoked")
         self._locked = True
@@ -61,7 +63,7 @@ class Gate:
 
     def takes_tokens(self) -> bool:
         with _discreetly():
-            if not self._locked and self._tokens.all():
+            if not self._locked and all_tokens(self._deployment):
                 self._locked = True
         return self._locked
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
+from rulewheel.domain.api_tokens import SECRET_PREFIX
 from rulewheel.domain.values import Value
 from rulewheel.errors import (
     BadInputError,
@@ -19,7 +20,6 @@ from rulewheel.errors import (
     WrongCallError,
 )
 from rulewheel.text.redaction import redact
-from rulewheel_projections.sql.tokens import SECRET_PREFIX
 
 EXPECTED = (HTTPException, RequestValidationError, RulewheelError)
 _OWN_SECRET = re.compile(rf"{SECRET_PREFIX}\w+")

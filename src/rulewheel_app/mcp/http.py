@@ -9,6 +9,7 @@ from mcp.server.mcpserver import Context
 from mcp.server.transport_security import TransportSecuritySettings
 from pydantic import BaseModel
 
+from rulewheel.domain.api_tokens import TokenRole
 from rulewheel.domain.values import Name, valid
 from rulewheel.errors import RulewheelError
 from rulewheel.ids import content_id
@@ -20,7 +21,6 @@ from rulewheel_app.http.probes import probes_of
 from rulewheel_app.mcp.server import create_server
 from rulewheel_app.services.admin.background_runner import Drainer
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_projections.sql.tokens import TokenRole, Tokens
 
 PATH = "/api/mcp"  # the gate asks for a token under /api
 
@@ -82,6 +82,6 @@ def create_app(workspace: Workspace, exposed: bool, secret: str | None = None) -
     app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
     app.include_router(probes_of(deployment))
     app.router.routes += transport.routes
-    app.add_middleware(Guarded, gate=Gate(Tokens(deployment.database), exposed, secret))
+    app.add_middleware(Guarded, gate=Gate(deployment, exposed, secret))
     app.add_middleware(RequestObserver)
     return app

@@ -24,10 +24,10 @@ from rulewheel_app.checking.excerpts import Excerpt
 from rulewheel_app.checking.hunks import excerpts_of
 from rulewheel_app.mcp.answers import Challenged, ProposalReceipt
 from rulewheel_app.mcp.calls import Calls
-from rulewheel_app.mcp.rulebook import Rulebook
 from rulewheel_app.services.capture.feedback import CorrectionView, Submission
 from rulewheel_app.services.checking import evaluate, infer_judgements
 from rulewheel_app.services.review.decide_proposal import Review
+from rulewheel_app.services.review.rulebook import Rulebook
 
 Diff = Annotated[str, Field(description="Unified, with file headers. Only added lines count.")]
 Said = Annotated[str, Field(description="What the user said, in their own words.")]
@@ -52,7 +52,7 @@ class Reporting:
                 raise WrongCallError("give either diff or files")
             sent = [*excerpts_of(diff or "", None), *(Excerpt(f.path, f.content) for f in files)]
             excerpts = [replace(excerpt, path=call.path_of(excerpt.path)) for excerpt in sent]
-            checks = [rule.active for rule in Rulebook(call).rules.values()]
+            checks = [rule.active for rule in Rulebook(call.workspace, call.top).rules.values()]
             return evaluate.evaluate(
                 call.workspace,
                 excerpts,

@@ -9,6 +9,7 @@ from pydantic import Field
 from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.domain.corrections import Remark
 from rulewheel.domain.rules import Example, RuleContent, Statement
+from rulewheel.domain.search import Query
 from rulewheel.domain.values import FilePath
 from rulewheel.errors import WrongCallError
 from rulewheel.events.verdicts import RulesDelivered
@@ -16,9 +17,8 @@ from rulewheel.learning.conflicts import conflict
 from rulewheel.learning.splitting.spoken_edits import spoken_edit
 from rulewheel_app.mcp.answers import BriefRule, BriefRules, Explanation, Opposition, Oppositions
 from rulewheel_app.mcp.calls import Calls
-from rulewheel_app.mcp.rulebook import Rulebook
 from rulewheel_app.services.checking.record_verdicts import report
-from rulewheel_projections.search.documents import Query
+from rulewheel_app.services.review.rulebook import Rulebook
 
 Limit = Annotated[int, Field(ge=1, le=1000)]
 RuleId = Annotated[str, Field(description="A rule's id, or a unique prefix of it.")]
@@ -36,7 +36,9 @@ class Asking:
     ) -> BriefRules:
         """The rules to follow in these files, the most useful first. Ask before writing code."""
         with self.calls.reading(context) as call:
-            rules = Rulebook(call).about([call.path_of(path) for path in file_paths])
+            rules = Rulebook(call.workspace, call.top).about(
+                [call.path_of(path) for path in file_paths]
+            )
             if ids := tuple(rule.id for rule in rules[:limit]):
                 sent = RulesDelivered(
                     conversation=call.conversation, rule_ids=ids, agent=call.agent
@@ -50,22 +52,15 @@ class Asking:
     ) -> BriefRules:
         """Find rules by a few keywords, all of which must occur in the rule or its examples."""
         with self.calls.reading(context) as call:
-            rules = Rulebook(call).search(Query(query, limit=1000))
+            rules = Rulebook(call.workspace, call.top).search(Query(query, limit=1000))
             return BriefRules(rules=tuple(map(BriefRule.of, rules[:limit])), total=len(rules))
 
     def explain_rule(self, context: Context, rule_id: RuleId) -> Explanation:
         """A rule in full: why it exists, its examples, its check, and its links to others."""
         with self.calls.reading(context) as call:
-            rule = Rulebook(call).named(rule_id)
-            with call.workspace.reading() as state:
-                return Explanation(
-                    **dict(rule),
-                    maturity_level=rule.maturity,
-                    corrections=rule.evidence,
-                    evaluations=state.verdicts.counts().get(rule.id, 0),
-                    findings=state.findings.counts().get(rule.id, 0),
-                    links=tuple(state.links.touching(rule.id)),
-                )
+            rule = (book := Rulebook(call.workspace, call.top)).named(rule_id)
+            facts = {"maturity_level": rule.maturity, "corrections": rule.evidence}
+            return Explanation.model_validate(dict(rule) | facts | book.record_of(rule))
 
     def find_conflicts(
         self, context: Context, rule_id: RuleId | None = None, statement: Statement | None = None
@@ -77,7 +72,7 @@ class Asking:
         with self.calls.reading(context) as call:
             if rule_id and statement:
                 raise WrongCallError("give rule_id or statement, not both")
-            book, brief = Rulebook(call), BriefRule.of
+            book, brief = Rulebook(call.workspace, call.top), BriefRule.of
             if statement:
                 said = _as_a_rule(statement)
                 found = [

@@ -29,7 +29,6 @@ from rulewheel_app.http.routes import (
 )
 from rulewheel_app.services.admin.background_runner import Drainer
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_projections.sql.tokens import Tokens
 
 _ROUTES = (
     corrections,
@@ -78,7 +77,7 @@ def create_app(workspace: Workspace, exposed: bool, secret: str | None = None) -
         )
     app.include_router(github.router)
     add_console(app)
-    app.state.gate = Gate(Tokens(deployment.database), exposed, secret)
+    app.state.gate = Gate(deployment, exposed, secret)
     app.add_middleware(Guarded, gate=app.state.gate)
     app.add_middleware(RequestObserver)
     return app

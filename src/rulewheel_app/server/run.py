@@ -14,6 +14,7 @@ import structlog
 import uvicorn
 from fastapi import FastAPI
 
+from rulewheel.domain.api_tokens import new_secret
 from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel.meta.chosen_rules import check_rules
 from rulewheel_app.agents.shell_detection import acting_for
@@ -24,8 +25,8 @@ from rulewheel_app.http.gate import is_loopback
 from rulewheel_app.json_logs import log_as_json
 from rulewheel_app.local.private_files import write_bytes
 from rulewheel_app.server.app import create_app
+from rulewheel_app.services.admin.tokens import all_tokens
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_projections.sql.tokens import Tokens, new_secret
 
 _SECONDS_TO_FINISH = 10
 _log = structlog.get_logger()
@@ -44,7 +45,7 @@ def run_server(
     family, address = _resolved(host)
     exposed = not is_loopback(address)
     with closing(Deployment(settings, _notify, folder=folder)) as deployment:
-        tokens, secret = Tokens(deployment.database).all(), new_secret()
+        tokens, secret = all_tokens(deployment), new_secret()
         if exposed and all(token.revoked_at for token in tokens):
             raise RulewheelError(
                 f"listening on {host} needs a live token: run `rulewheel tokens create` first"

@@ -12,6 +12,7 @@ from rulewheel.ids import content_id
 from rulewheel_app.deployment.deployment import Deployment
 from rulewheel_app.deployment.log import INPUTS
 from rulewheel_projections.sql.state.project import Project
+from rulewheel_streams.context import Progress
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,14 @@ class Workspace:
 
     def reading(self) -> AbstractContextManager[Project]:
         return self.deployment.store.reading(self.project)
+
+    def settle(self, progress: Progress) -> None:
+        """Return once what was appended is applied, and its proposals exist."""
+        self.deployment.settle(self.project, progress)
+
+    def failures(self) -> int:
+        """How many of the events that were just applied were set aside."""
+        return self.deployment.log.failures(self.project)
 
     def unfinished(self) -> int:
         """Events and drafts that wait, after `--no-wait` or an interruption."""

@@ -1,10 +1,10 @@
 """The daily `auto_promote_rules` job: move rules by their record, and narrow the noisy ones."""
 
 from rulewheel.decisions.graduation import decide_maturity
+from rulewheel.domain.judgements import Judged
 from rulewheel.errors import OutageError, cause_of
 from rulewheel.events.decisions import Decision, JobRan
 from rulewheel.measures.standing import Standing
-from rulewheel_projections.sql.state.findings import Judged
 from rulewheel_projections.sql.state.project import Project
 from rulewheel_streams.context import Context
 from rulewheel_streams.jobs.schedule import is_due

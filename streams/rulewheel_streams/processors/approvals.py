@@ -6,6 +6,7 @@ from typing import cast
 from rulewheel.decisions.link_rules import decide_link, detect_links
 from rulewheel.decisions.proposal_commands import decide_command, proposal_named
 from rulewheel.decisions.rule_commands import decide_rule_command
+from rulewheel.domain.search import Kind
 from rulewheel.events.decisions import (
     CommandRefused,
     CommandResumed,
@@ -19,7 +20,6 @@ from rulewheel.events.decisions import (
 )
 from rulewheel.events.envelope import Event, Topic
 from rulewheel.events.inputs import Command, LinkCommand, ProposeRule, RuleCommand, WidenWindow
-from rulewheel_projections.search.documents import Kind
 from rulewheel_projections.sql.arrivals import new_among
 from rulewheel_projections.sql.store import ProjectWriter
 from rulewheel_streams.context import Context

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from functools import partial
 from time import monotonic
 
+from rulewheel.domain.worker_roles import Role
 from rulewheel.errors import OutageError
 from rulewheel_projections.projection import Projection, copy_page, prepare
 from rulewheel_projections.sql.followers import Follower
@@ -15,7 +16,6 @@ from rulewheel_streams.metrics import PROCESSING
 from rulewheel_streams.processors.draft import draft, due_clusters
 from rulewheel_streams.processors.load_lessons import Lessons
 from rulewheel_streams.processors.word_proposals import word_proposals
-from rulewheel_streams.runners.roles import Role
 
 # Returns whether there was anything to do.
 Pass = Callable[[], bool]

@@ -13,6 +13,7 @@ from typing import TypeVar
 
 import structlog
 
+from rulewheel.domain.worker_roles import Role
 from rulewheel.errors import OutageError
 from rulewheel.events.envelope import Topic
 from rulewheel.events.log import Record
@@ -27,7 +28,6 @@ from rulewheel_streams.metrics import RETRIES
 from rulewheel_streams.runners import followers
 from rulewheel_streams.runners.faust_agents import CRASHED, agent_app, calm_the_collector
 from rulewheel_streams.runners.intake import process
-from rulewheel_streams.runners.roles import Role
 
 T = TypeVar("T")
 # These are Faust agents. The other roles follow the steps that these commit.

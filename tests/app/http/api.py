@@ -11,12 +11,12 @@ from typing import Any
 import httpx2
 import pytest
 
+from rulewheel.domain.api_tokens import new_secret
 from rulewheel_app.config.settings import Settings
 from rulewheel_app.deployment.deployment import Deployment
 from rulewheel_app.server.app import create_app
 from rulewheel_app.server.run import server_of
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_projections.sql.tokens import new_secret
 from tests.support.cli import Cli
 from tests.support.cluster import eventually
 from tests.support.samples import Row, day, utcnows

@@ -10,10 +10,10 @@ from uuid import uuid4
 
 import pytest
 
+from rulewheel.domain.search import Kind
 from rulewheel.errors import OutageError, RulewheelError, WrongCallError
 from rulewheel_projections.graph.neo4j import GraphAddress, Neo4jGraph
 from rulewheel_projections.projection import Update, updates_after
-from rulewheel_projections.search.documents import Kind
 from tests.support.cluster import graph_settings
 from tests.support.graphs import cypher, fill, wipe
 from tests.support.pipeline import PROJECT, pipelines

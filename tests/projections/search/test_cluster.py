@@ -10,8 +10,8 @@ from typing import Any
 
 import pytest
 
+from rulewheel.domain.search import Kind, Query
 from rulewheel_projections.rebuild import refill
-from rulewheel_projections.search.documents import Kind, Query
 from rulewheel_projections.search.server import ServerSearch
 from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.store import Store

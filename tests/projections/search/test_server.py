@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from rulewheel.domain.search import Document, Kind, Query
 from rulewheel.errors import OutageError
 from rulewheel_projections.projection import PAGE, Update
 from rulewheel_projections.rebuild import refill
-from rulewheel_projections.search.documents import Document, Kind, Query
 from rulewheel_projections.search.index import source_of
 from rulewheel_projections.search.server import ServerSearch
 from tests.projections.search.servers import ENGINES, Operator, follow, scratch_search, search_at

@@ -6,7 +6,7 @@ from typing import Any
 
 import pytest
 
-from rulewheel_projections.search.documents import MARK, UNMARK, Found, Kind, Query
+from rulewheel.domain.search import MARK, UNMARK, Found, Kind, Query
 from tests.projections.search.servers import ENGINES, follow, scratch_search, withdraw
 from tests.support.pipeline import PROJECT, Pipeline, pipelines
 from tests.support.samples import change, remark, timeout, utcnow, utcnows

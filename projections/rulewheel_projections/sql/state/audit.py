@@ -5,8 +5,8 @@ from datetime import datetime
 
 from sqlalchemy import func
 
+from rulewheel.domain.audit import AuditEntry
 from rulewheel.domain.rules import Maturity
-from rulewheel.domain.values import Value
 from rulewheel.events.decisions import MaturityChanged
 from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import (
@@ -22,30 +22,6 @@ from rulewheel_projections.sql.schema import audit, commands
 from rulewheel_projections.sql.state.rows import Rows, Where, among
 
 _ITS_COMMAND = (commands.c.project == audit.c.project) & (commands.c.id == audit.c.id)
-
-
-class AuditEntry(Value):
-    """`actor` is None for a job. With `refusal` or `waits_for`, the command changed nothing."""
-
-    at: datetime
-    actor: str | None
-    action: str
-    rule_id: str | None
-    proposal_id: str | None
-    detail: str | None
-    reason: str | None
-    refusal: str | None
-    waits_for: str | None
-
-    @property
-    def who(self) -> str:
-        return self.actor or "auto_promote_rules"
-
-    @property
-    def note(self) -> str:
-        refusal = self.refusal and f"refused: {self.refusal}"
-        waiting = self.waits_for and f"waits for {self.waits_for}"
-        return "; ".join(filter(None, (self.detail, self.reason, refusal, waiting)))
 
 
 class Audit(Rows):

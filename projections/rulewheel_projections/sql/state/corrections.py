@@ -4,29 +4,18 @@ import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, case, func, select
 
 from rulewheel.domain.clusters import OWN_OCCASION
-from rulewheel.domain.corrections import DiffPair, FileChange
+from rulewheel.domain.corrections import CorrectionStatus, DiffPair, FileChange
 from rulewheel.domain.proposals import AnalysisType, Status
 from rulewheel.events.decisions import CorrectionAnalyzed
 from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel_projections.sql.schema import corrections, edits, proposals
 from rulewheel_projections.sql.state.rows import Rows, Where
-
-
-class CorrectionStatus(StrEnum):
-    """What has come of a correction: the furthest that any of its edits has got."""
-
-    PENDING = "pending"
-    PROPOSED = "proposed"
-    APPROVED = "approved"
-    DISMISSED = "dismissed"
-
 
 _NEWEST_FIRST = corrections.c.occurred_at.desc(), corrections.c.id
 _TYPE = func.coalesce(corrections.c.analysis_type, AnalysisType.NEW_RULE.value)

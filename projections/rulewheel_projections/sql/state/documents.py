@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Row, func
 
-from rulewheel_projections.search.documents import Document, Kind
+from rulewheel.domain.search import Document, Kind
 from rulewheel_projections.sql.schema import documents
 from rulewheel_projections.sql.state.rows import Rows
 

@@ -5,13 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import Row, Select, and_, func, select, tuple_
 
 from rulewheel.checks.snippets import Snippet
-from rulewheel.domain.judgements import Basis
+from rulewheel.domain.judgements import Basis, Judged
 from rulewheel.events.decisions import FindingJudged
 from rulewheel.events.envelope import Event
 from rulewheel.events.verdicts import FindingsObserved, VerdictsRecorded
@@ -39,15 +38,6 @@ _DETAILS = (
     seen(Basis.SHOWN_UNCOMMITTED).exists().label("shown_uncommitted"),
     seen(Basis.OBEYED).exists().label("obeyed"),
 )
-
-
-class Judged(StrEnum):
-    """A challenged finding waits for a person, whatever has been inferred of it."""
-
-    OPEN = "open"
-    TRUE = "true"
-    FALSE = "false"
-    CHALLENGED = "challenged"
 
 
 _HAS = {

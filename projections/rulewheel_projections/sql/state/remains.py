@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import delete, select, update
 
 from rulewheel.domain.edits import Edit
-from rulewheel_projections.search.documents import Kind
+from rulewheel.domain.search import Kind
 from rulewheel_projections.sql.bulk import insert_rows
 from rulewheel_projections.sql.schema import corrections, documents, edits
 from rulewheel_projections.sql.state.rows import Rows

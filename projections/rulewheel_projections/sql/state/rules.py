@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from rulewheel.domain.rules import Rule
-from rulewheel_projections.search.documents import Kind
+from rulewheel.domain.search import Kind
 from rulewheel_projections.sql.schema import documents, rules
 from rulewheel_projections.sql.state.rows import Rows
 

@@ -88,11 +88,10 @@ def _weights(session: Session) -> dict[str, float]:
     settings = session.settings
     if not (settings.database_url or (settings.home / DATABASE_FILE).exists()):
         return {}
-    from rulewheel_app.services.capture.signal_weights import signal_weights
+    from rulewheel_app.services.capture.signal_weights import weights_of
 
     try:
-        with session.workspace.reading() as state:
-            return signal_weights(state)
+        return weights_of(session.workspace)
     except OutageError as error:
         say(f"Scoring without the project's weights: {error}")
         return {}

@@ -14,7 +14,6 @@ from rulewheel_app.terminal import SHORT_ID, counted, inert, print_model, say
 if TYPE_CHECKING:
     from rulewheel_app.services.admin.forget import Loss
     from rulewheel_app.services.workspace import Workspace
-    from rulewheel_projections.sql.state.project import Project
 
 app = typer.Typer()
 _MOST_LISTED = 20
@@ -64,32 +63,29 @@ def forget(
 
 
 def _describe(workspace: "Workspace", loss: "Loss") -> None:
+    from rulewheel_app.services.capture.read_corrections import correction_named, words_of
+    from rulewheel_app.services.review.read_rules import rule_named
+
     corrections = counted(loss.corrections, "correction")
     if loss.whole_project:
         rules = counted(len(loss.erased_rule_ids), "rule")
         say(f"Project {loss.project} loses {corrections}, {rules}, and all proposals and findings.")
         return
     say(f"Project {loss.project} loses {corrections}:")
-    with workspace.reading() as state:
-        for id_ in loss.correction_ids[:_MOST_LISTED]:
-            if summary := state.corrections.get(id_):
-                say(f"  {id_}  {summary.occurred_at.date()}  {summary.path or _words(state, id_)}")
-        if loss.corrections > _MOST_LISTED:
-            say(f"  and {loss.corrections - _MOST_LISTED:,} more")
-        fates = dict.fromkeys(loss.kept_rule_ids, "keeps its words, and loses this evidence")
-        fates |= dict.fromkeys(loss.erased_rule_ids, "quotes it, so it is erased and retired")
-        for rule in filter(None, map(state.rules.get, fates)):
-            say(f"Rule {rule.id[:SHORT_ID]} {fates[rule.id]}: {rule.content.statement}")
+    for id_ in loss.correction_ids[:_MOST_LISTED]:
+        if summary := correction_named(workspace, id_):
+            what = summary.path or shorten(words_of(workspace, id_), 70, placeholder=" ...")
+            say(f"  {id_}  {summary.occurred_at.date()}  {what}")
+    if loss.corrections > _MOST_LISTED:
+        say(f"  and {loss.corrections - _MOST_LISTED:,} more")
+    fates = dict.fromkeys(loss.kept_rule_ids, "keeps its words, and loses this evidence")
+    fates |= dict.fromkeys(loss.erased_rule_ids, "quotes it, so it is erased and retired")
+    for id_, fate in fates.items():
+        say(f"Rule {id_[:SHORT_ID]} {fate}: {rule_named(workspace, id_).content.statement}")
     if loss.other_records:
         say(f"The text also leaves {counted(loss.other_records, 'other record')}.")
     for id_ in loss.withdrawn_proposal_ids:
         say(f"Proposal {id_[:SHORT_ID]} is withdrawn, and drafted anew if enough evidence is left.")
-
-
-def _words(state: "Project", id_: str) -> str:
-    from rulewheel.decisions.quotations import texts_in
-
-    return shorten(" ".join(texts_in(state.correction(id_).content)), 70, placeholder=" ...")
 
 
 def _confirm() -> None:

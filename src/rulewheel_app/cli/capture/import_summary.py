@@ -23,15 +23,14 @@ def report_letter(letter: "DeadLetter") -> None:
 
 
 def finish(session: Session, tally: "CaptureCounts", wait: bool, as_json: bool) -> None:
-    from rulewheel.domain.proposals import Status
+    from rulewheel_app.services.review.read_proposals import count_proposals
 
     workspace = session.workspace
     if wait:
         with progress() as report:
-            workspace.deployment.settle(workspace.project, report)
-    tally.set_aside += workspace.deployment.log.failures(workspace.project)
-    with workspace.reading() as state:
-        pending = None if session.in_a_team else state.proposals.count(Status.PENDING)
+            workspace.settle(report)
+    tally.set_aside += workspace.failures()
+    pending = None if session.in_a_team else count_proposals(workspace)
     if as_json:
         print_json(asdict(tally) | {"pending_proposals": pending})
     else:

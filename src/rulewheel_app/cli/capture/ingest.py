@@ -93,9 +93,14 @@ def list_corrections(
     as_json: AsJson = False,
 ) -> None:
     """List the newest corrections, and how each was classed."""
+    from rulewheel_app.services.capture.read_corrections import (
+        count_corrections,
+        newest_corrections,
+    )
+
     session = session_of(context)
-    with session.workspace.reading() as state:
-        items, total = state.corrections.newest(limit), state.corrections.count()
+    items = newest_corrections(session.workspace, limit)
+    total = count_corrections(session.workspace)
     session.mention_backlog()
     if as_json:
         rows = [asdict(item) | {"occurred_at": item.occurred_at.isoformat()} for item in items]

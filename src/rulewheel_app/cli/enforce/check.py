@@ -111,7 +111,9 @@ def check(
         try:
             evaluation_id = record_check_run.record_check(workspace, result, chosen, repo, audience)
             if compared and chosen.files:
-                record_check_run.record_change(workspace, evaluation_id, repo, folder, base, staged)
+                from rulewheel_app.services.checking.record_change import record_change
+
+                record_change(workspace, evaluation_id, repo, folder, base, staged)
             workspace.deployment.settle(workspace.project, topics=[Topic.VERDICTS])
         except OutageError as error:  # the findings stand, and they alone decide the exit code
             say(f"The verdicts are not counted yet: {error}")

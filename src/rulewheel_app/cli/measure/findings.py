@@ -24,8 +24,8 @@ def list_findings(
     as_json: AsJson = False,
 ) -> None:
     """List findings, the newest first, each where it was first seen."""
+    from rulewheel.domain.judgements import Judged
     from rulewheel_app.services.review import findings
-    from rulewheel_projections.sql.state.findings import Judged
 
     workspace = session_of(context).workspace
     views, total = findings.list_findings(workspace, rule, status and Judged(status), limit)
@@ -58,15 +58,13 @@ def judge(
     from rulewheel_app.services.review import findings
 
     session = session_of(context)
-    with session.workspace.reading() as state:
-        before = state.rules.get(findings.finding_named(state, finding_id, rule).rule_id)
+    before = findings.rule_behind(session.workspace, finding_id, rule)
     view = findings.judge(session.workspace, finding_id, verdict == "true", reason, rule)
     if as_json:
         print_model(view)
     else:
         print(f"Finding {view.id[:SHORT_ID]} is judged {str(view.correct).lower()}.")
-    with session.workspace.reading() as state:
-        after = state.rules.get(view.rule_id)
+    after = findings.rule_behind(session.workspace, view.id, view.rule_id)
     if after and after != before:
         say(f"Rule {after.id[:SHORT_ID]} is now {after.force}.")
         sync_after_change(session)

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
+from rulewheel.domain.worker_roles import Role
 from rulewheel.errors import WrongCallError
 from rulewheel_app.cli.session import session_of
-from rulewheel_streams.runners.roles import Role
 
 topics = typer.Typer(help="Set up Kafka.", no_args_is_help=True)
 

@@ -36,7 +36,7 @@ def retry(context: typer.Context, ids: Ids = None) -> None:
     chosen = dead_letters.chosen_letters(workspace, ids or ())
     sent = dead_letters.retry(workspace, chosen)
     print(f"Retried {counted(sent, 'event')}.")
-    if failed := workspace.deployment.log.failures(workspace.project):
+    if failed := workspace.failures():
         raise RulewheelError(f"{counted(failed, 'event')} failed again")
     if sent < len(chosen):
         left = counted(len(chosen) - sent, "letter")

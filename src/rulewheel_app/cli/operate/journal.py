@@ -15,23 +15,22 @@ from rulewheel_app.terminal import counted, say
 
 def drain(context: typer.Context) -> None:
     """Process what is waiting, or in a cluster wait for the workers to."""
+    from rulewheel_app.services.admin.upkeep import finish_all
     from rulewheel_app.services.spool.foreground import take_spool
 
     session = session_of(context)
     take_spool(session.bare_workspace, Path.cwd(), asked=True)
     workspace = session.workspace
-    workspace.deployment.log.expect_all()
     with progress() as report:
-        workspace.deployment.settle(workspace.project, report)
+        finish_all(workspace, report)
 
 
 def sweep(context: typer.Context) -> None:
     """Run the daily clustering sweep now, over every cluster."""
-    from rulewheel_streams.jobs.sweep import sweep
+    from rulewheel_app.services.admin.upkeep import sweep_now
 
     drain(context)
-    workspace = session_of(context).workspace
-    merges = sweep(workspace.deployment.context, workspace.project)
+    merges = sweep_now(session_of(context).workspace)
     drain(context)
     print(f"{counted(merges, 'merge')}.")
 
@@ -66,9 +65,8 @@ def import_journal(
 
 def digest(context: typer.Context) -> None:
     """Print one hash of all that the project knows."""
-    from rulewheel_projections.sql.digest import digest
+    from rulewheel_app.services.admin.upkeep import digest_of
 
     session = session_of(context)
-    with session.workspace.reading() as state:
-        print(digest(state))
+    print(digest_of(session.workspace))
     session.mention_backlog()

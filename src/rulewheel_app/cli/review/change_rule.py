@@ -148,12 +148,11 @@ def _lifecycle(context: typer.Context, rule_id: str) -> "Lifecycle":
 
 
 def _tell(context: typer.Context, rule: "Rule", as_json: bool) -> None:
-    from rulewheel_app.services.review.views import rule_views
+    from rulewheel_app.services.review.read_rules import view_of
 
     session = session_of(context)
     if as_json:
-        with session.workspace.reading() as state:
-            print_model(rule_views(state, [rule])[0])
+        print_model(view_of(session.workspace, rule))
     else:
         print(f"Rule {rule.id[:SHORT_ID]}, revision {rule.revision}, is {rule.force}.")
     sync_after_change(session)

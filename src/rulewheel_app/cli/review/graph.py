@@ -28,11 +28,10 @@ def lineage(
     """Show a rule, the rules linked to it, and the proposals and corrections behind them."""
     from rulewheel_app.cli.review.graph_mermaid import lineage_chart
     from rulewheel_app.cli.review.graph_text import print_lineage
+    from rulewheel_app.services.review.read_rules import lineage_of
 
     form, workspace = _chosen(form, as_json), session_of(context).workspace
-    with workspace.reading() as state:
-        rule_id = state.rules.full_id(rule_id)
-    found = workspace.deployment.graph(workspace.project).lineage(workspace.project, rule_id)
+    found = lineage_of(workspace, rule_id)
     _print(found, form, print_lineage, lineage_chart)
     if found.truncated:
         say("The lineage was cut: further rules or older corrections are left out.")
@@ -43,9 +42,10 @@ def conflicts(context: typer.Context, form: Format = None, as_json: AsJson = Fal
     """List the pairs of rules that cannot both be followed."""
     from rulewheel_app.cli.review.graph_mermaid import conflicts_chart
     from rulewheel_app.cli.review.graph_text import print_conflicts
+    from rulewheel_app.services.review.read_rules import conflicts_of
 
     form, workspace = _chosen(form, as_json), session_of(context).workspace
-    found = workspace.deployment.graph(workspace.project).conflicts(workspace.project)
+    found = conflicts_of(workspace)
     _print(found, form, print_conflicts, conflicts_chart)
     if not found.total and form != "json":
         say(f"No rules of project {workspace.project} conflict.")
@@ -61,9 +61,10 @@ def hotspots(
     """List the most corrected folders, with the rules that came of them."""
     from rulewheel_app.cli.review.graph_mermaid import hotspots_chart
     from rulewheel_app.cli.review.graph_text import print_hotspots
+    from rulewheel_app.services.review.read_rules import hotspots_of
 
     form, workspace = _chosen(form, as_json), session_of(context).workspace
-    found = workspace.deployment.graph(workspace.project).hotspots(workspace.project, limit)
+    found = hotspots_of(workspace, limit)
     _print(found, form, print_hotspots, hotspots_chart)
     if not found.total and form != "json":
         say(f"Project {workspace.project} has no corrections of files yet.")

@@ -2,8 +2,8 @@
 
 import re
 
+from rulewheel.domain.graph import Conflicts, Hotspots, Lineage, RuleNode
 from rulewheel_app.terminal import SHORT_ID, counted, inert
-from rulewheel_projections.graph.model import Conflicts, Hotspots, Lineage, RuleNode
 
 _LONGEST_LABEL = 100
 # Mermaid reads meaning into most punctuation, even between quotes, so little is let through.

@@ -1,8 +1,8 @@
 """The graph's answers as text."""
 
+from rulewheel.domain.graph import Conflicts, Hotspots, Lineage
 from rulewheel.domain.links import Link
 from rulewheel_app.terminal import SHORT_ID, counted, inert, print_table
-from rulewheel_projections.graph.model import Conflicts, Hotspots, Lineage
 
 
 def link_words(link: Link) -> str:

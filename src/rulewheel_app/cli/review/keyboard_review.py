@@ -22,10 +22,10 @@ _KEYS = "[a]pprove  [d]ismiss  [e]dit  [s]kip  [q]uit"
 def review(context: typer.Context) -> None:
     """Go through the pending proposals, one key for each."""
     from rulewheel.domain.proposals import Status
+    from rulewheel_app.services.review.read_proposals import list_proposals
 
     session = session_of(context)
-    with session.workspace.reading() as state:
-        ids = [proposal.id for proposal in state.proposals.having(Status.PENDING)]
+    ids = [proposal.id for proposal in list_proposals(session.workspace, Status.PENDING)]
     session.mention_backlog()
     done: Counter[str] = Counter()
     for number, proposal_id in enumerate(ids, 1):

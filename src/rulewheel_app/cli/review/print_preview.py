@@ -9,8 +9,8 @@ from rulewheel.domain.rules import RuleContent
 from rulewheel.text.sequences import common_ends
 from rulewheel_app.cli.review.graph_text import link_line
 from rulewheel_app.services.review.check_text import check_as_text
-from rulewheel_app.services.review.link_rules import LinkedRule
 from rulewheel_app.services.review.previews import Preview
+from rulewheel_app.services.review.read_rules import LinkedRule
 from rulewheel_app.terminal import SHORT_ID, counted, inert
 
 

@@ -27,13 +27,11 @@ def list_proposals(
 ) -> None:
     """List proposals, the best supported first."""
     from rulewheel.domain.proposals import Status
-    from rulewheel_app.services.review.views import proposal_views
+    from rulewheel_app.services.review import read_proposals
 
     session = session_of(context)
-    with session.workspace.reading() as state:
-        views = proposal_views(
-            state, state.proposals.having(None if status == "all" else Status(status))
-        )
+    wanted = None if status == "all" else Status(status)
+    views = read_proposals.list_proposals(session.workspace, wanted)
     session.mention_backlog()
     if as_json:
         print_items(views)

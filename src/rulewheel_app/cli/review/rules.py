@@ -35,12 +35,11 @@ def list_rules(
     as_json: AsJson = False,
 ) -> None:
     """List the project's rules, the oldest first."""
-    from rulewheel_app.services.review.views import rule_views
+    from rulewheel_app.services.review import read_rules
     from rulewheel_app.services.sync.committed_rules import only_committed
 
     workspace = session_of(context).workspace
-    with workspace.reading() as state:
-        views = rule_views(state, list(state.rules.by_id(retired).values()))
+    views, _ = read_rules.list_rules(workspace, retired)
     if carried := only_committed(workspace, Path.cwd()):
         views += carried
         say(f"Known here only from the bundle, and so read-only: {counted(len(carried), 'rule')}.")
@@ -72,7 +71,7 @@ def show(
     from rulewheel_app.cli.measure.report import print_record
     from rulewheel_app.cli.review.print_preview import print_rule
     from rulewheel_app.services.reports.rule_reports import rule_report
-    from rulewheel_app.services.review.link_rules import LinkedRule, linked_rule
+    from rulewheel_app.services.review.read_rules import LinkedRule, linked_rule
     from rulewheel_app.services.sync.committed_rules import committed_named
 
     workspace = session_of(context).workspace
@@ -80,8 +79,7 @@ def show(
         say("Known here only from the bundle, and so read-only.")
         (print_model if as_json else print_rule)(LinkedRule(**dict(carried), links=()))
         return
-    with workspace.reading() as state:
-        view = linked_rule(state, rule_id)
+    view = linked_rule(workspace, rule_id)
     report = rule_report(workspace, view.id)
     if as_json:
         print_json(view.model_dump(mode="json") | {"report": report.model_dump(mode="json")})
@@ -175,11 +173,12 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Find rules by their words and examples."""
-    from rulewheel_projections.search.documents import MARK, UNMARK, Kind, Query
+    from rulewheel.domain.search import MARK, UNMARK, Kind, Query
+    from rulewheel_app.services.review.read_rules import search_documents
 
     workspace, wanted = session_of(context).workspace, None if kind == "all" else Kind(kind)
     query = Query(" ".join(words or ()), wanted, status, severity, language, repo, limit)
-    found = workspace.deployment.search(workspace.project).find(workspace.project, query)
+    found = search_documents(workspace, query)
     if as_json:
         print_json({"items": [one.as_json() for one in found], "total": len(found)})
     elif found:

@@ -11,8 +11,15 @@ from rulewheel_app.console.pager import PageNumber, Pager
 from rulewheel_app.console.render import Failure, failure, page, see
 from rulewheel_app.console.visits import Anyone, Producer, Visit
 from rulewheel_app.http.routes.corrections import analysed
-from rulewheel_app.services.capture.cluster_placement import gists_of, placement_of
-from rulewheel_app.services.capture.feedback import Submission, correction_view
+from rulewheel_app.services.capture.feedback import Submission
+from rulewheel_app.services.capture.read_corrections import (
+    correction_named,
+    count_corrections,
+    gists_of,
+    newest_corrections,
+    placement_of,
+    views_of,
+)
 
 router = APIRouter()
 Way = Literal["text", "code", "diffs"]
@@ -48,23 +55,23 @@ def _page(
     visit: Visit, way: str, failed: Failure | None, sent: str = "", number: int = 1
 ) -> Response:
     settings = visit.workspace.deployment.settings
-    with visit.workspace.reading() as state:
-        pager = Pager(number, _PAGE_SIZE, state.corrections.count() if visit.may("reader") else 0)
-        newest = state.corrections.newest(pager.size, pager.offset) if pager.total else []
-        summary = state.corrections.get(sent) if sent else None
-        if summary and not visit.may("reader") and summary.author != visit.workspace.actor:
-            summary = None  # a producer sees only what came of its own
-        return page(
-            "feedback",
-            visit,
-            failed,
-            way=way,
-            mark=visit.form["mark"] or secrets.token_hex(8),
-            sent=sent,
-            view=summary and correction_view(state, summary),
-            placements=placement_of(state, sent) if summary else [],
-            thresholds=settings.thresholds,
-            newest=newest,
-            gists=gists_of(state, [one.id for one in newest]),
-            pager=pager,
-        )
+    workspace = visit.workspace
+    pager = Pager(number, _PAGE_SIZE, count_corrections(workspace) if visit.may("reader") else 0)
+    newest = newest_corrections(workspace, pager.size, pager.offset) if pager.total else []
+    summary = correction_named(workspace, sent) if sent else None
+    if summary and not visit.may("reader") and summary.author != workspace.actor:
+        summary = None  # a producer sees only what came of its own
+    return page(
+        "feedback",
+        visit,
+        failed,
+        way=way,
+        mark=visit.form["mark"] or secrets.token_hex(8),
+        sent=sent,
+        view=summary and views_of(workspace, [summary])[0],
+        placements=placement_of(workspace, sent) if summary else [],
+        thresholds=settings.thresholds,
+        newest=newest,
+        gists=gists_of(workspace, [one.id for one in newest]),
+        pager=pager,
+    )

@@ -7,14 +7,15 @@ from fastapi import APIRouter, Response
 
 from rulewheel.domain.proposals import Proposal, Status
 from rulewheel.errors import RulewheelError
-from rulewheel.publication.offer import offered
 from rulewheel_app.console.edit_form import changes_in
 from rulewheel_app.console.pager import PageNumber, Pager
 from rulewheel_app.console.render import Failure, failure, page, see
 from rulewheel_app.console.visits import Maintainer, Reader, Visit
 from rulewheel_app.http.problems import looking_up
+from rulewheel_app.services.capture.read_corrections import count_corrections
 from rulewheel_app.services.review.decide_proposal import Review
-from rulewheel_app.services.review.previews import previews_of
+from rulewheel_app.services.review.previews import list_previews
+from rulewheel_app.services.review.read_proposals import count_proposals
 from rulewheel_app.services.sync.sync_files import sync_for_server
 
 router = APIRouter()
@@ -23,19 +24,15 @@ _PAGE_SIZE = 10
 
 @router.get("/")
 def inbox(visit: Reader, number: PageNumber = 1, decided: str = "") -> Response:
-    with visit.workspace.reading() as state:
-        pager = Pager(number, _PAGE_SIZE, state.proposals.count(Status.PENDING))
-        found = state.proposals.having(Status.PENDING, pager.size, pager.offset)
-        previews = previews_of(visit.workspace, state, found)
-        last = state.proposals.get(decided) if decided.isalnum() else None
-        corrections = 0 if pager.total else state.corrections.count()
+    workspace = visit.workspace
+    pager = Pager(number, _PAGE_SIZE, count_proposals(workspace))
     return page(
         "inbox",
         visit,
-        previews=previews,
+        previews=list_previews(workspace, Status.PENDING, pager.size, pager.offset),
         pager=pager,
-        decided=last and offered(last),
-        corrections=corrections,
+        decided=Review(workspace).as_offered(decided) if decided.isalnum() else None,
+        corrections=0 if pager.total else count_corrections(workspace),
     )
 
 

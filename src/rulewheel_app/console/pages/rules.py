@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 
+from rulewheel.domain.judgements import Judged
 from rulewheel.domain.rules import Maturity
 from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel_app.console.charts import chart_of
@@ -18,9 +19,9 @@ from rulewheel_app.http.problems import looking_up
 from rulewheel_app.services.reports.rule_reports import audit_log, rule_reports
 from rulewheel_app.services.review import findings
 from rulewheel_app.services.review.change_rule import Lifecycle
+from rulewheel_app.services.review.read_rules import lineage_of, rule_named
 from rulewheel_app.services.review.rule_pages import RuleFilter, find_rules
 from rulewheel_app.services.sync.sync_files import sync_for_server
-from rulewheel_projections.sql.state.findings import Judged
 
 router = APIRouter()
 _RULES, _FINDINGS, _ENTRIES = 25, 8, 15
@@ -101,8 +102,8 @@ def _page(
     opened: str = "",
 ) -> Response:
     workspace = visit.workspace
-    with workspace.reading() as state, looking_up():
-        found = state.rules.named(rule_id)
+    with looking_up():
+        found = rule_named(workspace, rule_id)
     (report,) = rule_reports(workspace, [found])
     its_findings = partial(findings.list_findings, workspace, found.id, status)
     flagged, pager = fetched(its_findings, number, _FINDINGS)
@@ -128,8 +129,6 @@ def _drawing(visit: Visit, rule_id: str) -> Drawing | None:
     """A graph server that is down, or behind, holds up only its own picture."""
     workspace = visit.workspace
     try:
-        return drawing_of(
-            workspace.deployment.graph(workspace.project).lineage(workspace.project, rule_id)
-        )
+        return drawing_of(lineage_of(workspace, rule_id))
     except RulewheelError:
         return None

@@ -9,9 +9,9 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from rulewheel.domain.api_tokens import TokenRole
 from rulewheel_app.console.render import Failure, failure, page, see
 from rulewheel_app.console.visits import Form, cookie_name, form_of
-from rulewheel_projections.sql.tokens import TokenRole
 
 router = APIRouter()
 _OWN_PAGE = re.compile(r"/(?![/\\])[\x21-\x7e]*")

@@ -4,7 +4,7 @@ from fastapi import APIRouter
 
 from rulewheel_app.destinations.bundle import Bundle
 from rulewheel_app.http.callers import AnyRole
-from rulewheel_app.services.sync.rules_in_force import bundle_of
+from rulewheel_app.services.sync.rules_in_force import own_bundle
 
 router = APIRouter(tags=["rules"])
 
@@ -12,6 +12,4 @@ router = APIRouter(tags=["rules"])
 @router.get("/bundle")
 def get_bundle(caller: AnyRole) -> Bundle:
     """The rules in force, the most useful first. A hook's token, a producer's, may read it."""
-    workspace = caller.workspace()
-    with workspace.reading() as state:
-        return bundle_of(state, workspace.deployment.settings.destinations)
+    return own_bundle(caller.workspace())

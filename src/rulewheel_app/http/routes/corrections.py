@@ -8,6 +8,7 @@ from fastapi import APIRouter, Header, HTTPException, Response
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 
+from rulewheel.domain.corrections import CorrectionStatus
 from rulewheel.domain.values import Name
 from rulewheel_app.http.callers import Producer, Reader
 from rulewheel_app.http.pages import Page, Paging
@@ -16,10 +17,13 @@ from rulewheel_app.services.capture.feedback import (
     CorrectionView,
     Stats,
     Submission,
-    correction_view,
     stats_of,
 )
-from rulewheel_projections.sql.state.corrections import CorrectionStatus
+from rulewheel_app.services.capture.read_corrections import (
+    count_corrections,
+    newest_corrections,
+    views_of,
+)
 
 router = APIRouter(tags=["corrections"])
 _SECONDS_FOR_ANALYSIS = 3
@@ -94,13 +98,11 @@ def list_corrections(
     caller: Reader, paging: Paging, status: CorrectionStatus | None = None
 ) -> Page[CorrectionView]:
     """The newest first."""
-    with caller.workspace().reading() as state:
-        found = state.corrections.newest(paging.page_size, paging.offset, status)
-        views = [correction_view(state, summary) for summary in found]
-        return paging.of(views, state.corrections.count(status))
+    workspace = caller.workspace()
+    found = newest_corrections(workspace, paging.page_size, paging.offset, status)
+    return paging.of(views_of(workspace, found), count_corrections(workspace, status))
 
 
 @router.get("/feedback/stats")
 def stats(caller: Reader) -> Stats:
-    with caller.workspace().reading() as state:
-        return stats_of(state)
+    return stats_of(caller.workspace())

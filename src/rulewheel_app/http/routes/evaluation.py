@@ -5,6 +5,7 @@ from typing import Literal
 from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, Field
 
+from rulewheel.domain.api_tokens import TokenRole
 from rulewheel.domain.judgements import Audience
 from rulewheel.domain.values import FilePath, Name
 from rulewheel.events.verdicts import ChangeEvaluated, RulesDelivered
@@ -16,7 +17,6 @@ from rulewheel_app.services.checking import evaluate as service
 from rulewheel_app.services.checking.record_verdicts import report
 from rulewheel_app.services.review.views import RuleView
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_projections.sql.tokens import TokenRole
 
 router = APIRouter(tags=["evaluation"])
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body, HTTPException, Response
 from pydantic import BaseModel, Field
 
+from rulewheel.domain.api_tokens import TokenRole
 from rulewheel.errors import BadInputError
 from rulewheel.events.admission import admit
 from rulewheel.events.envelope import Event, Payload, Topic
@@ -15,7 +16,6 @@ from rulewheel.events.wire import PAYLOADS, decode
 from rulewheel_app.deployment.log import INPUTS
 from rulewheel_app.http.callers import Caller, Producer
 from rulewheel_app.http.problems import without_secrets
-from rulewheel_projections.sql.tokens import TokenRole
 
 router = APIRouter(tags=["events"])
 _MOST_EVENTS = 1000

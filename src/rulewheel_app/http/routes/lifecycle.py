@@ -3,6 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
+from rulewheel.domain.judgements import Judged
 from rulewheel.domain.rules import Maturity, Rationale, Rule, Statement
 from rulewheel.domain.values import Name
 from rulewheel.events.inputs import Changes
@@ -13,9 +14,9 @@ from rulewheel_app.services.checking import infer_judgements
 from rulewheel_app.services.review import findings
 from rulewheel_app.services.review.change_rule import Lifecycle, Move, graduate_now
 from rulewheel_app.services.review.findings import FindingView
-from rulewheel_app.services.review.views import RuleView, rule_views
+from rulewheel_app.services.review.read_rules import view_of
+from rulewheel_app.services.review.views import RuleView
 from rulewheel_app.services.sync.sync_files import sync_for_server
-from rulewheel_projections.sql.state.findings import Judged
 
 router = APIRouter(tags=["lifecycle"])
 
@@ -97,8 +98,8 @@ def list_findings(
 @router.post("/findings/{finding_id}/judge")
 def judge(caller: Maintainer, finding_id: str, body: Judgement) -> JudgementReceipt:
     workspace = caller.workspace()
-    with workspace.reading() as state, looking_up():
-        findings.finding_named(state, finding_id, body.rule_id)
+    with looking_up():
+        findings.rule_behind(workspace, finding_id, body.rule_id)
     view = findings.judge(workspace, finding_id, body.correct, body.reason, body.rule_id)
     return JudgementReceipt(**dict(view), files_not_written=sync_for_server(workspace))
 
@@ -119,5 +120,4 @@ def _lifecycle(caller: Caller, rule_id: str) -> Lifecycle:
 
 def _synced(caller: Caller, rule: Rule) -> ChangedRule:
     unwritten = sync_for_server(workspace := caller.workspace())
-    with workspace.reading() as state:
-        return ChangedRule(**dict(rule_views(state, [rule])[0]), files_not_written=unwritten)
+    return ChangedRule(**dict(view_of(workspace, rule)), files_not_written=unwritten)

@@ -14,7 +14,8 @@ from rulewheel_app.http.callers import Maintainer, Reader
 from rulewheel_app.http.pages import Page, Paging
 from rulewheel_app.http.problems import Problem, ProblemBody, looking_up
 from rulewheel_app.services.review.decide_proposal import Review
-from rulewheel_app.services.review.previews import Preview, previews_of
+from rulewheel_app.services.review.previews import Preview, list_previews
+from rulewheel_app.services.review.read_proposals import count_proposals
 from rulewheel_app.services.sync.sync_files import sync_for_server
 
 router = APIRouter(tags=["proposals"])
@@ -51,9 +52,8 @@ def list_proposals(
     """The best supported first, each with its evidence and its digest."""
     wanted = status if isinstance(status, Status) else None
     workspace = caller.workspace()
-    with workspace.reading() as state:
-        found = state.proposals.having(wanted, paging.page_size, paging.offset)
-        return paging.of(previews_of(workspace, state, found), state.proposals.count(wanted))
+    found = list_previews(workspace, wanted, paging.page_size, paging.offset)
+    return paging.of(found, count_proposals(workspace, wanted))
 
 
 @router.get("/feedback/proposals/{proposal_id}")

@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter
 
+from rulewheel.domain.audit import AuditEntry
 from rulewheel.domain.values import Name
 from rulewheel_app.http.callers import Reader
 from rulewheel_app.http.pages import Page, Paging
@@ -9,7 +10,6 @@ from rulewheel_app.http.problems import looking_up
 from rulewheel_app.services.reports.funnel import ProjectReport, project_report
 from rulewheel_app.services.reports.recurrence_gate import GateResult, run_gate
 from rulewheel_app.services.reports.rule_reports import RuleReport, audit_log, rule_report
-from rulewheel_projections.sql.state.audit import AuditEntry
 
 router = APIRouter(tags=["reports"])
 

@@ -5,12 +5,13 @@ from typing import Annotated, Literal
 import fastapi
 
 from rulewheel.domain.rules import Maturity, Severity
+from rulewheel.domain.search import Kind, Query
 from rulewheel.domain.values import Name
 from rulewheel_app.http.callers import Reader
 from rulewheel_app.http.pages import Items, Page, Paging
 from rulewheel_app.http.problems import looking_up
-from rulewheel_app.services.review.views import RuleView, rule_views
-from rulewheel_projections.search.documents import Kind, Query
+from rulewheel_app.services.review import read_rules
+from rulewheel_app.services.review.views import RuleView
 
 router = fastapi.APIRouter(tags=["rules"])
 
@@ -20,17 +21,15 @@ def list_rules(
     caller: Reader, paging: Paging, maturity_level: Maturity | None = None
 ) -> Page[RuleView]:
     """The oldest first."""
-    with caller.workspace().reading() as state:
-        rules = [r for r in state.rules.by_id().values() if maturity_level in (None, r.maturity)]
-        return paging.of(rule_views(state, rules[paging.offset :][: paging.page_size]), len(rules))
+    window = paging.page_size, paging.offset
+    return paging.of(*read_rules.list_rules(caller.workspace(), False, maturity_level, *window))
 
 
 @router.get("/rules/{rule_id}")
 def get_rule(caller: Reader, rule_id: str) -> RuleView:
-    with caller.workspace().reading() as state, looking_up():
-        rule = state.rules.get(state.rules.full_id(rule_id))
-        (view,) = rule_views(state, [rule] if rule else [])
-    return view
+    workspace = caller.workspace()
+    with looking_up():
+        return read_rules.view_of(workspace, read_rules.rule_named(workspace, rule_id))
 
 
 @router.get("/search")
@@ -47,5 +46,5 @@ def search(
     """The best match first."""
     workspace, wanted = caller.workspace(), kind if isinstance(kind, Kind) else None
     query = Query(q, wanted, status, severity, language, repo, limit)
-    found = workspace.deployment.search(workspace.project).find(workspace.project, query)
+    found = read_rules.search_documents(workspace, query)
     return Items(items=[one.as_json() for one in found], total=len(found))

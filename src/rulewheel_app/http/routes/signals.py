@@ -4,7 +4,7 @@ from fastapi import APIRouter
 
 from rulewheel.domain.values import Value
 from rulewheel_app.http.callers import AnyRole
-from rulewheel_app.services.capture.signal_weights import signal_weights
+from rulewheel_app.services.capture.signal_weights import weights_of
 
 router = APIRouter(tags=["corrections"])
 
@@ -16,5 +16,4 @@ class SignalWeights(Value):
 @router.get("/signal-weights")
 def get_signal_weights(caller: AnyRole) -> SignalWeights:
     """The signals that dismissals have weakened. Every other has the weight 1."""
-    with caller.workspace().reading() as state:
-        return SignalWeights(weights=signal_weights(state))
+    return SignalWeights(weights=weights_of(caller.workspace()))

@@ -7,10 +7,10 @@ from threading import Event, Lock, Thread
 
 import structlog
 
+from rulewheel.domain.worker_roles import Role
 from rulewheel.errors import OutageError
 from rulewheel_app.deployment.deployment import Deployment
 from rulewheel_app.services.capture.webhook_merges import MergeReader
-from rulewheel_streams.runners.roles import Role
 
 _SECONDS_BETWEEN_LOOKS = 1
 _SECONDS_BETWEEN_ROUNDS = 60

@@ -9,6 +9,7 @@ from threading import Event
 import structlog
 from prometheus_client import REGISTRY, start_http_server
 
+from rulewheel.domain.worker_roles import Role
 from rulewheel.errors import OutageError, RulewheelError
 from rulewheel.kafka.producer import Producer
 from rulewheel.meta.chosen_rules import check_rules
@@ -18,7 +19,6 @@ from rulewheel_app.json_logs import log_as_json
 from rulewheel_app.services.capture.webhook_merges import MergeReader
 from rulewheel_streams.jobs.meta_metrics import MetaCollector
 from rulewheel_streams.runners.lag_metrics import LagCollector
-from rulewheel_streams.runners.roles import Role
 
 METRICS_PORT = 8378
 _SECONDS_BETWEEN_TRIES = 2

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Literal
 
+from rulewheel.domain.corrections import CorrectionStatus
 from rulewheel.domain.proposals import AnalysisType
 from rulewheel.domain.values import Value
 from rulewheel.errors import RulewheelError
@@ -17,7 +18,7 @@ from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.sources.files.fields import to_row
 from rulewheel_app.sources.files.records import FileRecord
 from rulewheel_projections.sql.arrivals import Arrival
-from rulewheel_projections.sql.state.corrections import CorrectionStatus, CorrectionSummary
+from rulewheel_projections.sql.state.corrections import CorrectionSummary
 from rulewheel_projections.sql.state.project import Project
 
 _TOP_RULES = 10
@@ -139,7 +140,12 @@ def correction_view(state: Project, summary: CorrectionSummary) -> CorrectionVie
     )
 
 
-def stats_of(state: Project) -> Stats:
+def stats_of(workspace: Workspace) -> Stats:
+    with workspace.reading() as state:
+        return _stats(state)
+
+
+def _stats(state: Project) -> Stats:
     rules, findings = state.rules.by_id(), state.findings.counts()
     worst = sorted(findings.keys() & rules.keys(), key=lambda id_: (-findings[id_], id_))
     return Stats(

@@ -4,6 +4,7 @@ from itertools import filterfalse
 
 from rulewheel.domain.proposals import Status
 from rulewheel.language.detector.score import counts_against
+from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.state.project import Project
 from rulewheel_projections.sql.state.signals import decided_signals
 
@@ -12,6 +13,11 @@ _DISMISSAL = 0.05
 _APPROVAL = 0.15
 # Older decisions are forgotten, so that a signal recovers even if it has stopped firing.
 _REMEMBERED = 50
+
+
+def weights_of(workspace: Workspace) -> dict[str, float]:
+    with workspace.reading() as state:
+        return signal_weights(state)
 
 
 def signal_weights(state: Project) -> dict[str, float]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import structlog
 
+from rulewheel.domain.worker_roles import Role
 from rulewheel.errors import OutageError, WrongCallError, cause_of
 from rulewheel.events.dead_letter import dead_letter
 from rulewheel.events.envelope import Event, Topic
@@ -24,7 +25,6 @@ from rulewheel_app.sources.github.token_choice import token_for
 from rulewheel_app.sources.github.webhook import SOURCE, is_genuine, merge_id
 from rulewheel_projections.sql.state.pull_requests import Merge, waiting_merges
 from rulewheel_streams.metrics import RETRIES
-from rulewheel_streams.runners.roles import Role
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 1, 3600
 # They span half a minute, since GitHub may answer 404 for what is only just there.

@@ -7,6 +7,7 @@ from datetime import datetime
 from pydantic import Field
 
 from rulewheel.decisions.graduation import Shortfall, needs_of
+from rulewheel.domain.audit import AuditEntry
 from rulewheel.domain.rules import Maturity, Rule
 from rulewheel.domain.values import Value
 from rulewheel.measures.effect import Effect, effect_of
@@ -14,7 +15,6 @@ from rulewheel.measures.health import Health, concerns_of, health_of
 from rulewheel.measures.standing import Recurrence, Standing
 from rulewheel_app.config.settings import Settings
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_projections.sql.state.audit import AuditEntry
 from rulewheel_streams.jobs.standings import ids_to_ask_for, standings_of
 
 

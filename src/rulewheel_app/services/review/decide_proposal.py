@@ -36,6 +36,11 @@ class Review:
         with self.workspace.reading() as state:
             return _find(state, proposal_id)
 
+    def as_offered(self, full_id: str) -> Proposal | None:
+        with self.workspace.reading() as state:
+            proposal = state.proposals.get(full_id)
+        return proposal and offered(proposal)
+
     def preview(self, proposal_id: str) -> Preview:
         with self.workspace.reading() as state:
             return preview_of(self.workspace, state, _find(state, proposal_id))

@@ -2,12 +2,13 @@
 
 from datetime import datetime
 
-from rulewheel.domain.judgements import Basis
+from rulewheel.domain.judgements import Basis, Judged
+from rulewheel.domain.rules import Rule
 from rulewheel.domain.values import Value, valid
 from rulewheel.errors import WrongCallError
 from rulewheel.events.inputs import JudgeFinding
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_projections.sql.state.findings import Judged, StoredFinding
+from rulewheel_projections.sql.state.findings import StoredFinding
 from rulewheel_projections.sql.state.project import Project
 
 
@@ -56,6 +57,11 @@ def finding_named(state: Project, finding_id: str, rule_id: str | None = None) -
         rules = ", ".join(one.rule_id for one in found)
         raise WrongCallError(f"several rules have a finding {finding_id}, so name one: {rules}")
     return found[0]
+
+
+def rule_behind(workspace: Workspace, finding_id: str, rule_id: str | None) -> Rule | None:
+    with workspace.reading() as state:
+        return state.rules.get(finding_named(state, finding_id, rule_id).rule_id)
 
 
 def list_findings(

@@ -1,20 +1,9 @@
-"""Linking rules, and a rule with its links. Ids may be unique prefixes."""
+"""Linking rules. Ids may be unique prefixes."""
 
 from rulewheel.domain.links import Link, Relation
 from rulewheel.domain.values import valid
 from rulewheel.events.inputs import LinkCommand, LinkRules, UnlinkRules
-from rulewheel_app.services.review.views import RuleView, rule_views
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_projections.sql.state.project import Project
-
-
-class LinkedRule(RuleView):
-    links: tuple[Link, ...]
-
-
-def linked_rule(state: Project, rule_id: str) -> LinkedRule:
-    (view,) = rule_views(state, [state.rules.named(rule_id)])
-    return LinkedRule(**dict(view), links=tuple(state.links.touching(view.id)))
 
 
 def change_link(

@@ -87,6 +87,13 @@ class Preview(ProposalView):
     trial: Trial | None = Field(description="Null if no repository of the project is at hand.")
 
 
+def list_previews(
+    workspace: Workspace, status: Status | None, limit: int, offset: int
+) -> list[Preview]:
+    with workspace.reading() as state:
+        return previews_of(workspace, state, state.proposals.having(status, limit, offset))
+
+
 def preview_of(workspace: Workspace, state: Project, proposal: Proposal) -> Preview:
     return previews_of(workspace, state, [proposal])[0]
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from rulewheel.domain.search import Kind, Query
 from rulewheel.measures.standing import Standing
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_projections.search.documents import Kind, Query
 from rulewheel_streams.jobs.standings import standings_of
 
 _MOST_MATCHES = 1000

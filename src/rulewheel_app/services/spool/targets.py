@@ -8,7 +8,7 @@ from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.events.envelope import Event, Payload
 from rulewheel_app.destinations.bundle import Bundle
 from rulewheel_app.services.capture.signal_weights import signal_weights
-from rulewheel_app.services.sync.rules_in_force import bundle_of
+from rulewheel_app.services.sync.rules_in_force import own_bundle
 from rulewheel_app.services.workspace import Workspace
 
 
@@ -37,8 +37,7 @@ class OwnJournal:
         self.workspace.deployment.dead_letters.add(letters)
 
     def bundle(self) -> Bundle:
-        with self.workspace.reading() as state:
-            return bundle_of(state, self.workspace.deployment.settings.destinations)
+        return own_bundle(self.workspace)
 
     def signal_weights(self) -> dict[str, float]:
         with self.workspace.reading() as state:

@@ -9,6 +9,7 @@ from rulewheel.domain.clusters import Member
 from rulewheel.domain.corrections import Remark
 from rulewheel.domain.proposals import Status
 from rulewheel.domain.rules import Rule, RuleContent
+from rulewheel.domain.search import Kind
 from rulewheel.errors import RulewheelError
 from rulewheel.publication.public_rule import public
 from rulewheel_app.config.destination_settings import PREVIEW_CHARS, CustomDestination
@@ -25,10 +26,14 @@ from rulewheel_app.repo.checkout import BUNDLE_FILE, PROJECT_FILE
 from rulewheel_app.repo.committed_project import carrier_of, project_in
 from rulewheel_app.services.checking.record_verdicts import pending_checks
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_projections.search.documents import Kind
 from rulewheel_projections.sql.state.project import Project
 
 _IDS_AT_ONCE = 500
+
+
+def own_bundle(workspace: Workspace) -> Bundle:
+    with workspace.reading() as state:
+        return bundle_of(state, workspace.deployment.settings.destinations)
 
 
 def bundle_of(state: Project, customs: Sequence[CustomDestination] = ()) -> Bundle:

@@ -28,7 +28,7 @@ from rulewheel_app.local.rule_files import kept_bundle
 from rulewheel_app.repo.checkout import BUNDLE_FILE, PROJECT_FILE, Checkout
 from rulewheel_app.repo.committed_project import project_in, top_of
 from rulewheel_app.services.spool.foreground import refresh_rules
-from rulewheel_app.services.sync.rules_in_force import bundle_of, require_known
+from rulewheel_app.services.sync.rules_in_force import own_bundle, require_known
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.terminal import SHORT_ID
 
@@ -124,8 +124,7 @@ def home_of(workspace: Workspace) -> Path | None:
 
 
 def _known(workspace: Workspace) -> Bundle:
-    with workspace.reading() as state:
-        return bundle_of(state, workspace.deployment.settings.destinations)
+    return own_bundle(workspace)
 
 
 def _known_with_the_teams(workspace: Workspace) -> Bundle:

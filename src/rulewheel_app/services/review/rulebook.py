@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from pathlib import Path
+from typing import Any
 
 from rulewheel.checks.scope import in_scope
+from rulewheel.domain.search import Query
 from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel.learning.conflicts import conflict
 from rulewheel.syntax.languages import language_of
 from rulewheel_app.destinations.bundle import BundledRule, merged
 from rulewheel_app.destinations.bundle_file import read_bundle
-from rulewheel_app.mcp.calls import McpCall
 from rulewheel_app.repo.committed_project import carrier_of, project_in
-from rulewheel_app.services.sync.rules_in_force import bundle_of, require_known
-from rulewheel_projections.search.documents import Query
+from rulewheel_app.services.sync.rules_in_force import own_bundle, require_known
+from rulewheel_app.services.workspace import Workspace
 
 Opposed = tuple[BundledRule, BundledRule, str]
 
@@ -20,15 +22,14 @@ Opposed = tuple[BundledRule, BundledRule, str]
 class Rulebook:
     """`rules` has the most useful first."""
 
-    def __init__(self, call: McpCall) -> None:
-        self._workspace = workspace = call.workspace
-        carrier = call.top and carrier_of(call.top)
+    def __init__(self, workspace: Workspace, top: Path | None) -> None:
+        self._workspace = workspace
+        carrier = top and carrier_of(top)
         ours = carrier and project_in(carrier) in (None, workspace.project)
         committed = read_bundle(carrier) if carrier and ours else None
         if committed and committed.project != workspace.project:
             committed = None
-        with workspace.reading() as state:
-            own = bundle_of(state)
+        own = own_bundle(workspace)
         self.rules = {rule.id: rule for rule in merged(own, committed).rules}
         self._in_journal = {rule.id for rule in own.rules}
         if not self.rules and committed is None:
@@ -41,6 +42,15 @@ class Rulebook:
         if len(found) > 1:
             raise WrongCallError(f"{prefix} fits several rules: {', '.join(found[:6])}")
         return self.rules[found[0]]
+
+    def record_of(self, rule: BundledRule) -> dict[str, Any]:
+        """Its counts and its links."""
+        with self._workspace.reading() as state:
+            return {
+                "evaluations": state.verdicts.counts().get(rule.id, 0),
+                "findings": state.findings.counts().get(rule.id, 0),
+                "links": tuple(state.links.touching(rule.id)),
+            }
 
     def about(self, paths: Sequence[str]) -> list[BundledRule]:
         """No path means all."""
