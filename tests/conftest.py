@@ -22,3 +22,8 @@ def pipeline(open_pipeline: Opener) -> Pipeline:
 def cli(tmp_path: Path) -> Cli:
     """Embedded, in an empty folder."""
     return Cli(tmp_path / "home", tmp_path / "work")
+
+
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """The long files first, so that no process is left with one at the end."""
+    items.sort(key=lambda item: not item.nodeid.startswith(("tests/scripts/", "tests/system/")))

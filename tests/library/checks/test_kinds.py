@@ -1,0 +1,36 @@
+"""What holds for every kind of check, and for one that this release does not know."""
+
+from dataclasses import asdict
+
+import pytest
+
+from rulewheel.checks.kinds.table import KINDS, check_from
+from rulewheel.domain.rules import RuleContent
+from tests.app.hooks.agents import UTCNOW, Agent, rule, utcnow_rule
+
+CHECKS = [
+    {
+        "kind": "code",
+        "rules": [{"language": "python", "rule": {"pattern": "a()"}, "imports": ["import b"]}],
+        "phrases": [{"text": "a", "fix": "b"}],
+    },
+    {"kind": "command", "command": "npm", "rewrite": "pnpm"},
+    {"kind": "guidance"},
+]
+
+
+@pytest.mark.parametrize("written", CHECKS, ids=lambda check: check["kind"])
+def test_the_hook_reads_a_check_as_the_commands_do(written):
+    validated = RuleContent.model_validate({"statement": "No.", "check": written}).check
+    assert check_from(written) == check_from(asdict(validated)) == validated
+    assert validated.kind in KINDS
+
+
+def test_an_unknown_kind_is_named_and_never_taken_for_guidance(cli):
+    agent = Agent(cli)
+    agent.follows(rule("later", {"kind": "spell"}), utcnow_rule(graduated=True))
+    refusal = cli.run("check")
+    assert (refusal.code, "'spell', which needs a newer Rulewheel" in refusal.stderr) == (1, True)
+    assert agent.writes("a.py", UTCNOW).decision == "deny"
+    (errors,) = cli.home.rglob("errors.jsonl")
+    assert "'spell' needs a newer Rulewheel" in errors.read_text()
