@@ -6,6 +6,8 @@ from tests.app.hooks.agents import Agent, utcnow_rule
 from tests.support.cli import Cli
 from tests.support.repository import Repository
 
+pytestmark = pytest.mark.embedded_only
+
 
 @pytest.fixture
 def clone(tmp_path):

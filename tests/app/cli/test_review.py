@@ -2,8 +2,12 @@ import os
 import pty
 import select
 
+import pytest
+
 from tests.support.cli import Cli
 from tests.support.samples import mixed, utcnows
+
+pytestmark = pytest.mark.embedded_only
 
 
 def test_each_key_decides_one_proposal(cli: Cli) -> None:

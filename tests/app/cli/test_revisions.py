@@ -1,8 +1,12 @@
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+import pytest
+
 from tests.support.cli import Cli
 from tests.support.samples import MISTAKE, utcnow, utcnows
+
+pytestmark = pytest.mark.embedded_only
 
 
 def tomorrow() -> str:

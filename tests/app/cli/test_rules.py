@@ -1,4 +1,8 @@
+import pytest
+
 from tests.support.cli import Cli
+
+pytestmark = pytest.mark.embedded_only
 
 PRINT = "--pattern", "print($A)", "--language", "python", "--fix", "log($A)"
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pytest
 
-from rulewheel.domain import graph as answers
+from rulewheel.domain import graph as model
 from rulewheel.domain.graph import Graph
 from rulewheel.errors import RulewheelError
 from rulewheel.events.inputs import RestoreRule, RetireRule, UnlinkRules
@@ -85,7 +85,7 @@ def test_a_lineage_says_when_a_bound_cut_it(
     graph, shop, monkeypatch, bound, value, rules, corrections, cut
 ):
     whole = graph.lineage(PROJECT, shop.aware)
-    monkeypatch.setattr(answers, bound, value)
+    monkeypatch.setattr(model, bound, value)
     lineage = graph.lineage(PROJECT, shop.aware)
     assert lineage.rules == whole.rules[:rules]
     assert lineage.corrections == whole.corrections[:corrections]
@@ -106,7 +106,7 @@ def test_hotspots_rank_folders_and_name_only_approved_rules(graph: Graph, shop: 
         ("jobs", ".", 1, [shop.aware]),
         (None, "tools", 1, []),
     ]
-    assert graph.hotspots(PROJECT, 1) == answers.Hotspots(items=found.items[:1], total=4)
+    assert graph.hotspots(PROJECT, 1) == model.Hotspots(items=found.items[:1], total=4)
 
 
 def test_projects_see_nothing_of_each_other(graph: Graph, shop: Shop):
