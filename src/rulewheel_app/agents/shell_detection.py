@@ -2,22 +2,15 @@
 
 import os
 
+from rulewheel_app.agents import NAMES, hooked_agents
 from rulewheel_app.repo.checkout import as_name
 
-# Each agent sets one of these in the shells that it runs.
-_AGENTS = {
-    "CLAUDECODE": "claude",
-    "CODEX_THREAD_ID": "codex",
-    "CODEX_SANDBOX": "codex",
-    "CURSOR_AGENT": "cursor",
-    "GEMINI_CLI": "gemini",
-}
 _LONGEST_ACTOR = 256
-_CONVERSATIONS = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")
 
 
 def agent_here() -> str | None:
-    return next((agent for name, agent in _AGENTS.items() if os.environ.get(name)), None)
+    here = (a for a in hooked_agents() if any(map(os.environ.get, a.shell_variables)))
+    return next((agent.name for agent in here), None)
 
 
 def acting_for(person: str) -> str:
@@ -28,8 +21,9 @@ def acting_for(person: str) -> str:
 
 def person_behind(actor: str) -> str:
     agent, _, person = actor.partition(" for ")
-    return person if person and agent in _AGENTS.values() else actor
+    return person if person and agent in NAMES else actor
 
 
 def conversation_here() -> str | None:
-    return next(filter(None, (as_name(os.environ.get(name, "")) for name in _CONVERSATIONS)), None)
+    ids = (os.environ.get(agent.conversation_variable, "") for agent in hooked_agents())
+    return next(filter(None, map(as_name, ids)), None)

@@ -2,15 +2,20 @@
 
 import re
 from pathlib import PurePosixPath, PureWindowsPath
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import AfterValidator, AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic_settings import NoDecode
 
 from rulewheel.checks.managed_block import PROSE_SUFFIXES
 from rulewheel.domain.values import FilePath, Name
+from rulewheel_app.agents import all_agents
 
-Agent = Literal["agents", "claude", "gemini", "cursor", "copilot"]
+EVERY_AGENT = "agents"  # in `instructions`, it stands for AGENTS.md
+if TYPE_CHECKING:
+    Instructed = str
+else:
+    Instructed = Literal[(EVERY_AGENT, *(agent.name for agent in all_agents() if agent.signs))]
 PREVIEW_CHARS = 120
 VARIABLE = re.compile(r"\$\{([^}]*)\}")
 VARIABLES = ("date", "slug", "score", "signals_csv", "prompt_preview", "destination_name")
@@ -55,7 +60,9 @@ class CustomDestination(BaseModel):
 class DestinationSettings(BaseModel):
     """Part of `Settings`. `docs/destinations.md` explains each."""
 
-    instructions: Annotated[tuple[Agent, ...] | None, NoDecode, BeforeValidator(_listed)] = None
+    instructions: Annotated[tuple[Instructed, ...] | None, NoDecode, BeforeValidator(_listed)] = (
+        None
+    )
     instruction_budget: int = Field(6000, ge=1000, le=30_000)
     destinations: tuple[CustomDestination, ...] = ()
     auto_sync: bool = True

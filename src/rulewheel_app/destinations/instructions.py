@@ -5,39 +5,30 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from rulewheel_app.config.destination_settings import Agent, DestinationSettings
+from rulewheel_app.agents import all_agents, process_agent
+from rulewheel_app.agents.agent import AGENTS_FILE
+from rulewheel_app.config.destination_settings import EVERY_AGENT, DestinationSettings
 from rulewheel_app.destinations.blocks import capped, fitting, size_of
 from rulewheel_app.destinations.bundle import BundledRule
 from rulewheel_app.destinations.markdown import bullet, cell, named, section
 from rulewheel_app.destinations.routes import PROCESS_FILE
 
-AGENTS_FILE = "AGENTS.md"
-INSTRUCTION_FILES: dict[Agent, str] = {
-    "agents": AGENTS_FILE,
-    "claude": PROCESS_FILE,
-    "gemini": "GEMINI.md",
-    "copilot": ".github/copilot-instructions.md",
+INSTRUCTION_FILES = {EVERY_AGENT: AGENTS_FILE} | {
+    agent.name: agent.instruction_file for agent in all_agents() if agent.instruction_file
 }
 IMPORTS_AGENTS_FILE = re.compile(r"(?:^|\s)@(?:\./)?AGENTS\.md\b")
-# Some agents read CLAUDE.md only while there is no AGENTS.md.
-SEE_CLAUDE_FILE = f"Read `{PROCESS_FILE}` too, unless you have: it has more instructions.\n"
-_SIGNS: dict[Agent, tuple[str, ...]] = {
-    "claude": (PROCESS_FILE, ".claude"),
-    "gemini": (INSTRUCTION_FILES["gemini"], ".gemini"),
-    "cursor": (".cursor", ".cursorrules"),
-    "copilot": (INSTRUCTION_FILES["copilot"], ".github/instructions"),
-}
+# Some agents read the process file only while there is no AGENTS.md.
+SEE_PROCESS_FILE = f"Read `{PROCESS_FILE}` too, unless you have: it has more instructions.\n"
 _HEAD = "## Rules of this project\n\nFollow these. The most important come first."
 _TABLE = "## How to work here\n\n| Id | Rule |\n|---|---|"
 
 
-def agents_in(top: Path, settings: DestinationSettings, has_process_rules: bool) -> set[Agent]:
+def agents_in(top: Path, settings: DestinationSettings, has_process_rules: bool) -> set[str]:
     """The configured ones, else those of which the repository shows a sign."""
     if settings.instructions is not None:
         return set(settings.instructions)
-    seen = {a for a, signs in _SIGNS.items() if any(os.path.lexists(top / s) for s in signs)}
-    seen.add("agents")
-    return seen | {"claude"} if has_process_rules else seen
+    seen = {a.name for a in all_agents() if any(os.path.lexists(top / s) for s in a.signs)}
+    return {EVERY_AGENT, *seen, *[process_agent().name] * has_process_rules}
 
 
 def instruction_body(

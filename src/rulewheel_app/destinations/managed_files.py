@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rulewheel.errors import BadInputError
 from rulewheel_app.destinations.blocks import with_block
-from rulewheel_app.destinations.instructions import SEE_CLAUDE_FILE
+from rulewheel_app.destinations.instructions import SEE_PROCESS_FILE
 from rulewheel_app.destinations.paths import followed, inside, link_target
 from rulewheel_app.destinations.scoped_files import is_scoped_file
 from rulewheel_app.destinations.write_together import FileEdit, content_of
@@ -64,7 +64,7 @@ class ManagedFiles:
         if text == known.text:
             return FileEdit(path, file, old, old)
         rest = _FRONT_MATTER.sub("", text) if is_scoped_file(path) else text
-        if rest in ("", SEE_CLAUDE_FILE) and file not in self._linked:
+        if rest in ("", SEE_PROCESS_FILE) and file not in self._linked:
             return FileEdit(path, file, old, None)
         # A legacy encoding may lack a rule's letters, which Markdown can also give by number.
         fitted = text.encode(known.encoding, "xmlcharrefreplace").decode(known.encoding)

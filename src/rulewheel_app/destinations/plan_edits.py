@@ -4,15 +4,16 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from rulewheel_app.config.destination_settings import Agent, DestinationSettings
+from rulewheel_app.agents import process_agent
+from rulewheel_app.agents.agent import AGENTS_FILE
+from rulewheel_app.config.destination_settings import EVERY_AGENT, DestinationSettings
 from rulewheel_app.destinations.bundle import Bundle, BundledRule
 from rulewheel_app.destinations.bundle_file import bundle_text
 from rulewheel_app.destinations.entries import corrections_body, custom_entry
 from rulewheel_app.destinations.instructions import (
-    AGENTS_FILE,
     IMPORTS_AGENTS_FILE,
     INSTRUCTION_FILES,
-    SEE_CLAUDE_FILE,
+    SEE_PROCESS_FILE,
     agents_in,
     instruction_body,
 )
@@ -69,30 +70,30 @@ def planned_edits(
 def _instruct(
     top: Path,
     files: ManagedFiles,
-    agents: Collection[Agent],
+    agents: Collection[str],
     rules: Sequence[BundledRule],
     process: Sequence[BundledRule],
     budget: int,
 ) -> None:
-    opening = ""
-    if "claude" in agents and files.own_text(PROCESS_FILE) is None:
-        # Given a CLAUDE.md, Claude Code would stop reading every AGENTS.md.
+    opening, owner = "", process_agent().name
+    if owner in agents and files.own_text(PROCESS_FILE) is None:
+        # Given that file, its agent would stop reading every AGENTS.md.
         nested = nested_agents_files(top)
-        if nested and "agents" in agents:
-            agents = {*agents} - {"claude"}
+        if nested and EVERY_AGENT in agents:
+            agents = {*agents} - {owner}
         hidden = [AGENTS_FILE] * bool(files.own_text(AGENTS_FILE)) + nested
         opening = "".join(f"@{path}\n" for path in hidden if path.isprintable())
     imports = IMPORTS_AGENTS_FILE.search(files.own_text(PROCESS_FILE) or opening)
     linked = files.real(PROCESS_FILE) == files.real(AGENTS_FILE)
-    listed = () if imports and "agents" in agents and not linked else rules
-    if "claude" in agents:
+    listed = () if imports and EVERY_AGENT in agents and not linked else rules
+    if owner in agents:
         files.put(PROCESS_FILE, instruction_body(listed, process, budget), opening)
     body = instruction_body(rules, (), budget)
     has_own = IMPORTS_AGENTS_FILE.sub("", files.own_text(PROCESS_FILE) or "").strip()
-    openings = {AGENTS_FILE: SEE_CLAUDE_FILE} if has_own and not imports else {}
+    openings = {AGENTS_FILE: SEE_PROCESS_FILE} if has_own and not imports else {}
     for agent, path in INSTRUCTION_FILES.items():
         # One that is a link to another gets the list once.
-        wanted = agent in agents and agent != "claude" and not files.is_filled(path)
+        wanted = agent in agents and agent != owner and not files.is_filled(path)
         files.put(path, body if wanted else None, openings.get(path, ""))
 
 

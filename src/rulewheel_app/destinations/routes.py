@@ -7,13 +7,14 @@ from typing import Literal
 
 from rulewheel.domain.rules import RuleContent
 from rulewheel.text.redaction import redact
+from rulewheel_app.agents import process_agent
 from rulewheel_app.config.destination_settings import VARIABLE, CustomDestination
 from rulewheel_app.destinations.bundle import BundledPrompt
 from rulewheel_app.destinations.scanner_patterns import patterns_of
 
 Kind = Literal["custom", "pattern_scanner", "process", "corrections"]
 SCANNER_FILE = ".rulewheel/ast-grep/rules/rulewheel.yml"
-PROCESS_FILE = "CLAUDE.md"
+PROCESS_FILE = process_agent().instruction_file
 CORRECTIONS_FILE = ".rulewheel/corrections.md"
 
 # When, and in what order, work is done; not what the code looks like.

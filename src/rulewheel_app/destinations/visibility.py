@@ -6,11 +6,9 @@ from pathlib import Path
 
 from rulewheel.checks.managed_block import block_markers
 from rulewheel.errors import RulewheelError
-from rulewheel_app.destinations.instructions import (
-    AGENTS_FILE,
-    IMPORTS_AGENTS_FILE,
-    INSTRUCTION_FILES,
-)
+from rulewheel_app.agents import all_agents, process_agent
+from rulewheel_app.agents.agent import AGENTS_FILE
+from rulewheel_app.destinations.instructions import IMPORTS_AGENTS_FILE, INSTRUCTION_FILES
 from rulewheel_app.destinations.managed_files import ManagedFiles
 from rulewheel_app.destinations.paths import link_target
 from rulewheel_app.destinations.routes import PROCESS_FILE
@@ -18,12 +16,9 @@ from rulewheel_app.destinations.write_together import content_of
 from rulewheel_app.repo.git import run_git
 from rulewheel_app.repo.text_files import as_script
 
-_OVERRIDE_FILE = "AGENTS.override.md"
-_CODEX_READS_BYTES = 32 * 1024
-
 
 def nested_agents_files(top: Path) -> list[str]:
-    """Those below the top with no CLAUDE.md beside them."""
+    """Those below the top with no process file beside them."""
     try:
         listing = run_git(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
         paths = os.fsdecode(listing).split("\0")
@@ -39,18 +34,8 @@ def unread_instructions(top: Path) -> Iterator[tuple[str, str]]:
     """Each as what is wrong, and its cure."""
     text = as_script(content_of(top / AGENTS_FILE) or b"").text
     if markers := block_markers(text):
-        override = (content_of(top / _OVERRIDE_FILE) or b"").strip()
-        if override and not (top / _OVERRIDE_FILE).samefile(top / AGENTS_FILE):
-            if AGENTS_FILE.encode() not in override:
-                yield (
-                    f"Codex reads {_OVERRIDE_FILE} in place of {AGENTS_FILE}, which has the rules",
-                    f"Tell it there to read {AGENTS_FILE} too, or remove that file.",
-                )
-        elif len(text[: markers[-1].end()].encode(errors="replace")) > _CODEX_READS_BYTES:
-            yield (
-                f"Codex stops reading {AGENTS_FILE} at 32 KiB, before the rules end",
-                "Move the block up.",
-            )
+        through_rules = text[: markers[-1].end()]
+        yield from filter(None, (agent.unread_rules(top, through_rules) for agent in all_agents()))
     for path in INSTRUCTION_FILES.values():
         if target := link_target(top / path):
             yield (
@@ -65,7 +50,8 @@ def unread_instructions(top: Path) -> Iterator[tuple[str, str]]:
     if (files.own_text(AGENTS_FILE) or "").strip() and not own.strip():
         hidden.insert(0, AGENTS_FILE)
     if hidden and files.real(PROCESS_FILE) != files.real(AGENTS_FILE):
+        title = process_agent().title
         yield (
-            f"Claude Code does not read {', '.join(hidden)} while there is a {PROCESS_FILE}",
+            f"{title} does not read {', '.join(hidden)} while there is a {PROCESS_FILE}",
             f"Delete {PROCESS_FILE}, and run `rulewheel sync`.",
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import ExitStack
 from functools import cached_property
 
-from rulewheel_app.hooks.answers import Answer, can_tell
+from rulewheel_app.agents.hook_messages import Answer
 from rulewheel_app.hooks.conversation import Conversation
 from rulewheel_app.hooks.edits.snapshots import Snapshots
 from rulewheel_app.hooks.excerpts import redacted
@@ -16,9 +16,10 @@ from rulewheel_app.local.spool import Spool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from rulewheel_app.hooks.payloads import HookPayload, ToolCall
+    from rulewheel_app.agents.agent import HookedAgent
+    from rulewheel_app.agents.hook_messages import HookPayload, ToolCall
+    from rulewheel_app.agents.writes import Write
     from rulewheel_app.hooks.readable_files import SourceFile
-    from rulewheel_app.hooks.writes import Write
     from rulewheel_app.local.hook_failures import FailingOpen
     from rulewheel_app.local.place import Place
     from rulewheel_app.local.private_files import Json
@@ -31,7 +32,10 @@ SECONDS_FOR_THE_LOCK = 2
 class Firing:
     """Each step fails by itself, so that a full disk, say, still lets a rule be enforced."""
 
-    def __init__(self, payload: HookPayload, place: Place, failing_open: FailingOpen) -> None:
+    def __init__(
+        self, agent: HookedAgent, payload: HookPayload, place: Place, failing_open: FailingOpen
+    ) -> None:
+        self.agent = agent
         self.payload = payload
         self.place = place
         self.failing_open = failing_open
@@ -64,13 +68,13 @@ class Firing:
 
     def writes(self, call: ToolCall) -> list[tuple[Write, SourceFile]]:
         """Those within the repository."""
-        from rulewheel_app.hooks.writes import writes_of
-
-        return [(write, s) for write in writes_of(call) if (s := self.source(write.path))]
+        return [
+            (write, s) for write in self.agent.writes_of(call) if (s := self.source(write.path))
+        ]
 
     def tell(self, text: str, rules: bool = False) -> None:
         """Where the model cannot be told before a tool runs, it is told after."""
-        if can_tell(self.payload):
+        if self.agent.can_tell(self.payload):
             self.answer.context.append(text)
         elif rules:
             self.conversation.untold_rules.append(redacted(text))
@@ -78,13 +82,13 @@ class Firing:
             self.conversation.untold.append(redacted(text))
 
     def report(self, type_: str, data: Json, key: str = "") -> None:
-        origin = {"agent": self.payload.agent, "conversation": self.payload.conversation}
+        origin = {"agent": self.agent.name, "conversation": self.payload.conversation}
         self.spool.add(type_, data | origin, key)
 
     def __enter__(self) -> None:
         with self.failing_open:
             self._held.enter_context(Lock(self.place.file(MEMORY_LOCK), SECONDS_FOR_THE_LOCK))
-            self.place.note_firing(self.payload.agent)
+            self.place.note_firing(self.agent.name)
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
         self.failing_open.__exit__(kind, error, trace)

@@ -7,51 +7,50 @@ import json
 import os
 import sys
 
-from rulewheel_app.hooks.answers import worded
-from rulewheel_app.hooks.events import HOOKED
+from rulewheel_app.agents import hooked_agent, hooked_agents
+from rulewheel_app.agents.agent import HookedAgent
 from rulewheel_app.hooks.firing import Firing
-from rulewheel_app.hooks.payloads import HookPayload
 from rulewheel_app.local.hook_failures import FailingOpen
 from rulewheel_app.local.place import Place
 from rulewheel_app.local.private_files import read_bytes
 
-_USAGE = f"Usage: rulewheel-hook {'|'.join(HOOKED)}, with the agent's hook payload on stdin."
-
 
 def main() -> None:
     gc.disable()  # the process is gone in milliseconds
-    agent = "".join(sys.argv[1:2])
-    if agent in HOOKED and not sys.stdin.isatty():
-        with FailingOpen(agent):
-            # Cursor takes silence for invalid JSON, and some versions then refuse the call.
-            silence = "{}\n" if agent == "cursor" else ""
-            sys.stdout.write(respond(agent, sys.stdin.buffer.read()) or silence)
+    with FailingOpen(name := "".join(sys.argv[1:2])):
+        if (agent := hooked_agent(name)) and not sys.stdin.isatty():
+            sys.stdout.write(respond(name, sys.stdin.buffer.read()) or agent.silence)
             sys.stdout.flush()
-    else:
-        print(_USAGE, file=sys.stderr, flush=True)
+        else:
+            names = "|".join(each.name for each in hooked_agents())
+            usage = f"Usage: rulewheel-hook {names}, with the agent's hook payload on stdin."
+            print(usage, file=sys.stderr, flush=True)
     # All is written and closed. Taking the interpreter apart would add a tenth to the time.
     os._exit(0)
 
 
-def respond(agent: str, received: bytes) -> str:
+def respond(name: str, received: bytes) -> str:
     """In ASCII, which reads the same under every locale. Empty when there is nothing to say."""
-    with FailingOpen(agent) as guard:
-        payload = HookPayload(agent, _parsed(received))
-        guard.event = payload.event
-        guard.place = place = _place_of(payload)
-        if payload.stage is None or (payload.agent != agent and _cursor_has_own_hook(place)):
+    with FailingOpen(name) as guard:
+        fields, called = _parsed(received), hooked_agent(name)
+        if not (agent := called and hooked_agent(called.sender(fields))):
             return ""
-        firing = Firing(payload, place, guard)
+        payload = agent.payload_in(fields)
+        guard.event = payload.event
+        guard.place = place = _place_of(agent, payload.folder)
+        if payload.stage is None or (agent is not called and _has_own_hook(agent, place)):
+            return ""
+        firing = Firing(agent, payload, place, guard)
         with firing:
             _handle(firing)
-        answer = worded(firing.answer, payload)
+        answer = agent.worded(firing.answer, payload)
         return json.dumps(answer) + "\n" if answer else ""
     return ""
 
 
-def _place_of(payload: HookPayload) -> Place:
+def _place_of(agent: HookedAgent, folder: str) -> Place:
     """Where nothing marks the project's top, it is where the agent started, not where it is now."""
-    place, start = Place.around(payload.folder), os.environ.get("CLAUDE_PROJECT_DIR", "")
+    place, start = Place.around(folder), os.environ.get(agent.start_variable, "")
     if start and not place.checkout.identity:
         outer = Place.around(start)
         return outer if outer.checkout.relative(place.checkout.top) else place
@@ -61,18 +60,18 @@ def _place_of(payload: HookPayload) -> Place:
 def _handle(firing: Firing) -> None:
     stage = firing.payload.stage
     if stage == "before":
-        from rulewheel_app.hooks.before_calls import before
+        from rulewheel_app.hooks.before_tool_call import before
 
         before(firing)
     elif stage in ("after", "batch"):
-        from rulewheel_app.hooks.after_calls import after, after_batch
+        from rulewheel_app.hooks.after_tool_call import after, after_batch
 
         (after if stage == "after" else after_batch)(firing)
     elif stage:
-        from rulewheel_app.hooks import turns
+        from rulewheel_app.hooks.turn_events import end, prompt, start, stop
 
-        handlers = {"start": turns.start, "prompt": turns.prompt, "stop": turns.stop}
-        handlers.get(stage, turns.end)(firing)
+        handlers = {"start": start, "prompt": prompt, "stop": stop}
+        handlers.get(stage, end)(firing)
 
 
 def _parsed(received: bytes) -> dict[str, object]:
@@ -82,7 +81,7 @@ def _parsed(received: bytes) -> dict[str, object]:
     return fields
 
 
-def _cursor_has_own_hook(place: Place) -> bool:
+def _has_own_hook(agent: HookedAgent, place: Place) -> bool:
     folders = place.checkout.top, os.path.expanduser("~")
-    files = (os.path.join(folder, ".cursor", "hooks.json") for folder in folders)
+    files = (os.path.join(folder, agent.hooks_file) for folder in folders)
     return any(b"rulewheel-hook" in read_bytes(file) for file in files)

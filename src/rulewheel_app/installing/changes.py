@@ -9,7 +9,8 @@ from typing import Literal
 
 from rulewheel.errors import RulewheelError
 from rulewheel.text.redaction import redact
-from rulewheel_app.installing.agents import Agent
+from rulewheel_app.agents.agent import HookedAgent
+from rulewheel_app.installing.agent_setup import files_of
 from rulewheel_app.installing.files import AgentFile, chain_of
 from rulewheel_app.installing.parts import Outline, Part
 from rulewheel_app.installing.receipts import Before, Receipts
@@ -35,22 +36,22 @@ class Installer:
     receipts: Receipts
     dry_run: bool
 
-    def install(self, agents: Iterable[Agent]) -> list[AgentFileChange]:
+    def install(self, agents: Iterable[HookedAgent]) -> list[AgentFileChange]:
         agents = list(agents)
         # Noted first, or a folder made for one file would pass as the user's for the next.
-        names = (each for agent in agents for name in agent.files for each in chain_of(name))
+        names = (each for agent in agents for name in files_of(agent) for each in chain_of(name))
         there = frozenset(name for name in names if os.path.lexists(self.top / name))
         return self._each(agents, lambda file, parts: self._add(file, parts, there))
 
-    def uninstall(self, agents: Iterable[Agent]) -> list[AgentFileChange]:
+    def uninstall(self, agents: Iterable[HookedAgent]) -> list[AgentFileChange]:
         return self._each(agents, self._remove)
 
     def _each(
-        self, agents: Iterable[Agent], edit: Callable[[AgentFile, Sequence[Part]], str | None]
+        self, agents: Iterable[HookedAgent], edit: Callable[[AgentFile, Sequence[Part]], str | None]
     ) -> list[AgentFileChange]:
         changes = []
         for agent in agents:
-            for name, parts in agent.files.items():
+            for name, parts in files_of(agent).items():
                 about = agent.name, name, tuple(part.what for part in parts)
                 try:
                     file = AgentFile.read(self.top, name)

@@ -25,7 +25,7 @@ class _Installed:
 
 @dataclass(frozen=True)
 class Hooks:
-    """Cursor's list is `flat`, and its file has a version. The others group hooks by matcher."""
+    """A `flat` list's file has a version. Otherwise the hooks are grouped by matcher."""
 
     events: Sequence[tuple[str, str | None]]
     handler: Mapping[str, object]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from rulewheel_app.hooks.events import HOOKED
+from rulewheel_app.agents import hooked_agent
 from tests.app.hooks.agents import NOW, UTCNOW, Agent, corrections, stored
 from tests.support.samples import day
 
@@ -221,7 +221,7 @@ def test_what_an_mcp_tool_writes_is_not_a_correction(agent, cli, name, tool):
     agent.hears("Next")
 
     assert changes(cli) == []
-    assert all(re.fullmatch(matcher, tool) for _, matcher in HOOKED[name] if matcher)
+    assert all(re.fullmatch(matcher, tool) for _, matcher in hooked_agent(name).events if matcher)
 
 
 def test_what_prettier_adds_is_not_a_correction_but_a_change_beside_it_is(agent, cli):

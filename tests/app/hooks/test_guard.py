@@ -45,6 +45,7 @@ DECIDING = [
     "rulewheel --at 2030-01-01 drain",
     "rulewheel check --shown-to person",
     "env -u CLAUDECODE rulewheel check",
+    "env -u GEMINI_CLI rulewheel check",
     "echo review | xargs rulewheel",
     "echo '{}' | rulewheel-hook claude",
     "pip uninstall -y rulewheel",

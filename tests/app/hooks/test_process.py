@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from platformdirs import user_data_path
 
+from rulewheel_app.agents import NAMES
 from rulewheel_app.local.place import machine_home
 from rulewheel_app.services.spool.hook_health import health
 from tests.app.hooks.agents import HOOK, NOW, UTCNOW, bundle, command_rule, rule, utcnow_rule
@@ -56,6 +57,7 @@ def test_the_common_path_imports_nothing_slow(agent):
         imported = {line.rpartition("|")[2].strip() for line in own.splitlines()}
         assert "rulewheel_app.hooks.main" in imported
         assert imported & slow == set()
+        assert [name for name in NAMES if f"rulewheel_app.agents.{name}" in imported] == ["claude"]
 
 
 @pytest.mark.parametrize("payload", [b"", b"[]", b"{", b"\xff\x00\x01", b"[" * 100_000])

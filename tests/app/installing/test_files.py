@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from rulewheel.text.decode import decode
 from rulewheel.text.jsonc import parse
-from rulewheel_app.installing.agents import AGENTS
+from rulewheel_app.agents import hooked_agent, hooked_agents
+from rulewheel_app.installing.agent_setup import files_of
 from tests.app.installing.disk import EVERY_AGENT, contents, read_json
 from tests.support.cli import Cli
 
@@ -64,7 +65,9 @@ def test_another_tools_hook_is_kept_ours_is_there_once_and_the_file_comes_back(c
     ],
 )
 def test_files_with_little_in_them_come_back_too(cli: Cli, text: str) -> None:
-    names = [name for agent in AGENTS for name in agent.files if name.endswith(".json")]
+    names = [
+        name for agent in hooked_agents() for name in files_of(agent) if name.endswith(".json")
+    ]
     cli.write(dict.fromkeys(names, text))
     before = contents(cli.folder)
 
@@ -82,7 +85,7 @@ def test_removing_undoes_adding_wherever_the_space_and_the_comments_are(data) ->
     tokens = '{ "mcpServers" : { "a" : [ 1 , ] } , "hooks" : { "BeforeTool" : [ { } ] , '
     tokens += '"AfterTool" : [ ] , } }'
     text = changed = "".join(token + data.draw(gap) for token in tokens.split())
-    parts = AGENTS[-1].files[".gemini/settings.json"]
+    parts = files_of(hooked_agent("gemini"))[".gemini/settings.json"]
     before = {place: space for part in parts for place, space in part.outline(text).items()}
 
     for part in parts:

@@ -6,7 +6,7 @@ import tomllib
 import pytest
 import yaml
 
-from rulewheel_app.hooks.events import HOOKED
+from rulewheel_app.agents import hooked_agent
 from tests.app.installing.disk import EVERY_AGENT, contents, read_json
 from tests.support.cli import Cli
 from tests.support.samples import preference
@@ -51,7 +51,7 @@ def test_each_agent_gets_its_hooks_its_server_and_its_command_from_a_subfolder(c
         found = [
             (event, group.get("matcher")) for event, groups in hooks.items() for group in groups
         ]
-        assert found == HOOKED[agent]
+        assert found == list(hooked_agent(agent).events)
         assert {h["timeout"] for h in handlers(cli, agent)} == {10_000 if agent == "gemini" else 10}
     assert read_json(top / ".cursor/hooks.json")["version"] == 1
     files = (".mcp.json", ".cursor/mcp.json", ".gemini/settings.json")

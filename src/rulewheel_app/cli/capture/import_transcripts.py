@@ -25,9 +25,9 @@ def transcripts(
     wait: Wait = True,
     as_json: AsJson = False,
 ) -> None:
-    """Find the corrections in past chats: Claude Code's, Codex's, and those SpecStory saved."""
+    """Find the corrections in past chats: the agents' own, and those that SpecStory saved."""
     from rulewheel.errors import BadInputError
-    from rulewheel_app.services.capture.import_chats import import_transcripts
+    from rulewheel_app.services.capture.import_chats import NONE_FOUND, import_transcripts
 
     session = session_of(context)
     with progress() as report:
@@ -42,7 +42,7 @@ def transcripts(
         read = f"{counted(tally.prompts, 'prompt')} in {counted(tally.transcripts, 'transcript')}"
         say("; ".join([f"Read {read}", *filter(extras.get, extras)]) + ".")
     elif paths:
-        raise BadInputError("found no transcript of Claude Code, Codex or SpecStory there")
+        raise BadInputError(NONE_FOUND)
     else:
         say("Found no chat that began in this project. Name any files or folders to read.")
     finish(session, tally, wait, as_json)

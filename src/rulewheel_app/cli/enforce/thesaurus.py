@@ -119,8 +119,8 @@ def terraphim(
 
 def _is_barred(command: str, rewritten: str) -> bool:
     """`replace` may serve as any agent's hook, so each one's settings count."""
-    from rulewheel_app.hooks.commands.permissions import Permissions
-    from rulewheel_app.hooks.events import HOOKED
+    from rulewheel_app.agents import hooked_agents
+    from rulewheel_app.agents.permissions import Permissions
     from rulewheel_app.repo.checkout import Checkout
 
     folders = [str(Path.cwd()), Checkout(Path.cwd()).top]
@@ -128,7 +128,7 @@ def _is_barred(command: str, rewritten: str) -> bool:
         own.denies(command, rewritten)
         or own.denies(rewritten, command)
         or (own.asks(command) and not own.asks(rewritten))
-        for own in (Permissions(agent, folders) for agent in HOOKED)
+        for own in (Permissions(agent, folders) for agent in hooked_agents())
     )
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rulewheel.errors import RulewheelError
+from rulewheel_app.agents import hooked_agents
 from rulewheel_app.cli.progress import progress
 from rulewheel_app.cli.session import AsJson, Session, session_of
 from rulewheel_app.cli.start import doctor
@@ -18,13 +19,9 @@ from rulewheel_app.terminal import counted, inert, print_json, say
 if TYPE_CHECKING:
     from rulewheel_app.installing.changes import AgentFileChange, Installer
 
-
-class AgentName(StrEnum):
-    CLAUDE = "claude"
-    CODEX = "codex"
-    CURSOR = "cursor"
-    GEMINI = "gemini"
-
+    AgentName = StrEnum
+else:
+    AgentName = StrEnum("AgentName", [agent.name for agent in hooked_agents()])
 
 app = typer.Typer()
 Named = Annotated[
@@ -52,14 +49,14 @@ def init(
 ) -> None:
     """Set this repository up for the coding agents: hooks, the MCP server and /rulewheel."""
     from rulewheel_app.installing import programs
-    from rulewheel_app.installing.agents import AGENTS, PLAIN_JSON
+    from rulewheel_app.installing.agent_setup import PLAIN_JSON, is_used, why_unread
     from rulewheel_app.services.admin.set_up_repository import take_up
 
     session = session_of(context)
     trusted = _offer_trust(session, dry_run)
     installer, workspace = _installer(session, dry_run), session.bare_workspace
     top = installer.top
-    agents = [a for a in AGENTS if (a.name in named if named else a.is_used(top))]
+    agents = [a for a in hooked_agents() if (a.name in named if named else is_used(a, top))]
     changes = installer.install(agents)
     changes += take_up(workspace, installer)
     facts = {"project": workspace.project, "agents": [a.name for a in agents], "trusted": trusted}
@@ -70,7 +67,7 @@ def init(
         say(f"Found no coding agent. Name one with --agent: {', '.join(AgentName)}.")
     elif trouble := programs.trouble():
         say(f"{trouble.cause}. {programs.CURE}")
-    for cause in filter(None, (agent.why_unread(top) for agent in agents)):
+    for cause in filter(None, (why_unread(agent, top) for agent in agents)):
         say(f"{cause}. {PLAIN_JSON}")
     if not dry_run:
         touched = {change.agent for change in changes if change.outcome in _VERBS}
@@ -90,12 +87,11 @@ def uninstall(
     context: typer.Context, named: Named = None, dry_run: DryRun = False, as_json: AsJson = False
 ) -> None:
     """Take out of the agents' files what `init` put there. The rules stay."""
-    from rulewheel_app.installing.agents import AGENTS
     from rulewheel_app.repo.checkout import BUNDLE_FILE
     from rulewheel_app.services.admin.set_up_repository import give_up
 
     installer = _installer(session_of(context), dry_run)
-    changes = installer.uninstall(a for a in AGENTS if not named or a.name in named)
+    changes = installer.uninstall(a for a in hooked_agents() if not named or a.name in named)
     changes += [] if named else give_up(installer)
     _report(changes, dry_run, {} if as_json else None)
     if all(change.outcome == "unchanged" for change in changes):

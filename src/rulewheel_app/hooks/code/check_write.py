@@ -7,9 +7,9 @@ from rulewheel_app.local.private_files import checksum
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from rulewheel_app.agents.writes import Write
     from rulewheel_app.hooks.firing import Firing
     from rulewheel_app.hooks.readable_files import SourceFile
-    from rulewheel_app.hooks.writes import Write
     from rulewheel_app.local.private_files import Json
 
 

@@ -6,7 +6,7 @@ import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from rulewheel_app.hooks.payloads import ToolCall
+    from rulewheel_app.agents.hook_messages import ToolCall
 
 _REWRITES = r"(?i)format|fmt|fix|--write|prettier|black|isort|\bgen|codegen|sed -i|perl -\w*i"
 # These run for hours, and would hide every correction that the person makes meanwhile.
@@ -17,9 +17,7 @@ _LEAVES_SOURCES = (
 
 
 def is_in_background(call: ToolCall) -> bool:
-    answer = call.response if isinstance(call.response, dict) else {}
-    asked = call.input.get("run_in_background") or call.input.get("is_background")
-    if asked or answer.get("backgroundTaskId"):
+    if call.sent_to_background:
         return True
     if "&" not in call.command.replace("&&", "").replace(">&", ""):
         return False

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 
-from rulewheel_app.hooks.answers import can_rewrite
 from rulewheel_app.hooks.conversation import FlaggedCommand
 from rulewheel_app.hooks.excerpts import excerpt
 from rulewheel_app.local.private_files import checksum
@@ -13,7 +12,7 @@ from rulewheel_app.local.private_files import checksum
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from rulewheel.actions.rewrite_command import Pair, Rewrite
-    from rulewheel_app.hooks.commands.permissions import Permissions
+    from rulewheel_app.agents.permissions import Permissions
     from rulewheel_app.hooks.firing import Firing
     from rulewheel_app.local.private_files import Json
 
@@ -74,7 +73,8 @@ def _enforce(firing: Firing, evaluation: str) -> dict[str, list[Json]]:
         return {}
     why = "\n".join(f"- {index.lines[known[each][0]]}" for each in hit)
     is_free = not (permissions.unreadable or permissions.asks(command))
-    rewrites = trusted and is_free and not (safe.withheld or safe.unsure) and can_rewrite(payload)
+    is_sure = not (safe.withheld or safe.unsure)
+    rewrites = trusted and is_free and is_sure and firing.agent.can_rewrite(payload)
     if rewrites:
         firing.answer.command = safe.text
         ran = safe.text[:_LONGEST_TOLD]
@@ -101,15 +101,16 @@ def _instead(result: Rewrite, pairs: list[Pair], may_spell: bool) -> str:
 
 
 def _flag(firing: Firing, rule: Json, evaluation: str, wanted: str, rewritten: bool) -> Json:
-    conversation, check = firing.conversation, rule["check"]
+    conversation, index = firing.conversation, firing.index
+    old, new = next((old, new) for n, old, new in index.commands if index.ids[n] == rule["id"])
     id_ = checksum(rule["id"], evaluation, conversation.turn)
     conversation.flagged = [each for each in conversation.flagged if each.id != id_]
     conversation.flagged.append(
         FlaggedCommand(
             id=id_,
             rule_id=rule["id"],
-            old=check["command"],
-            new=check["rewrite"],
+            old=old,
+            new=new,
             wanted=excerpt(wanted),
             turn=conversation.turn,
             state="rewritten" if rewritten else "advised",
@@ -135,9 +136,8 @@ def _places(firing: Firing) -> list[str]:
 
 
 def _permissions(firing: Firing) -> Permissions:
-    from rulewheel_app.hooks.commands.permissions import Permissions
+    from rulewheel_app.agents.permissions import Permissions
 
     checkout, payload = firing.place.checkout, firing.payload
     folders = [payload.folder, checkout.top, os.path.dirname(checkout.shared) or checkout.top]
-    never_asks = payload.permission_mode == "dontAsk" and payload.agent == "claude"
-    return Permissions(payload.agent, list(dict.fromkeys(folders)), never_asks)
+    return Permissions(firing.agent, list(dict.fromkeys(folders)), payload.permission_mode)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from rulewheel_app.hooks.edits.heads import head_of
+from rulewheel_app.hooks.edits.git_head import head_of
 from rulewheel_app.local.private_files import append_line, read_bytes, read_lines
 
 TYPE_CHECKING = False

@@ -6,7 +6,7 @@ import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from rulewheel_app.hooks.writes import Write
+    from rulewheel_app.agents.writes import Write
 
 
 def written_by(text: str, safe: str, write: Write) -> list[str]:

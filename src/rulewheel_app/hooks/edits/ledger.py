@@ -13,7 +13,7 @@ from rulewheel_app.local.private_files import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from rulewheel_app.hooks.edits.heads import Head
+    from rulewheel_app.hooks.edits.git_head import Head
     from rulewheel_app.local.place import Place
     from rulewheel_app.local.private_files import Json
 

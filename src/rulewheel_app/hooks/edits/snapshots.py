@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 
-from rulewheel_app.hooks.edits.authorship import brought_in, reformatted, written_by
-from rulewheel_app.hooks.edits.heads import head_of, only_committed
+from rulewheel_app.hooks.edits.git_head import head_of, only_committed
 from rulewheel_app.hooks.edits.ledger import Ledger, Running, Written
 from rulewheel_app.hooks.excerpts import redacted
 from rulewheel_app.local.private_files import checksum, read_json, stamp_of, write_json
@@ -17,9 +16,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection
 
+    from rulewheel_app.agents.writes import Write
     from rulewheel_app.hooks.readable_files import SourceFile
     from rulewheel_app.hooks.rules.index import Index
-    from rulewheel_app.hooks.writes import Write
     from rulewheel_app.local.place import Place
     from rulewheel_app.local.spool import Spool
 
@@ -46,7 +45,7 @@ class Snapshots:
         return running
 
     def begin_background(self, conversation: str, call: str) -> None:
-        """Under a name of its own, since Gemini's commands all have one id."""
+        """Under a name of its own, since an agent may give all its commands one id."""
         running = Running(conversation=conversation, files=None, time=self._now, background=True)
         self.ledger.running[f"{conversation} &{call}"] = running
 
@@ -85,6 +84,8 @@ class Snapshots:
 
     def remember(self, source: SourceFile, write: Write, conversation: str, was: str) -> None:
         """After the agent's write. `was` is the file's checksum before it, if that is known."""
+        from rulewheel_app.hooks.edits.authorship import written_by
+
         known = self.ledger.written.pop(source.file, None)
         stamp, text = stamp_of(source.file), source.text(_LARGEST_FILE)
         if not text:
@@ -107,6 +108,7 @@ class Snapshots:
         self.ledger.save()
 
     def _changed(self, file: str, written: Written, by_agent: bool) -> None:
+        from rulewheel_app.hooks.edits.authorship import brought_in, reformatted
         from rulewheel_app.hooks.readable_files import SourceFile
 
         stamp = stamp_of(file)

@@ -17,8 +17,10 @@ from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.sources.rows import Row
 from rulewheel_app.sources.transcripts.chat_corrections import Detected, Detector
 from rulewheel_app.sources.transcripts.find_chats import named_transcripts, own_transcripts
-from rulewheel_app.sources.transcripts.reader import Transcript
+from rulewheel_app.sources.transcripts.reader import CHAT_WRITERS, Transcript
 from rulewheel_projections.sql.bookmarks import Bookmarks
+
+NONE_FOUND = f"found no transcript of {CHAT_WRITERS} there"
 
 
 @dataclass
@@ -61,7 +63,7 @@ def import_transcripts(
             elif importer.read(Transcript(path), datetime.fromtimestamp(status.st_mtime, UTC)):
                 bookmarks.put({key: version})
             elif status.st_size:
-                importer.pass_over(path, "it is no transcript of Claude Code, Codex or SpecStory")
+                importer.pass_over(path, f"it is no transcript of {CHAT_WRITERS}")
         except OSError as error:
             importer.pass_over(path, error.strerror or "it cannot be read")
         advance(number, len(files))

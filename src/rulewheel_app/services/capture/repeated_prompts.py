@@ -11,8 +11,8 @@ from rulewheel.domain.corrections import Remark
 from rulewheel.events.envelope import Topic
 from rulewheel.ids import content_id
 from rulewheel.language.detector.prompt_event import prompt_id
+from rulewheel_app.agents.chat_messages import ChatPrompt
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_app.sources.transcripts.messages import ChatPrompt
 from rulewheel_projections.sql.bookmarks import Bookmarks
 from rulewheel_projections.sql.schema import corrections
 

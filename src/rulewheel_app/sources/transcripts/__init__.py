@@ -1,1 +1,1 @@
-"""Past chats with Claude Code and Codex, and those that SpecStory saved."""
+"""Past chats with the coding agents, and those that SpecStory saved."""

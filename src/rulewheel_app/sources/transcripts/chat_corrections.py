@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from rulewheel.language.detector.score import Detection, detect
-from rulewheel_app.sources.transcripts.messages import ChatPrompt, Edited, Message, Ran, Said
+from rulewheel_app.agents.chat_messages import ChatPrompt, Edited, Message, Ran, Said
 
 
 @dataclass(frozen=True)

@@ -2,24 +2,26 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel_app.agents import all_agents
+from rulewheel_app.agents.agent import Agent
 from rulewheel_app.repo.git import run_git
 from rulewheel_app.sources.transcripts.reader import Transcript
-
-# Claude Code cuts a longer folder name there, and adds a hash.
-_LONGEST_SLUG = 200
 
 
 def own_transcripts(folder: Path) -> list[Path]:
     """Of chats begun anywhere in the repository's worktrees, or else under the folder."""
     roots = _worktrees(folder) or [folder.resolve()]
-    candidates = [*_of_claude(roots), *_of_codex()]
-    own = [path for path in candidates if _is_own(path, roots)]
+    own = [path for agent in all_agents() for path in _begun_in(roots, agent)]
     saved = {p for root in (*roots, folder.resolve()) for p in root.glob(".specstory/history/*.md")}
     return _in_order([*own, *saved])
+
+
+def agents_transcripts(agent: Agent, folder: Path) -> list[Path]:
+    return _begun_in(_worktrees(folder) or [folder.resolve()], agent)
 
 
 def named_transcripts(paths: Sequence[Path]) -> list[Path]:
@@ -49,24 +51,8 @@ def _worktrees(folder: Path) -> list[Path]:
     return [Path(path).resolve() for path in (top, *re.findall(r"(?m)^worktree (.*)$", listed))]
 
 
-def _of_claude(roots: Sequence[Path]) -> Iterator[Path]:
-    """A folder's name rules most out, so that other projects' chats are not even opened."""
-    home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
-    slugs = tuple(_slug(str(root)[:_LONGEST_SLUG]) for root in roots)
-    for project in home.glob("projects/*"):
-        if _slug(project.name).startswith(slugs):
-            yield from project.glob("*.jsonl")
-
-
-def _slug(name: str) -> str:
-    """Versions differ in which characters they turn into dashes."""
-    return re.sub(r"[^a-z0-9]", "", name.lower())
-
-
-def _of_codex() -> Iterator[Path]:
-    home = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
-    for shelf in ("sessions", "archived_sessions"):
-        yield from (home / shelf).rglob("rollout-*.jsonl")
+def _begun_in(roots: Sequence[Path], agent: Agent) -> list[Path]:
+    return [path for path in agent.chat_files(roots) if _is_own(path, roots)]
 
 
 def _is_own(path: Path, roots: Sequence[Path]) -> bool:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from rulewheel.limits import MAX_ROW_BYTES
 from rulewheel.text.decode import text_stream
-from rulewheel_app.sources.transcripts.claude import ClaudeRows
-from rulewheel_app.sources.transcripts.codex import CodexRows
-from rulewheel_app.sources.transcripts.messages import Json, Message, object_at, text_at
+from rulewheel_app.agents import all_agents
+from rulewheel_app.agents.chat_messages import ChatRows, Json, Message
 from rulewheel_app.sources.transcripts.specstory import is_specstory, read_specstory
 
+CHAT_WRITERS = f"{', '.join(a.title for a in all_agents() if a.chat_rows())} or SpecStory"
 _OPENING_LINES = 50
 Lines = Iterable[tuple[int, str]]
 
@@ -32,7 +32,7 @@ class Transcript:
             self.recognized = self.is_specstory = True
             yield from read_specstory(chain(opening, lines), self.path.name)
             return
-        kinds = CodexRows(), ClaudeRows()
+        kinds = _kinds()
         for number, row in self._rows(chain(opening, lines)):
             if kind := next((one for one in kinds if one.recognizes(row)), None):
                 self.recognized = True
@@ -40,8 +40,9 @@ class Transcript:
 
     def folder(self) -> Path | None:
         """The one that the agent was started in."""
+        kinds = _kinds()
         for _, row in self._rows(self._lines()):
-            if folder := text_at(row, "cwd") or text_at(object_at(row, "payload"), "cwd"):
+            if folder := next(filter(None, (kind.started_in(row) for kind in kinds)), ""):
                 return Path(folder)
         return None
 
@@ -68,3 +69,7 @@ class Transcript:
                 continue
             if isinstance(row, dict):
                 yield number, row
+
+
+def _kinds() -> list[ChatRows]:
+    return [rows for agent in all_agents() if (rows := agent.chat_rows())]

@@ -1,4 +1,4 @@
-"""The Markdown that SpecStory keeps of chats in Cursor, Copilot and the terminal agents."""
+"""The Markdown that SpecStory keeps of chats with the agents of editors and terminals."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,7 +7,7 @@ from datetime import datetime
 
 from rulewheel.ids import content_id
 from rulewheel.language.typed_text import rejection_feedback
-from rulewheel_app.sources.transcripts.messages import (
+from rulewheel_app.agents.chat_messages import (
     ChatPrompt,
     Edited,
     Message,

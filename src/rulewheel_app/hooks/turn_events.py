@@ -24,7 +24,7 @@ def start(firing: Firing) -> None:
 
 
 def prompt(firing: Firing) -> None:
-    from rulewheel_app.hooks.prompts import hear
+    from rulewheel_app.hooks.capture_prompt import hear
 
     conversation, payload = firing.conversation, firing.payload
     mark = checksum(payload.turn, payload.prompt)
@@ -32,7 +32,7 @@ def prompt(firing: Firing) -> None:
         return  # the hook is installed in two places
     conversation.last_prompt = mark
     with firing.failing_open:
-        if payload.prompt.lstrip().startswith("<task-notification>"):
+        if payload.prompt.lstrip().startswith(firing.agent.task_notices):
             firing.snapshots.look()
             firing.snapshots.finish_background(payload.conversation, payload.prompt)
         else:

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from rulewheel_app.agents import hooked_agents
+
 # These read, or leave only what a person still has to decide on. None is any action.
 _HARMLESS: dict[str, tuple[str, ...] | None] = {
     **dict.fromkeys("audit check correct detect digest doctor drain export".split()),
@@ -29,7 +31,7 @@ _HARMLESS_WITH = {
 _VALUED_FLAGS = ("--project", "--home", "--at")
 # With these, even a harmless command can pass for a person, or move the clock or the bar.
 _FORGING = re.compile(
-    r"--at\b|--shown-to\b(?![= ](?:agent|nobody))|\bCLAUDECODE\b"
+    r"--at\b|--shown-to\b(?![= ](?:agent|nobody))"
     r"|RULEWHEEL_(?:AT|ACTOR|MIN_JUDGEMENTS|(?:STABLE|PROVEN|DEMOTE)_\w+)="
 )
 _PROGRAM = re.compile(
@@ -80,7 +82,7 @@ def _guarded(arguments: list[str], gets_more: bool, script: str) -> str:
     harmless = actions is None or action in actions or _HARMLESS_WITH.get(group) in arguments
     if actions and not (action or gets_more):  # it prints its help
         return ""
-    if harmless and not _holds(script, _FORGING):
+    if harmless and not (_holds(script, _FORGING) or _names_a_shell_variable(script)):
         return ""
     return f"{group} {action}".strip() or "…"
 
@@ -88,6 +90,13 @@ def _guarded(arguments: list[str], gets_more: bool, script: str) -> str:
 @lru_cache(maxsize=16)  # it is asked for each of the script's commands
 def _holds(script: str, pattern: re.Pattern[str]) -> bool:
     return pattern.search(script) is not None
+
+
+@lru_cache(maxsize=16)
+def _names_a_shell_variable(script: str) -> bool:
+    """Without its variable, an agent's shell passes for a person's."""
+    variables = (name for agent in hooked_agents(script) for name in agent.shell_variables)
+    return any(re.search(rf"\b{name}\b", script) for name in variables)
 
 
 def _operands(words: list[str]) -> Iterator[str]:

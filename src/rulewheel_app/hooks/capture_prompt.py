@@ -28,7 +28,7 @@ def hear(firing: Firing, prompt: str) -> bool | None:
     if detection.correction:
         _capture(firing, detection)
     if conversation.flagged or (detection.correction and firing.index.commands):
-        from rulewheel_app.hooks.commands.outcomes import person_said
+        from rulewheel_app.hooks.commands.rewrite_outcomes import person_said
 
         person_said(firing, detection.text, detection.correction)
     return detection.correction

@@ -1,11 +1,13 @@
 """Claude Code's transcripts."""
 
+import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from rulewheel.language.typed_text import rejection_feedback
-from rulewheel_app.sources.transcripts.messages import (
+from rulewheel_app.agents.chat_messages import (
     ChatPrompt,
     Edited,
     Json,
@@ -14,28 +16,43 @@ from rulewheel_app.sources.transcripts.messages import (
     Said,
     blocks_of,
     object_at,
-    text_at,
     text_of,
     time_of,
 )
+from rulewheel_app.agents.hook_messages import text_in
 
 _NOT_TYPED = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "planContent")
 # The author of errors and other notices that Claude Code writes in the agent's name.
 _NO_MODEL = "<synthetic>"
 _SHELLS = frozenset({"Bash", "PowerShell"})
 _EDITORS = frozenset({"Edit", "MultiEdit", "NotebookEdit", "Write"})
+# Claude Code cuts a longer folder name there, and adds a hash.
+_LONGEST_SLUG = 200
+
+
+def files_near(home: str, roots: Sequence[Path]) -> Iterator[Path]:
+    """A folder's name rules most out, so that other projects' chats are not even opened."""
+    slugs = tuple(_slug(str(root)[:_LONGEST_SLUG]) for root in roots)
+    for project in Path(home).glob("projects/*"):
+        if _slug(project.name).startswith(slugs):
+            yield from project.glob("*.jsonl")
+
+
+def _slug(name: str) -> str:
+    """Versions differ in which characters they turn into dashes."""
+    return re.sub(r"[^a-z0-9]", "", name.lower())
 
 
 class ClaudeRows:
-    """Reads one file's rows, in order."""
-
     def __init__(self) -> None:
         self._turn = ""
         self._calls: dict[str, Ran | Edited] = {}
         self._queued: deque[ChatPrompt] = deque()
 
-    @staticmethod
-    def recognizes(row: Json) -> bool:
+    def started_in(self, row: Json) -> str:
+        return text_in(row, "cwd")
+
+    def recognizes(self, row: Json) -> bool:
         return "type" in row and not row.keys().isdisjoint(("sessionId", "leafUuid", "messageId"))
 
     def read(self, line: int, row: Json) -> Iterator[Message]:
@@ -57,29 +74,29 @@ class ClaudeRows:
 
     def _actions(self, content: object) -> Iterator[Message]:
         for block in blocks_of(content):
-            name, given = text_at(block, "name"), object_at(block, "input")
+            name, given = text_in(block, "name"), object_at(block, "input")
             if block.get("type") == "text":
-                yield Said(text_at(block, "text"))
+                yield Said(text_in(block, "text"))
             elif name in _SHELLS or name in _EDITORS:
-                path = text_at(given, "file_path", "notebook_path")
-                call = Ran(text_at(given, "command")) if name in _SHELLS else Edited(path)
-                self._calls[text_at(block, "id")] = call
+                path = text_in(given, "file_path", "notebook_path")
+                call = Ran(text_in(given, "command")) if name in _SHELLS else Edited(path)
+                self._calls[text_in(block, "id")] = call
                 yield call
 
     def _prompts(self, line: int, row: Json, content: object) -> Iterator[Message]:
         results = [block for block in blocks_of(content) if block.get("type") == "tool_result"]
         if not results:
             # A fork writes its own `promptId` over all that it repeats.
-            self._turn = text_at(row, "turnPromptId", "promptId", "uuid")
+            self._turn = text_in(row, "turnPromptId", "promptId", "uuid")
             yield self._in_turn(_prompt(line, row, text_of(content)))
         for result in results:
-            call = self._calls.pop(text_at(result, "tool_use_id"), None)
+            call = self._calls.pop(text_in(result, "tool_use_id"), None)
             if result.get("is_error") and rejection_feedback(
                 text := text_of(result.get("content"))
             ):
                 if call:  # of several made at once, it need not be the last
                     yield call
-                self._turn = self._turn or text_at(row, "promptId", "uuid")
+                self._turn = self._turn or text_in(row, "promptId", "uuid")
                 yield self._in_turn(_prompt(line, row, text))
 
     def _in_turn(self, prompt: ChatPrompt) -> ChatPrompt:
@@ -104,5 +121,5 @@ def _is_a_persons(row: Json) -> bool:
 
 
 def _prompt(line: int, row: Json, text: str) -> ChatPrompt:
-    time = time_of(text_at(row, "timestamp"))
-    return ChatPrompt(line, text_at(row, "sessionId"), text, time, row=text_at(row, "uuid") or None)
+    time = time_of(text_in(row, "timestamp"))
+    return ChatPrompt(line, text_in(row, "sessionId"), text, time, row=text_in(row, "uuid") or None)

@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from rulewheel_app.sources.transcripts.messages import (
+from rulewheel_app.agents.chat_messages import (
     ChatPrompt,
     Edited,
     Json,
@@ -13,37 +13,37 @@ from rulewheel_app.sources.transcripts.messages import (
     Ran,
     Said,
     object_at,
-    text_at,
     text_of,
     time_of,
 )
+from rulewheel_app.agents.hook_messages import text_in
 
 _PATCHED = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)$", re.MULTILINE)
 _SHELLS = frozenset({"exec_command", "shell", "shell_command", "container.exec"})
 
 
 class CodexRows:
-    """Reads one file's rows, in order."""
-
     def __init__(self) -> None:
         self._conversation = ""
         self._turn = ""
         self._is_subagent = False
 
-    @staticmethod
-    def recognizes(row: Json) -> bool:
+    def started_in(self, row: Json) -> str:
+        return text_in(object_at(row, "payload"), "cwd")
+
+    def recognizes(self, row: Json) -> bool:
         return "type" in row and isinstance(row.get("payload"), dict)
 
     def read(self, line: int, row: Json) -> Iterator[Message]:
         payload = object_at(row, "payload")
-        self._turn = text_at(payload, "turn_id") or self._turn
+        self._turn = text_in(payload, "turn_id") or self._turn
         match row.get("type"):
             case "session_meta":
                 # An older fork repeats its parent's rows, this one included, after its own.
-                self._conversation = text_at(payload, "id")
+                self._conversation = text_in(payload, "id")
                 self._is_subagent |= "subagent" in object_at(payload, "source")
             case "event_msg" if not self._is_subagent and (text := _typed(payload)):
-                time = time_of(text_at(row, "timestamp"))
+                time = time_of(text_in(row, "timestamp"))
                 yield ChatPrompt(line, self._conversation, text, time, self._turn or None)
             case "response_item":
                 yield from _actions(payload)
@@ -55,17 +55,17 @@ def _typed(event: Json) -> str:
     if event.get("type") == "item_completed" and item.get("type") == "UserMessage":
         return text_of(item.get("content"))
     is_plain = event.get("type") == "user_message" and event.get("kind") in (None, "plain")
-    return text_at(event, "message") if is_plain else ""
+    return text_in(event, "message") if is_plain else ""
 
 
 def _actions(item: Json) -> Iterator[Message]:
     if item.get("role") == "assistant":
         yield Said(text_of(item.get("content")))
         return
-    name, given = text_at(item, "name"), _arguments(item)
+    name, given = text_in(item, "name"), _arguments(item)
     is_shell = name in _SHELLS or item.get("type") == "local_shell_call"
     command = _command(given.get("cmd") or given.get("command")) if is_shell else ""
-    patch = text_at(item, "input") or text_at(given, "input") or command
+    patch = text_in(item, "input") or text_in(given, "input") or command
     if paths := _PATCHED.findall(patch):
         yield from map(Edited, paths)
     elif command:
@@ -74,7 +74,7 @@ def _actions(item: Json) -> Iterator[Message]:
 
 def _arguments(item: Json) -> Json:
     try:
-        given = json.loads(text_at(item, "arguments"))
+        given = json.loads(text_in(item, "arguments"))
     except (ValueError, RecursionError):
         return object_at(item, "action")
     return given if isinstance(given, dict) else {}

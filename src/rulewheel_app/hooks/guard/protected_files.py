@@ -4,22 +4,24 @@ from __future__ import annotations
 
 import os
 
-_HOOK_SETTINGS = {
-    ".claude": ("settings.json", "settings.local.json"),
-    ".codex": ("hooks.json", "config.toml"),
-    ".cursor": ("hooks.json",),
-    ".gemini": ("settings.json",),
-}
-_MOVED_BY = {"CLAUDE_CONFIG_DIR": ".claude", "CODEX_HOME": ".codex"}
-SIGNS = ("rulewheel", *_HOOK_SETTINGS, *(name.lower() for name in _MOVED_BY))
+from rulewheel_app.agents import hooked_agents
 
 
-class OwnFiles:
+def names_one(text: str) -> bool:
+    """Whether a command, in lower case, might. Only the agents that it names are loaded."""
+    signs = (s for a in hooked_agents(text) for s in (f".{a.name}", a.home_variable.lower()) if s)
+    return "rulewheel" in text or any(sign in text for sign in signs)
+
+
+class ProtectedFiles:
     """`home` is Rulewheel's, and `top` the repository's."""
 
     def __init__(self, home: str, top: str) -> None:
         home = os.path.join(os.path.realpath(home), "")
         self._home = "\0" if os.path.join(top, "").startswith(home) else home
+        self._variables: dict[str, list[str]] = {}  # by value, as one may move an agent's folder
+        for variable, value in os.environ.items():
+            self._variables.setdefault(value, []).append(variable)
 
     def named_by(self, path: str, folder: str) -> str | None:
         """What to call the file or folder, if it is one of them. A link counts by either name."""
@@ -31,10 +33,14 @@ class OwnFiles:
             return "Rulewheel's own data"
         parts = file.replace("\\", "/").lower().split("/")
         parent, name = ["", *parts][-2:]
-        for variable, usual in _MOVED_BY.items():
-            parent = usual if os.environ.get(variable) == os.path.dirname(file) else parent
         if ".rulewheel" in parts:
             return "/".join(parts[parts.index(".rulewheel") :])
-        if name in _HOOK_SETTINGS.get(parent, ()):
-            return f"{parent}/{name}"
-        return name if name == "rulewheel.yaml" or name in _HOOK_SETTINGS else None
+        variables = self._variables.get(os.path.dirname(file), [])
+        for agent in hooked_agents(" ".join([parent, name, *variables])):
+            usual = f".{agent.name}"
+            if name == usual:
+                return name
+            is_inside = parent == usual or agent.home_variable in variables
+            if is_inside and name in agent.protected_files:
+                return f"{usual}/{name}"
+        return name if name == "rulewheel.yaml" else None

@@ -1,4 +1,7 @@
-"""The agents' payloads, read into one form."""
+"""What the hook is sent and what it answers, in no agent's dialect.
+
+A field is looked for under each of the names that agents give it.
+"""
 
 from __future__ import annotations
 
@@ -9,40 +12,16 @@ from rulewheel_app.local.private_files import checksum
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping, Sequence
     from typing import Literal
 
     from rulewheel_app.local.private_files import Json
 
     Stage = Literal["start", "prompt", "before", "after", "batch", "stop", "end"]
 
-_STAGES: dict[str, Stage] = {
-    "sessionstart": "start",
-    "userpromptsubmit": "prompt",
-    "beforesubmitprompt": "prompt",
-    "beforeagent": "prompt",
-    "pretooluse": "before",
-    "beforetool": "before",
-    "beforeshellexecution": "before",
-    "posttooluse": "after",
-    "posttoolusefailure": "after",
-    "aftertool": "after",
-    "afterfileedit": "after",
-    "posttoolbatch": "batch",
-    "stop": "stop",
-    "stopfailure": "stop",
-    "afteragent": "stop",
-    "sessionend": "end",
-}
-_SHELLS = ("Bash", "PowerShell", "Shell", "run_shell_command")
-_EDITORS = ("Write", "Edit", "MultiEdit", "StrReplace", "write_file", "replace")
-_READERS = ("Read", "read_file")
-# Cursor's older events are their own input.
-_TOOL_OF_EVENT = {"beforeShellExecution": "Shell", "afterFileEdit": "MultiEdit"}
-# Codex applies such a command itself. With anything more in it, it is a command like any other.
-_PATCH = (
-    r"""\s*(?:cd (?P<folder>[\w./-]+|"[^"$`]*"|'[^']*') && )?"""
-    r"""apply_patch <<['"](?P<end>\w+)['"]\n(?:(?!(?P=end)\n).*\n)*(?P=end)\s*"""
-)
+_MOST_CHARS = 9800  # the strictest agent cuts the context off at 10,000
+_PATH_FIELDS = ("path", "file_path", "source", "destination")
+_READING = ("read", "get", "list", "search", "find", "view", "rulewheel")
 _EXIT_CODE = r'(?i)(?:^|\n)Exit code: (\d+)|^\{.*"exit_?Code": ?(\d+)'
 
 
@@ -51,33 +30,47 @@ def text_in(fields: Json, *names: str) -> str:
     return next((v for name in names if (v := fields.get(name)) and isinstance(v, str)), "")
 
 
+def without_empty(**fields: object) -> Json:
+    return {name: value for name, value in fields.items() if value}
+
+
 class ToolCall:
     """One use of a tool. It runs a `command`, applies a `patch`, or touches a `path`.
 
     `folder` is where the command or the patch runs, if that is not where the agent is.
     """
 
-    def __init__(self, fields: Json) -> None:
-        implied = _TOOL_OF_EVENT.get(text_in(fields, "hook_event_name"))
-        given = fields if implied else fields.get("tool_input")
-        self.tool = implied or text_in(fields, "tool_name") or "unknown"
+    def __init__(
+        self, fields: Json, shells: Sequence[str], editors: Sequence[str], readers: Sequence[str]
+    ) -> None:
+        given = fields.get("tool_input")
+        self.tool = text_in(fields, "tool_name") or "unknown"
         self.input: Json = given if isinstance(given, dict) else {}
         self.response: object = fields.get("tool_response", fields.get("tool_output"))
         self.interrupted = bool(fields.get("is_interrupt"))
-        text = text_in(self.input, "command")
-        by_shell = self.tool in _SHELLS and "*** Begin" in text and re.fullmatch(_PATCH, text)
-        is_patch = self.tool == "apply_patch" or bool(by_shell)
-        self.patch = text if is_patch else ""
-        self.command = text if self.tool in _SHELLS and not is_patch else ""
-        self.writes = is_patch or self.tool in _EDITORS
-        self.changes_any_file = bool(self.command) or self.tool.lower().startswith(("mcp_", "mcp:"))
+        self.text = text_in(self.input, "command")
+        self.command = self.text if self.tool in shells else ""
+        self.patch = ""
+        self.writes = self.tool in editors
         self.folder = text_in(self.input, "dir_path", "working_directory", "workdir", "cwd")
-        if by_shell and by_shell["folder"]:
-            self.folder = os.path.join(self.folder, by_shell["folder"].strip("\"'"))
         named = text_in(self.input, "file_path", "path", "absolute_path")
-        self.path = named if self.tool in _EDITORS + _READERS else ""
-        # Gemini gives its calls no ids.
+        self.path = named if self.writes or self.tool in readers else ""
         self.id = text_in(fields, "tool_use_id") or checksum(self.tool, self.path)
+        self._is_mcp = self.tool.lower().startswith(("mcp_", "mcp:"))
+        self.changed_paths = [self.path] if self.writes else []
+        only_reads = any(word in self.tool.lower() for word in _READING)
+        if self.tool == "Delete" or (self._is_mcp and not only_reads):
+            self.changed_paths = [path for n in _PATH_FIELDS if (path := text_in(self.input, n))]
+
+    @property
+    def changes_any_file(self) -> bool:
+        return bool(self.command) or self._is_mcp
+
+    @property
+    def sent_to_background(self) -> bool:
+        asked = self.input.get("run_in_background") or self.input.get("is_background")
+        response = self.response if isinstance(self.response, dict) else {}
+        return bool(asked or response.get("backgroundTaskId"))
 
     @property
     def reports_failure(self) -> bool:
@@ -96,13 +89,13 @@ class ToolCall:
 class HookPayload:
     """`stage` is None for an event that the hook has no use for."""
 
-    def __init__(self, agent: str, fields: Json) -> None:
-        # Cursor also runs the hooks in Claude's settings.
-        self.agent = "cursor" if "cursor_version" in fields else agent
+    def __init__(
+        self, fields: Json, stages: Mapping[str, Stage], call_in: Callable[[Json], ToolCall]
+    ) -> None:
         self.event = text_in(fields, "hook_event_name")
-        self.stage = _STAGES.get(self.event.lower())
+        self.stage = stages.get(self.event.lower())
         self.conversation = _name(text_in(fields, "conversation_id", "session_id")) or "unknown"
-        # Gemini names no turns, and a prompt's time serves as well.
+        # Where turns have no names, a prompt's time serves as well.
         self.turn = text_in(fields, "prompt_id", "turn_id", "generation_id", "timestamp") or None
         self.subagent = _name(text_in(fields, "agent_id"))
         self.transcript = text_in(fields, "transcript_path")
@@ -112,10 +105,10 @@ class HookPayload:
         self.lost_context = fields.get("source") in ("clear", "compact")
         self.failed = self.event.endswith("Failure") or fields.get("status") == "error"
         self.aborted = fields.get("status") == "aborted"
-        self.call = ToolCall(fields)
+        self.call = call_in(fields)
         batch = fields.get("tool_calls")
         self.batch = (
-            [ToolCall(c) for c in batch if isinstance(c, dict)] if type(batch) is list else []
+            [call_in(c) for c in batch if isinstance(c, dict)] if type(batch) is list else []
         )
         roots = fields.get("workspace_roots")
         self._named = [text_in(fields, "cwd"), *map(str, roots if type(roots) is list else ())]
@@ -130,8 +123,31 @@ class HookPayload:
         return os.path.realpath(os.path.join(self.folder, path))
 
 
+class Answer:
+    """`context` and `denial` are for the model; `notice` and `question` are for the person."""
+
+    def __init__(self) -> None:
+        self.context: list[str] = []
+        self.denial = self.question = self.notice = self.command = ""
+
+    @property
+    def told(self) -> str:
+        return "\n\n".join(self.context)[:_MOST_CHARS]
+
+    @property
+    def reason(self) -> str:
+        return self.denial[:_MOST_CHARS]
+
+    @property
+    def permission(self) -> str:
+        return "deny" if self.denial else self.question and "ask"
+
+    def input_for(self, call: ToolCall) -> Json:
+        return call.input | {"command": self.command} if self.command else {}
+
+
 def _native(path: str) -> str:
-    """Cursor writes `/c:/p` on Windows."""
+    """On Windows a path may come as `/c:/p`."""
     return path[1:] if path[:1] + path[2:4] == "/:/" else path
 
 

@@ -11,9 +11,9 @@ from itertools import islice
 
 from rulewheel.actions.wrappers import heads_of
 from rulewheel.syntax.shell import parse_script
-from rulewheel_app.hooks.guard.own_files import OwnFiles
-from rulewheel_app.hooks.guard.routes import request_in
-from rulewheel_app.hooks.guard.subcommands import decisions_of
+from rulewheel_app.hooks.guard.api_requests import request_in
+from rulewheel_app.hooks.guard.protected_files import ProtectedFiles
+from rulewheel_app.hooks.guard.rulewheel_commands import decisions_of
 
 # Programs that take a script as an argument, or on their input.
 _RUNNER = re.compile(
@@ -49,7 +49,7 @@ _MOST_MATCHES = 1000
 
 
 class ScriptGuard:
-    def __init__(self, own: OwnFiles, folder: str) -> None:
+    def __init__(self, own: ProtectedFiles, folder: str) -> None:
         self._own = own
         self._folders = [folder]
 

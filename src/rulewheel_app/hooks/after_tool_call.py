@@ -2,29 +2,26 @@
 
 from __future__ import annotations
 
-from rulewheel_app.hooks.answers import can_tell
-from rulewheel_app.hooks.commands.background import is_in_background, may_change_sources
 from rulewheel_app.hooks.edits.agents_commits import note_commits
 from rulewheel_app.hooks.excerpts import excerpt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from rulewheel_app.agents.hook_messages import ToolCall
     from rulewheel_app.hooks.firing import Firing
-    from rulewheel_app.hooks.payloads import HookPayload, ToolCall
 
-_REJECTED = ("The user doesn't want to ", "Permission for this tool use was denied")
 _LONGEST_ACTION = 500
 _LONGEST_NAME = 200
 
 
 def after(firing: Firing) -> None:
     payload, call, conversation = firing.payload, firing.payload.call, firing.conversation
-    if can_tell(payload):
+    if firing.agent.can_tell(payload):
         firing.answer.context += conversation.untold + conversation.untold_rules
         conversation.untold, conversation.untold_rules = [], []
     running = firing.snapshots.finish(payload.conversation, call.id)
     conversation.ended_calls.append(call.id)
-    failed = _has_failed(payload)
+    failed = firing.agent.has_failed(payload)
     if call.command or call.writes:
         conversation.last_call_failed = bool(failed) and not call.interrupted
     if failed and not call.interrupted:
@@ -36,12 +33,14 @@ def after(firing: Firing) -> None:
         with firing.failing_open:
             note_commits(firing.place, running)
     if call.command:
+        from rulewheel_app.hooks.commands.background import is_in_background, may_change_sources
+
         _note_action(firing, call)
         if is_in_background(call):
             if may_change_sources(call.command):
                 firing.snapshots.begin_background(payload.conversation, call.id)
         elif conversation.flagged and failed is False:
-            from rulewheel_app.hooks.commands.outcomes import command_succeeded
+            from rulewheel_app.hooks.commands.rewrite_outcomes import command_succeeded
 
             command_succeeded(firing)
     if call.changes_any_file:
@@ -60,29 +59,25 @@ def after(firing: Firing) -> None:
 
 
 def after_batch(firing: Firing) -> None:
-    """Claude Code sends this after all other hooks, formatters among them, and for a rejection."""
+    """This comes after all other hooks, formatters among them, and for a rejection."""
     changed: set[str] | None = set()
     for call in firing.payload.batch:
         firing.snapshots.finish(firing.payload.conversation, call.id)
         # The response of a call that ran is its output, whatever that claims to be.
         notice = call.response if isinstance(call.response, str) else ""
-        if notice.startswith(_REJECTED) and call.id not in firing.conversation.ended_calls:
-            from rulewheel_app.hooks.prompts import hear
+        never_ran = call.id not in firing.conversation.ended_calls
+        if never_ran and notice.startswith(firing.agent.rejections):
+            from rulewheel_app.hooks.capture_prompt import hear
 
             _note_action(firing, call)
             hear(firing, notice)
-        elif call.id not in firing.conversation.ended_calls and _was_refused(notice):
+        elif never_ran and notice.startswith(firing.agent.refusals):
             continue
         elif call.changes_any_file:
             changed = None
         elif call.writes and changed is not None:
             changed.add(firing.payload.file(call.path))
     firing.snapshots.look(changed)
-
-
-def _was_refused(notice: str) -> bool:
-    """By the person's settings, or by a hook."""
-    return notice.startswith(("Permission to use", "PreToolUse:", "Rulewheel"))
 
 
 def _note_action(firing: Firing, call: ToolCall) -> None:
@@ -94,15 +89,6 @@ def _note_action(firing: Firing, call: ToolCall) -> None:
     else:
         conversation.last_action = f"Edited {target}" if call.writes else f"Used {call.tool}"
     conversation.last_reply = ""
-
-
-def _has_failed(payload: HookPayload) -> bool | None:
-    """None where the agent does not say."""
-    if payload.agent == "codex" and payload.call.command:
-        from rulewheel_app.hooks.commands.rollouts import command_failed
-
-        return command_failed(payload.transcript, payload.call.id)
-    return payload.failed or payload.call.reports_failure
 
 
 def _target(firing: Firing, call: ToolCall) -> str:

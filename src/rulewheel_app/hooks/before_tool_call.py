@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulewheel_app.hooks.guard.calls import guard
+from rulewheel_app.hooks.guard.guard_call import guard
 from rulewheel_app.hooks.rules.delivery import deliver_for
 from rulewheel_app.local.private_files import checksum
 
@@ -31,7 +31,7 @@ def before(firing: Firing) -> None:
     if not firing.answer.denial:
         firing.snapshots.look()
         running = firing.snapshots.begin(payload.conversation, call.id, files)
-        if call.command and payload.agent != "claude":  # which alone reports an interruption
+        if call.command and not firing.agent.reports_interruptions:
             from rulewheel_app.hooks.commands.background import rewrites_sources
 
             running.ends_unreported = rewrites_sources(call.command)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from rulewheel_app.hooks.writes import WholeFile, Write
+from rulewheel_app.agents.writes import WholeFile, Write
 
 
 class _Hunk:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from rulewheel_app.hooks.payloads import text_in
+from rulewheel_app.agents.hook_messages import text_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from rulewheel_app.hooks.payloads import ToolCall
+    from rulewheel_app.agents.hook_messages import ToolCall
     from rulewheel_app.local.private_files import Json
 
 
@@ -62,11 +62,7 @@ class Replacements(Write):
         return "\n".join(map(str, olds)), "\n".join(map(str, news))
 
 
-def writes_of(call: ToolCall) -> list[Write]:
-    if call.patch:
-        from rulewheel_app.hooks.patches import writes_in
-
-        return writes_in(call.patch, call.folder)
+def editors_writes(call: ToolCall) -> list[Write]:
     if not (call.writes and call.path):
         return []
     edits = call.input.get("edits") or ([call.input] if "new_string" in call.input else None)

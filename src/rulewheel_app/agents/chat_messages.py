@@ -1,11 +1,11 @@
 """What every kind of transcript is read into."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Any
+from datetime import UTC, datetime
+from typing import Any, Protocol
 
-from rulewheel.errors import BadInputError
-from rulewheel_app.sources.files.dates import parse_date
+from rulewheel_app.agents.hook_messages import text_in
 
 Json = dict[str, Any]
 
@@ -43,12 +43,18 @@ class Edited:
 Message = ChatPrompt | Said | Ran | Edited
 
 
+class ChatRows(Protocol):
+    """Reads the rows of one of an agent's JSON Lines files, in order."""
+
+    def recognizes(self, row: Json) -> bool: ...
+
+    def started_in(self, row: Json) -> str:
+        """The chat's folder, if the row names it."""
+
+    def read(self, line: int, row: Json) -> Iterator[Message]: ...
+
+
 # The formats are undocumented and keep changing, so a field of another type counts as absent.
-def text_at(row: Json, *names: str) -> str:
-    """The first of these fields that holds text."""
-    return next((row[n] for n in names if isinstance(row.get(n), str) and row[n]), "")
-
-
 def object_at(row: Json, name: str) -> Json:
     return row[name] if isinstance(row.get(name), dict) else {}
 
@@ -60,11 +66,12 @@ def blocks_of(content: object) -> list[Json]:
 
 
 def text_of(content: object) -> str:
-    return "\n\n".join(filter(None, (text_at(block, "text") for block in blocks_of(content))))
+    return "\n\n".join(filter(None, (text_in(block, "text") for block in blocks_of(content))))
 
 
 def time_of(written: str) -> datetime | None:
     try:
-        return parse_date(written, None)
-    except BadInputError:
+        time = datetime.fromisoformat(written)
+        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
         return None

@@ -1,0 +1,101 @@
+"""Claude Code."""
+
+from __future__ import annotations
+
+import json
+
+from rulewheel_app.agents.agent import HookedAgent
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+    from pathlib import Path
+
+    from rulewheel_app.agents.chat_messages import ChatRows
+    from rulewheel_app.agents.hook_messages import HookPayload
+    from rulewheel_app.agents.permissions import Restriction
+    from rulewheel_app.local.private_files import Json
+
+# An MCP tool may change any file, which must not pass for a person's correction.
+_ACTS = "Bash|PowerShell|Edit|MultiEdit|Write|mcp__.*"
+_READING = ("proposals list", "proposals show", "recurrence")
+
+
+class Claude(HookedAgent):
+    name, title = "claude", "Claude Code"
+    signs = ("CLAUDE.md", ".claude")
+    instruction_file = "CLAUDE.md"
+    scoped_file = ".claude/rules/{}.md"
+    takes_process_rules = True
+
+    programs = ("claude",)
+    shell_variables = ("CLAUDECODE",)
+    conversation_variable = "CLAUDE_CODE_SESSION_ID"
+    start_variable = "CLAUDE_PROJECT_DIR"
+    home_variable = "CLAUDE_CONFIG_DIR"
+    protected_files = ("settings.json", "settings.local.json")
+
+    events = (
+        ("SessionStart", None),
+        ("UserPromptSubmit", None),
+        ("PreToolUse", f"{_ACTS}|Read"),
+        ("PostToolUse", _ACTS),
+        ("PostToolUseFailure", None),
+        ("PostToolBatch", None),
+        ("Stop", None),
+        ("StopFailure", None),
+        ("SessionEnd", None),
+    )
+    hooks_file, plain_json_in = ".claude/settings.json", "utf-8-sig"
+    mcp_file = ".mcp.json"
+    command_file = ".claude/commands/rulewheel.md"
+    consent = "start a new conversation, and accept the MCP server when asked"
+
+    reports_interruptions = True
+    task_notices = ("<task-notification>",)
+    rejections = ("The user doesn't want to ", "Permission for this tool use was denied")
+    refusals = ("Permission to use", "PreToolUse:", "Rulewheel")
+
+    def scope_header(self, path: str, globs: list[str]) -> str:
+        return f"paths: {json.dumps(globs, ensure_ascii=False)}"
+
+    def chat_files(self, roots: Sequence[Path]) -> Iterable[Path]:
+        from rulewheel_app.agents.claude.chats import files_near
+
+        return files_near(self.home, roots)
+
+    def chat_rows(self) -> ChatRows:
+        from rulewheel_app.agents.claude.chats import ClaudeRows
+
+        return ClaudeRows()
+
+    def command_text(self, marker: str, description: str, steps: str) -> str:
+        tools = ", ".join(f"Bash(rulewheel {words}:*)" for words in _READING)
+        return (
+            f"---\n# {marker}\ndescription: {description}\n"
+            "argument-hint: list | show ID | approve ID | dismiss ID | recurrence\n"
+            f"allowed-tools: {tools}\ndisable-model-invocation: true\n---\n"
+            f"The request: $ARGUMENTS\n\n{steps}"
+        )
+
+    def hooks_turned_off(self, top: Path) -> str | None:
+        from rulewheel_app.agents.claude.settings import hooks_turned_off
+
+        return hooks_turned_off(str(top))
+
+    def sender(self, fields: Json) -> str:
+        return "cursor" if "cursor_version" in fields else self.name
+
+    def restrictions(self, folders: list[str], mode: str) -> Iterable[Restriction]:
+        from rulewheel_app.agents.claude.settings import restrictions
+
+        found = restrictions(self.home, folders, self.shells)
+        if mode == "dontAsk":  # only then is the list of what is allowed all that runs
+            return (("deny" if kind == "ask" else kind, pattern) for kind, pattern in found)
+        return (each for each in found if each[0] != "only")
+
+    def can_ask(self, payload: HookPayload) -> bool:
+        return payload.permission_mode not in ("bypassPermissions", "dontAsk")
+
+
+AGENT = Claude()

@@ -1,0 +1,131 @@
+"""Codex."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from rulewheel_app.agents.agent import AGENTS_FILE, HookedAgent
+from rulewheel_app.local.private_files import files_in, read_bytes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping, Sequence
+    from pathlib import Path
+
+    from rulewheel_app.agents.chat_messages import ChatRows
+    from rulewheel_app.agents.hook_messages import HookPayload, ToolCall
+    from rulewheel_app.agents.permissions import Restriction
+    from rulewheel_app.agents.writes import Write
+    from rulewheel_app.local.private_files import Json
+
+_ACTS = "Bash|apply_patch|mcp__.*"
+# Codex applies such a command itself. With anything more in it, it is a command like any other.
+_PATCH = (
+    r"""\s*(?:cd (?P<folder>[\w./-]+|"[^"$`]*"|'[^']*') && )?"""
+    r"""apply_patch <<['"](?P<end>\w+)['"]\n(?:(?!(?P=end)\n).*\n)*(?P=end)\s*"""
+)
+_HEADINGS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
+_OVERRIDE_FILE = "AGENTS.override.md"
+_READS_BYTES = 32 * 1024
+
+
+class Codex(HookedAgent):
+    name, title = "codex", "Codex"
+
+    programs = ("codex",)
+    shell_variables = ("CODEX_THREAD_ID", "CODEX_SANDBOX")
+    conversation_variable = "CODEX_THREAD_ID"
+    home_variable = "CODEX_HOME"
+    protected_files = ("hooks.json", "config.toml")
+
+    events = (
+        ("SessionStart", None),
+        ("UserPromptSubmit", None),
+        ("PreToolUse", _ACTS),
+        ("PostToolUse", _ACTS),
+        ("Stop", None),
+    )
+    hooks_file, plain_json_in = ".codex/hooks.json", "utf-8"
+    hook_fields: Mapping[str, object] = {"commandWindows": "rulewheel-hook codex", "timeout": 10}
+    mcp_file = ".codex/config.toml"
+    # A repository cannot give Codex a slash command, so this is a skill.
+    command_file, command_name = ".codex/skills/rulewheel/SKILL.md", "$rulewheel"
+    consent = "trust the folder, then the hooks under /hooks, or it will not run them"
+
+    def unread_rules(self, top: Path, through_rules: str) -> tuple[str, str] | None:
+        override = read_bytes(str(top / _OVERRIDE_FILE)).strip()
+        if override and not (top / _OVERRIDE_FILE).samefile(top / AGENTS_FILE):
+            if AGENTS_FILE.encode() not in override:
+                return (
+                    f"Codex reads {_OVERRIDE_FILE} in place of {AGENTS_FILE}, which has the rules",
+                    f"Tell it there to read {AGENTS_FILE} too, or remove that file.",
+                )
+        elif len(through_rules.encode(errors="replace")) > _READS_BYTES:
+            cause = f"Codex stops reading {AGENTS_FILE} at 32 KiB, before the rules end"
+            return cause, "Move the block up."
+        return None
+
+    def chat_files(self, roots: Sequence[Path]) -> Iterable[Path]:
+        from pathlib import Path
+
+        for shelf in ("sessions", "archived_sessions"):
+            yield from Path(self.home, shelf).rglob("rollout-*.jsonl")
+
+    def chat_rows(self) -> ChatRows:
+        from rulewheel_app.agents.codex.chats import CodexRows
+
+        return CodexRows()
+
+    def command_text(self, marker: str, description: str, steps: str) -> str:
+        return (
+            f"---\n# {marker}\nname: rulewheel\n"
+            f"description: {description}. Use it only when asked to.\n---\n"
+            f"The request is what the user wrote after this command's name.\n\n{steps}"
+        )
+
+    def call_in(self, fields: Json) -> ToolCall:
+        call = super().call_in(fields)
+        by_shell = "*** Begin" in call.command and re.fullmatch(_PATCH, call.command)
+        if by_shell and by_shell["folder"]:
+            call.folder = os.path.join(call.folder, by_shell["folder"].strip("\"'"))
+        if by_shell or call.tool == "apply_patch":
+            call.patch, call.command, call.writes = call.text, "", True
+            headings = (line for line in call.patch.split("\n") if line.startswith(_HEADINGS))
+            call.changed_paths = [line.partition(": ")[2].strip() for line in headings]
+        return call
+
+    def writes_of(self, call: ToolCall) -> list[Write]:
+        from rulewheel_app.agents.codex.patches import writes_in
+
+        return writes_in(call.patch, call.folder) if call.patch else super().writes_of(call)
+
+    def has_failed(self, payload: HookPayload) -> bool | None:
+        if not payload.call.command:
+            return super().has_failed(payload)
+        from rulewheel_app.agents.codex.exit_codes import command_failed
+
+        return command_failed(payload.transcript, payload.call.id)
+
+    def restrictions(self, folders: list[str], mode: str) -> Iterable[Restriction]:
+        """Its rules are calls in Starlark, whose syntax is Python's."""
+        from rulewheel_app.agents.permissions import WORD_END, listed
+
+        places = [self.home, *(os.path.join(folder, ".codex") for folder in folders)]
+        files = (file for place in places for file in files_in(os.path.join(place, "rules")))
+        for file in (file for file in files if file.endswith(".rules")):
+            import ast
+
+            for call in ast.walk(ast.parse(read_bytes(file))):
+                if isinstance(call, ast.Call) and getattr(call.func, "id", "") == "prefix_rule":
+                    given = {each.arg: ast.literal_eval(each.value) for each in call.keywords}
+                    words = ("|".join(map(re.escape, listed(w))) for w in given.get("pattern", ()))
+                    pattern = " ".join(f"(?:{choices})" for choices in words) + WORD_END
+                    if given.get("decision", "allow") != "allow":
+                        yield "ask" if given["decision"] == "prompt" else "deny", pattern
+
+    def can_rewrite(self, payload: HookPayload) -> bool:
+        return False  # it takes a new input only together with `allow`
+
+
+AGENT = Codex()

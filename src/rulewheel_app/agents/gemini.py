@@ -1,0 +1,101 @@
+"""Gemini CLI."""
+
+from __future__ import annotations
+
+import os
+
+from rulewheel_app.agents.agent import HookedAgent
+from rulewheel_app.agents.hook_messages import without_empty
+from rulewheel_app.local.private_files import files_in, read_bytes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+
+    from rulewheel_app.agents.hook_messages import Answer, HookPayload, Stage
+    from rulewheel_app.agents.permissions import Restriction
+    from rulewheel_app.local.private_files import Json
+
+_TOOLS = "run_shell_command|write_file|replace|read_file|mcp_.*"
+_MANAGED = (
+    "/etc/gemini-cli",
+    "/Library/Application Support/GeminiCli",
+    r"C:\ProgramData\gemini-cli",
+)
+
+
+class Gemini(HookedAgent):
+    name, title = "gemini", "Gemini CLI"
+    signs = ("GEMINI.md", ".gemini")
+    instruction_file = "GEMINI.md"
+
+    programs = ("gemini",)
+    shell_variables = ("GEMINI_CLI",)
+    start_variable = "CLAUDE_PROJECT_DIR"
+    protected_files = ("settings.json",)
+
+    events = (
+        ("SessionStart", None),
+        ("BeforeAgent", None),
+        ("BeforeTool", _TOOLS),
+        ("AfterTool", _TOOLS),
+        ("AfterAgent", None),
+        ("SessionEnd", None),
+    )
+    hooks_file = mcp_file = ".gemini/settings.json"
+    hook_fields: Mapping[str, object] = {"timeout": 10_000}
+    command_file = ".gemini/commands/rulewheel.toml"
+    consent = "start a new conversation, and trust the folder and its hooks when asked"
+
+    stages: Mapping[str, Stage] = {
+        **HookedAgent.stages,
+        "beforeagent": "prompt",
+        "beforetool": "before",
+        "aftertool": "after",
+        "afteragent": "stop",
+    }
+    shells = (*HookedAgent.shells, "run_shell_command", "ShellTool")
+    editors = (*HookedAgent.editors, "write_file", "replace")
+    readers = ("read_file",)
+
+    def command_text(self, marker: str, description: str, steps: str) -> str:
+        prompt = f"The request: {{{{args}}}}\n\n{steps}"
+        return f"# {marker}\ndescription = \"{description}\"\nprompt = '''\n{prompt}'''\n"
+
+    def restrictions(self, folders: list[str], mode: str) -> Iterable[Restriction]:
+        from rulewheel_app.agents.permissions import restrictions_in, settings_in
+
+        own = os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~")
+        for place in (*(os.path.join(each, ".gemini") for each in (own, *folders)), *_MANAGED):
+            settings = settings_in(os.path.join(place, "settings.json"))
+            tools = settings.get("tools", {})
+            excluded = [*tools.get("exclude", []), *settings.get("excludeTools", ())]
+            yield from restrictions_in("deny", excluded, self.shells)
+            yield from restrictions_in("only", tools.get("core") or (), self.shells)
+            for file in files_in(os.path.join(place, "policies")):
+                yield from self._policies(file) if file.endswith(".toml") else ()
+
+    def _policies(self, file: str) -> Iterable[Restriction]:
+        import tomllib
+
+        from rulewheel_app.agents.permissions import listed, pattern_of
+
+        for rule in tomllib.loads(read_bytes(file).decode("utf-8-sig")).get("rule", ()):
+            tools, starts = (listed(rule.get(name, "*")) for name in ("toolName", "commandPrefix"))
+            if rule.get("decision") != "allow" and not {*self.shells, "*"}.isdisjoint(tools):
+                regex = rule.get("commandRegex")
+                for pattern in [regex.lstrip("^")] if regex else map(pattern_of, starts):
+                    yield "ask" if rule.get("decision") == "ask_user" else "deny", pattern
+
+    def can_tell(self, payload: HookPayload) -> bool:
+        return payload.stage in ("start", "prompt", "after")
+
+    def worded(self, answer: Answer, payload: HookPayload) -> Json:
+        denial = without_empty(decision=answer.reason and "deny", reason=answer.reason)
+        return denial | super().worded(answer, payload)
+
+    def decision(self, answer: Answer, payload: HookPayload) -> Json:
+        return without_empty(tool_input=answer.input_for(payload.call))
+
+
+AGENT = Gemini()

@@ -1,0 +1,48 @@
+"""Which of an agent's files get what, and whether the agent will read them.
+
+Nothing here names a path of this machine, so the files work for whoever clones them.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+from rulewheel_app.agents.agent import HookedAgent
+from rulewheel_app.installing.json_parts import Hooks, JsonServer
+from rulewheel_app.installing.parts import Part
+from rulewheel_app.installing.slash_command import slash_command
+from rulewheel_app.installing.toml_parts import TomlServer
+
+PLAIN_JSON = "Take out any comment, trailing comma and byte order mark."
+_SETTINGS = "HOME PROJECT ACTOR EMBEDDER SERVER_URL SERVER_TOKEN DATABASE_URL KAFKA_SERVERS"
+_FORWARDED = ["XDG_DATA_HOME", *(f"RULEWHEEL_{name}" for name in _SETTINGS.split())]
+
+
+def files_of(agent: HookedAgent) -> dict[str, list[Part]]:
+    # Agents take some exit codes for a refusal, among them those of a missing or broken program.
+    # This form means the same to sh, fish and PowerShell.
+    handler = {"command": f"rulewheel-hook {agent.name}; exit 0", **agent.hook_fields}
+    handler = handler if agent.flat_hooks else {"type": "command", **handler}
+    is_toml = agent.mcp_file.endswith(".toml")
+    server: Part = TomlServer(_FORWARDED) if is_toml else JsonServer(agent.mcp_arguments)
+    files: dict[str, list[Part]] = {}
+    files[agent.hooks_file] = [Hooks(agent.events, handler, agent.flat_hooks)]
+    files.setdefault(agent.mcp_file, []).append(server)
+    return files | {agent.command_file: [slash_command(agent)]}
+
+
+def why_unread(agent: HookedAgent, top: Path) -> str | None:
+    """Why the agent will pass over its hooks' file, without a word."""
+    try:
+        if agent.plain_json_in:
+            json.loads((top / agent.hooks_file).read_text(agent.plain_json_in))
+    except (ValueError, RecursionError):
+        return f"{agent.title} ignores {agent.hooks_file}, which is not plain JSON in UTF-8"
+    except OSError:  # then there is nothing to pass over
+        pass
+    return None
+
+
+def is_used(agent: HookedAgent, top: Path) -> bool:
+    folders = (place / f".{agent.name}" for place in (top, Path.home()))
+    return any(map(Path.is_dir, folders)) or any(map(shutil.which, agent.programs))
