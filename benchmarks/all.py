@@ -53,9 +53,9 @@ def main():
     names = options.parts or list(PARTS)
     if "detector" in names and not options.prompts:
         if options.parts:
-            parser.error("the detector needs --prompts: see docs/detection.md")
+            parser.error("the detector needs --prompts: see docs/benchmarks.md")
         names.remove("detector")
-        print("The detector is left out, since it needs --prompts: see docs/detection.md.")
+        print("The detector is left out, since it needs --prompts: see docs/benchmarks.md.")
     with tempfile.TemporaryDirectory() as scratch:
         keep, prompts = (options.keep or Path(scratch)).resolve(), options.prompts
         failed = [name for name in names if not run(name, keep, prompts and prompts.resolve())]

@@ -1,4 +1,4 @@
-"""Limits on size and nesting. `docs/input.md` explains each."""
+"""Limits on size and nesting. `docs/reference/input-files.md` explains each."""
 
 # Half of Kafka's default, so that an event accepted in one deployment fits the other.
 MAX_EVENT_BYTES = 512 * 1024

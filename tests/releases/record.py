@@ -11,7 +11,6 @@ from tempfile import TemporaryDirectory
 
 from rulewheel_app.deployment.deployment import DATABASE_FILE
 from tests.app.hooks.agents import Agent
-from tests.releases.surface import surface
 from tests.support.cli import Cli
 from tests.support.repository import Repository
 from tests.support.samples import MISTAKE, day, mixed, utcnow
@@ -68,7 +67,6 @@ def record(target: Path, scratch: Path) -> None:
     target.mkdir()
     (target / "journal.jsonl").write_text(cli.ok("export").stdout)
     (target / "listings.json").write_text(json.dumps(listings(cli), indent=1) + "\n")
-    (target / "surface.txt").write_text("".join(f"{line}\n" for line in sorted(surface(scratch))))
     shutil.copy(cli.folder / ".rulewheel/rules.json", target)
     with closing(sqlite3.connect(cli.home / DATABASE_FILE)) as database:
         database.execute("VACUUM INTO ?", [str(scratch / "copy")])

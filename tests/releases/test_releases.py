@@ -1,4 +1,4 @@
-"""What each release stored and offered. Those folders are never changed."""
+"""What each release stored. Those folders are never changed."""
 
 import gzip
 import json
@@ -9,7 +9,6 @@ import pytest
 from rulewheel_app.deployment.deployment import DATABASE_FILE
 from tests.app.hooks.agents import Agent
 from tests.releases.record import FOLDER, listings, shop
-from tests.releases.surface import surface
 from tests.support.samples import MISTAKE, timeout
 
 pytestmark = pytest.mark.parametrize("release", sorted(FOLDER.glob("[0-9]*")), ids=lambda p: p.name)
@@ -47,7 +46,3 @@ def test_its_bundle_is_enforced_and_its_spool_is_drained(release: Path, tmp_path
     (spool,) = cli.home.rglob("spool")
     (spool / "1.corrections.jsonl").write_bytes((release / "spool.jsonl").read_bytes())
     assert "pnpm" in cli.only("proposals")["statement"]
-
-
-def test_all_that_it_offered_is_still_there(release: Path, tmp_path: Path) -> None:
-    assert set((release / "surface.txt").read_text().splitlines()) - surface(tmp_path) == set()

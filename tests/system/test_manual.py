@@ -6,13 +6,14 @@ import pytest
 
 from rulewheel.events.wire import PAYLOADS
 from rulewheel_app.config.settings import Settings
-from tests.releases.surface import commands
+from scripts.reference import commands, pages
 from tests.support.cli import Cli
 from tests.support.repository import Repository
 from tests.support.samples import MISTAKE, utcnows
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", ROOT / "AGENTS.md", *sorted((ROOT / "docs").glob("*.md"))]
+ID = re.compile(r"\b[0-9a-f]{8,16}\b")
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 
 
 def test_the_readmes_commands_lead_from_a_history_to_a_caught_mistake(tmp_path: Path) -> None:
@@ -33,23 +34,41 @@ def test_the_readmes_commands_lead_from_a_history_to_a_caught_mistake(tmp_path: 
     assert "Use `pnpm` instead of `npm`" in printed["report"]
 
 
-def test_the_help_and_the_manual_list_every_command(tmp_path: Path) -> None:
+def test_the_first_guides_commands_print_what_it_shows(tmp_path: Path) -> None:
+    cli = Cli(tmp_path / "home", Repository(tmp_path / "shop").path, {"HOME": str(tmp_path / "u")})
+    guide = (ROOT / "docs/guides/first-rule.md").read_text()
+    steps = re.findall(r"^\$ rulewheel (.*)\n((?:[^$`].*\n)*)", guide, re.MULTILINE)
+    assert len(steps) == 5
+    for call, shown in steps:
+        words = [cli.only("proposals")["id"] if ID.fullmatch(w) else w for w in shlex.split(call)]
+        result = cli.ok(*words)
+        printed = ID.sub("ID", result.stdout + result.stderr)
+        lines = [line.removesuffix("...") for line in ID.sub("ID", shown).splitlines()]
+        assert [line for line in lines if line not in printed] == []
+
+
+def test_the_help_lists_every_command(tmp_path: Path) -> None:
     listed = re.findall(
         r"^  ([a-z-]+)  ", Cli(tmp_path, tmp_path).ok("--help").stdout, re.MULTILINE
     )
-    page = (ROOT / "docs/cli.md").read_text()
-    assert {command.split()[0] for command in commands()} <= set(listed)
-    assert [command for command in commands() if f"`{command}`" not in page] == []
+    assert {command.split()[0] for command in commands() if command} <= set(listed)
+
+
+def test_the_generated_reference_is_current() -> None:
+    stale = [path.name for path, text in pages().items() if path.read_text() != text]
+    assert stale == [], "run `python -m scripts.reference`"
 
 
 def test_the_manual_names_every_setting_and_every_event() -> None:
-    manual, events = "".join(p.read_text() for p in PAGES), (ROOT / "docs/events.md").read_text()
-    assert [name for name in Settings.model_fields if f"`{name}`" not in manual] == []
+    settings, events = (
+        (ROOT / f"docs/reference/{p}.md").read_text() for p in ("settings", "events")
+    )
+    assert [name for name in Settings.model_fields if f"| `{name}` |" not in settings] == []
     types = [name.removeprefix("rulewheel.") for name in PAYLOADS if not name.endswith("tombstone")]
     assert [name for name in types if f"`{name}`" not in events] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_every_link_leads_somewhere(page: Path) -> None:
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
@@ -57,3 +76,10 @@ def test_every_link_leads_somewhere(page: Path) -> None:
         assert target.exists(), path
         headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if anchor else [""]
         assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_architecture_names_only_files_that_exist() -> None:
+    page = (ROOT / "docs/architecture.md").read_text()
+    paths = re.findall(r"`((?:src|streams|projections)/[\w/.]+)`", page)
+    assert paths
+    assert [path for path in paths if not (ROOT / path).exists()] == []

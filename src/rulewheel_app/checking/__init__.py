@@ -1,1 +1,1 @@
-"""Checking files against the rules. `docs/checking.md` describes it."""
+"""Checking files against the rules. `docs/reference/checking.md` describes it."""

@@ -6,7 +6,7 @@ PUBLIC_API = "https://api.github.com"
 
 
 class GitHubSettings(BaseModel):
-    """Part of `Settings`. `docs/pull-requests.md` explains each."""
+    """Part of `Settings`. `docs/reference/settings.md` explains each."""
 
     github_api_url: str = Field(PUBLIC_API, pattern=r"^https?://[^/?#@\s]+(?:/[^?#\s]*)?$")
     github_token: SecretStr | None = None

@@ -6,7 +6,7 @@ from rulewheel_app.local.hook_settings_copy import DEFAULT_CONTEXT_BUDGET
 
 
 class HookSettings(BaseModel):
-    """Part of `Settings`. `docs/hooks.md` explains each."""
+    """Part of `Settings`. `docs/reference/settings.md` explains each."""
 
     server_url: str | None = Field(None, pattern=r"^https?://\S+$")
     server_token: SecretStr | None = None

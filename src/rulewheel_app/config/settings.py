@@ -49,7 +49,7 @@ _OFF_WITHOUT: dict[str, dict[str, object]] = {
 
 
 class Settings(BaseSettings, Bar, HookSettings, DestinationSettings, GitHubSettings):
-    """`docs/configuration.md` explains each."""
+    """`docs/reference/settings.md` explains each."""
 
     model_config = SettingsConfigDict(
         env_prefix="RULEWHEEL_",

@@ -42,7 +42,7 @@ def test_metrics_count_requests_by_route_and_never_by_id(api: Api) -> None:
 
 
 def test_openapi_and_the_manual_name_every_route(api: Api) -> None:
-    manual = (Path(__file__).parents[3] / "docs" / "http.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs/reference/http.md").read_text()
     paths = api.read("/openapi.json")["paths"]
     assert "/api/v1/evaluate" in paths
     assert [path for path in paths if f"{path.removeprefix('/api/v1/')}`" not in manual] == []

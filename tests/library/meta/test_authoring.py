@@ -13,7 +13,7 @@ from rulewheel import RulewheelError
 from rulewheel.meta import MetaRule, RuleRegistry, RuleVerdict
 from tests.library.meta.steps import configure, fail_tool, guidance, step, verdicts
 
-GUIDE = (Path(__file__).parents[3] / "docs" / "meta-rules.md").read_text()
+GUIDE = (Path(__file__).parents[3] / "docs/guides/meta-rules.md").read_text()
 
 
 def blocks(language):

@@ -14,7 +14,7 @@ from tests.support.pipeline import PROJECT
 
 ROOT = Path(__file__).parents[3]
 QUERIES = dict(
-    re.findall(r"### (.+)\n\n```cypher\n([^`]+)```", (ROOT / "docs/graph.md").read_text())
+    re.findall(r"### (.+)\n\n```cypher\n([^`]+)```", (ROOT / "docs/reference/graph.md").read_text())
 )
 HERE = "namespace: $namespace, project: $project"
 AWARE, BILLING = "Use aware times.", "Bill by the ledger's clock."

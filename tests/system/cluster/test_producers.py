@@ -113,7 +113,7 @@ def test_a_plain_producer_in_another_language_works(team, cli, project, compress
 
 
 def test_the_manuals_kcat_example_works(team):
-    page = (Path(__file__).parents[3] / "docs" / "events.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/guides/send-events.md").read_text()
     example = next(
         code for code in re.findall(r"```sh\n(.*?)```", page, re.DOTALL) if "kcat" in code
     )

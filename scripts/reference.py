@@ -1,0 +1,126 @@
+"""`python -m scripts.reference` writes the pages of docs/reference that follow from the code."""
+
+import inspect
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import typer.main
+import yaml
+from pydantic_core import to_jsonable_python
+
+from rulewheel.events.wire import PAYLOADS
+from rulewheel_app.cli.main import app
+from rulewheel_app.config.settings import Settings
+
+FOLDER = Path(__file__).parents[1] / "docs" / "reference"
+_MEANINGS = Path(__file__).with_name("reference_settings.yaml")
+_NOTICE = "<!-- Written by `python -m scripts.reference`. Do not edit. -->"
+
+_COMMANDS = """# Commands
+
+`rulewheel COMMAND --help` prints the same options. You may shorten any id to a unique prefix. With
+`--json`, a list is an object with `items` and `total`. Data goes to stdout, and progress and errors
+go to stderr.
+
+| Exit code | Meaning |
+|---|---|
+| 0 | Success |
+| 1 | A refusal, a bad row, a blocking finding, or a gate that failed or could check nothing |
+| 2 | The call or a setting is wrong |"""
+
+_SETTINGS = """# Settings
+
+Rulewheel takes a setting from a flag, else from the variable `RULEWHEEL_<NAME>`, else from
+`rulewheel.yaml`. It reads the nearest such file at or above the current folder, within the
+repository.
+
+```yaml
+project: shop
+window_days: 30
+agents: [our-bot]
+```
+
+- Flags go before the command: `rulewheel --project shop rules list`.
+- In a variable, write a list or a mapping as JSON. A variable replaces the file's value whole.
+- An unknown name in the file is an error, and an empty value counts as unset.
+- The file may take 256 KiB. YAML anchors and `<<` work.
+- Keep keys and passwords in variables, so that they are never committed.
+- Some settings in the file wait until you [trust](../concepts/projects.md#trust) them."""
+
+_EVENTS = """# Event types
+
+[Events](events.md) describes the envelope, and says who sends each type. A type links to its JSON
+Schema, which `rulewheel schemas --output DIR` also writes. The fields are those of `data`."""
+
+
+def commands(command: Any = None, words: str = "") -> dict[str, Any]:
+    """Every command by its words, after `rulewheel` itself, whose words are empty."""
+    command = command or typer.main.get_command(app)
+    below = getattr(command, "commands", {})
+    found = {} if below and words else {words: command}
+    for name in sorted(below):
+        found |= commands(below[name], f"{words} {name}".strip())
+    return found
+
+
+def _table(header: str, rows: Iterable[Iterable[str]]) -> str:
+    lines = [" | ".join(cell.replace("|", r"\|") for cell in row) for row in rows]
+    rule = "|---" * (header.count("|") + 1) + "|"
+    return "\n".join([f"| {header} |", rule, *(f"| {line} |" for line in lines)]) if lines else ""
+
+
+def _code(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _command_sections() -> Iterator[str]:
+    for words, command in commands().items():
+        context = typer.Context(command)
+        records = filter(None, (one.get_help_record(context) for one in command.params))
+        usage = " ".join(["rulewheel", *words.split(), *command.collect_usage_pieces(context)])
+        yield f"## {words or 'rulewheel'}"
+        yield f"```text\n{usage}\n```"
+        yield inspect.cleandoc(command.help or "")
+        yield _table("Parameter | Meaning", ((_code([n]), " ".join(t.split())) for n, t in records))
+
+
+def _default(name: str) -> str:
+    value = to_jsonable_python(Settings.model_fields[name].default, fallback=lambda _: None)
+    if value is None or value == [] or isinstance(value, dict):
+        return ""
+    return _code([value if isinstance(value, str) else json.dumps(value)])
+
+
+def _setting_sections() -> Iterator[str]:
+    for title, meanings in yaml.safe_load(_MEANINGS.read_text()).items():
+        rows = ((_code([name]), _default(name), text) for name, text in meanings.items())
+        yield f"## {title}"
+        yield _table("Name | Default | Meaning", rows)
+
+
+def _event_rows() -> Iterator[tuple[str, ...]]:
+    for name, payload in sorted(PAYLOADS.items()):
+        fields = payload.model_fields
+        required = [field for field in fields if fields[field].is_required()]
+        optional = [field for field in fields if field not in required]
+        link = f"[`{name}`](../schemas/{name}.json)"
+        yield link, str(payload.VERSION), _code(required), _code(optional)
+
+
+def pages() -> dict[Path, str]:
+    parts = {
+        "commands.md": [_COMMANDS, *_command_sections()],
+        "settings.md": [_SETTINGS, *_setting_sections()],
+        "event-types.md": [_EVENTS, _table("Type | Version | Required | Optional", _event_rows())],
+    }
+    return {
+        FOLDER / name: "\n\n".join(filter(None, [_NOTICE, *its])) + "\n"
+        for name, its in parts.items()
+    }
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text)

@@ -1,0 +1,200 @@
+# What the manual of 0.1.0 showed to its users. `rules.id` is the field `id` of each of `rules`.
+commands:
+  ? ''
+  : [--project, --home, --at]
+  audit: [--actor, --json, --rule]
+  check: [--base, --diff, --fix, --format, --json, --pending, --shown-to, --staged]
+  correct: [--json, --last-command]
+  corrections list: [--json]
+  dead-letters discard: []
+  dead-letters list: [--json]
+  dead-letters retry: []
+  demo: [--serve]
+  detect: []
+  digest: []
+  doctor: [--json]
+  drain: []
+  export: []
+  findings judge: [--json, --reason]
+  findings list: [--json, --status]
+  forget: [--all, --containing, --dry-run, --json, --yes]
+  graph conflicts: [--format, --json]
+  graph hotspots: [--format, --json, --limit]
+  graph lineage: [--format, --json]
+  import git: [--agent, --all-authors, --json, --no-wait, --revision, --since, --window]
+  import github: [--json, --limit, --no-wait, --pr, --since]
+  import journal: []
+  import terraphim: [--json, --no-wait]
+  import transcripts: [--again, --json, --no-wait]
+  ingest: [--date-order, --json, --no-wait]
+  init: [--agent, --backfill, --dry-run, --json, --no-backfill]
+  learn compile: [--approved-only, --from, --json, --merge-with, --output]
+  mcp: [--folder, --host, --http, --port]
+  meta rules: [--json]
+  meta run: [--json]
+  meta steps: [--json]
+  proposals approve: [--json]
+  proposals dismiss: [--json, --reason]
+  proposals edit: [--check-file, --command, --fix, --guidance, --json, --language, --literal, --modality,
+    --pattern, --rationale, --scope, --severity]
+  proposals list: [--json, --status]
+  proposals show: [--json]
+  rebuild: [--from-topics]
+  reconcile: [--check]
+  record delivery: [--agent, --conversation, --no-wait]
+  record spend: [--agent, --budget, --conversation, --id, --no-wait]
+  record task: [--agent, --conversation, --id, --no-wait, --task]
+  record tool-failure: [--agent, --call, --conversation, --id, --no-wait]
+  recurrence: [--check, --json]
+  replace: [--thesaurus]
+  report: [--json]
+  review: []
+  rules add: [--check-file, --command, --fix, --json, --language, --literal, --modality, --pattern,
+    --rationale, --right, --scope, --severity, --wrong]
+  rules demote: [--json, --reason, --to]
+  rules edit: [--check-file, --command, --fix, --guidance, --json, --language, --literal, --modality,
+    --pattern, --rationale, --reason, --scope, --severity]
+  rules graduate: [--json]
+  rules link: [--json, --reason, --remove]
+  rules list: [--json, --retired]
+  rules promote: [--json, --reason, --to]
+  rules restore: [--json, --reason]
+  rules retire: [--json, --reason]
+  rules search: [--json, --kind, --language, --limit, --repo, --severity, --status]
+  rules show: [--json]
+  schemas: [--output]
+  serve: [--host, --port]
+  sweep: []
+  sync: [--check, --json, --merge]
+  tokens create: [--project, --role]
+  tokens list: [--json]
+  tokens revoke: []
+  topics create: []
+  trust: []
+  uninstall: [--agent, --dry-run, --json]
+  worker: [--metrics-host, --metrics-port, --role]
+settings: [actor, agents, at, auto_sync, background_drain, batch_size, context_budget, database_url,
+  demote_rate, destinations, embedder, embedder_key, embedder_url, github_api_url, github_token, github_webhook_secret,
+  graph_database, graph_password, graph_url, graph_user, home, instruction_budget, instructions, kafka_ca_file,
+  kafka_cert_file, kafka_key_file, kafka_partitions, kafka_password, kafka_replication, kafka_sasl_mechanism,
+  kafka_security, kafka_servers, kafka_timeout, kafka_user, meta_loop, min_confidence, min_corrections,
+  min_judgements, minilm_folder, model, model_key, model_timeout, model_url, namespace, project, proven_days,
+  proven_rate, recurrence_allowlist, recurrence_grace_days, search_api_key, search_ca_file, search_engine,
+  search_password, search_url, search_user, server_token, server_url, similarity, stable_days, stable_rate,
+  sweep_at, wait_timeout, window_days]
+routes: [GET /api/v1/audit, GET /api/v1/bundle, GET /api/v1/feedback/corrections, GET /api/v1/feedback/proposals,
+  GET /api/v1/feedback/proposals/ID, GET /api/v1/feedback/stats, GET /api/v1/findings, GET /api/v1/graph/conflicts,
+  GET /api/v1/graph/hotspots, GET /api/v1/graph/lineage/ID, GET /api/v1/meta/rules, GET /api/v1/meta/steps,
+  GET /api/v1/recurrence, GET /api/v1/report, GET /api/v1/rules, GET /api/v1/rules/ID, GET /api/v1/rules/ID/report,
+  GET /api/v1/search, GET /api/v1/signal-weights, GET /healthz, GET /metrics, GET /readyz, POST /api/v1/evaluate,
+  POST /api/v1/evaluate/applicable-rules, POST /api/v1/events, POST /api/v1/feedback/corrections,
+  POST /api/v1/feedback/proposals/ID/approve, POST /api/v1/feedback/proposals/ID/dismiss, POST /api/v1/findings/ID/challenge,
+  POST /api/v1/findings/ID/judge, POST /api/v1/forget, POST /api/v1/github/webhook, POST /api/v1/meta/run,
+  POST /api/v1/rules/graduate, POST /api/v1/rules/ID/demote, POST /api/v1/rules/ID/edit, POST /api/v1/rules/ID/promote,
+  POST /api/v1/rules/ID/restore, POST /api/v1/rules/ID/retire]
+events:
+  rulewheel.change.evaluated: [agent, base, commit, diff, evaluation_id, pr_number, repo]
+  rulewheel.correction.captured: [author, content, conversation, evaluation_ids, last_command, occasion,
+    pr_number, reacted_to, repo, score, signals, window_days]
+  rulewheel.corrections.forget: [actor, correction_ids]
+  rulewheel.dead-letter: [event, excerpt, id, origin, project, reason, set_aside_at]
+  rulewheel.decided: [cause, decisions, sequence]
+  rulewheel.finding.judge: [actor, correct, finding_id, reason, rule_id]
+  rulewheel.findings.observed: [observations]
+  rulewheel.project.forget: [actor]
+  rulewheel.proposal.approve: [actor, digest, proposal_id]
+  rulewheel.proposal.dismiss: [actor, proposal_id, reason]
+  rulewheel.proposal.edit: [actor, changes, proposal_id]
+  rulewheel.pull-request.merged: [number, repository]
+  rulewheel.pull-request.read: [merge_id, number, repository]
+  rulewheel.rule.demote: [actor, reason, rule_id, to]
+  rulewheel.rule.edit: [actor, changes, reason, rule_id]
+  rulewheel.rule.link: [actor, reason, relation, rule_id, target_id]
+  rulewheel.rule.promote: [actor, reason, rule_id, to]
+  rulewheel.rule.propose: [actor, content]
+  rulewheel.rule.restore: [actor, reason, rule_id]
+  rulewheel.rule.retire: [actor, reason, rule_id]
+  rulewheel.rule.unlink: [actor, reason, relation, rule_id, target_id]
+  rulewheel.rules.delivered: [agent, conversation, rule_ids]
+  rulewheel.spend.recorded: [agent, amount, budget, conversation]
+  rulewheel.task.finished: [agent, conversation, outcome, task]
+  rulewheel.tool.failed: [agent, call, conversation, tool]
+  rulewheel.verdicts.recorded: [verdicts]
+  rulewheel.window.widen: [actor, days, repo]
+tools:
+  get_rules_for_context: [file_paths, limit]
+  search_rules: [query, limit]
+  explain_rule: [rule_id]
+  find_conflicts: [rule_id, statement]
+  evaluate_compliance: [diff, files]
+  challenge_verdict: [finding_id, reason]
+  report_correction: [text, path, before, after, reacted_to]
+  create_proposal: [statement, rationale, modality, severity, scope, examples, check]
+answers:
+  get_rules_for_context: [total, rules.id, rules.statement, rules.modality, rules.severity, rules.scope,
+    rules.maturity_level, rules.blocks, rules.example]
+  search_rules: [rules, total]
+  find_conflicts: [conflicts]
+  evaluate_compliance: [overall_verdict, violations, warnings]
+  create_proposal: [proposal_id, status, statement, conflicts]
+json:
+  init --agent claude --dry-run: [dry_run, project, agents, trusted, files.agent, files.path, files.holds,
+    files.outcome, files.diff, files.cause]
+  doctor: [ok, checks.check, checks.status, checks.detail, checks.cure]
+  correct 'use uv, not pip': [id, correction_type, proposals, matched_rule_ids]
+  import transcripts: [added, known, set_aside, pending_proposals, prompts, transcripts, unchanged,
+    unread, damaged_lines]
+  corrections list: [items, total]
+  proposals list: [items, total]
+  rules list: [items, total]
+  findings list: [items, total]
+  proposals show PROPOSAL: [source, evidence, statement, scope, replaces, destination, check, enforcement,
+    conflicts]
+  check: [fixed, skipped, unfixed, suppressed, files, findings.id, findings.rule_id, findings.proposal_id,
+    findings.path, findings.line, findings.column, findings.end_line, findings.end_column, findings.message,
+    findings.severity, findings.shadow, findings.pending, findings.blocks, findings.fixable, findings.fingerprint]
+  sync: [project, position, rules, written, removed, behind]
+  learn compile --output thesaurus.json: [compiled, curated, total, left_out, chains]
+  graph lineage RULE: [truncated]
+  recurrence: [passed]
+  meta run: [sequence, ran_at, blocked, blocked_by, proposals, blocked_proposals, verdicts.rule, verdicts.severity,
+    verdicts.details, verdicts.blocking, verdicts.reason, verdicts.error]
+  forget --all --dry-run: [project, whole_project, corrections, correction_ids, erased_rule_ids, kept_rule_ids,
+    withdrawn_proposal_ids]
+bundle: [format, project, position, retired, custom_files, rules.id, rules.proposal_id, rules.maturity,
+  rules.shadow, rules.blocks, rules.approved_at, rules.evidence, rules.restores, rules.revision, rules.moves,
+  rules.revised_at]
+python:
+  rulewheel:BadInputError: []
+  rulewheel:OutageError: []
+  rulewheel:Broker: []
+  rulewheel:DiffPair: []
+  rulewheel:FileChange: []
+  rulewheel:Preference: []
+  rulewheel:Verdict: []
+  rulewheel:Flagged: []
+  rulewheel:Remark: [text]
+  rulewheel:Client: [project]
+  rulewheel:Client.correct: [id, occurred_at, repo, author, reacted_to]
+  rulewheel:Client.record: [occurred_at]
+  rulewheel:Client.approve: [digest, actor, id]
+  rulewheel:Client.dismiss: [actor, reason, id]
+  rulewheel:Client.record_task: []
+  rulewheel:Client.record_tool_failure: []
+  rulewheel:Client.record_spend: []
+  rulewheel:Client.record_delivery: []
+  rulewheel.meta:CodeCheck: []
+  rulewheel.meta:CommandCheck: []
+  rulewheel.meta:registry.register: []
+  rulewheel.meta:MetaLoopContext.rule_standings: []
+  rulewheel.meta:MetaLoopContext.recent_task_outcomes: [minutes]
+  rulewheel.meta:MetaLoopContext.recent_tool_failures: [minutes]
+  rulewheel.meta:MetaLoopContext.recent_spend: [minutes]
+  rulewheel.meta:NewRule: [statement, rationale, check]
+  rulewheel.meta:Retirement: [rule_id, reason]
+  rulewheel.meta:RuleVerdict.skip: [reason]
+  rulewheel.meta:RuleVerdict.pass_: [rule, details]
+  rulewheel.meta:RuleVerdict.warn: [rule, details, proposal]
+  rulewheel.meta.testing:meta_history: []
+  rulewheel.meta.testing:run_meta_rule: []
+  rulewheel.meta.testing:meta_context: []
