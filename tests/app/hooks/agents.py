@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import sys
-from contextlib import chdir
+from contextlib import chdir, suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -12,6 +12,8 @@ from typing import Any
 
 import pytest
 
+from rulewheel.checks.kinds.table import check_from
+from rulewheel.errors import BadInputError
 from rulewheel.events.envelope import Event
 from rulewheel_app.hooks.main import respond
 from rulewheel_app.local.place import Place
@@ -97,7 +99,11 @@ class Agent:
         self.cli.write(files)
         if trusted:
             record = Place(str(self.cli.home), Checkout(self.cli.folder)).file("trust.json")
-            trust_rewrites(record, [each["check"] for each in rules])
+            checks = []
+            for each in rules:
+                with suppress(BadInputError, KeyError):  # some are damaged on purpose
+                    checks.append(check_from(each["check"]))
+            trust_rewrites(record, checks)
 
     def payload(self, event: str, **fields: Any) -> bytes:
         common = {"session_id": self.session, "cwd": str(self.cli.folder), "prompt_id": self.turn}
