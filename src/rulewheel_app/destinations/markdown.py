@@ -18,7 +18,7 @@ def one_line(text: str) -> str:
 
 
 def inline(text: str) -> str:
-    """Code spans are kept. Nothing else opens a tag, a block or a Claude Code import."""
+    """Code spans are kept. Nothing else opens a tag, a block or an `@` import."""
     parts = _CODE_SPAN.split(one_line(text))
     del parts[2::3]  # each span's backticks, which the pattern captures too
     line = ""

@@ -21,7 +21,7 @@ from rulewheel_app.repo.commit_log import CommitLog
 if TYPE_CHECKING:
     from rulewheel.checks.findings import ActiveCheck
 
-# Codex never says that a conversation has ended.
+# Not every agent says that a conversation has ended.
 _IDLE_SECONDS = 6 * 3600
 _MOST_SPOOLED = 20_000
 _SECONDS_KEPT = DAYS_KEPT * 86_400
