@@ -58,7 +58,7 @@ class CustomDestination(BaseModel):
 
 
 class DestinationSettings(BaseModel):
-    """Part of `Settings`. `docs/destinations.md` explains each."""
+    """Part of `Settings`. `docs/reference/settings.md` explains each."""
 
     instructions: Annotated[tuple[Instructed, ...] | None, NoDecode, BeforeValidator(_listed)] = (
         None
