@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rulewheel.errors import RulewheelError
 from rulewheel.limits import MAX_CHECKED_FILE_BYTES
-from rulewheel.text.decode import marked_encoding
+from rulewheel.text.decode import WIDE, encoding_of, read_block
 
 TOO_LARGE = f"it is larger than {MAX_CHECKED_FILE_BYTES // 1024 // 1024} MiB"
 _SNIFFED_BYTES = 8000
@@ -44,21 +44,34 @@ class TextFile:
 
 def as_text(data: bytes) -> TextFile | None:
     """None for binary data."""
-    mark, encodings = _encodings(data)
-    for encoding in encodings:
-        with suppress(UnicodeDecodeError):
-            text = data.removeprefix(mark).decode(encoding)
-            crlf = 0 < text.count("\r\n") == text.count("\n")
-            return TextFile(text.replace("\r\n", "\n") if crlf else text, encoding, mark, crlf)
-    if encodings:
-        raise UncheckableError(f"it is not valid {encodings[0]}")
-    return None
+    encoding = encoding_of(data)
+    if encoding in WIDE:  # these would write their own mark, in this machine's byte order
+        encoding += "-le" if data.startswith(b"\xff") else "-be"
+    elif b"\0" in data[:_SNIFFED_BYTES] and not _is_wide_text(data, encoding):
+        return None
+    mark = "\ufeff".encode(encoding, "ignore")
+    mark = mark if data.startswith(mark) else b""
+    try:
+        text = data.removeprefix(mark).decode(encoding)
+    except UnicodeDecodeError as error:
+        if encoding.startswith(WIDE):
+            raise UncheckableError(f"it is not valid {encoding}") from error
+        # Its code can still be checked, and Latin-1 keeps every byte.
+        text, encoding = data.removeprefix(mark).decode("latin-1"), "latin-1"
+    crlf = 0 < text.count("\r\n") == text.count("\n")
+    return TextFile(text.replace("\r\n", "\n") if crlf else text, encoding, mark, crlf)
+
+
+def _is_wide_text(data: bytes, encoding: str) -> bool:
+    letters = "".join(data[:_SNIFFED_BYTES].decode(encoding, "replace").split())
+    is_code = letters.isprintable() and 2 * sum(map(str.isascii, letters)) > len(letters)
+    return is_code and encoding.startswith(WIDE)
 
 
 def as_script(data: bytes) -> TextFile:
     """Any bytes at all. What is not UTF-16 or UTF-32 is UTF-8, with its stray bytes kept."""
     with suppress(UncheckableError):
-        if (file := as_text(data)) and file.encoding.startswith(("utf-16", "utf-32")):
+        if (file := as_text(data)) and file.encoding.startswith(WIDE):
             return file
     return TextFile(data.decode(errors="surrogateescape"), "utf-8", b"", False, "surrogateescape")
 
@@ -69,8 +82,8 @@ def read_file(file: Path) -> bytes:
         if not stat.S_ISREG(file.stat().st_mode):
             raise UncheckableError("it is not a regular file")
         with file.open("rb") as stream:
-            data = stream.read(_SNIFFED_BYTES)
-            if len(data) == _SNIFFED_BYTES and _encodings(data)[1]:
+            data = read_block(stream)
+            if b"\0" not in data[:_SNIFFED_BYTES] or as_text(data):
                 data += stream.read(MAX_CHECKED_FILE_BYTES)
     except OSError as error:
         raise UncheckableError(f"cannot read it: {error.strerror}") from error
@@ -119,18 +132,3 @@ def replace_file(file: Path, old: bytes, new: bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise UnfixableError(f"cannot write it: {error.strerror}") from error
-
-
-def _encodings(data: bytes) -> tuple[bytes, tuple[str, ...]]:
-    """The byte order mark, and the encodings to try. Latin-1 gives any bytes back unchanged."""
-    if marked := marked_encoding(data):
-        mark, encoding = marked
-        return mark, (encoding, "latin-1") if encoding == "utf-8" else (encoding,)
-    start = data[:_SNIFFED_BYTES]
-    if b"\0" not in start:
-        return b"", ("utf-8", "cp1252", "latin-1")
-    for encoding in ("utf-16-le", "utf-16-be"):
-        letters = "".join(start.decode(encoding, "ignore").split())
-        if letters.isprintable() and 2 * sum(map(str.isascii, letters)) > len(letters):
-            return b"", (encoding,)
-    return b"", ()

@@ -4,13 +4,16 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING, Self
 
 from rulewheel.checks.scope import compile_scope
+from rulewheel.checks.scope_match import covers
 from rulewheel.errors import BadInputError
+from rulewheel.text.decode import decode
 from rulewheel_app.repo.git import BlobReader, run_git
+
+if TYPE_CHECKING:
+    from rulewheel.checks.scope_match import Glob
 
 _LINGUIST = re.compile(r"([-!]?)linguist-(generated|vendored)(?:=(\w+))?")
 _ATTRIBUTE_LINE = re.compile(r'\s*(?:"([^"]+)"|([^\s#!]\S*))\s+(.*)')
@@ -19,7 +22,7 @@ _ATTRIBUTE_LINE = re.compile(r'\s*(?:"([^"]+)"|([^\s#!]\S*))\s+(.*)')
 @dataclass(frozen=True)
 class _Attribute:
     folder: str
-    pattern: GitIgnoreSpec
+    pattern: "list[Glob]"
     name: str
     value: bool | None
 
@@ -38,7 +41,7 @@ class Declared:
             details, _, path = entry.partition("\t")
             if path == ".git-blame-ignore-revs" or path.rpartition("/")[2] == ".gitattributes":
                 data = blobs.read(details.split()[2])
-                texts[path] = data.decode("utf-8-sig", "replace") if isinstance(data, bytes) else ""
+                texts[path] = decode(data) if isinstance(data, bytes) else ""
         revisions = texts.pop(".git-blame-ignore-revs", "").lower()
         attributes = [
             attribute
@@ -55,7 +58,7 @@ class Declared:
             if (
                 attribute.name == name
                 and path.startswith(attribute.folder)
-                and attribute.pattern.match_file(path.removeprefix(attribute.folder))
+                and covers(attribute.pattern, path.removeprefix(attribute.folder))
             ):
                 return attribute.value
         return None

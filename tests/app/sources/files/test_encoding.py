@@ -33,6 +33,11 @@ def test_every_usual_encoding_gives_the_same_text_with_its_line_ends(data: bytes
     assert text_stream(Trickle(data)).read() == TEXT
 
 
+@pytest.mark.parametrize("text", ["go from npm→pnpm here\n", "ok ✓ ", "#\n", "# µ\n"])
+def test_sound_utf8_is_never_taken_for_another_encoding(text: str) -> None:
+    assert decode(text.encode()) == text
+
+
 def test_a_stray_byte_damages_only_its_own_line() -> None:
     lines = list(text_stream(io.BytesIO("é\n".encode() + b"a\xffb\n" + "ü\n".encode())))
     assert [is_damaged(line) for line in lines] == [False, True, False]
@@ -40,11 +45,13 @@ def test_a_stray_byte_damages_only_its_own_line() -> None:
 
 
 def test_a_stray_byte_far_ahead_of_the_first_utf8_does_not_garble_it() -> None:
-    assert decode(b"\xff" + b"a" * 300_000 + "é".encode()).endswith("aé")
+    data = b"\xff" + b"a" * 300_000 + "é".encode()
+    assert text_stream(io.BytesIO(data)).read().endswith("aé")
+    assert decode(data).endswith("aé")
 
 
 def test_windows_1252_is_recognised_after_a_long_ascii_start() -> None:
-    assert decode(b"a" * 300_000 + "café".encode("cp1252")).endswith("café")
+    assert decode(b"a " * 150_000 + "café".encode("cp1252")).endswith("café")
 
 
 def test_utf8_is_not_split_where_a_read_ends() -> None:
