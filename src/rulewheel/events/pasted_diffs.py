@@ -4,8 +4,8 @@ import re
 
 from rulewheel.domain.corrections import DiffPair
 from rulewheel.errors import BadInputError
+from rulewheel.text.unified_diff import COLOUR_CODE
 
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _FENCE = re.compile(r"(`{3,}|~{3,})[^`]*")
 _HEADER = re.compile(r"@@|diff -|\+\+\+ ")
 # A plus that prose or code may start a line with: a bullet, a sum that goes on, `+1`, `++i`.
@@ -32,7 +32,7 @@ def _sides(pair: DiffPair) -> list[tuple[str, str]]:
 
 
 def _lines(text: str) -> list[str]:
-    return [line for line in _COLOUR.sub("", text).split("\n") if line.strip()]
+    return [line for line in COLOUR_CODE.sub("", text).split("\n") if line.strip()]
 
 
 def _is_diff(lines: list[str], agents: set[str]) -> bool:

@@ -18,6 +18,7 @@ from rulewheel.domain.corrections import (
 from rulewheel.domain.values import Moment, Name, Value, explain
 from rulewheel.errors import BadInputError
 from rulewheel.text.decode import without_surrogates
+from rulewheel.text.unified_diff import COLOUR_CODE
 from rulewheel_app.sources.files.dates import DateOrder, parse_date
 from rulewheel_app.sources.files.records import EXCERPT_CHARS, FileRecord, Number
 from rulewheel_app.sources.rows import BadRow, Row
@@ -36,7 +37,6 @@ _FORMS: Mapping[_Form, type[Content]] = {
 _CONTENT = [name for form in _FORMS for name in form]
 _LABELS = ("id", "repo", "repository", "author", "correction_type", "occurred_at", "path")
 _NAMES = {name.replace("_", ""): name for name in (*_CONTENT, *_LABELS, "reacted_to", "file_paths")}
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*+m")
 
 
 class _Identity(Value):
@@ -107,7 +107,7 @@ def _tidy(name: str, value: object) -> object:
     if name == "path":
         text = text.replace("\\", "/")
     if name in ("repo", "repository", "author", "correction_type"):
-        return " ".join(_COLOUR_CODE.sub("", text).split())
+        return " ".join(COLOUR_CODE.sub("", text).split())
     # Space around a word or a sentence is padding, but in code it is indentation.
     is_phrase = name in ("text", "original", "corrected") and "\n" not in text.strip()
     return text.strip() if is_phrase or name in _LABELS else text

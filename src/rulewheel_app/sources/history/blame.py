@@ -1,6 +1,5 @@
 """Which lines of a file an agent wrote."""
 
-import codecs
 import os
 import re
 from bisect import bisect_left, insort
@@ -9,6 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from rulewheel.text.unified_diff import unquoted_path
 from rulewheel_app.repo.commit_authors import AuthorKind
 from rulewheel_app.repo.git import run_git
 from rulewheel_app.sources.history.changes import ChangedFiles
@@ -125,15 +125,8 @@ class AgentLines:
         for sha, source_start, start, length, details, name in _RUN.findall(output):
             if b"\nboundary\n" in details:  # a commit's details come with its first run only
                 boundaries.add(sha)
-            source = (self._positions[sha.decode()], _unquoted(name))
+            source = (self._positions[sha.decode()], os.fsdecode(unquoted_path(name)))
             runs.append(
                 _Run(source, int(source_start) - 1, int(start) - 1, int(length), sha in boundaries)
             )
         return runs
-
-
-def _unquoted(name: bytes) -> str:
-    """Blame has no `-z`: it writes an unusual name as a C string."""
-    if name.startswith(b'"'):
-        name = codecs.decode(name[1:-1], "unicode_escape").encode("latin-1")
-    return os.fsdecode(name)

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from rulewheel.text.unified_diff import hunk_headed_by
 from rulewheel_app.repo.git import run_git
-
-_HEADER = re.compile(rb"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 
 
 @dataclass(frozen=True, order=True)
@@ -35,9 +34,10 @@ def read_hunks(
     """Git says only where they are: their text comes from the decoded lines."""
     options = ("--unified=0", "--text", "--histogram", "--ignore-cr-at-eol")
     hunks = []
-    for numbers in _HEADER.findall(run_git(repo, "diff", *options, old_blob, blob, "--")):
-        old, new = _lines(*numbers[:2]), _lines(*numbers[2:])
-        hunks.append(Hunk(old.start, new.start, tuple(before[old]), tuple(after[new])))
+    for line in run_git(repo, "diff", *options, old_blob, blob, "--").decode("latin-1").split("\n"):
+        if (found := hunk_headed_by(line)) and found.old is not None and found.new is not None:
+            old, new = (slice(side.start - 1, side.stop - 1) for side in (found.old, found.new))
+            hunks.append(Hunk(old.start, new.start, tuple(before[old]), tuple(after[new])))
     return hunks
 
 
@@ -48,9 +48,3 @@ def applied(before: Sequence[str], hunks: Iterable[Hunk]) -> str:
         lines += [*before[done : hunk.start], *hunk.added]
         done = hunk.end
     return "".join([*lines, *before[done:]])
-
-
-def _lines(first: bytes, count: bytes) -> slice:
-    length = int(count or 1)
-    start = int(first) - 1 if length else int(first)
-    return slice(start, start + length)
