@@ -2,7 +2,6 @@
 
 import hashlib
 import sqlite3
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +11,7 @@ from sqlalchemy import URL, Connection, Table, create_engine, event, func, inspe
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_fixed
 
 from rulewheel.errors import OutageError, RulewheelError, WrongCallError
 from rulewheel_projections.sql.schema import REVISION, metadata
@@ -169,12 +169,10 @@ def _prepare_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
     connection.isolation_level = None  # `Database` begins its own transactions
     connection.execute("PRAGMA synchronous = FULL")
     # Switching to WAL ignores the busy timeout, which shows when several first runs race.
-    deadline = time.monotonic() + _BUSY_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.02)
+    busy = retry_if_exception(
+        lambda e: getattr(e, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+    )
+    retrying = Retrying(
+        retry=busy, stop=stop_after_delay(_BUSY_SECONDS), wait=wait_fixed(0.02), reraise=True
+    )
+    retrying(connection.execute, "PRAGMA journal_mode = WAL")

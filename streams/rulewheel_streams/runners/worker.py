@@ -20,6 +20,7 @@ from rulewheel.events.log import Record
 from rulewheel.kafka.broker import Broker
 from rulewheel.kafka.producer import Producer
 from rulewheel.kafka.topics import expiring_topics
+from rulewheel.retry import through_outages
 from rulewheel_projections.projection import Projection
 from rulewheel_projections.sql.offsets import Offsets, after
 from rulewheel_projections.sql.outbox import relay
@@ -101,16 +102,14 @@ class Worker:
         self._retrying(role, apply)
 
     def _retrying(self, role: str, action: Callable[[], T]) -> T:
-        pause = 0.2
-        while True:
-            try:
-                return action()
-            except OutageError as error:
-                RETRIES.labels(role).inc()
-                _log.warning("outage", role=role, cause=str(error), retry_in=pause)
-                if self.stopping.wait(pause):
-                    raise
-                pause = min(2 * pause, _LONGEST_PAUSE)
+        def wait(error: OutageError, tried: int) -> None:
+            pause = min(0.1 * 2 ** min(tried, 10), _LONGEST_PAUSE)
+            RETRIES.labels(role).inc()
+            _log.warning("outage", role=role, cause=str(error), retry_in=pause)
+            if self.stopping.wait(pause):
+                raise error
+
+        return through_outages(wait)(action)
 
     def _pass_of(self, role: Role) -> followers.Pass | None:
         if role in self.projections:

@@ -13,6 +13,7 @@ from rulewheel.domain.worker_roles import Role
 from rulewheel.errors import OutageError, RulewheelError
 from rulewheel.kafka.producer import Producer
 from rulewheel.meta.chosen_rules import check_rules
+from rulewheel.retry import through_outages
 from rulewheel_app.config.settings import Settings
 from rulewheel_app.deployment.deployment import Deployment, broker_of, create_missing_topics
 from rulewheel_app.json_logs import log_as_json
@@ -69,13 +70,15 @@ def _once_reachable(settings: Settings) -> Deployment:
             notices[message] = time.monotonic()
             _log.warning("notice", message=message)
 
-    while True:
-        try:
-            create_missing_topics(settings)
-            return Deployment(settings, notify)
-        except OutageError as error:
-            _log.warning("outage", role="start", cause=str(error))
-            time.sleep(_SECONDS_BETWEEN_TRIES)
+    def start() -> Deployment:
+        create_missing_topics(settings)
+        return Deployment(settings, notify)
+
+    def wait(error: OutageError, _tried: int) -> None:
+        _log.warning("outage", role="start", cause=str(error))
+        time.sleep(_SECONDS_BETWEEN_TRIES)
+
+    return through_outages(wait)(start)
 
 
 def _serve_metrics(host: str, port: int | None) -> None:

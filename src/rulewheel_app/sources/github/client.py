@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
-from itertools import count
 from typing import Any
 
 import httpx2
 
 from rulewheel.errors import BadInputError, OutageError, RulewheelError
+from rulewheel.retry import through_outages
 
 _JSON, _RAW = "application/vnd.github+json", "application/vnd.github.raw+json"
 _PAGE = 100
@@ -52,10 +52,16 @@ class GitHubClient:
     def __init__(self, api_url: str, token: str | None, pause: Pause) -> None:
         self.has_token = bool(token)
         self._root = api_url.rstrip("/")
-        self._pause = pause
         headers = {"User-Agent": "rulewheel", "X-GitHub-Api-Version": "2022-11-28"}
         secret = {"Authorization": f"Bearer {token}"} if token else {}
-        self._http = httpx2.Client(headers=headers | secret, timeout=_SECONDS_TO_ANSWER)
+        self._http = httpx2.Client(
+            headers=headers | secret,
+            timeout=_SECONDS_TO_ANSWER,
+            follow_redirects=True,  # as for a repository that was renamed
+            max_redirects=_REDIRECTS,
+            event_hooks={"request": [self._stay_on_server]},
+        )
+        self._pause = pause
 
     def get(self, path: str, **query: str | int) -> bytes:
         return _whole(self._ask(self._url(path, query)))
@@ -85,36 +91,31 @@ class GitHubClient:
     def _ask(
         self, url: httpx2.URL, accept: str = _JSON, most: int = _LARGEST_ANSWER, json: Any = None
     ) -> GitHubResponse:
-        tries = count(1)
-        while True:
-            try:
-                return self._ask_once(url, accept, most, json)
-            except OutageError as error:
-                if (tried := next(tries)) == _TRIES:
-                    raise
-                usual = error.seconds if isinstance(error, RateLimitedError) else 1
-                self._pause(error, min(usual * 2 ** (tried - 1), max(usual, _LONGEST_WAIT)))
+        return through_outages(self._wait, _TRIES)(self._ask_once, url, accept, most, json)
 
     def _ask_once(self, url: httpx2.URL, accept: str, most: int, json: Any) -> GitHubResponse:
-        root, method = httpx2.URL(self._root), "POST" if json else "GET"
-        for _ in range(_REDIRECTS):
-            if (url.scheme, url.netloc) != (root.scheme, root.netloc):
-                raise GitHubRefusedError(
-                    f"GitHub's answer leads away from {self._root}, to {url.host}"
-                )
-            try:
-                with self._http.stream(method, url, headers={"Accept": accept}, json=json) as reply:
-                    body = _read(reply, most if reply.is_success else _LARGEST_ANSWER)
-            except httpx2.RequestError as error:
-                raise OutageError(f"cannot reach {self._root}: {error}") from error
-            if reply.status_code == HTTPStatus.FORBIDDEN and b'"too_large"' in (body or b""):
-                return GitHubResponse(None, None)  # a file of over 100 MB
-            if not reply.has_redirect_location:
-                _raise_for(reply, body or b"")
-                following = reply.links.get("next", {}).get("url")
-                return GitHubResponse(body, url.join(following) if following else None)
-            url = url.join(reply.headers["location"])  # as for a repository that was renamed
-        raise GitHubRefusedError(f"GitHub redirects {url.path} without end")
+        method = "POST" if json else "GET"
+        try:
+            with self._http.stream(method, url, headers={"Accept": accept}, json=json) as reply:
+                body = _read(reply, most if reply.is_success else _LARGEST_ANSWER)
+        except httpx2.TooManyRedirects as error:
+            raise GitHubRefusedError(f"GitHub redirects {url.path} without end") from error
+        except httpx2.RequestError as error:
+            raise OutageError(f"cannot reach {self._root}: {error}") from error
+        if reply.status_code == HTTPStatus.FORBIDDEN and b'"too_large"' in (body or b""):
+            return GitHubResponse(None, None)  # a file of over 100 MB
+        _raise_for(reply, body or b"")
+        following = reply.links.get("next", {}).get("url")
+        return GitHubResponse(body, reply.url.join(following) if following else None)
+
+    def _stay_on_server(self, request: httpx2.Request) -> None:
+        url, root = request.url, httpx2.URL(self._root)
+        if (url.scheme, url.netloc) != (root.scheme, root.netloc):
+            raise GitHubRefusedError(f"GitHub's answer leads away from {self._root}, to {url.host}")
+
+    def _wait(self, error: OutageError, tried: int) -> None:
+        usual = error.seconds if isinstance(error, RateLimitedError) else 1
+        self._pause(error, min(usual * 2 ** (tried - 1), _LONGEST_WAIT))
 
 
 def _read(reply: httpx2.Response, most: int) -> bytes | None:
