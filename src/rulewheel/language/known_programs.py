@@ -2,6 +2,9 @@
 
 from itertools import takewhile
 
+from rulewheel.actions.wrappers import heads_of, is_assignment
+from rulewheel.syntax.shell import parse_script
+
 # Each line holds programs that do the same job.
 _RIVALS = [
     line.split()
@@ -40,9 +43,7 @@ _RIVALS = [
 PROGRAMS = frozenset(program for rivals in _RIVALS for program in rivals)
 # Those whose names are not also everyday words.
 UNMISTAKABLE_PROGRAMS = PROGRAMS - {"black", "cat", "find", "go", "just", "make", "node", "trash"}
-_PREFIXES = frozenset("sudo env exec time nohup".split())
 _SETTING_UP = frozenset("cd export source set echo".split())
-_SEPARATORS = str.maketrans("&|;()", "\n" * 5)
 
 
 def names_a_program(term: str) -> bool:
@@ -70,12 +71,10 @@ def _start(words: list[str], most: int) -> str:
 
 
 def _simple_commands(command: str) -> list[list[str]]:
-    unquoted = "".join(command.replace("'", '"').split('"')[::2]).replace("2>&1", "")
-    commands = []
-    for line in unquoted.partition("<<")[0].translate(_SEPARATORS).splitlines():
-        words = line.split()
-        while words and (words[0] in _PREFIXES or "=" in words[0]):
-            del words[0]
-        if words:
-            commands.append(words)
-    return commands
+    """Each from its program on. One that is substituted into another's word is left out."""
+    commands, end = [], 0
+    for words in parse_script(command).commands:
+        if words[0].start >= end:
+            texts, end = [word.text for word in words], words[-1].end
+            commands.append(texts[max(head.place for head in heads_of(texts)) :])
+    return [words for words in commands if not is_assignment(words[0])]

@@ -16,7 +16,8 @@ from rulewheel_app.checking.changed_files import (
     staged_differences,
     work_tree_differences,
 )
-from rulewheel_app.repo.git import BlobReader, git_line, resolve_commit, run_git
+from rulewheel_app.repo.checkout import git_top
+from rulewheel_app.repo.git import BlobReader, resolve_commit, run_git
 from rulewheel_app.repo.text_files import UncheckableError, read_file
 from rulewheel_app.sources.github.code import code_lines, may_be_code
 from rulewheel_app.sources.history.commit_corrections import MAX_FILE_BYTES
@@ -35,7 +36,7 @@ class SeenChange(TypedDict):
 
 def seen_change(folder: Path, base: str | None = None, staged: bool = False) -> SeenChange:
     """The diff holds only code that could be corrected, and as many whole files as fit an event."""
-    root = Path(git_line(folder, "rev-parse", "--show-toplevel"))
+    root = Path(git_top(folder) or folder)
     commit = resolve_commit(root, "HEAD")
     changed = (staged_differences if staged else work_tree_differences)(root, base)
     diff = _fitted(_patches(root, changed))

@@ -13,8 +13,9 @@ from rulewheel_app.checking.changed_files import (
 )
 from rulewheel_app.checking.walk import UNCHECKED_FOLDERS, walk
 from rulewheel_app.destinations.scoped_files import is_scoped_file
+from rulewheel_app.repo.checkout import git_top
 from rulewheel_app.repo.committed_project import top_of
-from rulewheel_app.repo.git import GitRefusedError, git_line, run_git
+from rulewheel_app.repo.git import run_git
 
 _GENERATED = "it is generated from the rules"
 
@@ -144,10 +145,9 @@ def _tracked_though_ignored(folder: Path) -> list[str]:
 
 
 def _work_tree(cwd: Path) -> Path:
-    try:
-        return Path(git_line(cwd, "rev-parse", "--show-toplevel")).resolve()
-    except GitRefusedError as error:
-        raise WrongCallError(f"checking changes needs a git work tree: {error.cause}") from error
+    if not (top := git_top(cwd)):
+        raise WrongCallError(f"checking changes needs a git work tree, and {cwd} is in none")
+    return Path(top)
 
 
 def _narrowed(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from rulewheel_app.repo.checkout import git_top
 from rulewheel_app.repo.ignore_rules import IgnoreFile
 
 # Rulewheel's own files quote every mistake that the rules look for.
@@ -22,13 +23,9 @@ class WalkedFile:
     failure: str | None = None
 
 
-def repository_of(folder: Path) -> Path | None:
-    return next((each for each in (folder, *folder.parents) if _is_repository(each)), None)
-
-
 def walk(start: Path, cwd: Path) -> Iterator[WalkedFile]:
     """Follows no link, and does not enter a repository that lies within another."""
-    repository = repository_of(start)
+    repository = Path(found) if (found := git_top(start)) else None
     top = repository or (cwd if start.is_relative_to(cwd) else start)
     waiting = [(start, repository, _inherited(start, top))]
     while waiting:

@@ -1,4 +1,4 @@
-"""The MCP entry in Codex's `config.toml`."""
+"""The MCP entry in an agent's TOML settings."""
 
 import json
 import re
@@ -19,7 +19,7 @@ _TABLE = re.compile(
 
 @dataclass(frozen=True)
 class TomlServer:
-    """Codex hands a server only the `variables` that its entry names."""
+    """The agent hands a server only the `variables` that its entry names."""
 
     variables: Sequence[str]
     what: str = "MCP server"

@@ -12,22 +12,16 @@ class Checkout:
     """`git` is this worktree's own git folder, and `shared` the one that all worktrees share."""
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
-        self.top = os.path.realpath(folder)
+        top = git_top(folder)
         self.git = self.shared = ""
-        above = [self.top]
-        while (parent := os.path.dirname(above[-1])) != above[-1]:
-            above.append(parent)
-        for place in above:
-            if os.path.exists(marker := os.path.join(place, ".git")):
-                self.top, self.git = place, _followed(place, marker, "gitdir:") or marker
-                self.shared = _followed(self.git, os.path.join(self.git, "commondir")) or self.git
-                break
+        if top:
+            marker = os.path.join(top, ".git")
+            self.git = _followed(top, marker, "gitdir:") or marker
+            self.shared = _followed(self.git, os.path.join(self.git, "commondir")) or self.git
+        top = top or nearest_with(folder, *_MARKS)
+        self.top = top or os.path.realpath(folder)
         # What it is known by. All folders that nothing marks are the project `default`.
-        self.identity = self.shared
-        for place in () if self.shared else above:
-            if any(os.path.isfile(os.path.join(place, mark)) for mark in _MARKS):
-                self.top = self.identity = place
-                break
+        self.identity = self.shared or top
 
     @property
     def repo(self) -> str | None:
@@ -45,6 +39,21 @@ class Checkout:
         """With forward slashes. None if the file, a real path, lies outside."""
         top = os.path.join(self.top, "")
         return file[len(top) :].replace(os.sep, "/") if file.startswith(top) else None
+
+
+def git_top(folder: str | os.PathLike[str]) -> str:
+    """The top of the work tree, as a real path. Empty outside a repository."""
+    return nearest_with(folder, ".git")
+
+
+def nearest_with(folder: str | os.PathLike[str], *names: str) -> str:
+    """The folder, or the nearest above it, that holds one of the names. Empty if none does."""
+    place, below = os.path.realpath(folder), ""
+    while place != below:
+        if any(os.path.lexists(os.path.join(place, name)) for name in names):
+            return place
+        place, below = os.path.dirname(place), place
+    return ""
 
 
 def carries_rules(top: str | os.PathLike[str]) -> bool:

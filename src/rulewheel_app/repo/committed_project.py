@@ -1,20 +1,25 @@
 """Where a repository keeps its project's id and its bundle."""
 
-import os
 from pathlib import Path
 
 from rulewheel.errors import BadInputError
 from rulewheel.text.decode import decode
-from rulewheel_app.repo.checkout import PROJECT_FILE, Checkout, carries_rules, ids_in
+from rulewheel_app.repo.checkout import (
+    PROJECT_FILE,
+    Checkout,
+    carries_rules,
+    git_top,
+    ids_in,
+    nearest_with,
+)
 
 _LONGEST_ID = 256
 
 
 def top_of(folder: Path) -> Path | None:
     """The top of the work tree. Without git, as in an archive, the folder that holds the id."""
-    places = (folder.resolve(), *folder.resolve().parents)
-    marked = (p for mark in (".git", PROJECT_FILE) for p in places if os.path.lexists(p / mark))
-    return next(marked, None)
+    top = git_top(folder) or nearest_with(folder, PROJECT_FILE)
+    return Path(top) if top else None
 
 
 def carrier_of(folder: Path) -> Path | None:

@@ -1,1 +1,1 @@
-"""Corrections mined from a git repository. `docs/git-history.md` describes them."""
+"""Corrections mined from a git repository. `docs/reference/importers.md` describes them."""

@@ -11,7 +11,7 @@ from rulewheel.domain.corrections import Correction, FileChange
 from rulewheel.errors import WrongCallError
 from rulewheel.ids import content_id
 from rulewheel.text.decode import decode
-from rulewheel_app.repo.checkout import as_name, repo_named_by
+from rulewheel_app.repo.checkout import as_name, git_top, repo_named_by
 from rulewheel_app.repo.commit_authors import AuthorKind
 from rulewheel_app.repo.git import (
     BlobReader,
@@ -198,5 +198,5 @@ def _locate(path: Path) -> tuple[Path, str]:
     except GitRefusedError as error:
         raise WrongCallError(f"cannot read {path}: {error.cause}") from error
     in_work_tree = git_line(path, "rev-parse", "--is-inside-work-tree") == "true"
-    top = git_line(path, "rev-parse", "--show-toplevel" if in_work_tree else "--absolute-git-dir")
+    top = git_top(path) if in_work_tree else git_line(path, "rev-parse", "--absolute-git-dir")
     return Path(top), repo_named_by(str(shared))
