@@ -1,7 +1,7 @@
 """Take secrets out of text, and leave the code around them as it was.
 
 A hook imports this, so it needs only the standard library. Every pattern is bounded or consumes
-what it scans, which keeps the time linear. `docs/concepts/secrets.md` lists what is and is not caught.
+what it scans, which keeps the time linear. `docs/concepts/secrets.md` lists what is caught.
 """
 
 import re
