@@ -24,7 +24,7 @@ from rulewheel_app.config.hook_settings import HookSettings
 from rulewheel_app.config.trusted_settings import untrusted_settings
 from rulewheel_app.config.yaml_file import name_of, read_mapping
 from rulewheel_app.local.project_homes import home_for, note_name
-from rulewheel_app.repo.checkout import Checkout
+from rulewheel_app.repo.checkout import Checkout, nearest_with
 
 FILE_NAME = "rulewheel.yaml"
 _LONGEST_WAIT = 30 * 24 * 3600
@@ -221,12 +221,8 @@ def written_settings(folder: Path) -> dict[str, Any]:
 
 
 def _nearest_file(folder: Path) -> Path | None:
-    for place in (folder, *folder.parents):
-        if (place / FILE_NAME).is_file():
-            return place / FILE_NAME
-        if (place / ".git").exists():
-            break
-    return None
+    place = nearest_with(folder, FILE_NAME, ".git")
+    return file if place and (file := Path(place, FILE_NAME)).is_file() else None
 
 
 def _read(file: Path) -> dict[str, Any]:
