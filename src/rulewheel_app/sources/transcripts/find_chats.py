@@ -8,6 +8,7 @@ from pathlib import Path
 from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel_app.agents import all_agents
 from rulewheel_app.agents.agent import Agent
+from rulewheel_app.repo.checkout import git_top
 from rulewheel_app.repo.git import run_git
 from rulewheel_app.sources.transcripts.reader import Transcript
 
@@ -44,10 +45,10 @@ def _in_order(paths: Sequence[Path]) -> list[Path]:
 def _worktrees(folder: Path) -> list[Path]:
     try:
         listed = os.fsdecode(run_git(folder, "worktree", "list", "--porcelain"))
-        top = os.fsdecode(run_git(folder, "rev-parse", "--show-toplevel")).removesuffix("\n")
     except RulewheelError:
         return []
     # In a submodule, the list names git's own folder and not the files'.
+    top = git_top(folder) or folder
     return [Path(path).resolve() for path in (top, *re.findall(r"(?m)^worktree (.*)$", listed))]
 
 
