@@ -1,4 +1,4 @@
-"""Rules about how the agents and the rules fare. `docs/meta-rules.md` is the guide.
+"""Rules about how the agents and the rules fare. `docs/guides/meta-rules.md` is the guide.
 
 The names below are public. They load on first use, since every command reads the settings here.
 """

@@ -34,3 +34,9 @@ def test_an_unknown_kind_is_named_and_never_taken_for_guidance(cli):
     assert agent.writes("a.py", UTCNOW).decision == "deny"
     (errors,) = cli.home.rglob("errors.jsonl")
     assert "'spell' needs a newer Rulewheel" in errors.read_text()
+
+
+def test_a_check_file_may_hold_any_kind(cli):
+    cli.write({"check.yaml": "kind: command\ncommand: npm\nrewrite: pnpm\n"})
+    added = cli.ok("rules", "add", "Use pnpm.", "--check-file", "check.yaml", "--json").json
+    assert added["check"] == CHECKS[1]

@@ -33,7 +33,7 @@ Language = Annotated[str | None, typer.Option(help="The pattern's language.")]
 LiteralText = Annotated[str | None, typer.Option("--literal", help="Check: exact text.")]
 ShellCommand = Annotated[str | None, typer.Option("--command", help="Check: a shell command.")]
 Fix = Annotated[str | None, typer.Option(help="What replaces the pattern, literal or command.")]
-CheckFile = Annotated[Path | None, typer.Option(help="Check: a file of ast-grep rules, in YAML.")]
+CheckFile = Annotated[Path | None, typer.Option(help="Check: YAML, of ast-grep rules or any kind.")]
 
 
 @dataclass(frozen=True)
@@ -77,12 +77,15 @@ class CheckOptions:
         return Guidance() if self.guidance else None
 
 
-def _read_check(file: Path) -> CodeCheck:
+def _read_check(file: Path) -> Check:
+    """A check of any kind, as the console shows one, or else ast-grep's own rules."""
     from rulewheel.text.decode import decode
-    from rulewheel_app.services.review.check_text import LONGEST_CHECK, yaml_documents
+    from rulewheel_app.services.review.check_text import LONGEST_CHECK, check_in, yaml_documents
 
     with opened(str(file)) as (stream, name):
-        documents = yaml_documents(decode(stream.read(LONGEST_CHECK + 1)), name)
+        documents = yaml_documents(text := decode(stream.read(LONGEST_CHECK + 1)), name)
+    if documents and isinstance(documents[0], dict) and "kind" in documents[0]:
+        return check_in(text)
     rules = []
     for document in documents:
         if not isinstance(document, dict) or not {"language", "rule"} <= document.keys():

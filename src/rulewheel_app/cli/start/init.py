@@ -169,8 +169,8 @@ def _end(changes: list["AgentFileChange"]) -> None:
 
 
 def _offer_backfill(session: Session, top: Path, asked: bool) -> None:
-    from rulewheel.domain.proposals import Status
     from rulewheel_app.services.capture.import_chats import find_transcripts, import_transcripts
+    from rulewheel_app.services.review.read_proposals import count_proposals
 
     if not (paths := find_transcripts(top)):
         if asked:
@@ -184,8 +184,7 @@ def _offer_backfill(session: Session, top: Path, asked: bool) -> None:
     workspace = session.workspace
     with progress() as report:
         tally = import_transcripts(workspace, top, paths, lambda *n: report("Chats", *n))
-        workspace.deployment.settle(workspace.project, report)
-    with workspace.reading() as state:
-        pending = state.proposals.count(Status.PENDING)
+        workspace.settle(report)
+    pending = count_proposals(workspace)
     found = f"{counted(tally.added, 'new correction')} in {chats}"
     say(f"{found}; {counted(pending, 'proposal')} pending{': `rulewheel review`' * bool(pending)}.")

@@ -11,6 +11,7 @@ from rulewheel_app.agents.shell_detection import agent_here, conversation_here
 from rulewheel_app.checking.changed_files import work_tree_differences
 from rulewheel_app.checking.scan import Scan
 from rulewheel_app.checking.targets import Targets
+from rulewheel_app.repo.checkout import git_top
 from rulewheel_app.repo.commit_log import CommitLog
 from rulewheel_app.repo.git import git_line
 from rulewheel_app.repo.text_files import UncheckableError, as_text, read_file
@@ -39,7 +40,7 @@ def record_check(
 ) -> str:
     """Returns the evaluation's id."""
     audience = Audience.AGENT if agent_here() else audience  # whatever it claims
-    root = _top_of(targets.repository) if repo else None
+    root = Path(top) if repo and (top := git_top(targets.repository)) else None
     checkout = BranchFindings(workspace, repo, _branch_of(root) if root else None)
     worktree = Worktree(workspace, root, checkout, audience) if root else None
     if worktree:
@@ -84,13 +85,6 @@ def _uncommitted(scan: Scan, root: Path) -> set[str]:
             old = find_findings({f.check for f in own}, path, _at_head(root, path))
             new |= {f.fingerprint for f in own} - {f.fingerprint for f in old}
     return new
-
-
-def _top_of(folder: Path) -> Path | None:
-    try:
-        return Path(git_line(folder, "rev-parse", "--show-toplevel")).resolve()
-    except RulewheelError:
-        return None
 
 
 def _branch_of(root: Path) -> str | None:

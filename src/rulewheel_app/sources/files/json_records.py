@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rulewheel.limits import MAX_DATA_DEPTH
 from rulewheel.text.decode import is_damaged
-from rulewheel_app.sources.files.json_scanner import Cursor, Nesting
+from rulewheel_app.sources.files.json_scanner import JsonCursor, Nesting
 from rulewheel_app.sources.files.pieces import Piece
 from rulewheel_app.sources.files.records import (
     DAMAGED,
@@ -32,7 +32,7 @@ _DECODER = json.JSONDecoder(
 
 
 def json_records(pieces: Iterator[Piece]) -> Iterator[FileRecord | Unreadable]:
-    cursor = Cursor(pieces)
+    cursor = JsonCursor(pieces)
     has_lines = False
     while opener := cursor.next_value():
         if opener == "[" and not has_lines:
@@ -42,7 +42,7 @@ def json_records(pieces: Iterator[Piece]) -> Iterator[FileRecord | Unreadable]:
         yield _row_outside_array(cursor, opener)
 
 
-def _row_outside_array(cursor: Cursor, opener: str) -> FileRecord | Unreadable:
+def _row_outside_array(cursor: JsonCursor, opener: str) -> FileRecord | Unreadable:
     line, text = cursor.line, RowText()
     if opener not in "{[":
         _take_rest_of_line(cursor, text)
@@ -61,13 +61,13 @@ def _row_outside_array(cursor: Cursor, opener: str) -> FileRecord | Unreadable:
     return Unreadable(line, str(text), reason)
 
 
-def _take_rest_of_line(cursor: Cursor, text: RowText) -> None:
+def _take_rest_of_line(cursor: JsonCursor, text: RowText) -> None:
     line = cursor.line
     while cursor.text and cursor.line == line:
         text.add(cursor.take())
 
 
-def _array_items(cursor: Cursor) -> Iterator[FileRecord | Unreadable]:
+def _array_items(cursor: JsonCursor) -> Iterator[FileRecord | Unreadable]:
     cursor.take(cursor.position + 1)
     while (opener := cursor.next_value()) not in ("]", ""):
         line, indent = cursor.line, cursor.indent
@@ -89,20 +89,20 @@ def _array_items(cursor: Cursor) -> Iterator[FileRecord | Unreadable]:
         yield Unreadable(cursor.line, "", "the array is never closed: the file may be cut off")
 
 
-def _find_next_row(cursor: Cursor, indent: int) -> bool:
+def _find_next_row(cursor: JsonCursor, indent: int) -> bool:
     """After damage, only the layout can be trusted to tell a row from a part of one."""
     while cursor.text and not (cursor.position == 0 and _starts_row(cursor, indent)):
         cursor.next_piece()
     return bool(cursor.text)
 
 
-def _starts_row(cursor: Cursor, indent: int) -> bool:
+def _starts_row(cursor: JsonCursor, indent: int) -> bool:
     if cursor.line_opener == "]":
         return cursor.indent < indent or cursor.indent == 0
     return cursor.line_opener == "{" and cursor.indent <= indent
 
 
-def _bracketed_row(cursor: Cursor, *, in_array: bool) -> tuple[FileRecord | Unreadable, bool]:
+def _bracketed_row(cursor: JsonCursor, *, in_array: bool) -> tuple[FileRecord | Unreadable, bool]:
     """The row, and whether the cursor is sure to stand between two rows afterwards."""
     line, indent = cursor.line, cursor.indent
     text, nesting = RowText(), Nesting()

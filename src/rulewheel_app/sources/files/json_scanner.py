@@ -12,7 +12,7 @@ _STRING_BODY = re.compile(r'(?:[^"\\\n]++|\\.)*+')
 _NEXT_MARK = re.compile(r'(?:[^"\[\]{}]++|"(?:[^"\\\n]++|\\.)*+")*+(\[+|\{+|\]+|\}+|"|)')
 
 
-class Cursor:
+class JsonCursor:
     """A position in a stream of pieces. `text` is empty at the end of the file."""
 
     def __init__(self, pieces: Iterator[Piece]) -> None:
