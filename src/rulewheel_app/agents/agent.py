@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 
 from rulewheel_app.agents.hook_messages import HookPayload, ToolCall, without_empty
+from rulewheel_app.local.private_files import Json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from rulewheel_app.agents.hook_messages import Answer, Stage
     from rulewheel_app.agents.permissions import Restriction
     from rulewheel_app.agents.writes import Write
-    from rulewheel_app.local.private_files import Json
 
 AGENTS_FILE = "AGENTS.md"
 

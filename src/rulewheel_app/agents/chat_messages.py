@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, Protocol
+from typing import Protocol
 
 from rulewheel_app.agents.hook_messages import text_in
-
-Json = dict[str, Any]
+from rulewheel_app.local.private_files import Json
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import os
 
 from rulewheel_app.agents.agent import HookedAgent
 from rulewheel_app.agents.hook_messages import text_in, without_empty
+from rulewheel_app.local.private_files import Json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
 
     from rulewheel_app.agents.hook_messages import Answer, HookPayload, Stage, ToolCall
     from rulewheel_app.agents.permissions import Restriction
-    from rulewheel_app.local.private_files import Json
 
 # These older events are their own input.
 _TOOL_OF_EVENT = {"beforeShellExecution": "Shell", "afterFileEdit": "MultiEdit"}

@@ -6,7 +6,7 @@ import os
 
 from rulewheel_app.agents.agent import HookedAgent
 from rulewheel_app.agents.hook_messages import without_empty
-from rulewheel_app.local.private_files import files_in, read_bytes
+from rulewheel_app.local.private_files import Json, files_in, read_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
     from rulewheel_app.agents.hook_messages import Answer, HookPayload, Stage
     from rulewheel_app.agents.permissions import Restriction
-    from rulewheel_app.local.private_files import Json
 
 _TOOLS = "run_shell_command|write_file|replace|read_file|mcp_.*"
 _MANAGED = (

@@ -8,14 +8,12 @@ from __future__ import annotations
 import os
 import re
 
-from rulewheel_app.local.private_files import checksum
+from rulewheel_app.local.private_files import Json, checksum
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
     from typing import Literal
-
-    from rulewheel_app.local.private_files import Json
 
     Stage = Literal["start", "prompt", "before", "after", "batch", "stop", "end"]
 

@@ -11,14 +11,12 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from rulewheel.errors import BadInputError
-from rulewheel_app.local.private_files import read_bytes
+from rulewheel_app.local.private_files import Json, read_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
     from typing import Literal, Protocol
-
-    from rulewheel_app.local.private_files import Json
 
     # `only` is an entry in a list of all that may run.
     Limit = Literal["deny", "ask", "only"]

@@ -1,13 +1,7 @@
 """What a tool call would make of a file, whichever tool it is."""
 
-from __future__ import annotations
-
-from rulewheel_app.agents.hook_messages import text_in
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from rulewheel_app.agents.hook_messages import ToolCall
-    from rulewheel_app.local.private_files import Json
+from rulewheel_app.agents.hook_messages import ToolCall, text_in
+from rulewheel_app.local.private_files import Json
 
 
 class Write:

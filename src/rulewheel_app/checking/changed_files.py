@@ -1,6 +1,5 @@
 """The files that the work tree or the index changes, each with its earlier version."""
 
-import os
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ from rulewheel_app.repo.git import (
     ChangedPath,
     GitRefusedError,
     git_line,
+    git_paths,
     parse_raw_diff,
     resolve_commit,
     run_git,
@@ -38,12 +38,8 @@ def staged_differences(root: Path, base: str | None) -> list[Difference]:
 def work_tree_differences(root: Path, base: str | None) -> list[Difference]:
     """May include a file that was only touched."""
     changes = _changes(root, base)
-    listing = os.fsdecode(run_git(root, "ls-files", "--others", "--exclude-standard", "-z"))
-    untracked = [
-        path
-        for path in listing.split("\0")[:-1]
-        if not (path.endswith("/") or (root / path).is_symlink())
-    ]
+    listed = git_paths(root, "ls-files", "--others", "--exclude-standard")
+    untracked = [path for path in listed if not (path.endswith("/") or (root / path).is_symlink())]
     deleted = [change.old_blob for change in changes if change.status == "D" and change.old_blob]
     origins = _origins(root, untracked, deleted) if untracked and deleted else {}
     return [

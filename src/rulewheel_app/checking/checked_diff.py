@@ -1,6 +1,5 @@
 """What a check saw, so that a merge can later be compared with it."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import unified_diff
@@ -17,7 +16,7 @@ from rulewheel_app.checking.changed_files import (
     work_tree_differences,
 )
 from rulewheel_app.repo.checkout import git_top
-from rulewheel_app.repo.git import BlobReader, resolve_commit, run_git
+from rulewheel_app.repo.git import BlobReader, git_paths, resolve_commit
 from rulewheel_app.repo.text_files import UncheckableError, read_file
 from rulewheel_app.sources.github.code import code_lines, may_be_code
 from rulewheel_app.sources.history.commit_corrections import MAX_FILE_BYTES
@@ -75,8 +74,7 @@ def _patch(path: str, old: bytes, new: bytes) -> str:
 
 def _patches(root: Path, changed: list[Difference]) -> Iterator[str]:
     # A file may be tracked although it is ignored.
-    listing = run_git(root, "ls-files", "--cached", "--ignored", "--exclude-standard", "-z")
-    ignored = set(os.fsdecode(listing).split("\0"))
+    ignored = set(git_paths(root, "ls-files", "--cached", "--ignored", "--exclude-standard"))
     with BlobReader(root, MAX_FILE_BYTES) as blobs:
         for file in changed:
             path = file.path

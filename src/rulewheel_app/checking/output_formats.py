@@ -1,11 +1,10 @@
-"""A scan as text, as JSON and as SARIF 2.1.0. Each report ends with a line feed."""
+"""A scan as text and as JSON. Each report ends with a line feed."""
 
 import json
 from dataclasses import asdict
 
 from rulewheel.checks.findings import Finding
 from rulewheel_app.checking.base_rules import DroppedRule
-from rulewheel_app.checking.sarif import sarif_log
 from rulewheel_app.checking.scan import Scan
 from rulewheel_app.terminal import SHORT_ID, counted, inert
 
@@ -43,10 +42,6 @@ def _rows(value: object) -> str:
     if not (value and isinstance(value, list)):
         return json.dumps(value)
     return "[\n" + ",\n".join(f"    {json.dumps(item)}" for item in value) + "\n  ]"
-
-
-def sarif_report(scan: Scan) -> str:
-    return json.dumps(sarif_log(scan), indent=2) + "\n"
 
 
 def _line(finding: Finding) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from os import fsdecode
 from pathlib import Path
 
 from rulewheel.checks.findings import ActiveCheck, Checker, Finding
@@ -13,7 +12,7 @@ from rulewheel.learning.synthesis.repository_hits import Trial
 from rulewheel_app.config.identity import project_of
 from rulewheel_app.config.settings import Settings
 from rulewheel_app.repo.checkout import Checkout
-from rulewheel_app.repo.git import run_git
+from rulewheel_app.repo.git import git_paths
 from rulewheel_app.repo.text_files import UncheckableError, as_text, read_file
 
 # A person is waiting. A larger file is seldom written by hand.
@@ -31,8 +30,7 @@ class RepositoryTrial:
         with suppress(RulewheelError):
             if folder and Checkout(folder).shared and project_of(settings, folder) == project:
                 top = Path(Checkout(folder).top)
-                listed = run_git(top, "ls-files", "-z", "-co", "--exclude-standard").split(b"\0")
-                paths = sorted({fsdecode(name) for name in listed if name})
+                paths = sorted(set(git_paths(top, "ls-files", "-co", "--exclude-standard")))
                 return cls(top, [path for path in paths if not path.startswith(".rulewheel/")])
         return None
 

@@ -1,5 +1,6 @@
 """A scan in SARIF 2.1.0, which code hosts show as annotations."""
 
+import json
 import os
 from pathlib import Path
 from urllib.parse import quote
@@ -10,7 +11,7 @@ from rulewheel_app.checking.scan import Scan
 _Json = dict[str, object]
 
 
-def sarif_log(scan: Scan) -> _Json:
+def sarif_report(scan: Scan) -> str:
     checks = {check.id: check for check in scan.checks}
     indexes = {name: index for index, name in enumerate(checks)}
     notices = [
@@ -28,11 +29,8 @@ def sarif_log(scan: Scan) -> _Json:
         "columnKind": "unicodeCodePoints",
         "results": [_result(finding, indexes[finding.check.id]) for finding in scan.findings],
     }
-    return {
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [run],
-    }
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 
 def _rule(check: ActiveCheck) -> _Json:

@@ -15,7 +15,7 @@ from rulewheel_app.checking.walk import UNCHECKED_FOLDERS, walk
 from rulewheel_app.destinations.scoped_files import is_scoped_file
 from rulewheel_app.repo.checkout import git_top
 from rulewheel_app.repo.committed_project import top_of
-from rulewheel_app.repo.git import run_git
+from rulewheel_app.repo.git import git_paths
 
 _GENERATED = "it is generated from the rules"
 
@@ -94,7 +94,7 @@ def pre_commit_targets(paths: Sequence[str], cwd: Path) -> tuple[Targets, bool]:
         chosen, compared = diff_targets(paths, cwd, base), True
     else:
         chosen = staged_targets(paths, cwd)
-        unstaged = os.fsdecode(run_git(chosen.repository, "diff", "--name-only", "-z")).split("\0")
+        unstaged = git_paths(chosen.repository, "diff", "--name-only")
         is_staged = not chosen.skipped and {t.repo_path for t in chosen.files}.isdisjoint(unstaged)
         compared = is_staged or not paths or "GIT_INDEX_FILE" in os.environ
         chosen = chosen if compared else path_targets(paths, cwd)
@@ -138,10 +138,9 @@ def _under(place: Path, given: str, cwd: Path) -> Iterator[Target | Skipped]:
 
 def _tracked_though_ignored(folder: Path) -> list[str]:
     try:
-        listing = run_git(folder, "ls-files", "--cached", "--ignored", "--exclude-standard", "-z")
+        return git_paths(folder, "ls-files", "--cached", "--ignored", "--exclude-standard")
     except RulewheelError:
         return []
-    return os.fsdecode(listing).split("\0")[:-1]
 
 
 def _work_tree(cwd: Path) -> Path:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rulewheel_app.repo.checkout import git_top
-from rulewheel_app.repo.ignore_rules import IgnoreFile
+from rulewheel_app.repo.ignore_rules import IgnoreFile, is_ignored
 
 # Rulewheel's own files quote every mistake that the rules look for.
 UNCHECKED_FOLDERS = frozenset({".git", ".rulewheel"})
@@ -40,7 +40,7 @@ def walk(start: Path, cwd: Path) -> Iterator[WalkedFile]:
         inner = []
         for child in children:
             path, is_folder = folder / child.name, child.is_dir(follow_symlinks=False)
-            if child.name in UNCHECKED_FOLDERS or _is_ignored(path, is_folder, ignores):
+            if child.name in UNCHECKED_FOLDERS or is_ignored(path, is_folder, ignores):
                 continue
             if child.is_file(follow_symlinks=False):
                 yield WalkedFile(path, repository)
@@ -61,7 +61,7 @@ def _inherited(start: Path, top: Path) -> _Ignores:
     for name in start.relative_to(top).parts:
         ignores += _declared_in(folder)
         folder /= name
-        if _is_ignored(folder, True, ignores):
+        if is_ignored(folder, True, ignores):
             ignores = ()  # it was asked for by name, so what hides it no longer counts
     return ignores
 
@@ -69,8 +69,3 @@ def _inherited(start: Path, top: Path) -> _Ignores:
 def _declared_in(folder: Path) -> _Ignores:
     file = IgnoreFile(folder)
     return (file,) if file.patterns else ()
-
-
-def _is_ignored(path: Path, is_folder: bool, ignores: _Ignores) -> bool:
-    answers = (file.hides(path, is_folder) for file in reversed(ignores))
-    return next((answer for answer in answers if answer is not None), False)

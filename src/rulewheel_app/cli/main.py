@@ -12,14 +12,18 @@ from typing import Annotated
 import typer
 
 from rulewheel.errors import RulewheelError, WrongCallError
-from rulewheel_app.cli.capture import detect, forget, import_github, import_transcripts, ingest
+from rulewheel_app.cli.capture import detect, forget, ingest
+from rulewheel_app.cli.capture.import_git import import_git
+from rulewheel_app.cli.capture.import_github import import_github
+from rulewheel_app.cli.capture.import_terraphim import import_terraphim
+from rulewheel_app.cli.capture.import_transcripts import transcripts
 from rulewheel_app.cli.enforce import check, mcp, sync, thesaurus
 from rulewheel_app.cli.help_sections import Sectioned
-from rulewheel_app.cli.measure import findings, meta, report
+from rulewheel_app.cli.measure import findings, meta, record, report
 from rulewheel_app.cli.operate import cluster, dead_letters, journal, repair, schemas, serve, tokens
 from rulewheel_app.cli.review import graph, keyboard_review, proposals, rules
 from rulewheel_app.cli.session import Session
-from rulewheel_app.cli.start import demo, init, trust
+from rulewheel_app.cli.start import demo, doctor, init, trust
 from rulewheel_app.terminal import say
 
 app = typer.Typer(
@@ -33,32 +37,34 @@ app = typer.Typer(
 importing = typer.Typer(
     help="Bring in a repository's history, past chats, or a journal.", no_args_is_help=True
 )
-importing.command("git")(ingest.import_git)
+importing.command("git")(import_git)
 importing.command("journal")(journal.import_journal)
-for importer in (import_transcripts, import_github, thesaurus):
-    importing.add_typer(importer.importing)
+importing.command("transcripts")(transcripts)
+importing.command("github")(import_github)
+importing.command("terraphim")(import_terraphim)
 
-app.command()(demo.demo)
-app.command()(ingest.ingest)
-app.command()(keyboard_review.review)
-app.command()(check.check)
-for command in (journal.drain, journal.sweep, journal.export, journal.digest):
+for command in (
+    *(demo.demo, init.init, doctor.doctor, trust.trust, init.uninstall),
+    *(detect.correct, ingest.ingest, detect.detect, forget.forget),
+    *(keyboard_review.review, serve.serve),
+    *(check.check, sync.sync, thesaurus.replace, mcp.mcp),
+    *(report.report, report.recurrence, report.audit),
+    *(journal.drain, journal.sweep, journal.export, journal.digest),
+    *(repair.rebuild, repair.reconcile, cluster.worker, schemas.schemas),
+):
     app.command()(command)
-for operation in (repair.rebuild, repair.reconcile, cluster.worker):
-    app.command()(operation)
-for part in (init, detect, thesaurus, sync, report, meta, mcp, trust, forget):
-    app.add_typer(part.app)
 app.add_typer(importing, name="import")
 app.add_typer(ingest.corrections, name="corrections")
 app.add_typer(proposals.app, name="proposals")
 app.add_typer(rules.app, name="rules")
-app.add_typer(findings.app, name="findings")
-app.command()(serve.serve)
-app.command()(schemas.schemas)
-app.add_typer(tokens.app, name="tokens")
 app.add_typer(graph.app, name="graph")
-app.add_typer(cluster.topics, name="topics")
+app.add_typer(thesaurus.learn, name="learn")
+app.add_typer(findings.app, name="findings")
+app.add_typer(meta.app, name="meta")
+app.add_typer(record.app, name="record")
 app.add_typer(dead_letters.app, name="dead-letters")
+app.add_typer(cluster.topics, name="topics")
+app.add_typer(tokens.app, name="tokens")
 
 
 def _print_version(wanted: bool) -> None:

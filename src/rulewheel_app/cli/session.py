@@ -56,11 +56,14 @@ class Session:
     @cached_property
     def workspace(self) -> "Workspace":
         """With what the hooks have just captured."""
-        from rulewheel_app.cli.start.trust import before_command
+        from rulewheel_app.services.spool.foreground import take_spool
 
         workspace = self.bare_workspace
         if not self.lacks_a_server:  # or the spool would go to the wrong journal
-            before_command(workspace)
+            try:
+                take_spool(workspace, Path.cwd())
+            except (RulewheelError, OSError) as error:  # the command still runs
+                say(f"What the hooks captured last may be missing: {error}")
         return workspace
 
     @cached_property
@@ -100,12 +103,19 @@ class Session:
             say(f"{counted(waiting, 'piece')} of work waiting. `rulewheel drain` finishes it.")
 
     def close(self) -> None:
-        from rulewheel_app.cli.start.trust import after_command
-
         if "bare_workspace" in self.__dict__:
             with closing(self.bare_workspace.deployment):
                 if "workspace" in self.__dict__ and not self.lacks_a_server:
-                    after_command(self.workspace)
+                    self._refresh_hooks()
+
+    def _refresh_hooks(self) -> None:
+        """So that the hooks meet the rules as the command left them."""
+        from rulewheel_app.services.spool.foreground import refresh_rules
+
+        try:
+            refresh_rules(self.workspace, Path.cwd())
+        except (RulewheelError, OSError) as error:
+            say(f"The hooks may not have the latest rules: {error}")
 
     def _notify(self, message: str) -> None:
         if message not in self._said:

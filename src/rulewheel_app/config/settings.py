@@ -19,14 +19,14 @@ from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel.measures.standing import Bar
 from rulewheel.meta.settings import MetaLoopSettings
 from rulewheel_app.config.destination_settings import DestinationSettings
-from rulewheel_app.config.github_settings import GitHubSettings
-from rulewheel_app.config.hook_settings import HookSettings
 from rulewheel_app.config.trusted_settings import untrusted_settings
 from rulewheel_app.config.yaml_file import name_of, read_mapping
+from rulewheel_app.local.hook_settings_copy import DEFAULT_CONTEXT_BUDGET
 from rulewheel_app.local.project_homes import home_for, note_name
 from rulewheel_app.repo.checkout import Checkout, nearest_with
 
 FILE_NAME = "rulewheel.yaml"
+PUBLIC_API = "https://api.github.com"
 _LONGEST_WAIT = 30 * 24 * 3600
 _PATHS = (
     "home",
@@ -48,7 +48,7 @@ _OFF_WITHOUT: dict[str, dict[str, object]] = {
 }
 
 
-class Settings(BaseSettings, Bar, HookSettings, DestinationSettings, GitHubSettings):
+class Settings(BaseSettings, Bar, DestinationSettings):
     """`docs/reference/settings.md` explains each."""
 
     model_config = SettingsConfigDict(
@@ -78,6 +78,15 @@ class Settings(BaseSettings, Bar, HookSettings, DestinationSettings, GitHubSetti
     recurrence_grace_days: int = Field(7, ge=0, le=36_500)
     recurrence_allowlist: dict[Name, Statement] = Field(default_factory=dict)
     meta_loop: MetaLoopSettings = MetaLoopSettings()
+
+    server_url: str | None = Field(None, pattern=r"^https?://\S+$")
+    server_token: SecretStr | None = None
+    background_drain: bool = True
+    context_budget: int = Field(DEFAULT_CONTEXT_BUDGET, ge=0, le=8000)
+
+    github_api_url: str = Field(PUBLIC_API, pattern=r"^https?://[^/?#@\s]+(?:/[^?#\s]*)?$")
+    github_token: SecretStr | None = None
+    github_webhook_secret: SecretStr | None = None
 
     kafka_servers: str | None = None
     kafka_security: Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"] = "PLAINTEXT"

@@ -237,7 +237,7 @@ def _database(settings: Settings) -> Database:
 
 
 def _embedder(settings: Settings, notify: Callable[[str], None]) -> Embedder | None:
-    from rulewheel_app.models.embedder_cooldown import RestingEmbedder
+    from rulewheel_app.models.embedder_cooldown import EmbedderWithCooldown
     from rulewheel_app.models.hosted_embedder import HostedEmbedder
     from rulewheel_app.models.minilm import MiniLM
 
@@ -245,12 +245,12 @@ def _embedder(settings: Settings, notify: Callable[[str], None]) -> Embedder | N
     if choice.lower() == "none":
         return None
     if choice.lower() == "minilm":
-        return RestingEmbedder(MiniLM(settings.minilm_folder, notify))
+        return EmbedderWithCooldown(MiniLM(settings.minilm_folder, notify))
     if ":" not in choice:
         raise WrongCallError("the embedder must be minilm, none, gemini:MODEL or openai:MODEL")
     key = _revealed(settings.embedder_key)
     endpoint = parse_endpoint(choice, settings.embedder_url, key, settings.model_timeout)
-    return RestingEmbedder(HostedEmbedder(endpoint))
+    return EmbedderWithCooldown(HostedEmbedder(endpoint))
 
 
 def _writer(settings: Settings) -> WordingModel | None:

@@ -15,6 +15,7 @@ from rulewheel_app.destinations.bundle import Bundle, merged
 from rulewheel_app.destinations.paths import inside
 from rulewheel_app.destinations.write_together import content_of
 from rulewheel_app.repo.checkout import BUNDLE_FILE
+from rulewheel_app.repo.committed_project import carrier_of
 from rulewheel_app.repo.git import GitRefusedError, run_git
 
 _CONFLICT = re.compile(r"^(<{7}|={7}|>{7})", re.MULTILINE)
@@ -28,6 +29,12 @@ def read_bundle(top: Path) -> Bundle | None:
     if not os.path.lexists(top / BUNDLE_FILE):
         return None
     return _parsed(inside(top, BUNDLE_FILE).read_bytes())
+
+
+def carried_bundle(folder: Path, project: str | None = None) -> Bundle | None:
+    """The committed one that counts in this folder. Given a project, only if it is that one's."""
+    bundle = read_bundle(top) if (top := carrier_of(folder)) else None
+    return bundle if bundle and project in (None, bundle.project) else None
 
 
 def bundle_at(top: Path, commit: str) -> Bundle | None:

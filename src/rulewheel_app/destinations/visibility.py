@@ -1,6 +1,5 @@
 """Which instructions an agent will not read. Each agent takes one kind of file over another."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,15 +12,14 @@ from rulewheel_app.destinations.managed_files import ManagedFiles
 from rulewheel_app.destinations.paths import link_target
 from rulewheel_app.destinations.routes import PROCESS_FILE
 from rulewheel_app.destinations.write_together import content_of
-from rulewheel_app.repo.git import run_git
+from rulewheel_app.repo.git import git_paths
 from rulewheel_app.repo.text_files import as_script
 
 
 def nested_agents_files(top: Path) -> list[str]:
     """Those below the top with no process file beside them."""
     try:
-        listing = run_git(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        paths = os.fsdecode(listing).split("\0")
+        paths = git_paths(top, "ls-files", "--cached", "--others", "--exclude-standard")
     except RulewheelError:
         paths = [file.relative_to(top).as_posix() for file in top.rglob(AGENTS_FILE)]
     named = sorted({path for path in paths if path.endswith(f"/{AGENTS_FILE}")})

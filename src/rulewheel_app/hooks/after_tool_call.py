@@ -1,88 +1,83 @@
 """After a tool call: what the agent did, and how it went, is remembered."""
 
-from __future__ import annotations
-
+from rulewheel_app.agents.hook_messages import ToolCall
 from rulewheel_app.hooks.edits.agents_commits import note_commits
 from rulewheel_app.hooks.excerpts import excerpt
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from rulewheel_app.agents.hook_messages import ToolCall
-    from rulewheel_app.hooks.firing import Firing
+from rulewheel_app.hooks.hook_run import HookRun
 
 _LONGEST_ACTION = 500
 _LONGEST_NAME = 200
 
 
-def after(firing: Firing) -> None:
-    payload, call, conversation = firing.payload, firing.payload.call, firing.conversation
-    if firing.agent.can_tell(payload):
-        firing.answer.context += conversation.untold + conversation.untold_rules
+def after(run: HookRun) -> None:
+    payload, call, conversation = run.payload, run.payload.call, run.conversation
+    if run.agent.can_tell(payload):
+        run.answer.context += conversation.untold + conversation.untold_rules
         conversation.untold, conversation.untold_rules = [], []
-    running = firing.snapshots.finish(payload.conversation, call.id)
+    running = run.snapshots.finish(payload.conversation, call.id)
     conversation.ended_calls.append(call.id)
-    failed = firing.agent.has_failed(payload)
+    failed = run.agent.has_failed(payload)
     if call.command or call.writes:
         conversation.last_call_failed = bool(failed) and not call.interrupted
     if failed and not call.interrupted:
-        words = " ".join(_target(firing, call).split())[:_LONGEST_NAME].strip()
+        words = " ".join(_target(run, call).split())[:_LONGEST_NAME].strip()
         known = {"call": words} if words and words.isprintable() else {}
-        key = f"{call.id} {firing.now}"
-        firing.report("rulewheel.tool.failed", {"tool": call.tool[:_LONGEST_NAME]} | known, key)
+        key = f"{call.id} {run.now}"
+        run.report("rulewheel.tool.failed", {"tool": call.tool[:_LONGEST_NAME]} | known, key)
     if running and running.heads:
-        with firing.failing_open:
-            note_commits(firing.place, running)
+        with run.failing_open:
+            note_commits(run.place, running)
     if call.command:
         from rulewheel_app.hooks.commands.background import is_in_background, may_change_sources
 
-        _note_action(firing, call)
+        _note_action(run, call)
         if is_in_background(call):
             if may_change_sources(call.command):
-                firing.snapshots.begin_background(payload.conversation, call.id)
+                run.snapshots.begin_background(payload.conversation, call.id)
         elif conversation.flagged and failed is False:
             from rulewheel_app.hooks.commands.rewrite_outcomes import command_succeeded
 
-            command_succeeded(firing)
+            command_succeeded(run)
     if call.changes_any_file:
-        firing.snapshots.look(agents=None)
+        run.snapshots.look(agents=None)
     elif call.writes and not failed:
-        _note_action(firing, call)
+        _note_action(run, call)
         conversation.wrote = True
         was = (running and running.files) or {}
-        for write, source in firing.writes(call):
+        for write, source in run.writes(call):
             # What was looked at before the call may be looked at after it.
             if source.file in was or source.may_be_read:
                 conversation.paths.append(source.path)
-                firing.snapshots.remember(
+                run.snapshots.remember(
                     source, write, payload.conversation, was.get(source.file, "")
                 )
 
 
-def after_batch(firing: Firing) -> None:
+def after_batch(run: HookRun) -> None:
     """This comes after all other hooks, formatters among them, and for a rejection."""
     changed: set[str] | None = set()
-    for call in firing.payload.batch:
-        firing.snapshots.finish(firing.payload.conversation, call.id)
+    for call in run.payload.batch:
+        run.snapshots.finish(run.payload.conversation, call.id)
         # The response of a call that ran is its output, whatever that claims to be.
         notice = call.response if isinstance(call.response, str) else ""
-        never_ran = call.id not in firing.conversation.ended_calls
-        if never_ran and notice.startswith(firing.agent.rejections):
+        never_ran = call.id not in run.conversation.ended_calls
+        if never_ran and notice.startswith(run.agent.rejections):
             from rulewheel_app.hooks.capture_prompt import hear
 
-            _note_action(firing, call)
-            hear(firing, notice)
-        elif never_ran and notice.startswith(firing.agent.refusals):
+            _note_action(run, call)
+            hear(run, notice)
+        elif never_ran and notice.startswith(run.agent.refusals):
             continue
         elif call.changes_any_file:
             changed = None
         elif call.writes and changed is not None:
-            changed.add(firing.payload.file(call.path))
-    firing.snapshots.look(changed)
+            changed.add(run.payload.file(call.path))
+    run.snapshots.look(changed)
 
 
-def _note_action(firing: Firing, call: ToolCall) -> None:
+def _note_action(run: HookRun, call: ToolCall) -> None:
     """For the correction that may follow."""
-    conversation, target = firing.conversation, _target(firing, call)
+    conversation, target = run.conversation, _target(run, call)
     if call.command:
         conversation.last_command = target
         conversation.last_action = f"Ran: {target[:_LONGEST_ACTION]}"
@@ -91,9 +86,9 @@ def _note_action(firing: Firing, call: ToolCall) -> None:
     conversation.last_reply = ""
 
 
-def _target(firing: Firing, call: ToolCall) -> str:
+def _target(run: HookRun, call: ToolCall) -> str:
     if call.command:
         return excerpt(call.command)
-    paths = [write.path for write, _ in firing.writes(call)] if call.patch else [call.path]
-    files = map(firing.payload.file, filter(None, paths))
-    return excerpt(", ".join(firing.place.checkout.relative(file) or file for file in files))
+    paths = [write.path for write, _ in run.writes(call)] if call.patch else [call.path]
+    files = map(run.payload.file, filter(None, paths))
+    return excerpt(", ".join(run.place.checkout.relative(file) or file for file in files))

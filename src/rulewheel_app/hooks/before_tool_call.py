@@ -1,55 +1,50 @@
 """Before a tool call: the rules are enforced and delivered."""
 
-from __future__ import annotations
-
 from rulewheel_app.hooks.guard.guard_call import guard
+from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.hooks.rules.delivery import deliver_for
 from rulewheel_app.local.private_files import checksum
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from rulewheel_app.hooks.firing import Firing
 
-
-def before(firing: Firing) -> None:
-    payload, call = firing.payload, firing.payload.call
+def before(run: HookRun) -> None:
+    payload, call = run.payload, run.payload.call
     if call.command:
         from rulewheel_app.hooks.commands.check_command import check_command
 
-        with firing.failing_open:
-            check_command(firing)
-    with firing.failing_open:
-        guard(firing)
+        with run.failing_open:
+            check_command(run)
+    with run.failing_open:
+        guard(run)
     if call.changes_any_file:
         files = None
     elif call.writes:
-        files = _before_writes(firing)
+        files = _before_writes(run)
     else:
-        if call.path and (source := firing.source(call.path)):
-            deliver_for(firing, source.path)
+        if call.path and (source := run.source(call.path)):
+            deliver_for(run, source.path)
         return
-    if not firing.answer.denial:
-        firing.snapshots.look()
-        running = firing.snapshots.begin(payload.conversation, call.id, files)
-        if call.command and not firing.agent.reports_interruptions:
+    if not run.answer.denial:
+        run.snapshots.look()
+        running = run.snapshots.begin(payload.conversation, call.id, files)
+        if call.command and not run.agent.reports_interruptions:
             from rulewheel_app.hooks.commands.background import rewrites_sources
 
             running.ends_unreported = rewrites_sources(call.command)
 
 
-def _before_writes(firing: Firing) -> dict[str, str]:
+def _before_writes(run: HookRun) -> dict[str, str]:
     """Returns the checksum of each file that may be read."""
     from rulewheel_app.hooks.code.check_write import check_write
 
-    files, writes = {}, firing.writes(firing.payload.call)
+    files, writes = {}, run.writes(run.payload.call)
     for write, source in writes:
-        origin = source if write.source == write.path else firing.source(write.source)
-        with firing.failing_open:
+        origin = source if write.source == write.path else run.source(write.source)
+        with run.failing_open:
             if origin and origin.may_be_read and source.may_be_read:
                 text = origin.text()
                 files[source.file] = checksum(text)
                 if text is not None:
-                    check_write(firing, write, source, text)
-    for _, source in () if firing.answer.denial else writes:
-        deliver_for(firing, source.path)
+                    check_write(run, write, source, text)
+    for _, source in () if run.answer.denial else writes:
+        deliver_for(run, source.path)
     return files

@@ -1,53 +1,48 @@
 """What the person types. Only a detected correction is kept."""
 
-from __future__ import annotations
-
 from rulewheel.language.detector.score import Detection, detect
+from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.local.spool import CORRECTION
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from rulewheel_app.hooks.firing import Firing
 
 _NUDGE = "Rulewheel noted that preference. `rulewheel review` can make it a rule."
 
 
-def hear(firing: Firing, prompt: str) -> bool | None:
+def hear(run: HookRun, prompt: str) -> bool | None:
     """Whether it is a correction. None if no person typed it."""
-    conversation = firing.conversation
+    conversation = run.conversation
     detection = detect(
         prompt,
         after_edit=conversation.wrote,
         streak=conversation.streak,
-        weights=firing.preferences.signal_weights,
+        weights=run.preferences.signal_weights,
         last_command=conversation.last_command or None,
     )
     if not detection.text:
         return None
     conversation.streak = conversation.streak + 1 if detection.correction else 0
     if detection.correction:
-        _capture(firing, detection)
-    if conversation.flagged or (detection.correction and firing.index.commands):
+        _capture(run, detection)
+    if conversation.flagged or (detection.correction and run.index.commands):
         from rulewheel_app.hooks.commands.rewrite_outcomes import person_said
 
-        person_said(firing, detection.text, detection.correction)
+        person_said(run, detection.text, detection.correction)
     return detection.correction
 
 
-def _capture(firing: Firing, detection: Detection) -> None:
+def _capture(run: HookRun, detection: Detection) -> None:
     from rulewheel.language.detector.prompt_event import correction_data, prompt_id
 
-    conversation, payload = firing.conversation, firing.payload
+    conversation, payload = run.conversation, run.payload
     data = correction_data(
         detection,
         reacted_to=f"{conversation.last_action}\n{conversation.last_reply}",
         last_command=conversation.last_command,
         conversation=payload.conversation,
-        repo=firing.place.checkout.repo,
+        repo=run.place.checkout.repo,
         author=None,  # the drain knows who it is
     )
     id_ = prompt_id(payload.conversation, payload.turn, detection.text)
-    firing.spool.add(CORRECTION, data, id=id_, source="rulewheel/prompt")
+    run.spool.add(CORRECTION, data, id=id_, source="rulewheel/prompt")
     if detection.standing and not conversation.nudged:
         conversation.nudged = True
-        firing.answer.notice = _NUDGE
+        run.answer.notice = _NUDGE

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from rulewheel_app.local.place import Place
 from rulewheel_app.local.private_files import checksum, read_json, write_json
+from rulewheel_app.local.spool import Spool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
-    from rulewheel_app.local.place import Place
-    from rulewheel_app.local.spool import Spool
 
 _MOST_FLAGGED = 50
 _MOST_UNTOLD = 5

@@ -1,7 +1,5 @@
 """`rulewheel-hook AGENT`: a payload on stdin, an answer on stdout, and always exit code 0."""
 
-from __future__ import annotations
-
 import gc
 import json
 import os
@@ -9,7 +7,7 @@ import sys
 
 from rulewheel_app.agents import hooked_agent, hooked_agents
 from rulewheel_app.agents.agent import HookedAgent
-from rulewheel_app.hooks.firing import Firing
+from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.local.hook_failures import FailingOpen
 from rulewheel_app.local.place import Place
 from rulewheel_app.local.private_files import read_bytes
@@ -40,10 +38,10 @@ def respond(name: str, received: bytes) -> str:
         guard.place = place = _place_of(agent, payload.folder)
         if payload.stage is None or (agent is not called and _has_own_hook(agent, place)):
             return ""
-        firing = Firing(agent, payload, place, guard)
-        with firing:
-            _handle(firing)
-        answer = agent.worded(firing.answer, payload)
+        run = HookRun(agent, payload, place, guard)
+        with run:
+            _handle(run)
+        answer = agent.worded(run.answer, payload)
         return json.dumps(answer) + "\n" if answer else ""
     return ""
 
@@ -57,21 +55,21 @@ def _place_of(agent: HookedAgent, folder: str) -> Place:
     return place
 
 
-def _handle(firing: Firing) -> None:
-    stage = firing.payload.stage
+def _handle(run: HookRun) -> None:
+    stage = run.payload.stage
     if stage == "before":
         from rulewheel_app.hooks.before_tool_call import before
 
-        before(firing)
+        before(run)
     elif stage in ("after", "batch"):
         from rulewheel_app.hooks.after_tool_call import after, after_batch
 
-        (after if stage == "after" else after_batch)(firing)
+        (after if stage == "after" else after_batch)(run)
     elif stage:
         from rulewheel_app.hooks.turn_events import end, prompt, start, stop
 
         handlers = {"start": start, "prompt": prompt, "stop": stop}
-        handlers.get(stage, end)(firing)
+        handlers.get(stage, end)(run)
 
 
 def _parsed(received: bytes) -> dict[str, object]:

@@ -54,7 +54,9 @@ class SourceFile:
         data = read_bytes(self.file)
         text = data.decode("utf-8", "replace")
         if "\0" in text or "\ufffd" in text:
-            return _in_another_encoding(data)
+            from rulewheel_app.repo.text_files import plain_text
+
+            return plain_text(data)
         return text.removeprefix("\ufeff").replace("\r\n", "\n")
 
     def _is_ignored(self) -> bool:
@@ -75,15 +77,14 @@ class SourceFile:
 def _is_ignored_without_git(top: str, path: str) -> bool:
     from pathlib import Path
 
-    from rulewheel_app.repo.ignore_rules import IgnoreFile
+    from rulewheel_app.repo.ignore_rules import IgnoreFile, is_ignored
 
     entry, names = Path(top), path.split("/")
     files: list[IgnoreFile] = []
     for depth, name in enumerate(names, 1):
-        files.insert(0, IgnoreFile(entry))
+        files.append(IgnoreFile(entry))
         entry /= name
-        verdicts = (file.hides(entry, is_folder=depth < len(names)) for file in files)
-        if next((hides for hides in verdicts if hides is not None), False):
+        if is_ignored(entry, depth < len(names), files):
             return True
     return False
 
@@ -95,13 +96,3 @@ def is_secret(path: str) -> bool:
     is_data = os.path.splitext(name)[1] in _DATA_ENDINGS
     is_named = "secrets" in folders or any(word in name for word in _SECRET_WORDS)
     return (is_data and is_named) or not _CLOSED_FOLDERS.isdisjoint(folders)
-
-
-def _in_another_encoding(data: bytes) -> str | None:
-    from rulewheel_app.repo.text_files import UncheckableError, as_text
-
-    try:
-        file = as_text(data)
-    except UncheckableError:
-        return None
-    return file.text.replace("\r\n", "\n") if file else None

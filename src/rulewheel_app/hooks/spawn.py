@@ -1,15 +1,10 @@
 """Starting other programs without importing subprocess, where the platform allows."""
 
-from __future__ import annotations
-
 import os
 import sys
 
+from rulewheel_app.local.place import Place
 from rulewheel_app.local.private_files import write_bytes
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from rulewheel_app.local.place import Place
 
 DRAIN_STARTED = "drain.started"
 

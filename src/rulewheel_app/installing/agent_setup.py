@@ -4,8 +4,10 @@ Nothing here names a path of this machine, so the files work for whoever clones 
 """
 
 import json
+import os
 import shutil
 from pathlib import Path
+from typing import NamedTuple
 
 from rulewheel_app.agents.agent import HookedAgent
 from rulewheel_app.installing.json_parts import Hooks, JsonServer
@@ -16,6 +18,8 @@ from rulewheel_app.installing.toml_parts import TomlServer
 PLAIN_JSON = "Take out any comment, trailing comma and byte order mark."
 _SETTINGS = "HOME PROJECT ACTOR EMBEDDER SERVER_URL SERVER_TOKEN DATABASE_URL KAFKA_SERVERS"
 _FORWARDED = ["XDG_DATA_HOME", *(f"RULEWHEEL_{name}" for name in _SETTINGS.split())]
+PROGRAMS_CURE = "Install Rulewheel for your user, as with `uv tool install` or `pipx install`."
+_PROGRAMS = ("rulewheel", "rulewheel-hook")
 
 
 def files_of(agent: HookedAgent) -> dict[str, list[Part]]:
@@ -46,3 +50,21 @@ def why_unread(agent: HookedAgent, top: Path) -> str | None:
 def is_used(agent: HookedAgent, top: Path) -> bool:
     folders = (place / f".{agent.name}" for place in (top, Path.home()))
     return any(map(Path.is_dir, folders)) or any(map(shutil.which, agent.programs))
+
+
+class Trouble(NamedTuple):
+    """It is not `certain` where an agent started from this shell would find them."""
+
+    cause: str
+    certain: bool
+
+
+def trouble_with_programs() -> Trouble | None:
+    """Why an agent might not find the programs that its settings name."""
+    for name in _PROGRAMS:
+        if not shutil.which(name):
+            return Trouble(f"`{name}` is not on the PATH, so no agent can run it", True)
+    lasting = [f for f in os.get_exec_path() if not (Path(f).parent / "pyvenv.cfg").exists()]
+    if all(shutil.which(name, path=os.pathsep.join(lasting)) for name in _PROGRAMS):
+        return None
+    return Trouble("Only an agent started in this virtual environment will find Rulewheel", False)

@@ -1,7 +1,5 @@
 """The few settings that the hook needs. It cannot afford to read YAML, so the drain notes them."""
 
-from __future__ import annotations
-
 import os
 import time
 

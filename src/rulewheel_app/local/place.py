@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import sys
 
-from rulewheel_app.local.private_files import checksum, files_in, read_bytes, write_bytes
+from rulewheel_app.local.private_files import Lock, checksum, files_in, read_bytes, write_bytes
 from rulewheel_app.local.project_homes import home_for
 from rulewheel_app.repo.checkout import Checkout
 
 SYNC_DECLINED = "sync-declined"
+_SECONDS_FOR_THE_LOCK = 2
 
 
 def machine_home() -> str:
@@ -54,6 +55,11 @@ class Place:
     def firings(self) -> list[str]:
         """A file for each agent, named for it and written when it last fired."""
         return files_in(self.file("fired"))
+
+
+def memory_lock(folder: str) -> Lock:
+    """Of a place's folder. Going on without it at worst forgets what a parallel run learned."""
+    return Lock(os.path.join(folder, "memory.lock"), _SECONDS_FOR_THE_LOCK)
 
 
 def trust_record(checkout: Checkout) -> str:

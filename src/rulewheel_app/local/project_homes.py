@@ -5,13 +5,12 @@ repository that is unrelated to those that had the name first gets a home of its
 usual one. Like a clone on another machine, it has its committed rules and shares nothing.
 """
 
-from __future__ import annotations
-
 import json
 import os
 from contextlib import suppress
 
 from rulewheel_app.local.private_files import (
+    Json,
     checksum,
     files_in,
     read_bytes,
@@ -20,10 +19,6 @@ from rulewheel_app.local.private_files import (
     write_json,
 )
 from rulewheel_app.repo.checkout import PROJECT_FILE, Checkout, ids_in
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from rulewheel_app.local.private_files import Json
 
 _APART = "apart"
 

@@ -1,17 +1,11 @@
 """The bundles that hold in a place: the committed one, and the project's copy in the home."""
 
-from __future__ import annotations
-
 import os
 
-from rulewheel_app.local.place import trust_record
+from rulewheel_app.local.place import Place, trust_record
 from rulewheel_app.local.private_files import checksum, read_json, stamp_of, write_json
 from rulewheel_app.local.project_homes import id_carried_by
 from rulewheel_app.repo.checkout import BUNDLE_FILE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from rulewheel_app.local.place import Place
 
 _NOTED = "project.json"
 

@@ -4,18 +4,12 @@ Each firing leaves a JSON Lines file of its own, so that writers need no lock, a
 reads half of one. A record is an event without its project. Its text is already redacted.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import time
 
-from rulewheel_app.local.private_files import files_in, write_bytes
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from rulewheel_app.local.place import Place
-    from rulewheel_app.local.private_files import Json
+from rulewheel_app.local.place import Place
+from rulewheel_app.local.private_files import Json, files_in, write_bytes
 
 DRAIN_LOCK = "drain.lock"
 CORRECTION = "rulewheel.correction.captured"

@@ -52,18 +52,7 @@ class Calls:
     transport: Transport
 
     @contextmanager
-    def reading(self, context: Context) -> Iterator[McpCall]:
-        with self._answering(context, writing=False) as call:
-            yield call
-
-    @contextmanager
-    def writing(self, context: Context) -> Iterator[McpCall]:
-        with self._answering(context, writing=True) as call:
-            yield call
-            self.transport.wake(call.workspace.project)
-
-    @contextmanager
-    def _answering(self, context: Context, writing: bool) -> Iterator[McpCall]:
+    def answering(self, context: Context, writing: bool = False) -> Iterator[McpCall]:
         try:
             workspace = self.transport.workspace(context, writing)
             folder = workspace.folder
@@ -74,6 +63,8 @@ class Calls:
                 agent=_client_name(context) or "mcp",
                 conversation=self.transport.conversation(workspace),
             )
+            if writing:
+                self.transport.wake(workspace.project)
         except RulewheelError as error:
             raise ToolError(redact(str(error))) from error
 

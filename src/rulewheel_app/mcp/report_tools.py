@@ -20,8 +20,7 @@ from rulewheel.domain.rules import (
 from rulewheel.domain.values import FilePath, Value
 from rulewheel.errors import WrongCallError
 from rulewheel.events.envelope import Topic
-from rulewheel_app.checking.excerpts import Excerpt
-from rulewheel_app.checking.hunks import excerpts_of
+from rulewheel_app.checking.excerpts import Excerpt, excerpts_of
 from rulewheel_app.mcp.answers import Challenged, ProposalReceipt
 from rulewheel_app.mcp.calls import Calls
 from rulewheel_app.services.capture.feedback import CorrectionView, Submission
@@ -40,14 +39,14 @@ class ReportedFile(Value):
 
 
 @dataclass(frozen=True)
-class Reporting:
+class ReportTools:
     calls: Calls
 
     def evaluate_compliance(
         self, context: Context, diff: Diff | None = None, files: tuple[ReportedFile, ...] = ()
     ) -> evaluate.Evaluation:
         """Run the rules on a diff, or on whole files. Mend violations, and weigh warnings."""
-        with self.calls.writing(context) as call:
+        with self.calls.answering(context, writing=True) as call:
             if bool(diff) == bool(files):
                 raise WrongCallError("give either diff or files")
             sent = [*excerpts_of(diff or "", None), *(Excerpt(f.path, f.content) for f in files)]
@@ -64,7 +63,7 @@ class Reporting:
 
     def challenge_verdict(self, context: Context, finding_id: str, reason: Statement) -> Challenged:
         """Say why a finding is wrong. A person then judges it; until then the rule still holds."""
-        with self.calls.writing(context) as call:
+        with self.calls.answering(context, writing=True) as call:
             workspace = call.workspace
             workspace.deployment.settle(workspace.project, topics=[Topic.VERDICTS])  # it may be new
             finding = infer_judgements.challenge(workspace, finding_id, reason)
@@ -84,7 +83,7 @@ class Reporting:
 
         Corrections that recur become proposals for rules.
         """
-        with self.calls.writing(context) as call:
+        with self.calls.answering(context, writing=True) as call:
             code = [part is not None for part in (path, before, after)]
             if not (all(code) if text is None else not any(code)):
                 raise WrongCallError("give either text, or all of path, before and after")
@@ -114,7 +113,7 @@ class Reporting:
         check: AnyCheck | None = None,
     ) -> ProposalReceipt:
         """Propose a rule. It does nothing until a person approves it, which you cannot do."""
-        with self.calls.writing(context) as call:
+        with self.calls.answering(context, writing=True) as call:
             content = RuleContent(
                 statement=statement,
                 rationale=rationale,

@@ -28,14 +28,14 @@ Paths = Annotated[
 
 
 @dataclass(frozen=True)
-class Asking:
+class RuleTools:
     calls: Calls
 
     def get_rules_for_context(
         self, context: Context, file_paths: Paths = (), limit: Limit = 30
     ) -> BriefRules:
         """The rules to follow in these files, the most useful first. Ask before writing code."""
-        with self.calls.reading(context) as call:
+        with self.calls.answering(context) as call:
             rules = Rulebook(call.workspace, call.top).about(
                 [call.path_of(path) for path in file_paths]
             )
@@ -51,13 +51,13 @@ class Asking:
         self, context: Context, query: Annotated[str, Field(max_length=1000)], limit: Limit = 10
     ) -> BriefRules:
         """Find rules by a few keywords, all of which must occur in the rule or its examples."""
-        with self.calls.reading(context) as call:
+        with self.calls.answering(context) as call:
             rules = Rulebook(call.workspace, call.top).search(Query(query, limit=1000))
             return BriefRules(rules=tuple(map(BriefRule.of, rules[:limit])), total=len(rules))
 
     def explain_rule(self, context: Context, rule_id: RuleId) -> Explanation:
         """A rule in full: why it exists, its examples, its check, and its links to others."""
-        with self.calls.reading(context) as call:
+        with self.calls.answering(context) as call:
             rule = (book := Rulebook(call.workspace, call.top)).named(rule_id)
             facts = {"maturity_level": rule.maturity, "corrections": rule.evidence}
             return Explanation.model_validate(dict(rule) | facts | book.record_of(rule))
@@ -69,7 +69,7 @@ class Asking:
 
         With neither, every pair of rules that conflict.
         """
-        with self.calls.reading(context) as call:
+        with self.calls.answering(context) as call:
             if rule_id and statement:
                 raise WrongCallError("give rule_id or statement, not both")
             book, brief = Rulebook(call.workspace, call.top), BriefRule.of

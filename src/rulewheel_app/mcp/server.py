@@ -7,8 +7,8 @@ from mcp.server.mcpserver import MCPServer
 from mcp.types import ToolAnnotations
 
 from rulewheel_app.mcp.calls import Calls, Transport
-from rulewheel_app.mcp.report_tools import Reporting
-from rulewheel_app.mcp.rule_tools import Asking
+from rulewheel_app.mcp.report_tools import ReportTools
+from rulewheel_app.mcp.rule_tools import RuleTools
 
 _INSTRUCTIONS = (
     "Rulewheel holds the rules that this project's people approved after correcting coding agents. "
@@ -24,16 +24,16 @@ def create_server(transport: Transport) -> MCPServer:
         "rulewheel", instructions=_INSTRUCTIONS, version=version("rulewheel"), log_level=None
     )
     calls = Calls(transport)
-    asking, reporting = Asking(calls), Reporting(calls)
+    rules, reports = RuleTools(calls), ReportTools(calls)
     for tool, annotations in (
-        (asking.get_rules_for_context, _ASKS),
-        (asking.search_rules, _ASKS),
-        (asking.explain_rule, _ASKS),
-        (asking.find_conflicts, _ASKS),
-        (reporting.evaluate_compliance, _ADDS),
-        (reporting.challenge_verdict, _ADDS),
-        (reporting.report_correction, _ADDS),
-        (reporting.create_proposal, _ADDS),
+        (rules.get_rules_for_context, _ASKS),
+        (rules.search_rules, _ASKS),
+        (rules.explain_rule, _ASKS),
+        (rules.find_conflicts, _ASKS),
+        (reports.evaluate_compliance, _ADDS),
+        (reports.challenge_verdict, _ADDS),
+        (reports.report_correction, _ADDS),
+        (reports.create_proposal, _ADDS),
     ):
         server.add_tool(tool, description=getdoc(tool), annotations=annotations)
     return server

@@ -9,7 +9,7 @@ from rulewheel.errors import ModelUnavailableError
 _REST_SECONDS = 300
 
 
-class RestingEmbedder:
+class EmbedderWithCooldown:
     """Otherwise every batch of a backfill would wait out the same time limit."""
 
     def __init__(self, embedder: Embedder) -> None:

@@ -74,15 +74,15 @@ class CommitLog:
 
     def text(self, revision: str, path: str) -> str:
         """Empty where there is no such file, or it is not text."""
-        from rulewheel_app.repo.text_files import as_text
+        from rulewheel_app.repo.text_files import plain_text
 
         with (
             suppress(RulewheelError),
             closing(BlobReader(self._top, MAX_CHECKED_FILE_BYTES)) as git,
         ):
             data = git.read(f"{revision}:{path}") if path.isprintable() else None
-            if isinstance(data, bytes) and (file := as_text(data)):
-                return file.text.replace("\r\n", "\n")
+            if isinstance(data, bytes):
+                return plain_text(data) or ""
         return ""
 
     def stashed(self, path: str) -> list[str]:

@@ -76,6 +76,11 @@ def git_line(repo: Path, *args: str) -> str:
     return os.fsdecode(run_git(repo, *args)).removesuffix("\n")
 
 
+def git_paths(repo: Path, command: str, *args: str) -> list[str]:
+    """The answer of a command that lists paths."""
+    return os.fsdecode(run_git(repo, command, "-z", *args)).split("\0")[:-1]
+
+
 def resolve_commit(repo: Path, revision: str) -> str | None:
     """The full id of the commit that a revision names, if it names one."""
     if revision.startswith(("-", "^")):

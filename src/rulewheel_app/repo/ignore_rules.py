@@ -5,6 +5,7 @@ would bring back the files in it that another pattern hides.
 """
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -38,6 +39,12 @@ class IgnoreFile:
         body = without_backtracking("".join(map(_translated, _TOKEN.finditer(anchored))))
         ending = r"(?<!/)/\Z" if line.endswith("/") else r"(?<!/)/?\Z"
         self.patterns.append((re.compile(body + ending), not line.startswith("!")))
+
+
+def is_ignored(path: Path, is_folder: bool, files: Sequence[IgnoreFile]) -> bool:
+    """`files` come outermost first, and the innermost that has an answer decides."""
+    answers = (file.hides(path, is_folder) for file in reversed(files))
+    return next((answer for answer in answers if answer is not None), False)
 
 
 def _translated(token: re.Match[str]) -> str:

@@ -92,6 +92,14 @@ def read_file(file: Path) -> bytes:
     return data
 
 
+def plain_text(data: bytes) -> str | None:
+    """For reading only: every line ends in LF. None if it is not sound text."""
+    with suppress(UncheckableError):
+        if file := as_text(data):
+            return file.text.replace("\r\n", "\n")
+    return None
+
+
 def read_start(file: Path, size: int) -> bytes:
     """Empty if it cannot be read."""
     with suppress(OSError):

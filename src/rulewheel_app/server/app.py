@@ -13,7 +13,6 @@ from rulewheel_app.http.middleware import API, Guarded, RequestObserver
 from rulewheel_app.http.probes import probes_of
 from rulewheel_app.http.problems import EXPECTED, Problem, answer_to
 from rulewheel_app.http.routes import (
-    bundle,
     corrections,
     evaluation,
     events,
@@ -25,7 +24,6 @@ from rulewheel_app.http.routes import (
     proposals,
     reports,
     rules,
-    signals,
 )
 from rulewheel_app.services.admin.background_runner import Drainer
 from rulewheel_app.services.workspace import Workspace
@@ -40,8 +38,6 @@ _ROUTES = (
     reports,
     graph,
     meta,
-    bundle,
-    signals,
     forget,
 )
 

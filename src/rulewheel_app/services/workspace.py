@@ -1,16 +1,20 @@
 """One person at work on one project."""
 
+from collections.abc import Collection
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
+from uuid import uuid4
 
 from rulewheel.errors import RulewheelError
 from rulewheel.events.admission import admit
 from rulewheel.events.envelope import Event, Topic
 from rulewheel.events.inputs import Command, EditProposal
+from rulewheel.events.operator_acts import Housekeeping
 from rulewheel.ids import content_id
 from rulewheel_app.deployment.deployment import Deployment
 from rulewheel_app.deployment.log import INPUTS
+from rulewheel_projections.sql.bookmarks import Bookmarks
 from rulewheel_projections.sql.state.project import Project
 from rulewheel_streams.context import Progress
 
@@ -29,6 +33,16 @@ class Workspace:
         """Return once what was appended is applied, and its proposals exist."""
         self.deployment.settle(self.project, progress)
 
+    def settle_all(
+        self, progress: Progress = lambda *_: None, topics: Collection[Topic] = INPUTS
+    ) -> None:
+        """The same, for all that anyone has appended so far."""
+        self.deployment.log.expect_all()
+        self.deployment.settle(self.project, progress, topics)
+
+    def bookmarks(self, *subject: object) -> Bookmarks:
+        return Bookmarks(self.deployment.database, self.project, *subject)
+
     def failures(self) -> int:
         """How many of the events that were just applied were set aside."""
         return self.deployment.log.failures(self.project)
@@ -44,6 +58,12 @@ class Workspace:
         with self.reading() as state:
             known = state.proposals.count(None) or state.corrections.count()
         return bool(known or self.unfinished())
+
+    def announce(self, act: Housekeeping) -> None:
+        """An operator's act takes effect at once. It goes to Kafka only for a restore."""
+        if self.deployment.settings.kafka_servers:
+            event = Event(uuid4().hex[:16], self.project, self.deployment.clock(), act)
+            self.deployment.append([event])
 
     def send(self, command: Command) -> Event[Command]:
         """Append a command without waiting for it."""

@@ -3,7 +3,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from rulewheel.checks.findings import ActiveCheck
-from rulewheel_app.checking.output_formats import json_report, sarif_report, text_report
+from rulewheel_app.checking.output_formats import json_report, text_report
+from rulewheel_app.checking.sarif import sarif_report
 from rulewheel_app.checking.scan import Scan, scan
 from rulewheel_app.checking.targets import path_targets
 from tests.app.checking.checks import NO_PRINT, PENDING, SHADOW

@@ -10,7 +10,7 @@ from rulewheel.domain.corrections import DiffPair
 from rulewheel.errors import BadInputError
 from rulewheel.learning.splitting.diff_pairs import files_of
 from rulewheel_app.agents.codex.patches import writes_in
-from rulewheel_app.checking.hunks import excerpts_of
+from rulewheel_app.checking.excerpts import excerpts_of
 from rulewheel_app.repo.git import run_git
 from rulewheel_app.sources.history.hunks import applied, read_hunks
 from tests.support.repository import Repository

@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 
 from rulewheel_app.agents.agent import HookedAgent
+from rulewheel_app.agents.hook_messages import HookPayload
+from rulewheel_app.local.private_files import Json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,9 +14,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from rulewheel_app.agents.chat_messages import ChatRows
-    from rulewheel_app.agents.hook_messages import HookPayload
     from rulewheel_app.agents.permissions import Restriction
-    from rulewheel_app.local.private_files import Json
 
 # An MCP tool may change any file, which must not pass for a person's correction.
 _ACTS = "Bash|PowerShell|Edit|MultiEdit|Write|mcp__.*"

@@ -10,7 +10,6 @@ from rulewheel.language.typed_text import rejection_feedback
 from rulewheel_app.agents.chat_messages import (
     ChatPrompt,
     Edited,
-    Json,
     Message,
     Ran,
     Said,
@@ -20,6 +19,7 @@ from rulewheel_app.agents.chat_messages import (
     time_of,
 )
 from rulewheel_app.agents.hook_messages import text_in
+from rulewheel_app.local.private_files import Json
 
 _NOT_TYPED = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "planContent")
 # The author of errors and other notices that Claude Code writes in the agent's name.

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
+from contextlib import suppress
 
 from rulewheel_app.agents.agent import AGENTS_FILE, HookedAgent
-from rulewheel_app.local.private_files import files_in, read_bytes
+from rulewheel_app.agents.hook_messages import HookPayload, ToolCall
+from rulewheel_app.local.private_files import Json, files_in, read_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,10 +17,8 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from rulewheel_app.agents.chat_messages import ChatRows
-    from rulewheel_app.agents.hook_messages import HookPayload, ToolCall
     from rulewheel_app.agents.permissions import Restriction
     from rulewheel_app.agents.writes import Write
-    from rulewheel_app.local.private_files import Json
 
 _ACTS = "Bash|apply_patch|mcp__.*"
 # Codex applies such a command itself. With anything more in it, it is a command like any other.
@@ -28,6 +29,7 @@ _PATCH = (
 _HEADINGS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 _OVERRIDE_FILE = "AGENTS.override.md"
 _READS_BYTES = 32 * 1024
+_TAIL_BYTES = 512 * 1024
 
 
 class Codex(HookedAgent):
@@ -103,9 +105,7 @@ class Codex(HookedAgent):
     def has_failed(self, payload: HookPayload) -> bool | None:
         if not payload.call.command:
             return super().has_failed(payload)
-        from rulewheel_app.agents.codex.exit_codes import command_failed
-
-        return command_failed(payload.transcript, payload.call.id)
+        return _command_failed(payload.transcript, payload.call.id)
 
     def restrictions(self, folders: list[str], mode: str) -> Iterable[Restriction]:
         """Its rules are calls in Starlark, whose syntax is Python's."""
@@ -129,3 +129,15 @@ class Codex(HookedAgent):
 
 
 AGENT = Codex()
+
+
+def _command_failed(transcript: str, call_id: str) -> bool | None:
+    """Only the transcript says, and its format is no contract. None where it does not."""
+    with suppress(OSError, ValueError, TypeError, KeyError), open(transcript, "rb") as stream:
+        stream.seek(max(0, os.path.getsize(transcript) - _TAIL_BYTES))
+        for row in reversed(stream.read().split(b"\n")):
+            if b'"exit_code"' in row and call_id.encode() in row:
+                item = json.loads(row)["payload"]["item"]
+                if item["id"] == call_id:
+                    return bool(item["exit_code"])
+    return None

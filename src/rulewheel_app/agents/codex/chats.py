@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from rulewheel_app.agents.chat_messages import (
     ChatPrompt,
     Edited,
-    Json,
     Message,
     Ran,
     Said,
@@ -17,6 +16,7 @@ from rulewheel_app.agents.chat_messages import (
     time_of,
 )
 from rulewheel_app.agents.hook_messages import text_in
+from rulewheel_app.local.private_files import Json
 
 _PATCHED = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)$", re.MULTILINE)
 _SHELLS = frozenset({"exec_command", "shell", "shell_command", "container.exec"})

@@ -1,7 +1,5 @@
 """Codex's `*** Begin Patch` format."""
 
-from __future__ import annotations
-
 import os
 
 from rulewheel_app.agents.writes import WholeFile, Write

@@ -10,10 +10,7 @@ from rulewheel_app.cli.open_input import opened
 from rulewheel_app.cli.session import AsJson, Session, session_of
 from rulewheel_app.terminal import SHORT_ID, counted, inert, print_model, say
 
-app = typer.Typer()
 
-
-@app.command()
 def detect(
     context: typer.Context,
     file: Annotated[str, typer.Argument(help="JSON Lines, each with `text`; - for stdin.")] = "-",
@@ -48,7 +45,6 @@ def detect(
         raise typer.Exit(1)
 
 
-@app.command()
 def correct(
     context: typer.Context,
     text: Annotated[list[str], typer.Argument(help='Such as "use bun instead of npm".')],

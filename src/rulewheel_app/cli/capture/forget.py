@@ -15,11 +15,9 @@ if TYPE_CHECKING:
     from rulewheel_app.services.admin.forget import Loss
     from rulewheel_app.services.workspace import Workspace
 
-app = typer.Typer()
 _MOST_LISTED = 20
 
 
-@app.command()
 def forget(
     context: typer.Context,
     ids: Annotated[list[str] | None, typer.Argument(help="The corrections' ids.")] = None,
@@ -59,7 +57,7 @@ def forget(
     if not dry_run:
         _say_what_remains(workspace, loss)
         if not everything:
-            sync_after_change(session)
+            sync_after_change(session.workspace)
 
 
 def _describe(workspace: "Workspace", loss: "Loss") -> None:

@@ -9,16 +9,13 @@ from typing import Annotated
 
 import typer
 
-from rulewheel.errors import BadInputError, OutageError, WrongCallError
-from rulewheel_app.cli.capture.import_summary import Wait, finish, report_letter
+from rulewheel.errors import OutageError, WrongCallError
+from rulewheel_app.cli.capture.import_summary import Wait, date_in, finish, report_letter
 from rulewheel_app.cli.progress import progress
 from rulewheel_app.cli.session import AsJson, session_of
 from rulewheel_app.terminal import counted, say
 
-importing = typer.Typer()
 
-
-@importing.command("github")
 def import_github(
     context: typer.Context,
     repository: Annotated[str, typer.Argument(metavar="OWNER/REPO")],
@@ -34,7 +31,6 @@ def import_github(
     from rulewheel.events.pull_requests import REPOSITORY_PATTERN
     from rulewheel_app.services.capture.capture_rows import Capture
     from rulewheel_app.services.capture.import_pull_requests import Wanted, import_pulls
-    from rulewheel_app.sources.files.dates import parse_date
     from rulewheel_app.sources.github.client import GitHubClient
     from rulewheel_app.sources.github.token_choice import token_for
     from rulewheel_app.sources.github.webhook import SOURCE
@@ -43,10 +39,7 @@ def import_github(
     name = re.sub(r"^(?:https://|git@)github\.com[/:]|(?:\.git)?/?$", "", repository)
     if not re.fullmatch(REPOSITORY_PATTERN, name):
         raise WrongCallError("name the repository as OWNER/REPO")
-    try:
-        wanted = Wanted(parse_date(since, None) if since else None, limit or None, pr or ())
-    except BadInputError as error:
-        raise WrongCallError(f"--since takes a date like 2025-01-31: {error}") from error
+    wanted = Wanted(date_in(since), limit or None, pr or ())
     token = token_for(session.settings, Path.cwd())
     if not token:
         say("No github_token: GitHub allows 60 requests an hour, and hides force-pushes.")

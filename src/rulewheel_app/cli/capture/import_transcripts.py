@@ -5,15 +5,13 @@ from typing import Annotated
 
 import typer
 
+from rulewheel.errors import BadInputError
 from rulewheel_app.cli.capture.import_summary import Wait, finish
 from rulewheel_app.cli.progress import progress
 from rulewheel_app.cli.session import AsJson, session_of
 from rulewheel_app.terminal import counted, say
 
-importing = typer.Typer()
 
-
-@importing.command()
 def transcripts(
     context: typer.Context,
     paths: Annotated[
@@ -26,7 +24,6 @@ def transcripts(
     as_json: AsJson = False,
 ) -> None:
     """Find the corrections in past chats: the agents' own, and those that SpecStory saved."""
-    from rulewheel.errors import BadInputError
     from rulewheel_app.services.capture.import_chats import NONE_FOUND, import_transcripts
 
     session = session_of(context)

@@ -50,7 +50,7 @@ def check(
     """Run the rules. Findings of a rule in shadow never change the exit code."""
     from rulewheel.domain.judgements import Audience
     from rulewheel.events.envelope import Topic
-    from rulewheel_app.checking import output_formats, targets
+    from rulewheel_app.checking import output_formats, sarif, targets
     from rulewheel_app.checking.base_rules import dropped_rules
     from rulewheel_app.checking.empty_runs import require_a_bundle
     from rulewheel_app.checking.scan import Scan, scan
@@ -94,7 +94,7 @@ def check(
     report: dict[str, Callable[[Scan], str]] = {
         "text": output_formats.text_report,
         "json": partial(output_formats.json_report, repo=repo),
-        "sarif": output_formats.sarif_report,
+        "sarif": sarif.sarif_report,
     }
     sys.stdout.write(report[form](result))
     for rule in dropped if form != "text" else ():
@@ -111,9 +111,7 @@ def check(
         try:
             evaluation_id = record_check_run.record_check(workspace, result, chosen, repo, audience)
             if compared and chosen.files:
-                from rulewheel_app.services.checking.record_change import record_change
-
-                record_change(workspace, evaluation_id, repo, folder, base, staged)
+                record_check_run.record_change(workspace, evaluation_id, repo, folder, base, staged)
             workspace.deployment.settle(workspace.project, topics=[Topic.VERDICTS])
         except OutageError as error:  # the findings stand, and they alone decide the exit code
             say(f"The verdicts are not counted yet: {error}")

@@ -8,11 +8,9 @@ import typer
 from rulewheel.errors import WrongCallError
 from rulewheel_app.cli.session import session_of
 
-app = typer.Typer()
 _PORT = 8378
 
 
-@app.command()
 def mcp(
     context: typer.Context,
     http: Annotated[bool, typer.Option("--http", help="Serve /api/mcp, not stdio.")] = False,

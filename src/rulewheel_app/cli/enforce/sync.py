@@ -6,17 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rulewheel.errors import RulewheelError, WrongCallError
-from rulewheel_app.cli.session import AsJson, Session, session_of
+from rulewheel_app.cli.session import AsJson, session_of
 from rulewheel_app.terminal import SHORT_ID, counted, inert, print_model, say
 
 if TYPE_CHECKING:
     from rulewheel_app.services.sync.sync_files import Synced
     from rulewheel_app.services.workspace import Workspace
 
-app = typer.Typer()
 
-
-@app.command()
 def sync(
     context: typer.Context,
     check: Annotated[
@@ -53,12 +50,8 @@ def sync(
     say(f"The files match project {result.project}: {counted(result.rules, 'rule')}.")
 
 
-def sync_after_change(session: Session) -> None:
+def sync_after_change(workspace: "Workspace") -> None:
     """For a command that has just changed a rule, once it has printed its result."""
-    sync_changed(session.workspace)
-
-
-def sync_changed(workspace: "Workspace") -> None:
     from rulewheel_app.services.sync.sync_files import not_written, sync_if_home
 
     try:

@@ -1,4 +1,4 @@
-"""`rulewheel learn`, `replace` and `import terraphim`."""
+"""`rulewheel learn` and `replace`."""
 
 import sys
 from dataclasses import asdict
@@ -7,17 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulewheel_app.cli.capture.import_summary import Wait, finish, report_letter
+from rulewheel_app.agents import hooked_agents
+from rulewheel_app.cli.capture.import_terraphim import terraphim_files
 from rulewheel_app.cli.session import AsJson, Session, session_of
-from rulewheel_app.terminal import counted, print_json, say
+from rulewheel_app.terminal import print_json, say
 
 if TYPE_CHECKING:
     from rulewheel.thesaurus.compile import CompileNote
 
-app = typer.Typer()
-importing = typer.Typer()
 learn = typer.Typer(help="Compile tool preferences into command rewrites.", no_args_is_help=True)
-app.add_typer(learn, name="learn")
 
 _LONGEST_SHOWN = 80
 
@@ -45,7 +43,7 @@ def compile_(
 
     session = session_of(context)
     curated = read_thesaurus(merge_with) if merge_with else None
-    read = [row for folder in folders or () for row in read_corrections(_files_in(folder))]
+    read = [row for folder in folders or () for row in read_corrections(terraphim_files(folder))]
     rows, workspace = [row for row in read if isinstance(row, Row)], session.workspace
     result = compile_thesaurus(candidates_of(workspace, Path.cwd(), rows, approved_only), curated)
     for file in (output, latest_file(session.settings.home, workspace.project)):
@@ -68,7 +66,6 @@ def compile_(
     print(f"Compiled {result.compiled} correction(s){merging} -> {total} total entries.")
 
 
-@app.command()
 def replace(
     context: typer.Context,
     thesaurus: Annotated[
@@ -96,30 +93,8 @@ def replace(
         say(f"Left `{old}` as it is: `{new}` cannot safely stand in its place.")
 
 
-@importing.command()
-def terraphim(
-    context: typer.Context,
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="It holds correction-*.md files.")],
-    wait: Wait = True,
-    as_json: AsJson = False,
-) -> None:
-    """Take in Terraphim's correction files. Those taken before are not counted again."""
-    from rulewheel_app.services.capture.capture_rows import Capture
-    from rulewheel_app.sources.terraphim import read_corrections
-
-    session, files = session_of(context), _files_in(folder)
-    capture = Capture(session.workspace, "rulewheel/terraphim", report_letter, strict_ids=False)
-    for row in read_corrections(files):
-        capture.add(row)
-    capture.flush()
-    if files:
-        say(f"Read {counted(len(files), 'correction file')}.")
-    finish(session, capture.tally, wait, as_json)
-
-
 def _is_barred(command: str, rewritten: str) -> bool:
     """`replace` may serve as any agent's hook, so each one's settings count."""
-    from rulewheel_app.agents import hooked_agents
     from rulewheel_app.agents.permissions import Permissions
     from rulewheel_app.repo.checkout import Checkout
 
@@ -130,14 +105,6 @@ def _is_barred(command: str, rewritten: str) -> bool:
         or (own.asks(command) and not own.asks(rewritten))
         for own in (Permissions(agent, folders) for agent in hooked_agents())
     )
-
-
-def _files_in(folder: Path) -> list[Path]:
-    from rulewheel_app.sources.terraphim import correction_files
-
-    if not (files := correction_files(folder)):
-        say(f"{folder} holds no correction-*.md file.")
-    return files
 
 
 def _latest(session: Session) -> Path | None:

@@ -67,7 +67,7 @@ def judge(
     after = findings.rule_behind(session.workspace, view.id, view.rule_id)
     if after and after != before:
         say(f"Rule {after.id[:SHORT_ID]} is now {after.force}.")
-        sync_after_change(session)
+        sync_after_change(session.workspace)
 
 
 def _code(view: "FindingView") -> str:

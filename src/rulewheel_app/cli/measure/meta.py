@@ -6,20 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulewheel_app.cli.measure import record
 from rulewheel_app.cli.session import AsJson, session_of
 from rulewheel_app.terminal import SHORT_ID, inert, print_items, print_model, print_table, say
 
 if TYPE_CHECKING:
     from rulewheel_app.services.reports.meta_steps import MetaStepView
 
-meta = typer.Typer(help="Check how the agents and the rules fare.", no_args_is_help=True)
-app = typer.Typer()
-app.add_typer(meta, name="meta")
-app.add_typer(record.app, name="record")
+app = typer.Typer(help="Check how the agents and the rules fare.", no_args_is_help=True)
 
 
-@meta.command()
+@app.command()
 def run(context: typer.Context, as_json: AsJson = False) -> None:
     """Run one step now. Exits 1 if a rule that is configured as `fail` fails."""
     from rulewheel.meta.chosen_rules import check_rules
@@ -37,7 +33,7 @@ def run(context: typer.Context, as_json: AsJson = False) -> None:
     raise typer.Exit(step.blocked)
 
 
-@meta.command()
+@app.command()
 def steps(
     context: typer.Context,
     limit: Annotated[int, typer.Option(min=1, max=1_000_000, help="How many to show.")] = 5,
@@ -57,7 +53,7 @@ def steps(
         _print_step(step)
 
 
-@meta.command()
+@app.command()
 def rules(context: typer.Context, as_json: AsJson = False) -> None:
     """List the meta rules that are enabled, and those that could be."""
     from rulewheel_app.services.reports.meta_rules import meta_rules

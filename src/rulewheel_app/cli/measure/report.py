@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from rulewheel_app.services.reports.rule_reports import RuleReport
     from rulewheel_app.services.workspace import Workspace
 
-app = typer.Typer()
 _RECURRENCES_SHOWN = 5
 _CAUSES = {
     "adjust_scope": "the rule was not delivered (adjust_scope)",
@@ -34,7 +33,6 @@ _CAUSES = {
 }
 
 
-@app.command()
 def report(context: typer.Context, as_json: AsJson = False) -> None:
     """Show each rule's accuracy, effect and health, and the funnel."""
     from rulewheel_app.services.reports.funnel import project_report
@@ -53,7 +51,6 @@ def report(context: typer.Context, as_json: AsJson = False) -> None:
     session.mention_backlog()
 
 
-@app.command()
 def recurrence(
     context: typer.Context,
     check: Annotated[
@@ -82,7 +79,6 @@ def recurrence(
         raise typer.Exit(0 if gate.passed else 1)
 
 
-@app.command()
 def audit(
     context: typer.Context,
     rule: OfRule = None,

@@ -48,10 +48,9 @@ def retry(context: typer.Context, ids: Ids = None) -> None:
 @app.command()
 def discard(context: typer.Context, ids: Ids = None) -> None:
     """Take letters off the list."""
-    from rulewheel_app.services.admin import operator_acts
-    from rulewheel_app.services.admin.dead_letters import chosen_letters
+    from rulewheel_app.services.admin import dead_letters
 
     workspace = session_of(context).workspace
-    chosen = chosen_letters(workspace, ids or ())
-    operator_acts.discard(workspace, chosen)
+    chosen = dead_letters.chosen_letters(workspace, ids or ())
+    dead_letters.discard(workspace, chosen)
     print(f"Discarded {counted(len(chosen), 'letter')}.")

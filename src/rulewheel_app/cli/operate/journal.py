@@ -15,14 +15,13 @@ from rulewheel_app.terminal import counted, say
 
 def drain(context: typer.Context) -> None:
     """Process what is waiting, or in a cluster wait for the workers to."""
-    from rulewheel_app.services.admin.upkeep import finish_all
     from rulewheel_app.services.spool.foreground import take_spool
 
     session = session_of(context)
     take_spool(session.bare_workspace, Path.cwd(), asked=True)
     workspace = session.workspace
     with progress() as report:
-        finish_all(workspace, report)
+        workspace.settle_all(report)
 
 
 def sweep(context: typer.Context) -> None:
@@ -60,7 +59,7 @@ def import_journal(
     )
     if result.forgotten:
         say(f"Forgot {counted(result.forgotten, 'correction')}, as one side had.")
-        sync_after_change(session_of(context))
+        sync_after_change(session_of(context).workspace)
 
 
 def digest(context: typer.Context) -> None:

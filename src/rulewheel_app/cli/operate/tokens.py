@@ -64,7 +64,7 @@ def list_tokens(context: typer.Context, as_json: AsJson = False) -> None:
 @app.command()
 def revoke(context: typer.Context, name: TokenName) -> None:
     """Refuse a token from the next request on."""
-    from rulewheel_app.services.admin import operator_acts
+    from rulewheel_app.services.admin import tokens
 
-    operator_acts.revoke(session_of(context).workspace, name)
+    tokens.revoke(session_of(context).workspace, name)
     say(f"Revoked {name}.")

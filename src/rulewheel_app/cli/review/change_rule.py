@@ -75,13 +75,9 @@ def edit(
 
     lifecycle = _lifecycle(context, rule_id)
     language = language or lifecycle.rule.content.language
-    options = rule_options.CheckOptions(
-        pattern, language, literal, command, fix, check_file, guidance
-    )
+    check = rule_options.check_of(pattern, language, literal, command, fix, check_file, guidance)
     words = {"statement": statement, "modality": modality, "rationale": rationale}
-    changes = rule_options.built(
-        Changes, **words, severity=severity, scope=scope, check=options.check()
-    )
+    changes = rule_options.built(Changes, **words, severity=severity, scope=scope, check=check)
     if not changes.given():
         raise WrongCallError("nothing to change: see `rulewheel rules edit --help`")
     rule = lifecycle.edit(reason, changes)
@@ -128,7 +124,7 @@ def graduate(context: typer.Context, as_json: AsJson = False) -> None:
             print(f"Rule {rule} has false findings: see `rulewheel proposals show {id_}`.")
     if not made:
         say("No rule moved. `rulewheel rules show ID` says what one still needs.")
-    sync_after_change(session)
+    sync_after_change(session.workspace)
 
 
 def _lifecycle(context: typer.Context, rule_id: str) -> "Lifecycle":
@@ -155,4 +151,4 @@ def _tell(context: typer.Context, rule: "Rule", as_json: bool) -> None:
         print_model(view_of(session.workspace, rule))
     else:
         print(f"Rule {rule.id[:SHORT_ID]}, revision {rule.revision}, is {rule.force}.")
-    sync_after_change(session)
+    sync_after_change(session.workspace)

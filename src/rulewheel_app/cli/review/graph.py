@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 import typer
 
 from rulewheel.errors import WrongCallError
-from rulewheel_app.cli.session import AsJson, session_of
+from rulewheel_app.cli.session import AsJson, RuleId, session_of
 from rulewheel_app.terminal import counted, print_model, say
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ Format = Annotated[Form | None, typer.Option("--format", help="The default is te
 @app.command()
 def lineage(
     context: typer.Context,
-    rule_id: Annotated[str, typer.Argument(metavar="ID", help="A rule's id, or a unique prefix.")],
+    rule_id: RuleId,
     form: Format = None,
     as_json: AsJson = False,
 ) -> None:

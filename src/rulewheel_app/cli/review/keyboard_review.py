@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from rulewheel.errors import OutageError, RulewheelError
-from rulewheel_app.cli.enforce.sync import sync_changed
+from rulewheel_app.cli.enforce.sync import sync_after_change
 from rulewheel_app.cli.review.proposals import display, outcome_of, review_of
 from rulewheel_app.cli.review.rule_options import built
 from rulewheel_app.cli.session import session_of
@@ -73,7 +73,7 @@ def decide_one(review: "Review", proposal_id: str) -> str | None:
             raise
         except RulewheelError as error:
             say(f"Not done: {error}.")
-    sync_changed(review.workspace)
+    sync_after_change(review.workspace)
     return "approved"
 
 

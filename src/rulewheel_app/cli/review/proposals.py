@@ -83,9 +83,7 @@ def edit(
     review = review_of(context)
     proposal = review.proposal(proposal_id)
     language = language or proposal.draft.content.language
-    options = rule_options.CheckOptions(
-        pattern, language, literal, command, fix, check_file, guidance
-    )
+    check = rule_options.check_of(pattern, language, literal, command, fix, check_file, guidance)
     changes = rule_options.built(
         Changes,
         statement=statement,
@@ -93,7 +91,7 @@ def edit(
         severity=severity,
         scope=scope,
         rationale=rationale,
-        check=options.check(),
+        check=check,
     )
     if changes == Changes():
         raise WrongCallError("nothing to change: see `rulewheel proposals edit --help`")
@@ -123,7 +121,7 @@ def approve(context: typer.Context, proposal_id: Id, as_json: AsJson = False) ->
             ("Already approved" if proposal.status == "approved" else "Approved") + outcome_of(rule)
         )
     # On a repeat too, which finishes what an interrupted approval began.
-    sync_after_change(session_of(context))
+    sync_after_change(session_of(context).workspace)
 
 
 @app.command()

@@ -1,6 +1,5 @@
 """The options with which a person writes a rule, or edits a proposal."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
@@ -36,45 +35,37 @@ Fix = Annotated[str | None, typer.Option(help="What replaces the pattern, litera
 CheckFile = Annotated[Path | None, typer.Option(help="Check: YAML, of ast-grep rules or any kind.")]
 
 
-@dataclass(frozen=True)
-class CheckOptions:
-    pattern: str | None
-    language: str | None
-    literal: str | None
-    command: str | None
-    fix: str | None
-    file: Path | None
-    guidance: bool = False
-
-    def check(self) -> Check | None:
-        """None where the options name no check."""
-
-        chosen = [self.pattern, self.literal, self.command, self.file, self.guidance or None]
-        if sum(option is not None for option in chosen) > 1:
-            raise WrongCallError("give one kind of check")
-        try:
-            if check := self._built():
-                check.validate()
-        except BadInputError as error:
-            raise WrongCallError(str(error)) from error
-        return check
-
-    def _built(self) -> Check | None:
-        if self.pattern is not None:
-            if self.language is None:
+def check_of(
+    pattern: str | None,
+    language: str | None,
+    literal: str | None,
+    command: str | None,
+    fix: str | None,
+    file: Path | None,
+    guidance: bool = False,
+) -> Check | None:
+    """None where the options name no check."""
+    if guidance + sum(option is not None for option in (pattern, literal, command, file)) > 1:
+        raise WrongCallError("give one kind of check")
+    check: Check | None = Guidance() if guidance else None
+    try:
+        if pattern is not None:
+            if language is None:
                 raise WrongCallError("--pattern needs --language")
-            return CodeCheck(
-                (SyntaxRule(self.language.lower(), {"pattern": self.pattern}, fix=self.fix),)
-            )
-        if self.literal is not None:
-            return CodeCheck(phrases=(Phrase(self.literal, self.fix),))
-        if self.command is not None:
-            return CommandCheck(self.command, self.fix or "")
-        if self.fix is not None:
+            check = CodeCheck((SyntaxRule(language.lower(), {"pattern": pattern}, fix=fix),))
+        elif literal is not None:
+            check = CodeCheck(phrases=(Phrase(literal, fix),))
+        elif command is not None:
+            check = CommandCheck(command, fix or "")
+        elif fix is not None:
             raise WrongCallError("--fix needs --pattern, --literal or --command")
-        if self.file is not None:
-            return _read_check(self.file)
-        return Guidance() if self.guidance else None
+        elif file is not None:
+            check = _read_check(file)
+        if check:
+            check.validate()
+    except BadInputError as error:
+        raise WrongCallError(str(error)) from error
+    return check
 
 
 def _read_check(file: Path) -> Check:

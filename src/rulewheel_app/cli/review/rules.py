@@ -8,7 +8,7 @@ import typer
 
 from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.errors import WrongCallError
-from rulewheel_app.cli.measure.report import mention_committed
+from rulewheel_app.cli.measure.report import mention_committed, print_record
 from rulewheel_app.cli.review import change_rule, rule_options
 from rulewheel_app.cli.review.keyboard_review import decide_one
 from rulewheel_app.cli.review.proposals import display, review_of
@@ -68,7 +68,6 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print a rule with its examples, its check, its links, and what it needs to graduate."""
-    from rulewheel_app.cli.measure.report import print_record
     from rulewheel_app.cli.review.print_preview import print_rule
     from rulewheel_app.services.reports.rule_reports import rule_report
     from rulewheel_app.services.review.read_rules import LinkedRule, linked_rule
@@ -101,7 +100,7 @@ def link(
     """Say how one rule stands to another."""
     from rulewheel.domain.links import Relation
     from rulewheel_app.cli.review.graph_text import link_words
-    from rulewheel_app.services.review.link_rules import change_link
+    from rulewheel_app.services.review.change_rule import change_link
 
     try:
         chosen = Relation(relation.upper().replace("-", "_"))
@@ -139,7 +138,7 @@ def add(
 
     if len(wrong or ()) != len(right or ()):
         raise WrongCallError("give one --right for each --wrong")
-    options = rule_options.CheckOptions(pattern, language, literal, command, fix, check_file)
+    check = rule_options.check_of(pattern, language, literal, command, fix, check_file)
     content = rule_options.built(
         RuleContent,
         statement=statement,
@@ -148,7 +147,7 @@ def add(
         scope=scope,
         rationale=rationale,
         examples=[{"wrong": w, "right": r} for w, r in zip(wrong or (), right or (), strict=True)],
-        check=options.check() or Guidance(),
+        check=check or Guidance(),
     )
     review = review_of(context)
     preview = review.propose(content)

@@ -13,7 +13,6 @@ from rulewheel.errors import RulewheelError
 from rulewheel_app.agents import hooked_agents
 from rulewheel_app.cli.progress import progress
 from rulewheel_app.cli.session import AsJson, Session, session_of
-from rulewheel_app.cli.start import doctor
 from rulewheel_app.terminal import counted, inert, print_json, say
 
 if TYPE_CHECKING:
@@ -23,7 +22,6 @@ if TYPE_CHECKING:
 else:
     AgentName = StrEnum("AgentName", [agent.name for agent in hooked_agents()])
 
-app = typer.Typer()
 Named = Annotated[
     list[AgentName] | None,
     typer.Option("--agent", case_sensitive=False, help="Only this agent. Repeat for more."),
@@ -37,7 +35,6 @@ _VERBS = {
 }
 
 
-@app.command()
 def init(
     context: typer.Context,
     named: Named = None,
@@ -48,8 +45,13 @@ def init(
     as_json: AsJson = False,
 ) -> None:
     """Set this repository up for the coding agents: hooks, the MCP server and /rulewheel."""
-    from rulewheel_app.installing import programs
-    from rulewheel_app.installing.agent_setup import PLAIN_JSON, is_used, why_unread
+    from rulewheel_app.installing.agent_setup import (
+        PLAIN_JSON,
+        PROGRAMS_CURE,
+        is_used,
+        trouble_with_programs,
+        why_unread,
+    )
     from rulewheel_app.services.admin.set_up_repository import take_up
 
     session = session_of(context)
@@ -65,8 +67,8 @@ def init(
         say(f"{'Would trust' if dry_run else 'Trusted'} rulewheel.yaml's {', '.join(trusted)}.")
     if not agents:
         say(f"Found no coding agent. Name one with --agent: {', '.join(AgentName)}.")
-    elif trouble := programs.trouble():
-        say(f"{trouble.cause}. {programs.CURE}")
+    elif trouble := trouble_with_programs():
+        say(f"{trouble.cause}. {PROGRAMS_CURE}")
     for cause in filter(None, (why_unread(agent, top) for agent in agents)):
         say(f"{cause}. {PLAIN_JSON}")
     if not dry_run:
@@ -82,7 +84,6 @@ def init(
     _end(changes)
 
 
-@app.command()
 def uninstall(
     context: typer.Context, named: Named = None, dry_run: DryRun = False, as_json: AsJson = False
 ) -> None:
@@ -99,9 +100,6 @@ def uninstall(
     if not (named or dry_run) and (installer.top / BUNDLE_FILE).exists():
         say("The rules stay, in .rulewheel/ and the instruction files.")
     _end(changes)
-
-
-app.command()(doctor.doctor)
 
 
 def _offer_trust(session: Session, dry_run: bool) -> list[str]:
@@ -169,10 +167,11 @@ def _end(changes: list["AgentFileChange"]) -> None:
 
 
 def _offer_backfill(session: Session, top: Path, asked: bool) -> None:
-    from rulewheel_app.services.capture.import_chats import find_transcripts, import_transcripts
+    from rulewheel_app.services.capture.import_chats import import_transcripts
     from rulewheel_app.services.review.read_proposals import count_proposals
+    from rulewheel_app.sources.transcripts.find_chats import own_transcripts
 
-    if not (paths := find_transcripts(top)):
+    if not (paths := own_transcripts(top)):
         if asked:
             say("Found no chat that began in this project.")
         return

@@ -8,9 +8,8 @@ from rulewheel.errors import RulewheelError
 from rulewheel_app.console.pager import PageNumber, sliced
 from rulewheel_app.console.render import Failure, failure, page, see
 from rulewheel_app.console.visits import Maintainer, Reader, Visit
-from rulewheel_app.services.admin import dead_letters, operator_acts
-from rulewheel_app.services.reports.lags import lags_of
-from rulewheel_app.services.reports.overview import overview_of
+from rulewheel_app.services.admin import dead_letters
+from rulewheel_app.services.reports.overview import lags_of, overview_of
 
 router = APIRouter()
 _PAGE_SIZE = 10
@@ -27,7 +26,7 @@ def deal_with(visit: Maintainer, letter_id: str, action: Literal["retry", "disca
     try:
         chosen = dead_letters.chosen_letters(workspace, [letter_id], visit.caller.is_operator)
         if action == "discard":
-            operator_acts.discard(workspace, chosen)
+            dead_letters.discard(workspace, chosen)
         else:
             dead_letters.retry(workspace, chosen)
             listed = dead_letters.chosen_letters(workspace, (), visit.caller.is_operator)

@@ -19,8 +19,7 @@ from rulewheel_app.http.problems import looking_up
 from rulewheel_app.services.reports.rule_reports import audit_log, rule_reports
 from rulewheel_app.services.review import findings
 from rulewheel_app.services.review.change_rule import Lifecycle
-from rulewheel_app.services.review.read_rules import lineage_of, rule_named
-from rulewheel_app.services.review.rule_pages import RuleFilter, find_rules
+from rulewheel_app.services.review.read_rules import RuleFilter, find_rules, lineage_of, rule_named
 from rulewheel_app.services.sync.sync_files import sync_for_server
 
 router = APIRouter()

@@ -12,12 +12,12 @@ from rulewheel.limits import MAX_SNIPPET_CHARS
 from rulewheel.text.redaction import redact
 from rulewheel_app.hooks.edits.ledger import OpenFinding
 from rulewheel_app.hooks.rules.active import active_check
+from rulewheel_app.hooks.rules.index import Index
+from rulewheel_app.local.private_files import Json
+from rulewheel_app.local.spool import Spool
 
 if TYPE_CHECKING:
     from rulewheel_app.hooks.readable_files import SourceFile
-    from rulewheel_app.hooks.rules.index import Index
-    from rulewheel_app.local.private_files import Json
-    from rulewheel_app.local.spool import Spool
 
 MOST_RECORDED = 200
 

@@ -9,12 +9,12 @@ from rulewheel.checks.findings import Finding, find_findings
 from rulewheel.text.redaction import redact
 from rulewheel_app.hooks.code.findings import MOST_RECORDED, as_flagged, redacted_snippet
 from rulewheel_app.hooks.edits.ledger import OpenFinding
+from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.hooks.rules.active import active_check
+from rulewheel_app.local.private_files import Json
 
 if TYPE_CHECKING:
-    from rulewheel_app.hooks.firing import Firing
     from rulewheel_app.hooks.readable_files import SourceFile
-    from rulewheel_app.local.private_files import Json
 
 _MOST_TOLD = 10
 _LONGEST_QUOTE = 400
@@ -25,7 +25,7 @@ _CHALLENGE = (
 
 
 def flag(
-    firing: Firing, rules: list[Json], source: SourceFile, before: str, after: str
+    run: HookRun, rules: list[Json], source: SourceFile, before: str, after: str
 ) -> dict[str, list[Json]]:
     """Advise or deny. Returns the findings by rule, as verdicts carry them."""
     findings = find_findings(map(active_check, rules), source.path, after, before)
@@ -37,10 +37,10 @@ def flag(
     if denied := [f for f in news if f.check.blocks and not f.check.shadow]:
         heading = f"Rulewheel denied this change to {source.path}. Make it again as the rule asks."
         told = _told(heading, denied + [f for f in news if f not in denied], by_id, repo)
-        firing.answer.denial = f"{firing.answer.denial}\n\n{told}".strip()
+        run.answer.denial = f"{run.answer.denial}\n\n{told}".strip()
     elif advised := [finding for finding in news if not finding.suppressed]:
         heading = f"Rulewheel: this change to {source.path} goes against a rule. Please correct it."
-        firing.tell(_told(heading, advised, by_id, repo))
+        run.tell(_told(heading, advised, by_id, repo))
     flagged = defaultdict(list)
     lines = redact(after).split("\n") if news else []
     for finding in news[:MOST_RECORDED]:
@@ -54,9 +54,9 @@ def flag(
                 code=code,
                 snippet=snippet.text,
                 line=snippet.line,
-                time=firing.now,
+                time=run.now,
             )
-            firing.snapshots.ledger.watch(source.file, open_)
+            run.snapshots.ledger.watch(source.file, open_)
     return flagged
 
 

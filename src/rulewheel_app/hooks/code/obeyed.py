@@ -1,7 +1,5 @@
 """Code that was changed as a rule asks, followed until a person keeps it or puts it back."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass

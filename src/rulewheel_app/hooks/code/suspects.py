@@ -9,6 +9,9 @@ from __future__ import annotations
 import json
 from functools import cached_property
 
+from rulewheel_app.hooks.rules.index import Index
+from rulewheel_app.local.private_files import Json
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -16,8 +19,6 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
     from rulewheel_app.hooks.rules.compile_index import Shape
-    from rulewheel_app.hooks.rules.index import Index
-    from rulewheel_app.local.private_files import Json
 
 _SUPPRESSION = "rulewheel:"
 

@@ -1,12 +1,8 @@
 """Whether a command goes on after the agent has its answer, and may change source files then."""
 
-from __future__ import annotations
-
 import re
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from rulewheel_app.agents.hook_messages import ToolCall
+from rulewheel_app.agents.hook_messages import ToolCall
 
 _REWRITES = r"(?i)format|fmt|fix|--write|prettier|black|isort|\bgen|codegen|sed -i|perl -\w*i"
 # These run for hours, and would hide every correction that the person makes meanwhile.

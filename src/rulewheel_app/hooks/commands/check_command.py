@@ -7,14 +7,13 @@ import re
 
 from rulewheel_app.hooks.conversation import FlaggedCommand
 from rulewheel_app.hooks.excerpts import excerpt
-from rulewheel_app.local.private_files import checksum
+from rulewheel_app.hooks.hook_run import HookRun
+from rulewheel_app.local.private_files import Json, checksum
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from rulewheel.actions.rewrite_command import Pair, Rewrite
     from rulewheel_app.agents.permissions import Permissions
-    from rulewheel_app.hooks.firing import Firing
-    from rulewheel_app.local.private_files import Json
 
 _COMMAND_PATH = "(command)"
 _BETWEEN_WORDS = str.maketrans(dict.fromkeys(";&|()`{}<>", " "))
@@ -26,30 +25,30 @@ _UNTRUSTED = (
 )
 
 
-def check_command(firing: Firing) -> None:
-    index, command = firing.index, firing.payload.call.command
+def check_command(run: HookRun) -> None:
+    index, command = run.index, run.payload.call.command
     if not index.commands:
         return
     found: dict[str, list[Json]] = {index.ids[number]: [] for number, _, _ in index.commands}
-    evaluation = checksum(firing.payload.conversation, firing.payload.call.id, command)
+    evaluation = checksum(run.payload.conversation, run.payload.call.id, command)
     words = set(words_in(command))
     if any(
         words.issuperset(words_in(old)) for _, old, _ in index.commands if old.split()[0] in words
     ):
-        found |= _enforce(firing, evaluation)
-    firing.spool.verdicts(evaluation, found, "agent", firing.payload.conversation)
+        found |= _enforce(run, evaluation)
+    run.spool.verdicts(evaluation, found, "agent", run.payload.conversation)
 
 
 def words_in(command: str) -> list[str]:
     return command.translate(_BETWEEN_WORDS).split()
 
 
-def _enforce(firing: Firing, evaluation: str) -> dict[str, list[Json]]:
+def _enforce(run: HookRun, evaluation: str) -> dict[str, list[Json]]:
     from rulewheel.actions.rewrite_command import Swaps, rewrite
 
-    index, payload, command = firing.index, firing.payload, firing.payload.call.command
-    reached = set().union(*map(index.in_scope, _places(firing)))
-    waived = firing.conversation.waived
+    index, payload, command = run.index, run.payload, run.payload.call.command
+    reached = set().union(*map(index.in_scope, _places(run)))
+    waived = run.conversation.waived
     known = [
         each for each in index.commands if each[0] in reached and index.ids[each[0]] not in waived
     ]
@@ -63,10 +62,10 @@ def _enforce(firing: Firing, evaluation: str) -> dict[str, list[Json]]:
     blocks = any(rule["blocks"] and not rule["shadow"] and rule["trusted"] for rule in rules)
     trusted = all(rule["trusted"] for rule in rules)
     swapped = rewrite(command, pairs, Swaps.LITERAL).text if best.unsure else best.text
-    permissions = _permissions(firing)
+    permissions = _permissions(run)
     # Another way to say it would get the agent past the person's own settings.
     if permissions.denies(command, swapped):
-        firing.answer.denial = _SETTINGS_DENY if blocks else ""
+        run.answer.denial = _SETTINGS_DENY if blocks else ""
         return {}
     dodges = permissions.asks(command) and not permissions.asks(swapped)
     if dodges or any(permissions.denies(each, command) for each in (swapped, best.text)):
@@ -74,18 +73,18 @@ def _enforce(firing: Firing, evaluation: str) -> dict[str, list[Json]]:
     why = "\n".join(f"- {index.lines[known[each][0]]}" for each in hit)
     is_free = not (permissions.unreadable or permissions.asks(command))
     is_sure = not (safe.withheld or safe.unsure)
-    rewrites = trusted and is_free and is_sure and firing.agent.can_rewrite(payload)
+    rewrites = trusted and is_free and is_sure and run.agent.can_rewrite(payload)
     if rewrites:
-        firing.answer.command = safe.text
+        run.answer.command = safe.text
         ran = safe.text[:_LONGEST_TOLD]
-        firing.tell(f"Rulewheel rewrote your command. What runs is: {ran}\nFrom now on:\n{why}")
+        run.tell(f"Rulewheel rewrote your command. What runs is: {ran}\nFrom now on:\n{why}")
     else:
         instead = _instead(best, pairs, not permissions.unreadable) if trusted else _UNTRUSTED
         if blocks:
-            firing.answer.denial = f"Rulewheel denied this command.\n{why}\n{instead}"
+            run.answer.denial = f"Rulewheel denied this command.\n{why}\n{instead}"
         else:
-            firing.tell(f"Rulewheel: this command goes against a rule.\n{why}\n{instead}".strip())
-    return {rule["id"]: [_flag(firing, rule, evaluation, best.text, rewrites)] for rule in rules}
+            run.tell(f"Rulewheel: this command goes against a rule.\n{why}\n{instead}".strip())
+    return {rule["id"]: [_flag(run, rule, evaluation, best.text, rewrites)] for rule in rules}
 
 
 def _instead(result: Rewrite, pairs: list[Pair], may_spell: bool) -> str:
@@ -100,8 +99,8 @@ def _instead(result: Rewrite, pairs: list[Pair], may_spell: bool) -> str:
     return "\n".join(lines)
 
 
-def _flag(firing: Firing, rule: Json, evaluation: str, wanted: str, rewritten: bool) -> Json:
-    conversation, index = firing.conversation, firing.index
+def _flag(run: HookRun, rule: Json, evaluation: str, wanted: str, rewritten: bool) -> Json:
+    conversation, index = run.conversation, run.index
     old, new = next((old, new) for n, old, new in index.commands if index.ids[n] == rule["id"])
     id_ = checksum(rule["id"], evaluation, conversation.turn)
     conversation.flagged = [each for each in conversation.flagged if each.id != id_]
@@ -116,7 +115,7 @@ def _flag(firing: Firing, rule: Json, evaluation: str, wanted: str, rewritten: b
             state="rewritten" if rewritten else "advised",
         )
     )
-    snippet = excerpt(firing.payload.call.command)
+    snippet = excerpt(run.payload.call.command)
     return {
         "id": id_,
         "path": _COMMAND_PATH,
@@ -126,18 +125,18 @@ def _flag(firing: Firing, rule: Json, evaluation: str, wanted: str, rewritten: b
     }
 
 
-def _places(firing: Firing) -> list[str]:
+def _places(run: HookRun) -> list[str]:
     """A file in each folder that the command may run in, for a scope to be tried on."""
-    payload = firing.payload
+    payload = run.payload
     entered = re.findall(r"\bcd +[\"']?([^\s;&|)\"']+)", payload.call.command)
     folders = (os.path.join(payload.call.folder, folder) for folder in entered or [""])
     files = [payload.file(os.path.join(folder, "_")) for folder in folders]
-    return [firing.place.checkout.relative(file) or "_" for file in files]
+    return [run.place.checkout.relative(file) or "_" for file in files]
 
 
-def _permissions(firing: Firing) -> Permissions:
+def _permissions(run: HookRun) -> Permissions:
     from rulewheel_app.agents.permissions import Permissions
 
-    checkout, payload = firing.place.checkout, firing.payload
+    checkout, payload = run.place.checkout, run.payload
     folders = [payload.folder, checkout.top, os.path.dirname(checkout.shared) or checkout.top]
-    return Permissions(firing.agent, list(dict.fromkeys(folders)), payload.permission_mode)
+    return Permissions(run.agent, list(dict.fromkeys(folders)), payload.permission_mode)

@@ -1,17 +1,11 @@
 """What became of a rewritten, advised or denied command."""
 
-from __future__ import annotations
-
 import re
 
-from rulewheel_app.hooks.conversation import Conversation, conversation_file
+from rulewheel_app.hooks.conversation import Conversation, FlaggedCommand, conversation_file
 from rulewheel_app.hooks.excerpts import excerpt
+from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.local.private_files import files_in
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from rulewheel_app.hooks.conversation import FlaggedCommand
-    from rulewheel_app.hooks.firing import Firing
 
 _TAKES_BACK = (
     r"\b(?:do not|don.?t|stop|never) rewrit|\b(?:undo|revert) (?:the|that) rewrite"
@@ -19,44 +13,42 @@ _TAKES_BACK = (
 )
 
 
-def command_succeeded(firing: Firing) -> None:
+def command_succeeded(run: HookRun) -> None:
     """Agents report the command that ran, so one that ignored the rewrite shows here."""
-    command, top = firing.payload.call.command, firing.place.checkout.top
-    for each in firing.conversation.flagged:
+    command, top = run.payload.call.command, run.place.checkout.top
+    for each in run.conversation.flagged:
         if each.state in ("advised", "rewritten") and _shows_obedience(each, command):
             from rulewheel_app.repo.commit_log import CommitLog
 
             each.state, each.top, each.mark = "ran", top, CommitLog(top).now
-            firing.spool.observed(each.rule_id, each.id, "obeyed")
+            run.spool.observed(each.rule_id, each.id, "obeyed")
 
 
-def person_said(firing: Firing, text: str, corrects: bool) -> None:
+def person_said(run: HookRun, text: str, corrects: bool) -> None:
     """A rule that the person takes back also rests for the turn, so that they get their way."""
-    conversation = firing.conversation
-    if _take_back(firing, conversation, text):
+    conversation = run.conversation
+    if _take_back(run, conversation, text):
         return
     for each in conversation.flagged:
         if each.state == "ran" and not (corrects and _objects(each, text)):
             each.state = "heard"
     if corrects:  # they may have come back to it in a new conversation
-        own = conversation_file(firing.place, conversation.id)
-        files = (file for file in files_in(firing.place.file("conversations")) if file != own)
+        own = conversation_file(run.place, conversation.id)
+        files = (file for file in files_in(run.place.file("conversations")) if file != own)
         for other in sorted(map(Conversation.read, files), key=lambda one: -one.seen_at):
-            if _take_back(firing, other, text, by_name=True):
-                other.save(firing.place, other.seen_at)
+            if _take_back(run, other, text, by_name=True):
+                other.save(run.place, other.seen_at)
                 return
 
 
-def _take_back(
-    firing: Firing, conversation: Conversation, text: str, by_name: bool = False
-) -> bool:
+def _take_back(run: HookRun, conversation: Conversation, text: str, by_name: bool = False) -> bool:
     """Of those already kept, only the last turn's: one exception does not condemn them all."""
     meant = [each for each in conversation.flagged if _asks_back(each, text, by_name)]
     last = max((each.turn for each in meant), default=0)
     for each in (each for each in meant if each.state != "kept" or each.turn == last):
         conversation.flagged.remove(each)
-        firing.conversation.waived.append(each.rule_id)
-        firing.spool.observed(each.rule_id, each.id, "undone")
+        run.conversation.waived.append(each.rule_id)
+        run.spool.observed(each.rule_id, each.id, "undone")
     return bool(meant)
 
 

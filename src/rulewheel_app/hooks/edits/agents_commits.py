@@ -1,16 +1,11 @@
 """The commits that an agent made. They bear the person's name, and are not the person's word."""
 
-from __future__ import annotations
-
 import os
 
 from rulewheel_app.hooks.edits.git_head import head_of
+from rulewheel_app.hooks.edits.ledger import Running
+from rulewheel_app.local.place import Place
 from rulewheel_app.local.private_files import append_line, read_bytes, read_lines
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from rulewheel_app.hooks.edits.ledger import Running
-    from rulewheel_app.local.place import Place
 
 _FILE = "agents-commits.jsonl"
 _MOST_BYTES = 256 * 1024

@@ -1,8 +1,9 @@
 """What the hook knows of a repository's files, apart from their text. Keys are real paths."""
 
-from __future__ import annotations
-
+from rulewheel_app.hooks.edits.git_head import Head
+from rulewheel_app.local.place import Place
 from rulewheel_app.local.private_files import (
+    Json,
     checksum,
     files_in,
     read_json,
@@ -10,12 +11,6 @@ from rulewheel_app.local.private_files import (
     stamp_of,
     write_json,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from rulewheel_app.hooks.edits.git_head import Head
-    from rulewheel_app.local.place import Place
-    from rulewheel_app.local.private_files import Json
 
 LEDGER = "ledger.json"
 OBEYED = "obeyed"

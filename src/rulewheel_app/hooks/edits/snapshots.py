@@ -8,8 +8,10 @@ from collections import Counter
 from rulewheel_app.hooks.edits.git_head import head_of, only_committed
 from rulewheel_app.hooks.edits.ledger import Ledger, Running, Written
 from rulewheel_app.hooks.excerpts import redacted
+from rulewheel_app.hooks.rules.index import Index
+from rulewheel_app.local.place import Place
 from rulewheel_app.local.private_files import checksum, read_json, stamp_of, write_json
-from rulewheel_app.local.spool import EDIT
+from rulewheel_app.local.spool import EDIT, Spool
 from rulewheel_app.repo.checkout import Checkout
 
 TYPE_CHECKING = False
@@ -18,9 +20,6 @@ if TYPE_CHECKING:
 
     from rulewheel_app.agents.writes import Write
     from rulewheel_app.hooks.readable_files import SourceFile
-    from rulewheel_app.hooks.rules.index import Index
-    from rulewheel_app.local.place import Place
-    from rulewheel_app.local.spool import Spool
 
 _LARGEST_FILE = 256 * 1024
 
@@ -103,9 +102,6 @@ class Snapshots:
         )
         gained = written_by(text, safe, write)
         self._keep(source, safe, Counter(authored) + Counter(gained), "agent")
-
-    def save(self) -> None:
-        self.ledger.save()
 
     def _changed(self, file: str, written: Written, by_agent: bool) -> None:
         from rulewheel_app.hooks.edits.authorship import brought_in, reformatted

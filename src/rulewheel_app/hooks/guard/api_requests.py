@@ -1,7 +1,5 @@
 """Requests to the API and the console that decide something."""
 
-from __future__ import annotations
-
 import os
 import re
 

@@ -1,7 +1,5 @@
 """The files that hold the rules, their settings, their record and the hooks."""
 
-from __future__ import annotations
-
 import os
 
 from rulewheel_app.agents import hooked_agents

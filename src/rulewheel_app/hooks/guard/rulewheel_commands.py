@@ -1,7 +1,5 @@
 """Rulewheel's own commands. All are guarded but the harmless ones, so a new one is safe."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import lru_cache

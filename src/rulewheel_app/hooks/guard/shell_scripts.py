@@ -1,7 +1,5 @@
 """Looking through a shell script, and the scripts within it, for what only a person may do."""
 
-from __future__ import annotations
-
 import glob
 import os
 import re

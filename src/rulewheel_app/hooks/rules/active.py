@@ -1,14 +1,8 @@
 """A bundle's rule as the matcher takes it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from rulewheel.checks.findings import ActiveCheck
 from rulewheel.checks.kinds.table import check_from
-
-if TYPE_CHECKING:
-    from rulewheel_app.local.private_files import Json
+from rulewheel_app.local.private_files import Json
 
 
 def active_check(rule: Json) -> ActiveCheck:

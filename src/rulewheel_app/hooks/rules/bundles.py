@@ -1,23 +1,17 @@
 """The rules of the committed bundle and of the one kept in the home, read without pydantic."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from rulewheel.bundle import merge
 from rulewheel.checks.kinds.table import check_from
 from rulewheel.errors import BadInputError
-from rulewheel_app.local.private_files import read_bytes, read_json
+from rulewheel_app.local.private_files import Json, read_bytes, read_json
+from rulewheel_app.local.rule_files import RuleFiles
 from rulewheel_app.local.trusted_rewrites import trusted_digests
-
-if TYPE_CHECKING:
-    from rulewheel_app.local.private_files import Json
-    from rulewheel_app.local.rule_files import RuleFiles
 
 _FORMAT = 1
 

@@ -1,12 +1,9 @@
 """Compiling the rules into the parts of an `Index`. This runs once for each change of a bundle."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from rulewheel.checks.code.prefilter import kind_of, needs_of
 from rulewheel.checks.kinds.guidance import Guidance
@@ -16,11 +13,9 @@ from rulewheel.errors import BadInputError
 from rulewheel.syntax.languages import EXTENSIONS, RARE_EXTENSIONS, family_of
 from rulewheel_app.hooks.rules.active import active_check
 from rulewheel_app.hooks.rules.bundles import approved_at, bundles_in, rules_in, trusted_digests_of
+from rulewheel_app.local.private_files import Json
+from rulewheel_app.local.rule_files import RuleFiles
 from rulewheel_app.local.trusted_rewrites import rewrite_digest
-
-if TYPE_CHECKING:
-    from rulewheel_app.local.private_files import Json
-    from rulewheel_app.local.rule_files import RuleFiles
 
 # One way in which a check matches: its ast-grep rule as JSON, if it has one; the words and the
 # choices of `checks.code.prefilter`; and the kind of node, if nothing outside that node counts.

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.local.rule_files import RuleFiles
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from rulewheel_app.hooks.firing import Firing
 
 # A context may be told this many budgets in all. One file's rules get half of one.
 _BUDGETS_PER_CONTEXT = 3
@@ -16,44 +16,44 @@ _ROOM_FOR_THE_REST = 90
 _SHORTEST_LINE = 30
 
 
-def deliver_at_start(firing: Firing) -> None:
-    conversation = firing.conversation
-    if firing.payload.lost_context:
+def deliver_at_start(run: HookRun) -> None:
+    conversation = run.conversation
+    if run.payload.lost_context:
         conversation.delivered.clear()
         conversation.spent.clear()
-    if not conversation.spent.get(firing.payload.subagent):  # a resumed one still has them
+    if not conversation.spent.get(run.payload.subagent):  # a resumed one still has them
         heading = "This project's maintainers approved these rules (Rulewheel). Follow them."
-        _deliver(firing, heading, firing.index.everywhere, firing.preferences.context_budget)
-        _note_general(firing)
+        _deliver(run, heading, run.index.everywhere, run.preferences.context_budget)
+        _note_general(run)
 
 
-def deliver_news(firing: Firing) -> None:
+def deliver_news(run: HookRun) -> None:
     """The general rules that have come into force since the conversation started."""
-    conversation = firing.conversation
-    if conversation.rules_version not in ("", RuleFiles(firing.place).version):
-        known, index = set(conversation.general.split("\n")), firing.index
+    conversation = run.conversation
+    if conversation.rules_version not in ("", RuleFiles(run.place).version):
+        known, index = set(conversation.general.split("\n")), run.index
         numbers = [number for number in index.everywhere if index.ids[number] not in known]
         heading = "This project has new rules (Rulewheel). Follow them from now on."
-        _deliver(firing, heading, numbers, firing.preferences.context_budget // 2)
-        _note_general(firing)
+        _deliver(run, heading, numbers, run.preferences.context_budget // 2)
+        _note_general(run)
 
 
-def deliver_for(firing: Firing, path: str) -> None:
-    if numbers := firing.index.about(path):
+def deliver_for(run: HookRun, path: str) -> None:
+    if numbers := run.index.about(path):
         heading = f"This project's rules for {' '.join(path.split())} (Rulewheel):"
-        _deliver(firing, heading, numbers, firing.preferences.context_budget // 2)
+        _deliver(run, heading, numbers, run.preferences.context_budget // 2)
 
 
-def _note_general(firing: Firing) -> None:
-    conversation, index = firing.conversation, firing.index
+def _note_general(run: HookRun) -> None:
+    conversation, index = run.conversation, run.index
     conversation.rules_version = index.version
     conversation.general = "\n".join(index.ids[number] for number in index.everywhere)
 
 
-def _deliver(firing: Firing, heading: str, numbers: Iterable[int], budget: int) -> None:
-    conversation, reader, index = firing.conversation, firing.payload.subagent, firing.index
+def _deliver(run: HookRun, heading: str, numbers: Iterable[int], budget: int) -> None:
+    conversation, reader, index = run.conversation, run.payload.subagent, run.index
     spent = conversation.spent.get(reader, 0)
-    left = _BUDGETS_PER_CONTEXT * firing.preferences.context_budget - spent
+    left = _BUDGETS_PER_CONTEXT * run.preferences.context_budget - spent
     room = min(budget, left) - len(heading) - _ROOM_FOR_THE_REST
     known = set(conversation.delivered.get(reader, ()))
     new = [number for number in numbers if index.ids[number] not in known]
@@ -71,7 +71,7 @@ def _deliver(firing: Firing, heading: str, numbers: Iterable[int], budget: int) 
         lines.append(
             f"{len(new) - len(ids):,} more apply. `rulewheel rules search WORDS` finds them."
         )
-    firing.tell(text := "\n".join(lines), rules=True)
+    run.tell(text := "\n".join(lines), rules=True)
     conversation.delivered.setdefault(reader, []).extend(ids)
     conversation.spent[reader] = spent + len(text)
-    firing.report("rulewheel.rules.delivered", {"rule_ids": ids})
+    run.report("rulewheel.rules.delivered", {"rule_ids": ids})

@@ -9,7 +9,9 @@ import sys
 from functools import cached_property
 
 from rulewheel.checks.scope_match import covers
-from rulewheel_app.local.private_files import checksum, read_bytes, stamp_of, write_bytes
+from rulewheel_app.local.hook_failures import FailingOpen
+from rulewheel_app.local.place import Place
+from rulewheel_app.local.private_files import Json, checksum, read_bytes, stamp_of, write_bytes
 from rulewheel_app.local.rule_files import RuleFiles
 
 TYPE_CHECKING = False
@@ -18,9 +20,6 @@ if TYPE_CHECKING:
 
     from rulewheel.checks.scope_match import Glob
     from rulewheel_app.hooks.rules.compile_index import Shape
-    from rulewheel_app.local.hook_failures import FailingOpen
-    from rulewheel_app.local.place import Place
-    from rulewheel_app.local.private_files import Json
 
 
 class Index:

@@ -1,4 +1,4 @@
-"""Sending corrections, listing them, and counting them."""
+"""Sending, listing and counting corrections, and the detector's weights."""
 
 import asyncio
 import time
@@ -9,21 +9,17 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 
 from rulewheel.domain.corrections import CorrectionStatus
-from rulewheel.domain.values import Name
-from rulewheel_app.http.callers import Producer, Reader
+from rulewheel.domain.values import Name, Value
+from rulewheel_app.http.callers import AnyRole, Producer, Reader
 from rulewheel_app.http.pages import Page, Paging
 from rulewheel_app.services.admin.background_runner import Drainer
-from rulewheel_app.services.capture.feedback import (
-    CorrectionView,
-    Stats,
-    Submission,
-    stats_of,
-)
+from rulewheel_app.services.capture.feedback import CorrectionView, Stats, Submission, stats_of
 from rulewheel_app.services.capture.read_corrections import (
     count_corrections,
     newest_corrections,
     views_of,
 )
+from rulewheel_app.services.capture.signal_weights import weights_of
 
 router = APIRouter(tags=["corrections"])
 _SECONDS_FOR_ANALYSIS = 3
@@ -106,3 +102,13 @@ def list_corrections(
 @router.get("/feedback/stats")
 def stats(caller: Reader) -> Stats:
     return stats_of(caller.workspace())
+
+
+class SignalWeights(Value):
+    weights: dict[str, float]
+
+
+@router.get("/signal-weights")
+def get_signal_weights(caller: AnyRole) -> SignalWeights:
+    """The signals that dismissals have weakened. Every other has the weight 1."""
+    return SignalWeights(weights=weights_of(caller.workspace()))

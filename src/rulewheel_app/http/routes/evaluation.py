@@ -10,8 +10,7 @@ from rulewheel.domain.judgements import Audience
 from rulewheel.domain.values import FilePath, Name
 from rulewheel.events.verdicts import ChangeEvaluated, RulesDelivered
 from rulewheel_app.checking.checked_diff import evaluated_diff
-from rulewheel_app.checking.excerpts import Excerpt
-from rulewheel_app.checking.hunks import excerpts_of
+from rulewheel_app.checking.excerpts import Excerpt, excerpts_of
 from rulewheel_app.http.callers import AnyRole, Caller, Producer
 from rulewheel_app.services.checking import evaluate as service
 from rulewheel_app.services.checking.record_verdicts import report

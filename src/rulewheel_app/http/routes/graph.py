@@ -15,19 +15,16 @@ router = APIRouter(tags=["graph"])
 @router.get("/graph/lineage/{rule_id}")
 def lineage(caller: Reader, rule_id: str) -> Lineage:
     """The corrections and proposals behind a rule, and the rules linked to it."""
-    workspace = caller.workspace()
     with looking_up():
-        return lineage_of(workspace, rule_id)
+        return lineage_of(caller.workspace(), rule_id)
 
 
 @router.get("/graph/conflicts")
 def conflicts(caller: Reader) -> Conflicts:
-    workspace = caller.workspace()
-    return conflicts_of(workspace)
+    return conflicts_of(caller.workspace())
 
 
 @router.get("/graph/hotspots")
 def hotspots(caller: Reader, limit: Annotated[int, Query(ge=1, le=1000)] = 20) -> Hotspots:
     """The most corrected folders."""
-    workspace = caller.workspace()
-    return hotspots_of(workspace, limit)
+    return hotspots_of(caller.workspace(), limit)

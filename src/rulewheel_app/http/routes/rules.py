@@ -1,4 +1,4 @@
-"""Reading and searching rules."""
+"""Reading and searching rules, and their bundle."""
 
 from typing import Annotated, Literal
 
@@ -7,11 +7,13 @@ import fastapi
 from rulewheel.domain.rules import Maturity, Severity
 from rulewheel.domain.search import Kind, Query
 from rulewheel.domain.values import Name
-from rulewheel_app.http.callers import Reader
+from rulewheel_app.destinations.bundle import Bundle
+from rulewheel_app.http.callers import AnyRole, Reader
 from rulewheel_app.http.pages import Items, Page, Paging
 from rulewheel_app.http.problems import looking_up
 from rulewheel_app.services.review import read_rules
 from rulewheel_app.services.review.views import RuleView
+from rulewheel_app.services.sync.rules_in_force import own_bundle
 
 router = fastapi.APIRouter(tags=["rules"])
 
@@ -48,3 +50,9 @@ def search(
     query = Query(q, wanted, status, severity, language, repo, limit)
     found = read_rules.search_documents(workspace, query)
     return Items(items=[one.as_json() for one in found], total=len(found))
+
+
+@router.get("/bundle")
+def get_bundle(caller: AnyRole) -> Bundle:
+    """The rules in force, the most useful first. A hook's token, a producer's, may read it."""
+    return own_bundle(caller.workspace())

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel.events.dead_letter import DeadLetter
+from rulewheel.events.operator_acts import MOST_DISCARDED_AT_ONCE, LettersDiscarded
 from rulewheel.events.wire import decode
-from rulewheel_app.services.admin.operator_acts import discard
 from rulewheel_app.services.workspace import Workspace
 
 
@@ -32,3 +32,10 @@ def retry(workspace: Workspace, letters: Sequence[DeadLetter]) -> int:
     discard(workspace, [letter for letter in letters if letter.event])
     workspace.deployment.settle(workspace.project)
     return len(events)
+
+
+def discard(workspace: Workspace, letters: Sequence[DeadLetter]) -> None:
+    for start in range(0, len(letters), MOST_DISCARDED_AT_ONCE):
+        ids = tuple(one.id for one in letters[start : start + MOST_DISCARDED_AT_ONCE])
+        workspace.announce(LettersDiscarded(letter_ids=ids))
+        workspace.deployment.dead_letters.remove(ids)

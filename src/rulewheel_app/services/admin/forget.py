@@ -29,9 +29,8 @@ from rulewheel_app.deployment.log import INPUTS
 from rulewheel_app.local.place import folders_in
 from rulewheel_app.local.rule_files import noted_project
 from rulewheel_app.local.thesaurus_files import latest_file
-from rulewheel_app.services.admin.operator_acts import discard
+from rulewheel_app.services.admin.dead_letters import discard
 from rulewheel_app.services.spool import erase_hook_files as hooks
-from rulewheel_app.services.spool.erase_text import files_holding, remove_text
 from rulewheel_app.services.spool.foreground import take_spool
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.forget import forget_text, plan, plan_text, still_held, without_text
@@ -60,8 +59,7 @@ def catch_up(workspace: Workspace) -> None:
     """What is still on its way can then be named, and goes with the rest."""
     if workspace.folder:
         take_spool(workspace, workspace.folder)
-    workspace.deployment.log.expect_all()
-    workspace.deployment.settle(workspace.project)
+    workspace.settle_all()
 
 
 def loss_of_project(workspace: Workspace) -> Loss:
@@ -93,7 +91,8 @@ def loss_of(workspace: Workspace, prefixes: Sequence[str], containing: str | Non
     if text:
         others += len(_letters_holding(workspace, text))
         others += sum(
-            len(files_holding(home, workspace.project, text.is_in)) for home in _homes(workspace)
+            len(hooks.files_holding(home, workspace.project, text.is_in))
+            for home in _homes(workspace)
         )
         if not (holding or others):
             raise RulewheelError(f"no record of project {workspace.project} holds that text")
@@ -153,7 +152,7 @@ def _forget_text(workspace: Workspace, text: TextErasure) -> None:
 
     deployment, letters = workspace.deployment, _letters_holding(workspace, text)
     for home in _homes(workspace):
-        remove_text(home, workspace.project, text.is_in)
+        hooks.remove_text(home, workspace.project, text.is_in)
     discard(workspace, letters)
     command = Event(
         uuid4().hex[:16], workspace.project, deployment.clock(), ForgetText(actor=workspace.actor)

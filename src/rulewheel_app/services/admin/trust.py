@@ -10,7 +10,7 @@ from rulewheel.errors import RulewheelError
 from rulewheel_app.config.settings import SHARED_STORES, asking_for_trust, written_settings
 from rulewheel_app.config.trusted_settings import accept_settings, is_accepted, untrusted_settings
 from rulewheel_app.destinations.bundle import Bundle, BundledRule
-from rulewheel_app.destinations.bundle_file import read_bundle
+from rulewheel_app.destinations.bundle_file import carried_bundle
 from rulewheel_app.hooks.rules.bundles import trusted_digests_of
 from rulewheel_app.local.place import Place, machine_home, trust_record
 from rulewheel_app.local.private_files import read_json
@@ -18,7 +18,7 @@ from rulewheel_app.local.project_homes import home_for, is_apart, join_project
 from rulewheel_app.local.rule_files import RuleFiles
 from rulewheel_app.local.trusted_rewrites import rewrite_digest, trust_rewrites
 from rulewheel_app.repo.checkout import Checkout
-from rulewheel_app.repo.committed_project import carrier_of, committed_project
+from rulewheel_app.repo.committed_project import committed_project
 from rulewheel_app.terminal import SHORT_ID
 
 _PASSWORD_IN_URL = re.compile(r"(://[^:/@\s]*):[^/\s]*@")
@@ -56,8 +56,7 @@ def untrusted_rules(folder: Path, own: Bundle | None = None) -> list[BundledRule
 
     `own` is their journal's bundle, which may be ahead of the copy that the hook reads.
     """
-    committed = read_bundle(top) if (top := carrier_of(folder)) else None
-    if committed is None:
+    if (committed := carried_bundle(folder)) is None:
         return []
     files = RuleFiles(Place.around(str(folder)))
     digests = trusted_digests_of(files).union(

@@ -1,15 +1,8 @@
-"""What an operator runs now and then: draining, the sweep and the digest."""
+"""What an operator runs now and then: the sweep and the digest."""
 
 from rulewheel_app.deployment.deployment import Deployment
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.digest import digest
-from rulewheel_streams.context import Progress
-
-
-def finish_all(workspace: Workspace, progress: Progress) -> None:
-    """All that anyone has appended so far."""
-    workspace.deployment.log.expect_all()
-    workspace.settle(progress)
 
 
 def sweep_now(workspace: Workspace) -> int:

@@ -1,6 +1,5 @@
 """Recording how the agents fare, and which rules reached them."""
 
-from collections.abc import Sequence
 from uuid import uuid4
 
 from rulewheel.events.admission import admit
@@ -19,14 +18,11 @@ def record_activity(workspace: Workspace, activity: Activity, id_: str | None, w
 
 def record_delivery(workspace: Workspace, delivery: RulesDelivered, wait: bool) -> str:
     """Its rule ids may be prefixes."""
-    delivery = delivery.model_copy(update={"rule_ids": _full_ids(workspace, delivery.rule_ids)})
+    with workspace.reading() as state:
+        ids = tuple(sorted(set(map(state.rules.full_id, delivery.rule_ids))))
+    delivery = delivery.model_copy(update={"rule_ids": ids})
     id_ = content_id(delivery.TYPE, delivery.model_dump(mode="json"))
     return _record(workspace, delivery, id_, wait)
-
-
-def _full_ids(workspace: Workspace, prefixes: Sequence[str]) -> tuple[str, ...]:
-    with workspace.reading() as state:
-        return tuple(sorted({state.rules.full_id(prefix) for prefix in prefixes}))
 
 
 def _record(workspace: Workspace, report: Report, id_: str, wait: bool) -> str:

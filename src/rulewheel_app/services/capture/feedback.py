@@ -142,19 +142,17 @@ def correction_view(state: Project, summary: CorrectionSummary) -> CorrectionVie
 
 def stats_of(workspace: Workspace) -> Stats:
     with workspace.reading() as state:
-        return _stats(state)
-
-
-def _stats(state: Project) -> Stats:
-    rules, findings = state.rules.by_id(), state.findings.counts()
-    worst = sorted(findings.keys() & rules.keys(), key=lambda id_: (-findings[id_], id_))
-    return Stats(
-        total_corrections=state.corrections.count(),
-        by_type=state.corrections.by_type(),
-        by_status=state.corrections.by_status(),
-        rules_created=len(rules),
-        top_violated_rules=tuple(
-            ViolatedRule(rule_id=id_, statement=rules[id_].content.statement, count=findings[id_])
-            for id_ in worst[:_TOP_RULES]
-        ),
-    )
+        rules, findings = state.rules.by_id(), state.findings.counts()
+        worst = sorted(findings.keys() & rules.keys(), key=lambda id_: (-findings[id_], id_))
+        return Stats(
+            total_corrections=state.corrections.count(),
+            by_type=state.corrections.by_type(),
+            by_status=state.corrections.by_status(),
+            rules_created=len(rules),
+            top_violated_rules=tuple(
+                ViolatedRule(
+                    rule_id=id_, statement=rules[id_].content.statement, count=findings[id_]
+                )
+                for id_ in worst[:_TOP_RULES]
+            ),
+        )

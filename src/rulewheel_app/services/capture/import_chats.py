@@ -18,7 +18,6 @@ from rulewheel_app.sources.rows import Row
 from rulewheel_app.sources.transcripts.chat_corrections import Detected, Detector
 from rulewheel_app.sources.transcripts.find_chats import named_transcripts, own_transcripts
 from rulewheel_app.sources.transcripts.reader import CHAT_WRITERS, Transcript
-from rulewheel_projections.sql.bookmarks import Bookmarks
 
 NONE_FOUND = f"found no transcript of {CHAT_WRITERS} there"
 
@@ -34,10 +33,6 @@ class Backfill(CaptureCounts):
     damaged_lines: int = 0
 
 
-def find_transcripts(folder: Path) -> list[Path]:
-    return own_transcripts(folder)
-
-
 def import_transcripts(
     workspace: Workspace,
     folder: Path,
@@ -49,9 +44,9 @@ def import_transcripts(
 
     With `again`, files that have not changed are read too.
     """
-    files = find_transcripts(folder) if paths is None else named_transcripts(paths)
+    files = own_transcripts(folder) if paths is None else named_transcripts(paths)
     importer = _Importer(workspace, repository_name(folder))
-    bookmarks = Bookmarks(workspace.deployment.database, workspace.project, "transcripts")
+    bookmarks = workspace.bookmarks("transcripts")
     done = {} if again else bookmarks.all()
     for number, path in enumerate(files, 1):
         key = content_id(str(path.resolve()))

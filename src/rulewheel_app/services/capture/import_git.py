@@ -6,7 +6,6 @@ from rulewheel.events.inputs import WidenWindow
 from rulewheel_app.services.capture.capture_rows import Capture
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.sources.history.commit_corrections import GitHistory, Mining
-from rulewheel_projections.sql.bookmarks import Bookmarks
 
 _COMMITS_AT_ONCE = 25
 
@@ -20,7 +19,7 @@ def import_history(
 ) -> tuple[int, int]:
     """Returns how many commits were read, and how many had been read before."""
     subject = "commits", mining.all_authors, sorted(mining.agents)
-    bookmarks = Bookmarks(workspace.deployment.database, workspace.project, *subject)
+    bookmarks = workspace.bookmarks(*subject)
     done, commits = bookmarks.all(), history.commits()
     waiting = [commit for commit in commits if commit.sha not in done]
     for start in range(0, len(waiting), _COMMITS_AT_ONCE):

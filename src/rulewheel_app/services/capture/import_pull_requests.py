@@ -34,7 +34,7 @@ class Wanted:
 
 
 @dataclass
-class PullRequestReader:
+class PullCounts:
     read: int = 0
     earlier: int = 0
     more: bool = False
@@ -47,8 +47,8 @@ def import_pulls(
     wanted: Wanted,
     capture: Capture,
     advance: Callable[[int, int], None],
-) -> PullRequestReader:
-    remote, reading, waiting = Remote(client, repository), PullRequestReader(), {}
+) -> PullCounts:
+    remote, reading, waiting = Remote(client, repository), PullCounts(), {}
     await_evaluations(workspace)
     done = _bookmarks(workspace).all()
     for number in wanted.numbers:
@@ -102,10 +102,9 @@ def read_pull(workspace: Workspace, client: GitHubClient, pull: Pull, capture: C
 
 def await_evaluations(workspace: Workspace) -> None:
     """Until all that was reported so far is applied, since no order holds between partitions."""
-    workspace.deployment.log.expect_all()
-    workspace.deployment.settle(workspace.project, topics=[Topic.VERDICTS])
+    workspace.settle_all(topics=[Topic.VERDICTS])
 
 
 def _bookmarks(workspace: Workspace) -> Bookmarks:
     marks = sorted(workspace.deployment.settings.agents)
-    return Bookmarks(workspace.deployment.database, workspace.project, "pull requests", marks)
+    return workspace.bookmarks("pull requests", marks)

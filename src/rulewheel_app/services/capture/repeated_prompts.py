@@ -13,7 +13,6 @@ from rulewheel.ids import content_id
 from rulewheel.language.detector.prompt_event import prompt_id
 from rulewheel_app.agents.chat_messages import ChatPrompt
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_projections.sql.bookmarks import Bookmarks
 from rulewheel_projections.sql.schema import corrections
 
 SOURCE = "rulewheel/transcript"
@@ -22,7 +21,7 @@ SOURCE = "rulewheel/transcript"
 class Repeats:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._bookmarks = Bookmarks(workspace.deployment.database, workspace.project, "prompts")
+        self._bookmarks = workspace.bookmarks("prompts")
         self._seen = set(self._bookmarks.all())
         self._unsaved: set[str] = set()
 

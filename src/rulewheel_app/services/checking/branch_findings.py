@@ -6,7 +6,6 @@ from functools import cached_property
 from rulewheel.domain.judgements import Audience
 from rulewheel_app.agents.shell_detection import person_behind
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_projections.sql.bookmarks import Bookmarks
 
 _GONE = "gone"
 
@@ -14,7 +13,7 @@ _GONE = "gone"
 class BranchFindings:
     def __init__(self, workspace: Workspace, repo: str | None, branch: str | None) -> None:
         place = person_behind(workspace.actor), repo, branch
-        self._seen = Bookmarks(workspace.deployment.database, workspace.project, "findings", *place)
+        self._seen = workspace.bookmarks("findings", *place)
 
     def note(self, finding_ids: Iterable[str], shown_to: Audience, mark: str = "") -> None:
         """`mark` is the last move of HEAD."""

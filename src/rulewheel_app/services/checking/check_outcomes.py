@@ -17,9 +17,8 @@ from rulewheel_app.config.hook_home import hook_home
 from rulewheel_app.hooks.code.obeyed import Followed, FollowedFile, follow
 from rulewheel_app.hooks.edits.agents_commits import agents_commits
 from rulewheel_app.hooks.edits.ledger import OBEYED, Ledger
-from rulewheel_app.hooks.firing import MEMORY_LOCK, SECONDS_FOR_THE_LOCK
-from rulewheel_app.local.place import Place
-from rulewheel_app.local.private_files import Lock, files_in
+from rulewheel_app.local.place import Place, memory_lock
+from rulewheel_app.local.private_files import files_in
 from rulewheel_app.repo.commit_log import CommitLog, LoggedCommit
 from rulewheel_app.services.checking.branch_findings import BranchFindings
 from rulewheel_app.services.checking.infer_judgements import (
@@ -56,7 +55,7 @@ class Worktree:
         if self._audience is Audience.AGENT or not files_in(self._place.file(OBEYED)):
             return
         checks, now = {check.id: check for check in scan.checks}, self._now.timestamp()
-        with Lock(self._place.file(MEMORY_LOCK), SECONDS_FOR_THE_LOCK):
+        with memory_lock(self._place.folder):
             events = []
             for finding, outcome in follow(self._place, Ledger(self._place, now), now, checks.get):
                 data = FindingsObserved(
@@ -92,7 +91,7 @@ class Worktree:
             self._follow(finding.repo_path, finding.id_in(repo), finding.check.id, finding.snippet)
         if not self._to_follow:
             return
-        with suppress(OSError), Lock(self._place.file(MEMORY_LOCK), SECONDS_FOR_THE_LOCK):
+        with suppress(OSError), memory_lock(self._place.folder):
             for path, findings in self._to_follow.items():
                 file = FollowedFile(self._place, self._top, path)
                 for each in findings:

@@ -7,6 +7,7 @@ from pathlib import Path
 from rulewheel.checks.findings import find_findings
 from rulewheel.domain.judgements import Audience
 from rulewheel.errors import RulewheelError
+from rulewheel.events.verdicts import ChangeEvaluated
 from rulewheel_app.agents.shell_detection import agent_here, conversation_here
 from rulewheel_app.checking.changed_files import work_tree_differences
 from rulewheel_app.checking.scan import Scan
@@ -24,7 +25,7 @@ from rulewheel_app.services.checking.infer_judgements import (
     open_files,
     was_changed,
 )
-from rulewheel_app.services.checking.record_verdicts import record_verdicts
+from rulewheel_app.services.checking.record_verdicts import record_verdicts, report
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.state.findings import StoredFinding
 
@@ -69,6 +70,27 @@ def record_check(
         mark = worktree.log.now
     conversation = conversation_here() if audience is Audience.AGENT else None
     return record_verdicts(workspace, scan, repo, audience, checkout, new, conversation, mark)
+
+
+def record_change(
+    workspace: Workspace,
+    evaluation_id: str,
+    repo: str | None,
+    folder: Path,
+    base: str | None,
+    staged: bool,
+) -> None:
+    """The diff that it saw, so that a merge can be compared with it."""
+    from rulewheel_app.checking.checked_diff import pull_request_number, seen_change
+
+    change = ChangeEvaluated(
+        evaluation_id=evaluation_id,
+        repo=repo,
+        pr_number=pull_request_number(os.environ),
+        agent=agent_here(),
+        **seen_change(folder, base, staged),
+    )
+    report(workspace, [change])
 
 
 def _is_news(finding: StoredFinding, is_there: bool) -> bool:

@@ -6,8 +6,13 @@ from pathlib import Path
 
 from rulewheel_app.agents import hooked_agents
 from rulewheel_app.agents.agent import HookedAgent
-from rulewheel_app.installing import programs
-from rulewheel_app.installing.agent_setup import PLAIN_JSON, is_used, why_unread
+from rulewheel_app.installing.agent_setup import (
+    PLAIN_JSON,
+    PROGRAMS_CURE,
+    is_used,
+    trouble_with_programs,
+    why_unread,
+)
 from rulewheel_app.installing.changes import Installer
 from rulewheel_app.services.doctor.diagnosis import Diagnosis, Status, ago
 from rulewheel_app.services.spool.hook_health import HookHealth
@@ -25,9 +30,9 @@ def check_agents(installer: Installer, health: HookHealth) -> Iterator[Diagnosis
     if not touched:
         yield Diagnosis("agents", "problem", "No agent is set up here", _INIT)
         return
-    if trouble := programs.trouble():
+    if trouble := trouble_with_programs():
         status: Status = "problem" if trouble.certain else "warning"
-        yield Diagnosis("programs", status, trouble.cause, programs.CURE)
+        yield Diagnosis("programs", status, trouble.cause, PROGRAMS_CURE)
     else:
         yield Diagnosis("programs", "ok", "`rulewheel` and `rulewheel-hook` are on the PATH")
     for agent in hooked_agents():

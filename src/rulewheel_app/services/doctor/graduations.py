@@ -7,10 +7,10 @@ from rulewheel.events.inputs import PromoteRule
 from rulewheel.publication.public_rule import public
 from rulewheel_app.services.doctor.diagnosis import Diagnosis
 from rulewheel_app.services.workspace import Workspace
+from rulewheel_app.terminal import SHORT_ID
 from rulewheel_streams.jobs.standings import standings_of
 
 _PROMOTION = PromoteRule.TYPE.removeprefix("rulewheel.")
-_SHORT_ID = 8
 
 
 def check_graduations(workspace: Workspace) -> Iterator[Diagnosis]:
@@ -24,7 +24,7 @@ def check_graduations(workspace: Workspace) -> Iterator[Diagnosis]:
             if not moves or moves[0].actor is not None:
                 continue
             if is_unearned(standing, moves[0].reason or "", deployment.settings.bar):
-                id_, statement = rule.id[:_SHORT_ID], public(rule.content).statement
+                id_, statement = rule.id[:SHORT_ID], public(rule.content).statement
                 yield Diagnosis(
                     "graduation",
                     "warning",

@@ -50,8 +50,7 @@ def step_now(workspace: Workspace) -> MetaStepView:
 
     deployment, project = workspace.deployment, workspace.project
     postpone(deployment.context, project)  # or settling might run a step of its own first
-    deployment.log.expect_all()
-    deployment.settle(project, topics=[Topic.VERDICTS])
+    workspace.settle_all(topics=[Topic.VERDICTS])
     return _view(run_step(deployment.context, project))
 
 

@@ -87,8 +87,7 @@ def _allowed(
 
 def _unsettled(workspace: Workspace) -> Iterator[str]:
     try:
-        workspace.deployment.log.expect_all()
-        workspace.deployment.settle(workspace.project)
+        workspace.settle_all()
     except OutageError as error:
         yield f"corrections may be waiting uncounted: {error}"
 

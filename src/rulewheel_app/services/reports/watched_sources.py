@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from rulewheel.domain.channels import FILES, OF_THE_HOOKS, channel_of
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_projections.sql.bookmarks import Bookmarks
 
 if TYPE_CHECKING:
     from rulewheel_app.services.reports.rule_reports import RuleReport
@@ -21,13 +20,15 @@ def note_import(workspace: Workspace, source: str) -> None:
     """An import that finds nothing leaves no event, and has looked all the same."""
     with workspace.reading() as state:
         mark = json.dumps([workspace.deployment.clock().isoformat(), state.steps.last()])
-    _imports(workspace).put({channel_of(source): mark})
+    workspace.bookmarks("imports").put({channel_of(source): mark})
 
 
 class Watch:
     def __init__(self, workspace: Workspace) -> None:
         self._since = workspace.deployment.clock() - timedelta(days=DAYS_WATCHED)
-        marks = {name: json.loads(mark) for name, mark in _imports(workspace).all().items()}
+        marks = {
+            name: json.loads(mark) for name, mark in workspace.bookmarks("imports").all().items()
+        }
         self._imports = {
             name: (datetime.fromisoformat(at), step) for name, (at, step) in marks.items()
         }
@@ -55,7 +56,3 @@ class Watch:
         cure = _CURES.get(most, "send its corrections, or import some")
         what = "no source was read" if most == FILES else f"it showed in {most}, which was not read"
         return f"{what} in the last {DAYS_WATCHED} days, or not since the approval: {cure}"
-
-
-def _imports(workspace: Workspace) -> Bookmarks:
-    return Bookmarks(workspace.deployment.database, workspace.project, "imports")

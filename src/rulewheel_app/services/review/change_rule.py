@@ -1,5 +1,6 @@
-"""A person's changes to a rule. Each needs a reason. Ids may be unique prefixes."""
+"""A person's changes to a rule and to its links. Ids may be unique prefixes."""
 
+from rulewheel.domain.links import Link, Relation
 from rulewheel.domain.proposals import Origin
 from rulewheel.domain.rules import Maturity, Rule
 from rulewheel.domain.values import valid
@@ -9,9 +10,12 @@ from rulewheel.events.inputs import (
     Changes,
     DemoteRule,
     EditRule,
+    LinkCommand,
+    LinkRules,
     PromoteRule,
     RestoreRule,
     RetireRule,
+    UnlinkRules,
 )
 from rulewheel_app.services.review.repository_objections import require_reach
 from rulewheel_app.services.workspace import Workspace
@@ -63,8 +67,7 @@ def graduate_now(workspace: Workspace) -> list[Move]:
     deployment = workspace.deployment
     with workspace.reading() as state:
         before = state.steps.last()
-    deployment.log.expect_all()
-    deployment.settle(workspace.project)  # which runs the job too, if it is overdue
+    workspace.settle_all()  # which runs the job too, if it is overdue
     graduate(deployment.context, workspace.project)
     with workspace.reading() as state:
         made = [
@@ -76,3 +79,27 @@ def graduate_now(workspace: Workspace) -> list[Move]:
         if isinstance(one, MaturityChanged)
         or (isinstance(one, ProposalDrafted) and one.proposal.origin is Origin.JUDGEMENTS)
     ]
+
+
+def change_link(
+    workspace: Workspace,
+    ends: tuple[str, str],
+    relation: Relation,
+    reason: str | None,
+    remove: bool,
+) -> tuple[Link, bool]:
+    """Returns the link, and whether it was there before."""
+    with workspace.reading() as state:
+        rule_id, target_id = map(state.rules.full_id, ends)
+        existed = state.links.like(Link.between(rule_id, relation, target_id)) is not None
+    command = valid(
+        UnlinkRules if remove else LinkRules,
+        actor=workspace.actor,
+        rule_id=rule_id,
+        relation=relation,
+        target_id=target_id,
+        reason=reason,
+    )
+    sent = workspace.carry_out(command).data
+    assert isinstance(sent, LinkCommand)  # its reason is now redacted
+    return sent.link, existed

@@ -14,16 +14,11 @@ from rulewheel.errors import WrongCallError
 LONGEST_CHECK = 64 * 1024
 
 
-class _Dumper(yaml.SafeDumper):
-    def ignore_aliases(self, data: object) -> bool:
-        return True
-
-
 def check_as_text(check: Check) -> str:
     fields: dict[str, Any] = {"kind": check.kind} | _given(asdict(check))
     for name in fields.keys() & {"rules", "phrases"}:
         fields[name] = [_given(matcher) for matcher in fields[name]]
-    return yaml.dump(fields, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=96).rstrip()
+    return yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=96).rstrip()
 
 
 def check_in(text: str) -> Check:

@@ -13,14 +13,13 @@ from rulewheel.events.inputs import (
     ProposeRule,
 )
 from rulewheel.publication.offer import offered
-from rulewheel_app.services.review.previews import Preview, preview_of
+from rulewheel_app.services.review.previews import Preview, previews_of
 from rulewheel_app.services.review.repository_objections import (
     objection_to,
     repository_of,
     require_reach,
 )
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_projections.sql.bookmarks import Bookmarks
 from rulewheel_projections.sql.state.project import Project
 
 
@@ -28,9 +27,7 @@ class Review:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._actor = workspace.actor
-        self._shown = Bookmarks(
-            workspace.deployment.database, workspace.project, "shown", self._actor
-        )
+        self._shown = workspace.bookmarks("shown", self._actor)
 
     def proposal(self, proposal_id: str) -> Proposal:
         with self.workspace.reading() as state:
@@ -43,7 +40,7 @@ class Review:
 
     def preview(self, proposal_id: str) -> Preview:
         with self.workspace.reading() as state:
-            return preview_of(self.workspace, state, _find(state, proposal_id))
+            return previews_of(self.workspace, state, [_find(state, proposal_id)])[0]
 
     def note_shown(self, preview: Preview) -> None:
         self._shown.put({preview.id: preview.digest})

@@ -94,10 +94,6 @@ def list_previews(
         return previews_of(workspace, state, state.proposals.having(status, limit, offset))
 
 
-def preview_of(workspace: Workspace, state: Project, proposal: Proposal) -> Preview:
-    return previews_of(workspace, state, [proposal])[0]
-
-
 def previews_of(
     workspace: Workspace, state: Project, proposals: Sequence[Proposal]
 ) -> list[Preview]:

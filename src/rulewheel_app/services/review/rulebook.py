@@ -11,8 +11,9 @@ from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel.learning.conflicts import conflict
 from rulewheel.syntax.languages import language_of
 from rulewheel_app.destinations.bundle import BundledRule, merged
-from rulewheel_app.destinations.bundle_file import read_bundle
+from rulewheel_app.destinations.bundle_file import carried_bundle
 from rulewheel_app.repo.committed_project import carrier_of, project_in
+from rulewheel_app.services.review.read_rules import conflicts_of, search_documents
 from rulewheel_app.services.sync.rules_in_force import own_bundle, require_known
 from rulewheel_app.services.workspace import Workspace
 
@@ -26,9 +27,7 @@ class Rulebook:
         self._workspace = workspace
         carrier = top and carrier_of(top)
         ours = carrier and project_in(carrier) in (None, workspace.project)
-        committed = read_bundle(carrier) if carrier and ours else None
-        if committed and committed.project != workspace.project:
-            committed = None
+        committed = carried_bundle(top, workspace.project) if top and ours else None
         own = own_bundle(workspace)
         self.rules = {rule.id: rule for rule in merged(own, committed).rules}
         self._in_journal = {rule.id for rule in own.rules}
@@ -58,16 +57,14 @@ class Rulebook:
         return [r for r in rules if not paths or any(_concerns(r, path) for path in paths)]
 
     def search(self, query: Query) -> list[BundledRule]:
-        project = self._workspace.project
-        found = self._workspace.deployment.search(project).find(project, query)
+        found = search_documents(self._workspace, query)
         ranked = [self.rules[f.document.id] for f in found if f.document.id in self.rules]
         others = (rule for rule in self.rules.values() if rule.id not in self._in_journal)
         return [*ranked, *(rule for rule in others if _holds(rule, query.terms))][: query.limit]
 
     def conflicts(self, rule: BundledRule | None) -> Iterator[Opposed]:
         """All, or one rule's. The graph has them already for the rules that the journal knows."""
-        project = self._workspace.project
-        for found in self._workspace.deployment.graph(project).conflicts(project).items:
+        for found in conflicts_of(self._workspace).items:
             ids = {found.rule.id, found.other.id}
             if ids <= self.rules.keys() and (rule is None or rule.id in ids):
                 reason = found.reason or "a person said so"

@@ -1,4 +1,4 @@
-"""`python -m rulewheel_app.spooling TOP [catch-up]`, as a hook starts it.
+"""`python -m rulewheel_app.services.spool TOP [catch-up]`, as a hook starts it.
 
 One drains and one waits its turn, so that nothing spooled meanwhile is left. Any more end at once,
 before their imports cost anything.

@@ -7,11 +7,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from rulewheel_app.config.hook_home import hook_home
-from rulewheel_app.hooks.rules.bundles import bundles_in
 from rulewheel_app.local.hook_failures import ERRORS
 from rulewheel_app.local.place import Place
 from rulewheel_app.local.private_files import read_json, read_lines, stamp_of
-from rulewheel_app.local.rule_files import RuleFiles
 from rulewheel_app.local.spool import spooled
 
 DAMAGED = "damaged.jsonl"
@@ -39,7 +37,6 @@ class HookHealth:
     damaged_lines: int
     drained_at: datetime | None
     drain_error: str | None
-    bundle_position: int | None
 
 
 def health(home: Path, folder: Path) -> HookHealth:
@@ -51,7 +48,6 @@ def health(home: Path, folder: Path) -> HookHealth:
         for name in (ERRORS, DAMAGED)
     )
     waiting, drain = spooled(place), read_json(place.file(LAST_DRAIN))
-    bundles = bundles_in(RuleFiles(place), lambda _: None)
     return HookHealth(
         folder=Path(place.folder),
         last_fired={
@@ -65,7 +61,6 @@ def health(home: Path, folder: Path) -> HookHealth:
         damaged_lines=len(damaged),
         drained_at=_moment(drain["time"]) if drain else None,
         drain_error=drain.get("error"),
-        bundle_position=bundles[-1]["position"] if bundles else None,
     )
 
 

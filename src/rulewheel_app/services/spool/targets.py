@@ -7,7 +7,7 @@ from typing import Protocol
 from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.events.envelope import Event, Payload
 from rulewheel_app.destinations.bundle import Bundle
-from rulewheel_app.services.capture.signal_weights import signal_weights
+from rulewheel_app.services.capture.signal_weights import weights_of
 from rulewheel_app.services.sync.rules_in_force import own_bundle
 from rulewheel_app.services.workspace import Workspace
 
@@ -40,5 +40,4 @@ class OwnJournal:
         return own_bundle(self.workspace)
 
     def signal_weights(self) -> dict[str, float]:
-        with self.workspace.reading() as state:
-            return signal_weights(state)
+        return weights_of(self.workspace)

@@ -10,11 +10,10 @@ from rulewheel_app.hooks.conversation import Conversation
 from rulewheel_app.hooks.edits.agents_commits import agents_commits
 from rulewheel_app.hooks.edits.ledger import DAYS_FOLLOWED, DAYS_KEPT, LEDGER, OBEYED, Ledger
 from rulewheel_app.hooks.edits.snapshots import Snapshots
-from rulewheel_app.hooks.firing import MEMORY_LOCK, SECONDS_FOR_THE_LOCK
 from rulewheel_app.hooks.rules.index import Index
 from rulewheel_app.local.hook_failures import FailingOpen
-from rulewheel_app.local.place import Place, folders_in
-from rulewheel_app.local.private_files import Lock, files_in, remove, stamp_of
+from rulewheel_app.local.place import Place, folders_in, memory_lock
+from rulewheel_app.local.private_files import files_in, remove, stamp_of
 from rulewheel_app.local.spool import Spool, holds_corrections, spooled
 from rulewheel_app.repo.commit_log import CommitLog
 
@@ -30,7 +29,7 @@ _SECONDS_KEPT = DAYS_KEPT * 86_400
 def look_around(place: Place, now: float, fixed: Collection[str] = ()) -> None:
     """`fixed` are the real paths of files that a rule has just changed, and no person."""
     spool, failing_open = Spool(place, now), FailingOpen("drain", place)
-    with Lock(place.file(MEMORY_LOCK), SECONDS_FOR_THE_LOCK):
+    with memory_lock(place.folder):
         index = cache(lambda: Index(place, failing_open))
         snapshots = Snapshots(place, spool, now, index)
         try:
@@ -39,7 +38,7 @@ def look_around(place: Place, now: float, fixed: Collection[str] = ()) -> None:
         except OSError as error:  # one unreadable file must not hold the spool back
             failing_open.note(str(error))
         spool.flush()
-        snapshots.save()
+        snapshots.ledger.save()
         for file in files_in(place.file("conversations")):
             _follow_commands(place, file, snapshots.ledger, now)
     _remove_stale(files_in(place.file("indexes")))

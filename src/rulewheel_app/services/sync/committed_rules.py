@@ -4,8 +4,7 @@ from pathlib import Path
 
 from rulewheel.errors import WrongCallError
 from rulewheel_app.destinations.bundle import harmless
-from rulewheel_app.destinations.bundle_file import read_bundle
-from rulewheel_app.repo.committed_project import carrier_of
+from rulewheel_app.destinations.bundle_file import carried_bundle
 from rulewheel_app.services.review.views import RuleView
 from rulewheel_app.services.workspace import Workspace
 
@@ -23,8 +22,7 @@ def committed_named(workspace: Workspace, folder: Path, prefix: str) -> RuleView
 
 def only_committed(workspace: Workspace, folder: Path) -> list[RuleView]:
     """The oldest first. The bundle does not say who approved them."""
-    bundle = read_bundle(top) if (top := carrier_of(folder)) else None
-    if bundle is None or bundle.project != workspace.project:
+    if (bundle := carried_bundle(folder, workspace.project)) is None:
         return []
     with workspace.reading() as state:
         unknown = [harmless(rule) for rule in bundle.rules if state.rules.get(rule.id) is None]

@@ -71,14 +71,14 @@ def sync(
     named = workspace.deployment.settings.project or project_in(top)
     if named and not (top / BUNDLE_FILE).exists():
         require_known(workspace)  # or an empty bundle would be written, and a gate pass on it
-    known = _known if check else _known_with_the_teams
+    known = own_bundle if check else _known_with_the_teams
     return _sync(workspace.deployment.settings, top, lambda: known(workspace), check, merge, asked)
 
 
 def adopt(workspace: Workspace, folder: Path, check: bool = False) -> Synced:
     """A sync that may start a project of which nothing is known yet."""
     top = top_of(folder) or folder.resolve()
-    return _sync(workspace.deployment.settings, top, lambda: _known(workspace), check)
+    return _sync(workspace.deployment.settings, top, lambda: own_bundle(workspace), check)
 
 
 def sync_bundle(settings: Settings, folder: Path, bundle: Bundle) -> Synced:
@@ -123,13 +123,9 @@ def home_of(workspace: Workspace) -> Path | None:
     return top if own == workspace.project else None
 
 
-def _known(workspace: Workspace) -> Bundle:
-    return own_bundle(workspace)
-
-
 def _known_with_the_teams(workspace: Workspace) -> Bundle:
     """As last fetched, so that asking for a sync does all that the background declined to."""
-    settings, own = workspace.deployment.settings, _known(workspace)
+    settings, own = workspace.deployment.settings, own_bundle(workspace)
     if settings.server_url and workspace.folder:
         file = kept_bundle(hook_home(settings.home, workspace.folder), workspace.project)
         with suppress(ValidationError):

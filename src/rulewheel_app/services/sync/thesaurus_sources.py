@@ -10,8 +10,7 @@ from rulewheel.domain.proposals import AnalysisType, Proposal, Status
 from rulewheel.domain.rules import RuleContent
 from rulewheel.thesaurus.compile import Candidate
 from rulewheel_app.destinations.bundle import merged
-from rulewheel_app.destinations.bundle_file import read_bundle
-from rulewheel_app.repo.committed_project import carrier_of
+from rulewheel_app.destinations.bundle_file import carried_bundle
 from rulewheel_app.services.admin.trust import untrusted_rules
 from rulewheel_app.services.sync.rules_in_force import bundle_of
 from rulewheel_app.services.workspace import Workspace
@@ -46,9 +45,7 @@ def candidates_of(
 
 def _of_rules(state: Project, folder: Path) -> Iterator[Candidate]:
     """Those in force include the committed ones, so a fresh clone compiles them too."""
-    top = carrier_of(folder)
-    committed = read_bundle(top) if top else None
-    ours = committed if committed and committed.project == state.name else None
+    ours = carried_bundle(folder, state.name)
     own = bundle_of(state)
     in_force = {rule.id: rule for rule in merged(own, ours).rules}
     untrusted = untrusted_rules(folder, own)

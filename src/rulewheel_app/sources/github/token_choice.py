@@ -4,8 +4,7 @@ import os
 from pathlib import Path
 
 from rulewheel.errors import WrongCallError
-from rulewheel_app.config.github_settings import PUBLIC_API
-from rulewheel_app.config.settings import FILE_NAME, Settings, written_settings
+from rulewheel_app.config.settings import FILE_NAME, PUBLIC_API, Settings, written_settings
 
 
 def token_for(settings: Settings, folder: Path) -> str | None:

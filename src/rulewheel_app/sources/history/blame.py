@@ -11,8 +11,7 @@ from pathlib import Path
 from rulewheel.text.unified_diff import unquoted_path
 from rulewheel_app.repo.commit_authors import AuthorKind
 from rulewheel_app.repo.git import run_git
-from rulewheel_app.sources.history.changes import ChangedFiles
-from rulewheel_app.sources.history.commits import Commit
+from rulewheel_app.sources.history.commits import ChangedFiles, Commit
 
 _RUN = re.compile(
     rb"^([0-9a-f]{40,64}) (\d+) (\d+) (\d+)\n((?:.*\n)*?)filename (.*)\n", re.MULTILINE

@@ -22,8 +22,7 @@ from rulewheel_app.repo.git import (
     resolve_commit,
 )
 from rulewheel_app.sources.history.blame import AgentLines
-from rulewheel_app.sources.history.changes import ChangedFiles
-from rulewheel_app.sources.history.commits import Commit, read_log
+from rulewheel_app.sources.history.commits import ChangedFiles, Commit, read_log
 from rulewheel_app.sources.history.files import skip_by_path, skip_by_text
 from rulewheel_app.sources.history.git_attributes import Declared
 from rulewheel_app.sources.history.hunks import Hunk, read_hunks, split_lines

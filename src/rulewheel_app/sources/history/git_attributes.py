@@ -1,6 +1,5 @@
 """What a repository says about its own files and commits, at the mined revision."""
 
-import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +9,7 @@ from rulewheel.checks.scope import compile_scope
 from rulewheel.checks.scope_match import covers
 from rulewheel.errors import BadInputError
 from rulewheel.text.decode import decode
-from rulewheel_app.repo.git import BlobReader, run_git
+from rulewheel_app.repo.git import BlobReader, git_paths
 
 if TYPE_CHECKING:
     from rulewheel.checks.scope_match import Glob
@@ -37,7 +36,7 @@ class Declared:
     @classmethod
     def at(cls, repo: Path, tip: str, blobs: BlobReader) -> Self:
         texts = {}
-        for entry in os.fsdecode(run_git(repo, "ls-tree", "-r", "-z", tip)).split("\0")[:-1]:
+        for entry in git_paths(repo, "ls-tree", "-r", tip):
             details, _, path = entry.partition("\t")
             if path == ".git-blame-ignore-revs" or path.rpartition("/")[2] == ".gitattributes":
                 data = blobs.read(details.split()[2])

@@ -8,7 +8,8 @@ from pathlib import Path
 from rulewheel.limits import MAX_ROW_BYTES
 from rulewheel.text.decode import text_stream
 from rulewheel_app.agents import all_agents
-from rulewheel_app.agents.chat_messages import ChatRows, Json, Message
+from rulewheel_app.agents.chat_messages import ChatRows, Message
+from rulewheel_app.local.private_files import Json
 from rulewheel_app.sources.transcripts.specstory import is_specstory, read_specstory
 
 CHAT_WRITERS = f"{', '.join(a.title for a in all_agents() if a.chat_rows())} or SpecStory"

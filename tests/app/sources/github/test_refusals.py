@@ -7,7 +7,7 @@ from pydantic import SecretStr
 
 from rulewheel_app.services.admin import dead_letters
 from rulewheel_app.services.capture.webhook_merges import MergeReader
-from rulewheel_app.services.reports.lags import lags_of
+from rulewheel_app.services.reports.overview import lags_of
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.sources.github.webhook import merge_in
 from tests.app.sources.github.hub import NAME, TOKEN

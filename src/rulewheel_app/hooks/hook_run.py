@@ -1,35 +1,29 @@
-"""One firing of the hook: what it was sent, what it knows, and what it leaves behind."""
+"""One run of the hook: what it was sent, what it knows, and what it leaves behind."""
 
 from __future__ import annotations
 
 from contextlib import ExitStack
 from functools import cached_property
 
-from rulewheel_app.agents.hook_messages import Answer
+from rulewheel_app.agents.agent import HookedAgent
+from rulewheel_app.agents.hook_messages import Answer, HookPayload, ToolCall
 from rulewheel_app.hooks.conversation import Conversation
 from rulewheel_app.hooks.edits.snapshots import Snapshots
 from rulewheel_app.hooks.excerpts import redacted
 from rulewheel_app.hooks.rules.index import Index
+from rulewheel_app.local.hook_failures import FailingOpen
 from rulewheel_app.local.hook_settings_copy import PREFERENCES, HookSettingsCopy, clock
-from rulewheel_app.local.private_files import Lock
+from rulewheel_app.local.place import Place, memory_lock
+from rulewheel_app.local.private_files import Json
 from rulewheel_app.local.spool import Spool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from rulewheel_app.agents.agent import HookedAgent
-    from rulewheel_app.agents.hook_messages import HookPayload, ToolCall
     from rulewheel_app.agents.writes import Write
     from rulewheel_app.hooks.readable_files import SourceFile
-    from rulewheel_app.local.hook_failures import FailingOpen
-    from rulewheel_app.local.place import Place
-    from rulewheel_app.local.private_files import Json
-
-MEMORY_LOCK = "memory.lock"
-# After that it goes on without the lock, and at worst forgets what a parallel firing learned.
-SECONDS_FOR_THE_LOCK = 2
 
 
-class Firing:
+class HookRun:
     """Each step fails by itself, so that a full disk, say, still lets a rule be enforced."""
 
     def __init__(
@@ -87,7 +81,7 @@ class Firing:
 
     def __enter__(self) -> None:
         with self.failing_open:
-            self._held.enter_context(Lock(self.place.file(MEMORY_LOCK), SECONDS_FOR_THE_LOCK))
+            self._held.enter_context(memory_lock(self.place.folder))
             self.place.note_firing(self.agent.name)
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
@@ -102,7 +96,7 @@ class Firing:
             if "conversation" in vars(self):
                 self.conversation.save(self.place, self.now)
             if "snapshots" in vars(self):
-                self.snapshots.save()
+                self.snapshots.ledger.save()
         with self.failing_open:
             if self.wants_drain or self.spool.has_corrections:
                 from rulewheel_app.hooks.spawn import start_drain
