@@ -81,8 +81,18 @@ def _decoded(binary: BinaryIO) -> Iterator[str]:
     blocks = chain([head], iter(partial(read_block, binary), b""))
     if (encoding := encoding_of(head)).startswith(WIDE) or head.startswith(codecs.BOM_UTF8):
         return codecs.iterdecode(blocks, encoding, _MARK_DAMAGE)
-    # Block by block, since the first letter beyond ASCII may come late.
-    return (block.decode(_narrow_encoding(block), _MARK_DAMAGE) for block in blocks)
+    return filter(None, _narrow_decoded(blocks))
+
+
+def _narrow_decoded(blocks: Iterator[bytes]) -> Iterator[str]:
+    """Block by block, since the first letter beyond ASCII may come late."""
+    unfinished = b""  # the start of a character that the next block ends
+    for block in blocks:
+        data = unfinished + block
+        decoder = codecs.getincrementaldecoder(_narrow_encoding(data))(_MARK_DAMAGE)
+        yield decoder.decode(data)
+        unfinished = decoder.getstate()[0]
+    yield unfinished.decode("utf-8", _MARK_DAMAGE)
 
 
 class _BlockReader(io.RawIOBase):
