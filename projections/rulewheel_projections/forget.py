@@ -27,7 +27,6 @@ from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel_projections.rebuild import refold
 from rulewheel_projections.sql.queues import Queues
 from rulewheel_projections.sql.state.project import Project
-from rulewheel_projections.sql.state.remains import Remains
 from rulewheel_projections.sql.store import ProjectWriter
 
 _BATCH = 500
@@ -39,7 +38,7 @@ def plan(state: Project, ids: Collection[str], elsewhere: Iterable[Edit] = ()) -
     for event in state.journal.events(Topic.DECISIONS):
         if isinstance(event.data, Decided):
             trail.follow(event.data.decisions)
-    remaining = Remains(state.connection, state.name).edits_in(trail.cluster_ids, but=ids)
+    remaining = state.edits.within(trail.cluster_ids, but=ids)
     held = list(still_held(state, ids))
     said = [one.content.text for one in held if isinstance(one.content, Remark)]
     quotes = Quotes.of(trail.edits, said, remaining)
@@ -121,10 +120,8 @@ def forget_text(
     writer.hold_verdicts()
     if not (letter_ids or any(without_text(writer, text))):
         return
-    done, queues = (
-        plan_text(writer, text, command.data.actor),
-        Queues(writer.connection, writer.name),
-    )
+    done = plan_text(writer, text, command.data.actor)
+    queues = Queues(writer.connection, writer.name)
     _bury(writer, queues, Topic.DEAD_LETTERS, letter_ids, command.time)
     _rewrite(writer, queues, without_text(writer, text))
     refold(writer)
@@ -140,11 +137,8 @@ def forget_project(writer: ProjectWriter, actor: str, time: datetime) -> Forgott
     _bury(writer, queues, Topic.CORRECTIONS, sorted(others), time)
     waiting = [event for event in queues.waiting() if event.data.TOPIC is not Topic.APPROVALS]
     # Those that were set aside too, or a replay would try them again.
-    _rewrite(
-        writer,
-        queues,
-        (tombstone_of(replace(e, time=time)) for e in [*waiting, *queues.set_aside()]),
-    )
+    unapplied = [*waiting, *queues.set_aside()]
+    _rewrite(writer, queues, (tombstone_of(replace(event, time=time)) for event in unapplied))
     _bury(writer, queues, Topic.DEAD_LETTERS, queues.letters(None), time)
     for topic in Topic:
         _rewrite(writer, queues, map(emptied, writer.journal.events(topic)))

@@ -68,9 +68,8 @@ def import_events(
         else:
             first = inputs.setdefault((event.data.TOPIC, event.id), event)
             if (first.source, first.data) != (event.source, event.data):
-                result.undecided.append(
-                    event
-                )  # both were waiting, and the processor tells them apart
+                # Both were waiting, and the processor tells them apart.
+                result.undecided.append(event)
     append(verdicts)
     result.undecided[:0] = [
         event

@@ -11,12 +11,15 @@ from rulewheel.domain.proposals import Proposal
 from rulewheel_projections.graph.lineages import lineage_of, nearest
 from rulewheel_projections.graph.nodes import FOLDER, approved, of_edits, rules_among
 from rulewheel_projections.sql.database import Database
-from rulewheel_projections.sql.schema import corrections, edits, links, proposals, rules
-from rulewheel_projections.sql.state.project import Project
-
-_CORRECTION = (corrections.c.project == edits.c.project) & (
-    corrections.c.id == edits.c.correction_id
+from rulewheel_projections.sql.schema import (
+    ITS_CORRECTION,
+    corrections,
+    edits,
+    links,
+    proposals,
+    rules,
 )
+from rulewheel_projections.sql.state.project import Project
 
 
 class SqlGraph:
@@ -52,7 +55,7 @@ class SqlGraph:
     def hotspots(self, project: str, limit: int) -> graph.Hotspots:
         places = (
             select(edits.c.correction_id, corrections.c.repo, FOLDER.label("folder"))
-            .join_from(edits, corrections, _CORRECTION)
+            .join_from(edits, corrections, ITS_CORRECTION)
             .where(edits.c.project == project, edits.c.path.is_not(None))
             .distinct()
             .subquery()

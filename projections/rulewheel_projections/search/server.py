@@ -134,9 +134,7 @@ class ServerSearch:
         try:
             try:
                 return dict(self._connection.call(ask))
-            except (
-                SearchRefusedError
-            ):  # a switch may have deleted the index under this very request
+            except SearchRefusedError:  # a switch may have deleted the index under this request
                 return dict(self._connection.call(ask))
         except SearchRefusedError as error:
             if error.status == _MISSING:

@@ -25,9 +25,8 @@ class SqlSearch:
             rows = (_by_fts5 if self._database.is_sqlite else _by_tsvector)(rows, query.terms)
         elif query.text.strip():
             return []
-        with self._database.reading() as connection:
-            found = connection.execute(rows.order_by(documents.c.id).limit(query.limit))
-            return [Found(one, _highlight(one, query.terms)) for one in map(document_in, found)]
+        found = self._database.read(rows.order_by(documents.c.id).limit(query.limit))
+        return [Found(one, _highlight(one, query.terms)) for one in map(document_in, found)]
 
 
 def _by_fts5(rows: Select[Any], terms: list[str]) -> Select[Any]:

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from sqlalchemy import Exists, select
 
 from rulewheel.ids import content_id
-from rulewheel_projections.sql.database import Database, upsert
+from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.schema import bookmarks
+from rulewheel_projections.sql.statements import put_rows
 
 
 class Bookmarks:
@@ -18,8 +19,7 @@ class Bookmarks:
 
     def all(self) -> dict[str, str]:
         query = select(bookmarks.c.key, bookmarks.c.value).filter_by(**self._place)
-        with self._database.reading() as connection:
-            return dict(connection.execute(query).all())
+        return {row.key: row.value for row in self._database.read(query)}
 
     def has(self, key: str) -> Exists:
         """For use within another query."""
@@ -29,8 +29,4 @@ class Bookmarks:
         rows = [self._place | {"key": key, "value": value} for key, value in values.items()]
         if rows:
             with self._database.writing() as connection:
-                insert = upsert(connection, bookmarks)
-                keys, newer = ["project", "shelf", "key"], {"value": insert.excluded.value}
-                connection.execute(
-                    insert.on_conflict_do_update(index_elements=keys, set_=newer), rows
-                )
+                put_rows(connection, bookmarks, ("project", "shelf", "key"), *rows)

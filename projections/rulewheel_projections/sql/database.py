@@ -2,13 +2,23 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Table, create_engine, event, func, inspect, make_url, select
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import (
+    URL,
+    Connection,
+    Executable,
+    Row,
+    create_engine,
+    event,
+    func,
+    inspect,
+    make_url,
+    select,
+)
 from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_fixed
@@ -79,6 +89,16 @@ class Database:
             yield connection
             connection.commit()
 
+    def read(self, query: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
+        """One query, in a snapshot of its own."""
+        with self.reading() as connection:
+            return connection.execute(query).all()
+
+    def write(self, statement: Executable) -> None:
+        """One statement, in a transaction of its own."""
+        with self.writing() as connection:
+            connection.execute(statement)
+
     @contextmanager
     def turn(self, lock: str, wait: bool = True) -> Iterator[bool]:
         """Whether it is this process's turn at work outside the database. Postgres only."""
@@ -123,11 +143,9 @@ class Database:
 
     def _migrate(self) -> None:
         with self.reading() as connection:
-            found = None
+            found, version = None, "SELECT version_num FROM alembic_version"
             if inspect(connection).has_table("alembic_version"):
-                found = connection.exec_driver_sql(
-                    "SELECT version_num FROM alembic_version"
-                ).scalar()
+                found = connection.exec_driver_sql(version).scalar()
         if found == REVISION:
             return
         if found is not None and found > REVISION:
@@ -158,11 +176,6 @@ def _lock_key(name: str) -> int:
 def _is_too_big(error: DBAPIError) -> bool:
     """Postgres counts a value that no index can hold among its operational errors."""
     return str(getattr(error.orig, "sqlstate", "")).startswith("54")
-
-
-def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
-    """An insert that can say what to do on a conflict."""
-    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: Any) -> None:

@@ -7,11 +7,13 @@ from sqlalchemy import delete, func, select
 from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.events.envelope import Topic
 from rulewheel.events.wire import encode
-from rulewheel_projections.sql.bulk import insert_rows
-from rulewheel_projections.sql.database import Database, upsert
+from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.journal import Journal
 from rulewheel_projections.sql.outbox import enqueue
 from rulewheel_projections.sql.schema import dead_letters, discarded_letters
+from rulewheel_projections.sql.statements import insert_rows
+
+_COLUMNS = ("id", "set_aside_at", "project", "body")
 
 
 class DeadLetters:
@@ -29,37 +31,26 @@ class DeadLetters:
             replayed = discarded_letters.c.id.in_([one.id for one in letters if one.topic])
             discarded = set(connection.scalars(select(discarded_letters.c.id).where(replayed)))
             rows = [
-                {
-                    "id": one.id,
-                    "set_aside_at": one.set_aside_at,
-                    "project": one.project,
-                    "body": one.model_dump_json(),
-                }
+                (one.id, one.set_aside_at, one.project, one.model_dump_json())
                 for one in letters
                 if one.id not in discarded
                 and not Journal(connection, one.project or "").known(Topic.DEAD_LETTERS, [one.id])
             ]
-            if rows:
-                insert = upsert(connection, dead_letters).on_conflict_do_nothing()
-                new = set(connection.execute(insert.returning(dead_letters.c.id), rows).scalars())
-                events = [one.as_event() for one in letters if one.id in new and self._publish]
-                bodies = [(event.project, encode(event).decode()) for event in events]
-                enqueue(connection, Topic.DEAD_LETTERS, bodies)
+            new = set(insert_rows(connection, dead_letters, _COLUMNS, rows, returning=("id",)))
+            events = [one.as_event() for one in letters if (one.id,) in new and self._publish]
+            bodies = [(event.project, encode(event).decode()) for event in events]
+            enqueue(connection, Topic.DEAD_LETTERS, bodies)
 
     def count(self) -> int:
-        with self._database.reading() as connection:
-            return connection.execute(select(func.count(dead_letters.c.id))).scalar_one()
+        return int(self._database.read(select(func.count(dead_letters.c.id)))[0][0])
 
     def of(self, project: str, ownerless_too: bool = False) -> list[DeadLetter]:
         """The oldest first. One that names no project may hold any project's words."""
         owner = dead_letters.c.project
         mine = (owner == project) | owner.is_(None) if ownerless_too else owner == project
         query = select(dead_letters.c.body).where(mine)
-        with self._database.reading() as connection:
-            bodies = connection.execute(
-                query.order_by(dead_letters.c.set_aside_at, dead_letters.c.id)
-            )
-            return [DeadLetter.model_validate_json(body) for body in bodies.scalars()]
+        rows = self._database.read(query.order_by(dead_letters.c.set_aside_at, dead_letters.c.id))
+        return [DeadLetter.model_validate_json(row.body) for row in rows]
 
     def remove(self, ids: Sequence[str]) -> None:
         with self._database.writing("letters") as connection:

@@ -12,34 +12,32 @@ from rulewheel.events.forget import Forgotten, StepErased
 from rulewheel_projections.sql.fold_proposals import ProposalFold
 from rulewheel_projections.sql.fold_rules import fold_link, fold_rule
 from rulewheel_projections.sql.state.project import Project
-from rulewheel_projections.sql.state.remains import Remains
 
 
 def fold_forgetting(
     project: Project, decision: Forgotten | StepErased, sequence: int, time: datetime
 ) -> None:
-    remains = Remains(project.connection, project.name)
     if isinstance(decision, StepErased):
-        remains.bury(Kind.CORRECTION, decision.correction_ids, sequence)
-        remains.bury(Kind.PROPOSAL, decision.proposal_ids, sequence)
-        remains.bury(Kind.RULE, decision.rule_ids, sequence)
+        project.documents.bury(Kind.CORRECTION, decision.correction_ids, sequence)
+        project.documents.bury(Kind.PROPOSAL, decision.proposal_ids, sequence)
+        project.documents.bury(Kind.RULE, decision.rule_ids, sequence)
     elif decision.whole_project:
-        remains.announce_gone(sequence)
+        project.documents.announce_gone(sequence)
     else:
-        _forget(project, remains, decision, sequence, time)
+        _forget(project, decision, sequence, time)
 
 
-def _forget(
-    project: Project, remains: Remains, decision: Forgotten, sequence: int, time: datetime
-) -> None:
+def _forget(project: Project, decision: Forgotten, sequence: int, time: datetime) -> None:
     shrunk: set[str] = set()
     for correction_id in decision.correction_ids:
-        shrunk |= remains.remove_correction(correction_id)
+        shrunk |= project.corrections.clusters_of(correction_id)
+        project.edits.remove_of(correction_id)
+        project.corrections.remove(correction_id)
         project.documents.remove(Kind.CORRECTION, correction_id, sequence)
     for rule in filter(None, map(project.rules.get, decision.rule_ids)):
         revised = rule
         if rule.id in decision.retired_ids:
-            _release(project, remains, rule, sequence)
+            _release(project, rule, sequence)
             revised = rule.model_copy(update={"retired_at": rule.retired_at or time})
         # A new revision, or a sync from an older copy of the journal would write the words back.
         if shrunk or decision.of_text or revised != rule:
@@ -52,13 +50,13 @@ def _forget(
         else:
             project.documents.put(proposal_document(proposal), sequence)
     for cluster_id in sorted(shrunk):
-        _recentre(project, remains, cluster_id, sequence)
+        _recentre(project, cluster_id, sequence)
 
 
-def _release(project: Project, remains: Remains, rule: Rule, sequence: int) -> None:
+def _release(project: Project, rule: Rule, sequence: int) -> None:
     """Whatever else supported it is evidence again, and the links that its words implied end."""
     for proposal in project.proposals.behind(rule.id):
-        remains.unsettle(proposal.id, rule.id)
+        project.edits.unsettle(proposal.id, rule.id)
         cluster = project.clusters.get(proposal.cluster_id or "")
         if cluster and cluster.rule_id == rule.id:
             project.clusters.put(cluster.model_copy(update={"rule_id": None}), sequence)
@@ -75,8 +73,8 @@ def _withdraw(project: Project, proposal: Proposal, sequence: int) -> None:
         project.clusters.put(cluster.model_copy(update={"edited": False}), sequence)
 
 
-def _recentre(project: Project, remains: Remains, id_: str, sequence: int) -> None:
-    cluster, left = project.clusters.get(id_), remains.edits_in([id_])
+def _recentre(project: Project, id_: str, sequence: int) -> None:
+    cluster, left = project.clusters.get(id_), project.edits.within([id_])
     if cluster is None or not left:
         project.clusters.remove(id_)
         return

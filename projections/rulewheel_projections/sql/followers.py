@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import delete, func, select
 
-from rulewheel_projections.sql.database import Database, upsert
+from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.schema import followers, projects
+from rulewheel_projections.sql.statements import put_rows
 
 
 @dataclass(frozen=True)
@@ -25,28 +26,21 @@ class Follower:
         own = (followers.c.name == self.name) & (followers.c.project == projects.c.project)
         reached = func.coalesce(followers.c.sequence, 0)
         query = select(projects.c.project, reached, projects.c.sequence).outerjoin(followers, own)
-        with self._database.reading() as connection:
-            rows = connection.execute(query.where(reached < projects.c.sequence))
-            return [Lag(*row) for row in rows]
+        return [
+            Lag(*row) for row in self._database.read(query.where(reached < projects.c.sequence))
+        ]
 
     def reached(self, project: str) -> int:
         query = select(followers.c.sequence).filter_by(name=self.name, project=project)
-        with self._database.reading() as connection:
-            return int(connection.execute(query).scalar() or 0)
+        return next((int(row.sequence) for row in self._database.read(query)), 0)
 
     def reach(self, project: str, sequence: int) -> None:
+        row = {"name": self.name, "project": project, "sequence": sequence}
         with self._database.writing() as connection:
-            insert = upsert(connection, followers).values(
-                name=self.name, project=project, sequence=sequence
-            )
-            keys = list(followers.primary_key)
-            connection.execute(
-                insert.on_conflict_do_update(index_elements=keys, set_={"sequence": sequence})
-            )
+            put_rows(connection, followers, ("name", "project"), row)
 
     def start_over(self) -> None:
-        with self._database.writing() as connection:
-            connection.execute(delete(followers).filter_by(name=self.name))
+        self._database.write(delete(followers).filter_by(name=self.name))
 
     def turn(self, project: str, wait: bool = True) -> AbstractContextManager[bool]:
         """One process at a time follows one project."""

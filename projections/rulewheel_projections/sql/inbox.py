@@ -8,8 +8,9 @@ from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.log import Record
 from rulewheel.events.wire import encode
 from rulewheel.ids import content_id
-from rulewheel_projections.sql.database import Database, upsert
+from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.schema import inbox
+from rulewheel_projections.sql.statements import upsert
 
 
 class Inbox:
@@ -34,26 +35,22 @@ class Inbox:
     def peek(self, topic: Topic, limit: int) -> list[Record]:
         """The oldest. They come again until they are acknowledged."""
         query = select(inbox).where(inbox.c.topic == topic.value).order_by(inbox.c.position)
-        with self._database.reading() as connection:
-            rows = connection.execute(query.limit(limit))
-            return [Record(topic, 0, row.position, row.body) for row in rows]
+        rows = self._database.read(query.limit(limit))
+        return [Record(topic, 0, row.position, row.body) for row in rows]
 
     def acknowledge(self, records: Sequence[Record]) -> None:
         done = inbox.c.position.in_([record.offset for record in records])
-        with self._database.writing() as connection:
-            connection.execute(delete(inbox).where(done))
+        self._database.write(delete(inbox).where(done))
 
     def backlog(self) -> dict[str, int]:
         """How many events wait, by project."""
         query = select(inbox.c.project, func.count()).group_by(inbox.c.project)
-        with self._database.reading() as connection:
-            return dict(connection.execute(query).all())
+        return {row[0]: row[1] for row in self._database.read(query)}
 
     def waiting(self, project: str, ids: Sequence[str] | None = None) -> list[bytes]:
         """A project's waiting events, or its corrections with these ids."""
         query = select(inbox.c.position, inbox.c.body).where(inbox.c.project == project)
         if ids is not None:
             query = query.where(inbox.c.topic == Topic.CORRECTIONS.value, inbox.c.event_id.in_(ids))
-        with self._database.reading() as connection:
-            # Sorted here, or SQLite would read the whole inbox for a few ids.
-            return [body for _, body in sorted(map(tuple, connection.execute(query)))]
+        # Sorted here, or SQLite would read the whole inbox for a few ids.
+        return [body for _, body in sorted(map(tuple, self._database.read(query)))]

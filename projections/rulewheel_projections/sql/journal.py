@@ -13,9 +13,9 @@ from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.forget import TOMBSTONES
 from rulewheel.events.identity import SEPARATOR, key_of, sender_of, sent_id
 from rulewheel.events.wire import decode, encode
-from rulewheel_projections.sql.bulk import insert_rows
 from rulewheel_projections.sql.schema import journal
 from rulewheel_projections.sql.state.rows import Rows, Where
+from rulewheel_projections.sql.statements import insert_rows
 
 _PAGE = 200
 _COLUMNS = ("project", "topic", "event_id", "body", "seal", "sequence", "recorded_at")
@@ -44,17 +44,10 @@ class Journal(Rows):
             if id_ in held and sender_of(held[id_]) is None:
                 del first[key]
         now = datetime.now(UTC)
-        rows = [
-            (
-                self._project,
-                topic,
-                id_,
-                body,
-                seal_of(self._project, topic, id_, body),
-                *_step_columns(event, now),
-            )
-            for (topic, id_), (event, body) in first.items()
-        ]
+        rows = []
+        for key, (event, body) in first.items():
+            sealed = self._project, *key, body
+            rows.append((*sealed, seal_of(*sealed), *_step_columns(event, now)))
         new = set(
             insert_rows(self._connection, journal, _COLUMNS, rows, returning=("topic", "event_id"))
         )

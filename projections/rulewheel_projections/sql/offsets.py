@@ -10,8 +10,9 @@ from sqlalchemy import delete, select
 
 from rulewheel.events.envelope import Topic
 from rulewheel.events.log import Position
-from rulewheel_projections.sql.database import Database, upsert
+from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.schema import offsets
+from rulewheel_projections.sql.statements import upsert
 
 NextOffsets = dict[tuple[Topic, int], int]
 
@@ -30,19 +31,13 @@ class Offsets:
         self._reader = reader
 
     def all(self) -> NextOffsets:
-        with self._database.reading() as connection:
-            rows = connection.execute(select(offsets).filter_by(reader=self._reader))
-            return {(Topic(row.topic), row.partition): row.next_offset for row in rows}
+        rows = self._database.read(select(offsets).filter_by(reader=self._reader))
+        return {(Topic(row.topic), row.partition): row.next_offset for row in rows}
 
     def advance(self, reached: NextOffsets) -> None:
         rows = [
-            {
-                "reader": self._reader,
-                "topic": topic.value,
-                "partition": partition,
-                "next_offset": offset,
-            }
-            for (topic, partition), offset in sorted(reached.items())
+            {"reader": self._reader, "topic": topic.value, "partition": part, "next_offset": offset}
+            for (topic, part), offset in sorted(reached.items())
         ]
         with self._database.writing() as connection:
             insert = upsert(connection, offsets)
@@ -55,5 +50,4 @@ class Offsets:
                 connection.execute(further, rows)
 
     def forget(self) -> None:
-        with self._database.writing() as connection:
-            connection.execute(delete(offsets).filter_by(reader=self._reader))
+        self._database.write(delete(offsets).filter_by(reader=self._reader))

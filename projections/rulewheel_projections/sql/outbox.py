@@ -33,21 +33,15 @@ def relay(database: Database, send: Callable[[Sequence[Message]], object]) -> in
     with database.turn("outbox", wait=False) as mine:
         if not mine:
             return 0
-        with database.reading() as connection:
-            rows = connection.execute(
-                select(outbox).order_by(outbox.c.position).limit(_AT_ONCE)
-            ).all()
-        if rows:
+        if rows := database.read(select(outbox).order_by(outbox.c.position).limit(_AT_ONCE)):
             send([Message(Topic(row.topic), row.project, row.body.encode()) for row in rows])
-            with database.writing() as connection:
-                sent = outbox.c.position.in_([row.position for row in rows])
-                connection.execute(delete(outbox).where(sent))
+            sent = outbox.c.position.in_([row.position for row in rows])
+            database.write(delete(outbox).where(sent))
         return len(rows)
 
 
 def backlog(database: Database) -> tuple[int, datetime | None]:
     """How many rows wait, and since when."""
-    with database.reading() as connection:
-        query = select(func.count(outbox.c.position), func.min(outbox.c.recorded_at))
-        count, since = connection.execute(query).one()
+    query = select(func.count(outbox.c.position), func.min(outbox.c.recorded_at))
+    count, since = database.read(query)[0]
     return count, since

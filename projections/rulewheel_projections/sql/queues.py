@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from sqlalchemy import Connection, delete, select
@@ -15,6 +15,8 @@ from rulewheel_projections.sql.arrivals import arrivals
 from rulewheel_projections.sql.journal import Journal
 from rulewheel_projections.sql.schema import dead_letters, inbox, outbox
 
+_Places = dict[tuple[Topic, str], list[int]]
+
 
 class Queues:
     """Within the transaction that forgets."""
@@ -25,19 +27,17 @@ class Queues:
 
     def waiting(self) -> list[Event[Payload]]:
         """With the ids that they would be stored under."""
-        query = select(inbox.c.body).filter_by(project=self._project).order_by(inbox.c.position)
-        return self._as_stored(list(map(decode, self._connection.scalars(query))))
+        return list(self._in_inbox().values())
 
     def drop(self, events: Sequence[Event[Payload]]) -> None:
         """Every copy of an event with one of their keys."""
-        for topic, some in _ids_of(events).items():
-            if places := [place for id_ in some for place in self._unhandled.get((topic, id_), ())]:
-                self._connection.execute(delete(inbox).where(inbox.c.position.in_(places)))
-            if topic is Topic.DEAD_LETTERS:
-                letters = delete(dead_letters).where(dead_letters.c.id.in_(some))
-                self._connection.execute(letters.filter_by(project=self._project))
-            if places := [place for id_ in some for place in self._unsent.get((topic, id_), ())]:
-                self._connection.execute(delete(outbox).where(outbox.c.position.in_(places)))
+        keys = {(event.data.TOPIC, key_of(event)) for event in events}
+        for table, places in ((inbox, self._unhandled), (outbox, self._unsent)):
+            if copies := [place for key in keys for place in places.get(key, ())]:
+                self._connection.execute(delete(table).where(table.c.position.in_(copies)))
+        if ids := [id_ for topic, id_ in keys if topic is Topic.DEAD_LETTERS]:
+            letters = delete(dead_letters).where(dead_letters.c.id.in_(ids))
+            self._connection.execute(letters.filter_by(project=self._project))
 
     def letters(self, event_ids: Collection[str] | None) -> list[str]:
         """The ids of those that hold one of these events, or all of the project's."""
@@ -57,37 +57,32 @@ class Queues:
         }
         return [next(by_topic[event.data.TOPIC]).event for event in events]
 
-    @cached_property
-    def _unhandled(self) -> dict[tuple[Topic, str], list[int]]:
+    def _in_inbox(self) -> dict[int, Event[Payload]]:
         query = select(inbox.c.position, inbox.c.body).filter_by(project=self._project)
-        rows = self._connection.execute(query.order_by(inbox.c.position)).all()
-        places = defaultdict(list)
-        for row, event in zip(
-            rows, self._as_stored([decode(row.body) for row in rows]), strict=True
-        ):
-            places[event.data.TOPIC, key_of(event)].append(row.position)
-        return places
+        bodies = dict(self._connection.execute(query.order_by(inbox.c.position)).all())
+        return dict(zip(bodies, self._as_stored(list(map(decode, bodies.values()))), strict=True))
+
+    @cached_property
+    def _unhandled(self) -> _Places:
+        return _places(self._in_inbox().items())
 
     def _letters(self) -> list[DeadLetter]:
         query = select(dead_letters.c.body).where(dead_letters.c.project == self._project)
         return list(map(DeadLetter.model_validate_json, self._connection.scalars(query)))
 
     @cached_property
-    def _unsent(self) -> dict[tuple[Topic, str], list[int]]:
+    def _unsent(self) -> _Places:
         """The outbox's rows, before any rewritten event was added to them."""
-        places = defaultdict(list)
         query = select(outbox.c.position, outbox.c.body).where(outbox.c.project == self._project)
-        for row in self._connection.execute(query.execution_options(yield_per=200)):
-            event = decode(row.body)
-            places[event.data.TOPIC, key_of(event)].append(row.position)
-        return places
+        rows = self._connection.execute(query.execution_options(yield_per=200))
+        return _places((row.position, decode(row.body)) for row in rows)
 
 
-def _ids_of(events: Sequence[Event[Payload]]) -> dict[Topic, list[str]]:
-    ids = defaultdict(list)
-    for event in events:
-        ids[event.data.TOPIC].append(key_of(event))
-    return ids
+def _places(queued: Iterable[tuple[int, Event[Payload]]]) -> _Places:
+    places = defaultdict(list)
+    for position, event in queued:
+        places[event.data.TOPIC, key_of(event)].append(position)
+    return places
 
 
 def _holds(letter: DeadLetter, event_ids: Collection[str]) -> bool:

@@ -138,14 +138,20 @@ bookmarks = Table(
     "bookmarks", metadata, _key("project"), _key("shelf"), _key("key"), _needed("value", Text)
 )
 
-# What follows is folded from the journal.
+# What follows is folded from the journal. A rebuild empties and fills each of these.
+STATE: list[Table] = []
 
-projects = Table("projects", metadata, _key("project"), _needed("sequence", BigInteger))
 
-corrections = Table(
+def _state(name: str, *parts: Column[Any] | Index) -> Table:
+    """Its key starts with the project."""
+    STATE.append(Table(name, metadata, _key("project"), *parts))
+    return STATE[-1]
+
+
+projects = _state("projects", _needed("sequence", BigInteger))
+
+corrections = _state(
     "corrections",
-    metadata,
-    _key("project"),
     _key("id"),
     _needed("occurred_at", Instant),
     _needed("content_hash", Key),
@@ -163,10 +169,8 @@ corrections = Table(
     Index("corrections_by_time", "project", "occurred_at"),
 )
 
-edits = Table(
+edits = _state(
     "edits",
-    metadata,
-    _key("project"),
     _key("id"),
     _needed("correction_id", Key),
     _needed("sequence", BigInteger),
@@ -185,10 +189,8 @@ edits = Table(
     Index("edits_by_family", "project", "family", "sequence"),
 )
 
-clusters = Table(
+clusters = _state(
     "clusters",
-    metadata,
-    _key("project"),
     _key("id"),
     _needed("family", Key),
     _needed("size", Integer),
@@ -199,10 +201,8 @@ clusters = Table(
     Index("clusters_by_family", "project", "family", "draft_due"),
 )
 
-cluster_keys = Table(
+cluster_keys = _state(
     "cluster_keys",
-    metadata,
-    _key("project"),
     _key("cluster_id"),
     _key("key"),
     _needed("size", Integer),
@@ -210,10 +210,8 @@ cluster_keys = Table(
     Index("cluster_keys_ranked", "project", "key", "size", "sequence", "cluster_id"),
 )
 
-proposals = Table(
+proposals = _state(
     "proposals",
-    metadata,
-    _key("project"),
     _key("id"),
     _needed("status", Key),
     Column("cluster_id", Key),
@@ -225,10 +223,8 @@ proposals = Table(
     Index("proposals_by_status", "project", "status", "evidence_count"),
 )
 
-rules = Table(
+rules = _state(
     "rules",
-    metadata,
-    _key("project"),
     _key("id"),
     _needed("approved_at", Instant),
     _needed("trial_since", Instant),
@@ -237,10 +233,8 @@ rules = Table(
 )
 
 # From one rule to another. `actor` is null for a link that was detected.
-links = Table(
+links = _state(
     "links",
-    metadata,
-    _key("project"),
     _key("rule_id"),
     _key("relation"),
     _key("target_id"),
@@ -249,10 +243,8 @@ links = Table(
     Index("links_by_target", "project", "target_id"),
 )
 
-commands = Table(
+commands = _state(
     "commands",
-    metadata,
-    _key("project"),
     _key("id"),
     _needed("sequence", BigInteger),
     Column("waits_for", Key),
@@ -260,19 +252,10 @@ commands = Table(
     Index("commands_waiting", "project", "waits_for"),
 )
 
-evaluations = Table(
-    "evaluations",
-    metadata,
-    _key("project"),
-    _key("rule_id"),
-    _key("id"),
-    _needed("first_seen", Instant),
-)
+evaluations = _state("evaluations", _key("rule_id"), _key("id"), _needed("first_seen", Instant))
 
-findings = Table(
+findings = _state(
     "findings",
-    metadata,
-    _key("project"),
     _key("rule_id"),
     _key("id"),
     _needed("first_seen", Instant),
@@ -283,10 +266,8 @@ findings = Table(
 )
 
 # What each finding flagged, by where it is: a check looks here for those to judge.
-snippets = Table(
+snippets = _state(
     "snippets",
-    metadata,
-    _key("project"),
     _key("repo"),
     _key("path"),
     _key("rule_id"),
@@ -296,10 +277,8 @@ snippets = Table(
 )
 
 # All that was seen of each finding. `correct` is null for what judges nothing.
-observations = Table(
+observations = _state(
     "observations",
-    metadata,
-    _key("project"),
     _key("rule_id"),
     _key("finding_id"),
     _key("id"),
@@ -312,20 +291,16 @@ observations = Table(
 )
 
 # `id` is the conversation.
-deliveries = Table(
+deliveries = _state(
     "deliveries",
-    metadata,
-    _key("project"),
     _key("rule_id"),
     _key("id"),
     _needed("first_seen", Instant),
     Index("deliveries_by_conversation", "project", "id"),
 )
 
-changes = Table(
+changes = _state(
     "changes",
-    metadata,
-    _key("project"),
     _key("id"),
     _needed("evaluation_id", Key),
     Column("repo", Key),
@@ -338,10 +313,8 @@ changes = Table(
 )
 
 # Merges that the webhook reported. `waiting` falls from 1 to 0 once one has been read.
-pull_requests = Table(
+pull_requests = _state(
     "pull_requests",
-    metadata,
-    _key("project"),
     _key("id"),
     _needed("repository", Key),
     _needed("number", Integer),
@@ -349,10 +322,8 @@ pull_requests = Table(
     Index("pull_requests_waiting", "waiting"),
 )
 
-activity = Table(
+activity = _state(
     "activity",
-    metadata,
-    _key("project"),
     _key("id"),
     _needed("type", Key),
     _needed("occurred_at", Instant),
@@ -360,20 +331,16 @@ activity = Table(
     Index("activity_by_time", "project", "type", "occurred_at"),
 )
 
-meta_steps = Table(
+meta_steps = _state(
     "meta_steps",
-    metadata,
-    _key("project"),
     Column("sequence", BigInteger, primary_key=True),
     _needed("ran_at", Instant),
     _needed("body", Text),
 )
 
 # Who decided what. `actor` is null for a job.
-audit = Table(
+audit = _state(
     "audit",
-    metadata,
-    _key("project"),
     _key("id"),
     _needed("sequence", BigInteger),
     _needed("at", Instant),
@@ -387,14 +354,7 @@ audit = Table(
     Index("audit_by_rule", "project", "rule_id"),
 )
 
-jobs = Table(
-    "jobs",
-    metadata,
-    _key("project"),
-    _key("job"),
-    _needed("ran_at", Instant),
-    _needed("sequence", BigInteger),
-)
+jobs = _state("jobs", _key("job"), _needed("ran_at", Instant), _needed("sequence", BigInteger))
 
 # Every rule, proposal and correction, as search sees it, with the step that last changed it.
 # One that is gone keeps its row, so that followers learn of that too.
@@ -417,27 +377,10 @@ documents = Table(
     Index("documents_by_id", "project", "kind", "id", unique=True),
     Index("documents_by_step", "project", "sequence"),
 )
+STATE.append(documents)
 
-STATE = (
-    projects,
-    corrections,
-    edits,
-    clusters,
-    cluster_keys,
-    proposals,
-    rules,
-    links,
-    commands,
-    evaluations,
-    findings,
-    snippets,
-    observations,
-    deliveries,
-    changes,
-    pull_requests,
-    activity,
-    meta_steps,
-    audit,
-    jobs,
-    documents,
+# What joins an edit to its correction, and to the proposal that rests on it.
+ITS_CORRECTION = (corrections.c.project == edits.c.project) & (
+    corrections.c.id == edits.c.correction_id
 )
+ITS_PROPOSAL = (proposals.c.project == edits.c.project) & (proposals.c.id == edits.c.proposal_id)

@@ -1,12 +1,28 @@
-"""Statements about rows whose columns equal given values.
+"""Statements that run alike on SQLite and Postgres.
 
 Each is built once, since building one takes several times as long as running it.
 """
 
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Executable, Table, bindparam, delete, select, update
+from pydantic_core import to_json
+from sqlalchemy import (
+    JSON,
+    ColumnElement,
+    Connection,
+    Executable,
+    Table,
+    Text,
+    bindparam,
+    cast,
+    delete,
+    func,
+    literal_column,
+    select,
+    update,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 
 Names = tuple[str, ...]
@@ -15,6 +31,11 @@ Names = tuple[str, ...]
 def equal_to(**values: object) -> dict[str, object]:
     """The parameters of a statement's keys. An update keeps the plain names for what it sets."""
     return {f"its_{name}": value for name, value in values.items()}
+
+
+def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An insert that can say what to do on a conflict."""
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
 
 
 @cache
@@ -32,12 +53,62 @@ def deleting(table: Table, keys: Names) -> Executable:
     return delete(table).where(*_matching(table, keys))
 
 
+def put_rows(connection: Connection, table: Table, keys: Names, *rows: Mapping[str, Any]) -> None:
+    """Each sets its columns in the row with the same keys, or else is added."""
+    if rows:
+        on_sqlite = connection.dialect.name == "sqlite"
+        connection.execute(_putting(table, keys, tuple(rows[0]), on_sqlite), rows)
+
+
 @cache
-def putting(table: Table, keys: Names, columns: Names, on_sqlite: bool) -> Executable:
+def _putting(table: Table, keys: Names, columns: Names, on_sqlite: bool) -> Executable:
     insert = sqlite.insert(table) if on_sqlite else postgresql.insert(table)
-    replaced = {name: insert.excluded[name] for name in columns}
+    replaced = {name: insert.excluded[name] for name in columns if name not in keys}
     return insert.on_conflict_do_update(index_elements=keys, set_=replaced)
 
 
 def _matching(table: Table, keys: Names) -> list[ColumnElement[Any]]:
     return [table.c[name] == bindparam(f"its_{name}") for name in keys]
+
+
+def insert_rows(
+    connection: Connection,
+    table: Table,
+    columns: Names,
+    rows: Sequence[tuple[Any, ...]],
+    returning: Names = (),
+    keep_least: str | None = None,
+) -> list[tuple[Any, ...]]:
+    """In order. On a conflict the row stays, unless the new one is lower in `keep_least`."""
+    if not rows:
+        return []
+    on_sqlite = connection.dialect.name == "sqlite"
+    statement = _inserting(table, columns, returning, keep_least, on_sqlite)
+    named = [dict(zip(columns, row, strict=True)) for row in rows]
+    result = connection.execute(
+        statement, named if on_sqlite else {"rows": to_json(named).decode()}
+    )
+    return [tuple(row) for row in result] if returning else []
+
+
+@cache
+def _inserting(
+    table: Table, columns: Names, returning: Names, least: str | None, on_sqlite: bool
+) -> Executable:
+    insert: sqlite.Insert | postgresql.Insert = sqlite.insert(table)
+    if not on_sqlite:
+        # As one JSON text: the driver takes far longer to escape each cell.
+        shape = literal_column(f"NULL::{table.name}", Text)
+        source = func.json_populate_recordset(shape, cast(bindparam("rows", type_=Text), JSON))
+        insert = postgresql.insert(table).from_select(
+            columns, select(source.table_valued(*columns))
+        )
+    if least is None:
+        insert = insert.on_conflict_do_nothing()
+    else:
+        insert = insert.on_conflict_do_update(
+            index_elements=list(table.primary_key),
+            set_={name: insert.excluded[name] for name in columns if not table.c[name].primary_key},
+            where=insert.excluded[least] < table.c[least],
+        )
+    return insert.returning(*table.c[returning]) if returning else insert

@@ -8,8 +8,9 @@ from sqlalchemy import ColumnElement, select, update
 
 from rulewheel.domain.api_tokens import ApiToken, new_secret
 from rulewheel.errors import RulewheelError
-from rulewheel_projections.sql.database import Database, upsert
+from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.schema import tokens
+from rulewheel_projections.sql.statements import put_rows
 
 _FINGERPRINT_CHARS = 16
 _LIVE = tokens.c.revoked_at.is_(None)
@@ -24,7 +25,8 @@ class Tokens:
     def create(self, token: ApiToken) -> str:
         """Returns the secret, of which only a hash is kept. A revoked name may be used again."""
         secret = new_secret()
-        values = {
+        row = {
+            "name": token.name,
             "secret_hash": _hash(secret),
             "role": token.role.value,
             "projects": json.dumps(token.projects),
@@ -34,17 +36,15 @@ class Tokens:
         with self._database.writing("tokens") as connection:
             if connection.execute(select(tokens).where(tokens.c.name == token.name, _LIVE)).first():
                 raise RulewheelError(f"a token is already named {token.name}: revoke it first")
-            insert = upsert(connection, tokens).values(name=token.name, **values)
-            connection.execute(insert.on_conflict_do_update(index_elements=["name"], set_=values))
+            put_rows(connection, tokens, ("name",), row)
         return secret
 
     def fingerprint(self, name: str) -> str:
         """Enough of its hash to tell it from another token that had the name."""
         query = select(tokens.c.secret_hash).where(tokens.c.name == name)
-        with self._database.reading() as connection:
-            if not (found := name.isprintable() and connection.execute(query).scalar()):
-                raise RulewheelError("no token has that name: see `rulewheel tokens list`")
-        return str(found)[:_FINGERPRINT_CHARS]
+        if not (found := self._database.read(query) if name.isprintable() else ()):
+            raise RulewheelError("no token has that name: see `rulewheel tokens list`")
+        return str(found[0].secret_hash)[:_FINGERPRINT_CHARS]
 
     def revoke(self, fingerprint: str, now: datetime) -> None:
         its = tokens.c.secret_hash.startswith(fingerprint, autoescape=True)
@@ -58,12 +58,8 @@ class Tokens:
         return next(iter(self._where(tokens.c.secret_hash == _hash(secret), _LIVE)), None)
 
     def _where(self, *where: ColumnElement[bool]) -> list[ApiToken]:
-        with self._database.reading() as connection:
-            rows = connection.execute(select(tokens).where(*where).order_by(tokens.c.name))
-            return [
-                ApiToken.model_validate({**row, "projects": json.loads(row["projects"])})
-                for row in rows.mappings()
-            ]
+        rows = self._database.read(select(tokens).where(*where).order_by(tokens.c.name))
+        return [ApiToken(**row._asdict() | {"projects": json.loads(row.projects)}) for row in rows]
 
 
 def _hash(secret: str) -> str:

@@ -29,9 +29,8 @@ def damage_against_topics(store: Store, broker: Broker, progress: Progress) -> I
     """In the order in which the originals were written. What has yet to be applied is no damage."""
     reached = Offsets(store.database).all()
     # Before the topic, so that a row which is published meanwhile is in one of the two.
-    with store.database.reading() as connection:
-        unsent = select(outbox.c.body).filter_by(topic=Topic.DECISIONS.value)
-        bodies = connection.scalars(unsent.order_by(outbox.c.position)).all()
+    unsent = select(outbox.c.body).filter_by(topic=Topic.DECISIONS.value)
+    bodies = [row.body for row in store.database.read(unsent.order_by(outbox.c.position))]
     done = 0
     with reading(broker) as reader:
         for topic in (Topic.VERDICTS, Topic.DECISIONS):

@@ -48,8 +48,7 @@ class Attachment:
     def _look(self) -> tuple[bool, int]:
         """Whether it is attached, and the journal's length. One query, as every batch asks."""
         query = select(self._marks.has(self._broker.namespace), func.max(journal.c.position))
-        with self._database.reading() as connection:
-            attached, length = connection.execute(query).one()
+        attached, length = self._database.read(query)[0]
         return attached, length or 0
 
     def _attach(self) -> None:

@@ -5,21 +5,15 @@ from datetime import datetime
 
 from rulewheel.events.envelope import Event
 from rulewheel.events.verdicts import Activity, SpendRecorded, TaskFinished, ToolFailed
-from rulewheel_projections.sql.bulk import insert_rows
 from rulewheel_projections.sql.schema import activity
 from rulewheel_projections.sql.state.rows import Rows
-
-_COLUMNS = ("project", "id", "type", "occurred_at", "body")
 
 
 class Activities(Rows):
     table = activity
 
     def add(self, events: Iterable[Event[Activity]]) -> None:
-        rows = [
-            (self._project, e.id, e.data.TYPE, e.time, e.data.model_dump_json()) for e in events
-        ]
-        insert_rows(self._connection, activity, _COLUMNS, sorted(rows))
+        self._add((e.id, e.data.TYPE, e.time, e.data.model_dump_json()) for e in events)
 
     def between(self, type_: str, after: datetime, until: datetime) -> list[tuple[datetime, str]]:
         """The time and the JSON of each, the oldest first."""

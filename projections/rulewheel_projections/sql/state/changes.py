@@ -8,12 +8,10 @@ from sqlalchemy import func
 
 from rulewheel.events.envelope import Event, Topic
 from rulewheel.events.verdicts import ChangeEvaluated
-from rulewheel_projections.sql.bulk import insert_rows
 from rulewheel_projections.sql.journal import Journal
 from rulewheel_projections.sql.schema import changes
 from rulewheel_projections.sql.state.rows import Rows
 
-_COLUMNS = ("project", "id", "evaluation_id", "repo", "commit_id", "pr_number", "seen_at")
 _MOST_READ = 100
 Span = tuple[datetime, datetime]
 
@@ -22,12 +20,10 @@ class EvaluatedChanges(Rows):
     table = changes
 
     def add(self, events: Iterable[Event[ChangeEvaluated]]) -> None:
-        rows = [
-            (self._project, e.id, c.evaluation_id, c.repo, c.commit, c.pr_number, e.time)
-            for e in sorted(events, key=lambda event: event.id)
-            for c in [e.data]
-        ]
-        insert_rows(self._connection, changes, _COLUMNS, rows)
+        self._add(
+            (e.id, e.data.evaluation_id, e.data.repo, e.data.commit, e.data.pr_number, e.time)
+            for e in events
+        )
 
     def around(
         self, repos: Collection[str], number: int, commits: Collection[str], span: Span

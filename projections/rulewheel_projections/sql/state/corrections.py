@@ -14,12 +14,11 @@ from rulewheel.domain.proposals import AnalysisType, Status
 from rulewheel.events.decisions import CorrectionAnalyzed
 from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import CorrectionCaptured
-from rulewheel_projections.sql.schema import corrections, edits, proposals
+from rulewheel_projections.sql.schema import ITS_PROPOSAL, corrections, edits, proposals
 from rulewheel_projections.sql.state.rows import Rows, Where
 
 _NEWEST_FIRST = corrections.c.occurred_at.desc(), corrections.c.id
 _TYPE = func.coalesce(corrections.c.analysis_type, AnalysisType.NEW_RULE.value)
-_ITS_PROPOSAL = (proposals.c.project == edits.c.project) & (proposals.c.id == edits.c.proposal_id)
 _FURTHEST_FIRST = case(
     {Status.APPROVED.value: 0, Status.PENDING.value: 1}, value=proposals.c.status, else_=2
 )
@@ -27,7 +26,7 @@ _FURTHEST_FIRST = case(
 
 def _of_its_proposal(column: ColumnElement[Any]) -> ColumnElement[Any]:
     own = edits.c.project == corrections.c.project, edits.c.correction_id == corrections.c.id
-    query = select(column).select_from(edits.join(proposals, _ITS_PROPOSAL)).where(*own)
+    query = select(column).select_from(edits.join(proposals, ITS_PROPOSAL)).where(*own)
     return query.order_by(_FURTHEST_FIRST, proposals.c.id).limit(1).scalar_subquery()
 
 
@@ -87,6 +86,9 @@ class Corrections(Rows):
         )
         repo: str | None = self._value("repo", id=analysis.correction_id)
         return repo
+
+    def remove(self, correction_id: str) -> None:
+        self._delete(corrections.c.id == correction_id)
 
     def narrower_than(self, repo: str, days: int) -> Select[Any]:
         """A query for the ids of those that `widen` would change."""

@@ -1,5 +1,6 @@
 """The searchable form of rules, proposals and corrections."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -8,7 +9,9 @@ from sqlalchemy import Row, func
 from rulewheel.domain.search import Document, Kind
 from rulewheel_projections.sql.schema import documents
 from rulewheel_projections.sql.state.rows import Rows
+from rulewheel_projections.sql.statements import insert_rows
 
+_GONE = ("project", "kind", "id", "title", "text", "status", "sequence", "gone")
 _VALUES = [field.name for field in fields(Document)][2:]
 
 
@@ -32,12 +35,19 @@ class Documents(Rows):
         self._put(keys, **values, sequence=sequence, gone=False)
 
     def remove(self, kind: Kind, document_id: str, sequence: int) -> None:
-        this = documents.c.kind == kind.value, documents.c.id == document_id
-        self._update(*this, title="", text="", sequence=sequence, gone=True)
+        this = {"kind": kind.value, "id": document_id}
+        self._set(this, title="", text="", sequence=sequence, gone=True)
+
+    def bury(self, kind: Kind, ids: Sequence[str], sequence: int) -> None:
+        """Give each a document that is gone, unless it has one."""
+        rows = [(self._project, kind.value, id_, "", "", "", sequence, True) for id_ in ids]
+        insert_rows(self._connection, documents, _GONE, rows)
+
+    def announce_gone(self, sequence: int) -> None:
+        self._update(documents.c.gone, sequence=sequence)
 
     def is_gone(self, kind: Kind, document_id: str) -> bool:
-        this = documents.c.kind == kind.value, documents.c.id == document_id
-        return bool(self._run(self._select(documents.c.gone).where(*this)).scalar())
+        return bool(self._value("gone", kind=kind.value, id=document_id))
 
     def last_change(self, kind: Kind) -> int:
         query = self._select(func.max(documents.c.sequence)).where(documents.c.kind == kind.value)

@@ -1,7 +1,7 @@
 """Edits: which cluster each is in, and which proposal rests on it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any
 
@@ -10,12 +10,9 @@ from sqlalchemy import Result, Select, bindparam, func, select
 from rulewheel.domain.clusters import Member
 from rulewheel.domain.edits import Edit
 from rulewheel.events.decisions import EditClustered
-from rulewheel_projections.sql.schema import corrections, edits
+from rulewheel_projections.sql.schema import ITS_CORRECTION, corrections, edits
 from rulewheel_projections.sql.state.rows import Rows
 
-_CORRECTION = (corrections.c.project == edits.c.project) & (
-    corrections.c.id == edits.c.correction_id
-)
 _RECENT_EDITS = 2000
 
 
@@ -54,6 +51,13 @@ class Edits(Rows):
     def settle(self, proposal_id: str) -> None:
         self._update(edits.c.proposal_id == proposal_id, settled=True)
 
+    def unsettle(self, proposal_id: str, rule_id: str) -> None:
+        self._update(edits.c.proposal_id == proposal_id, settled=False, proposal_id=None)
+        self._update(edits.c.rule_id == rule_id, rule_id=None)
+
+    def remove_of(self, correction_id: str) -> None:
+        self._delete(edits.c.correction_id == correction_id)
+
     def get(self, ids: Sequence[str]) -> dict[str, Edit]:
         rows = self._run(self._select(edits.c.id, edits.c.body).where(edits.c.id.in_(ids)))
         return {row.id: Edit.model_validate_json(row.body) for row in rows}
@@ -68,6 +72,13 @@ class Edits(Rows):
 
     def in_cluster(self, cluster_id: str) -> list[Member]:
         return self._members("cluster_id", [cluster_id])[cluster_id]
+
+    def within(self, cluster_ids: Collection[str], but: Collection[str] = ()) -> list[Edit]:
+        """In order of arrival. `but` names corrections to leave out."""
+        query = self._select(edits.c.correction_id, edits.c.body)
+        query = query.where(edits.c.cluster_id.in_(cluster_ids))
+        rows = self._run(query.order_by(edits.c.sequence, edits.c.id))
+        return [Edit.model_validate_json(row.body) for row in rows if row.correction_id not in but]
 
     def behind(self, proposal_ids: Sequence[str]) -> dict[str, list[Member]]:
         """Each proposal's evidence, in order of arrival."""
@@ -96,7 +107,7 @@ class Edits(Rows):
         return [(row.occasion, Edit.model_validate_json(row.body).features) for row in rows]
 
     def _recent(self, family: str, up_to: int, *columns: Any) -> Result[*tuple[Any, ...]]:
-        query = self._select(*columns).join_from(edits, corrections, _CORRECTION)
+        query = self._select(*columns).join_from(edits, corrections, ITS_CORRECTION)
         query = query.where(edits.c.family == family, edits.c.sequence <= up_to)
         return self._run(query.order_by(edits.c.sequence.desc(), edits.c.id).limit(_RECENT_EDITS))
 
@@ -117,7 +128,7 @@ def _members_by(name: str) -> Select[*tuple[Any, ...]]:
         select(
             *edits.c[name, "id", "correction_id"], *theirs, *place, *edits.c["rule_id", "settled"]
         )
-        .join_from(edits, corrections, _CORRECTION)
+        .join_from(edits, corrections, ITS_CORRECTION)
         .where(edits.c.project == bindparam("project"))
         .where(edits.c[name].in_(bindparam("ids", expanding=True)))
         .order_by(edits.c.sequence, edits.c.id)

@@ -16,8 +16,14 @@ from rulewheel.events.envelope import Event
 from rulewheel.events.verdicts import FindingsObserved, VerdictsRecorded
 from rulewheel.measures.standing import Evidence
 from rulewheel_projections.sql.schema import findings, observations, rules, snippets
-from rulewheel_projections.sql.state.judgements import is_a_persons, is_of_the_finding, seen, stands
-from rulewheel_projections.sql.state.observations import lasting, passing
+from rulewheel_projections.sql.state.observations import (
+    is_a_persons,
+    is_of_the_finding,
+    lasting,
+    passing,
+    seen,
+    stands,
+)
 from rulewheel_projections.sql.state.rows import among
 from rulewheel_projections.sql.state.sightings import Sightings
 
@@ -28,10 +34,12 @@ _ITS_SNIPPET = and_(
 )
 _JUDGED = findings.outerjoin(observations, is_of_the_finding(observations) & stands())
 _ALL = _JUDGED.outerjoin(snippets, _ITS_SNIPPET)
+# The fields of a `StoredFinding`.
 _DETAILS = (
-    findings,
-    snippets.c.body,
-    *observations.c["correct", "basis", "actor", "reason"],
+    *findings.c["id", "rule_id", "first_seen", "repo", "path", "line"],
+    snippets.c.body.label("snippet"),
+    *observations.c["correct", "basis", "reason"],
+    observations.c.actor.label("judged_by"),
     observations.c.first_seen.label("judged_at"),
     seen(Basis.CHALLENGED).limit(1).scalar_subquery().label("challenge"),
     seen(Basis.SHOWN).exists().label("shown"),
@@ -90,21 +98,12 @@ class Findings(Sightings):
             findings,
             ((v.rule_id, f.id, t, v.repo, f.path, f.line, v.conversation) for v, f, t in found),
         )
-        self._keep_first(
-            snippets,
-            (
-                (
-                    v.repo or "",
-                    f.path,
-                    v.rule_id,
-                    f.id,
-                    time,
-                    json.dumps([f.snippet, f.snippet_line]),
-                )
-                for v, f, time in found
-                if f.snippet
-            ),
+        code = (
+            (v.repo or "", f.path, v.rule_id, f.id, time, json.dumps([f.snippet, f.snippet_line]))
+            for v, f, time in found
+            if f.snippet
         )
+        self._keep_first(snippets, code)
         self._keep_first(observations, [*lasting(recorded), *passing(observed)])
 
     def judge(self, word: FindingJudged) -> None:
@@ -218,21 +217,7 @@ def _evidence(rows: Sequence[Sequence[Any]]) -> Evidence:
 
 
 def _stored(row: Row[Any]) -> StoredFinding:
-    return StoredFinding(
-        id=row.id,
-        rule_id=row.rule_id,
-        first_seen=row.first_seen,
-        repo=row.repo,
-        path=row.path,
-        line=row.line,
-        snippet=Snippet(*json.loads(row.body)) if row.body else None,
-        correct=row.correct,
-        basis=Basis(row.basis) if row.basis else None,
-        judged_at=row.judged_at,
-        judged_by=row.actor,
-        reason=row.reason,
-        challenge=row.challenge,
-        shown=bool(row.shown),
-        shown_uncommitted=bool(row.shown_uncommitted),
-        obeyed=bool(row.obeyed),
-    )
+    fields = row._asdict()
+    fields["snippet"] = Snippet(*json.loads(row.snippet)) if row.snippet else None
+    fields["basis"] = Basis(row.basis) if row.basis else None
+    return StoredFinding(**fields)

@@ -11,9 +11,9 @@ from pydantic_core import to_json
 from sqlalchemy import BigInteger, Connection, Text, cast, func, select
 
 from rulewheel.events.meta import MetaDecision
-from rulewheel_projections.sql.database import upsert
 from rulewheel_projections.sql.schema import bookmarks, meta_steps
 from rulewheel_projections.sql.state.rows import Rows
+from rulewheel_projections.sql.statements import upsert
 
 # Among the bookmarks, since a step that repeats the last one is counted and not journaled.
 _COUNTS = "meta verdicts"

@@ -11,7 +11,6 @@ from rulewheel_projections.sql.state.changes import EvaluatedChanges
 from rulewheel_projections.sql.state.clusters import Clusters
 from rulewheel_projections.sql.state.commands import Commands
 from rulewheel_projections.sql.state.corrections import Corrections
-from rulewheel_projections.sql.state.deliveries import Deliveries
 from rulewheel_projections.sql.state.documents import Documents
 from rulewheel_projections.sql.state.edits import Edits
 from rulewheel_projections.sql.state.findings import Findings
@@ -21,8 +20,8 @@ from rulewheel_projections.sql.state.patterns import Patterns
 from rulewheel_projections.sql.state.proposals import Proposals
 from rulewheel_projections.sql.state.pull_requests import PullRequests
 from rulewheel_projections.sql.state.rules import Rules
+from rulewheel_projections.sql.state.sightings import Deliveries, Verdicts
 from rulewheel_projections.sql.state.steps import Jobs, Steps
-from rulewheel_projections.sql.state.verdicts import Verdicts
 
 
 class Project:

@@ -7,12 +7,9 @@ from sqlalchemy import select
 
 from rulewheel.events.envelope import Event
 from rulewheel.events.pull_requests import PullRequestRead, PullRequestReport
-from rulewheel_projections.sql.bulk import insert_rows
 from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.schema import pull_requests
 from rulewheel_projections.sql.state.rows import Rows
-
-_COLUMNS = ("project", "id", "repository", "number", "waiting")
 
 
 @dataclass(frozen=True)
@@ -32,23 +29,18 @@ class PullRequests(Rows):
 
     def add(self, events: Iterable[Event[PullRequestReport]]) -> None:
         """Once read, always read, whichever event comes first."""
-        rows: dict[str, tuple[str, str, str, int, int]] = {}
+        rows: dict[str, tuple[str, str, int, int]] = {}
         for event in events:
             pull = event.data
             if isinstance(pull, PullRequestRead):
-                rows[pull.merge_id] = self._project, pull.merge_id, pull.repository, pull.number, 0
+                rows[pull.merge_id] = pull.merge_id, pull.repository, pull.number, 0
             else:
-                rows.setdefault(
-                    event.id, (self._project, event.id, pull.repository, pull.number, 1)
-                )
-        ordered = sorted(rows.values())
-        insert_rows(self._connection, pull_requests, _COLUMNS, ordered, keep_least="waiting")
+                rows.setdefault(event.id, (event.id, pull.repository, pull.number, 1))
+        self._add(rows.values(), keep_least="waiting")
 
 
 def waiting_merges(database: Database) -> list[Merge]:
     """Of all projects."""
     own = pull_requests.c
     query = select(*own["project", "id", "repository", "number"]).where(own.waiting == 1)
-    with database.reading() as connection:
-        rows = connection.execute(query.order_by(own.number, own.project, own.id))
-        return [Merge(*row) for row in rows]
+    return [Merge(*row) for row in database.read(query.order_by(own.number, own.project, own.id))]

@@ -1,6 +1,6 @@
 """One project's rows of one table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from sqlalchemy import (
@@ -17,7 +17,13 @@ from sqlalchemy import (
 )
 
 from rulewheel.errors import RulewheelError, WrongCallError
-from rulewheel_projections.sql.statements import equal_to, putting, selecting, updating
+from rulewheel_projections.sql.statements import (
+    equal_to,
+    insert_rows,
+    put_rows,
+    selecting,
+    updating,
+)
 
 Where = ColumnElement[bool]
 _LAST_CHARACTER = "\U0010ffff"
@@ -56,9 +62,13 @@ class Rows:
         return self._connection.execute(query)
 
     def _put(self, keys: Mapping[str, object], **values: object) -> None:
-        on_sqlite = self._connection.dialect.name == "sqlite"
-        statement = putting(self.table, ("project", *keys), tuple(values), on_sqlite)
-        self._connection.execute(statement, {"project": self._project, **keys, **values})
+        row = {"project": self._project, **keys, **values}
+        put_rows(self._connection, self.table, ("project", *keys), row)
+
+    def _add(self, rows: Iterable[tuple[Any, ...]], keep_least: str | None = None) -> None:
+        """A row has the columns after `project`. In key order, so that no two writers deadlock."""
+        own = [(self._project, *row) for row in sorted(rows, key=lambda row: row[0])]
+        insert_rows(self._connection, self.table, tuple(self.table.c.keys()), own, (), keep_least)
 
     def _value(self, column: str, **keys: object) -> Any:
         """Of the row with these keys, or None."""

@@ -9,9 +9,11 @@ from typing import Any
 
 from sqlalchemy import Select, Table, bindparam, func, select
 
-from rulewheel_projections.sql.bulk import insert_rows
-from rulewheel_projections.sql.schema import rules
+from rulewheel.events.envelope import Event
+from rulewheel.events.verdicts import RulesDelivered, VerdictsRecorded
+from rulewheel_projections.sql.schema import deliveries, evaluations, rules
 from rulewheel_projections.sql.state.rows import Rows, among
+from rulewheel_projections.sql.statements import insert_rows
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,29 @@ class Sightings(Rows):
         insert_rows(
             self._connection, table, tuple(table.c.keys()), ordered, keep_least="first_seen"
         )
+
+
+class Verdicts(Sightings):
+    """Each rule's distinct evaluations."""
+
+    table = evaluations
+
+    def add(self, events: Iterable[Event[VerdictsRecorded]]) -> None:
+        rows = ((v.rule_id, v.evaluation_id, e.time) for e in events for v in e.data.verdicts)
+        self._keep_first(evaluations, rows)
+
+
+class Deliveries(Sightings):
+    """The conversations that each rule has reached."""
+
+    table = deliveries
+
+    def add(self, events: Iterable[Event[RulesDelivered]]) -> None:
+        rows = ((id_, e.data.conversation, e.time) for e in events for id_ in e.data.rule_ids)
+        self._keep_first(deliveries, rows)
+
+    def to(self, conversation: str) -> set[str]:
+        return set(self._column("rule_id", id=conversation))
 
 
 @cache

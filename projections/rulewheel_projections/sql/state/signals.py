@@ -6,12 +6,14 @@ from collections import defaultdict
 from sqlalchemy import Connection, select
 
 from rulewheel.domain.proposals import Status
-from rulewheel_projections.sql.schema import corrections, edits, proposals
-
-_CORRECTION = (corrections.c.project == edits.c.project) & (
-    corrections.c.id == edits.c.correction_id
+from rulewheel_projections.sql.schema import (
+    ITS_CORRECTION,
+    ITS_PROPOSAL,
+    corrections,
+    edits,
+    proposals,
 )
-_PROPOSAL = (proposals.c.project == edits.c.project) & (proposals.c.id == edits.c.proposal_id)
+
 _MOST_EDITS = 5000
 
 
@@ -19,7 +21,7 @@ def decided_signals(connection: Connection, project: str) -> list[tuple[Status, 
     """Each decided proposal with the signals of its evidence, the oldest evidence first."""
     query = (
         select(proposals.c.id, proposals.c.status, corrections.c.signals)
-        .select_from(edits.join(corrections, _CORRECTION).join(proposals, _PROPOSAL))
+        .select_from(edits.join(corrections, ITS_CORRECTION).join(proposals, ITS_PROPOSAL))
         .where(edits.c.project == project, edits.c.settled, corrections.c.signals.is_not(None))
         .order_by(edits.c.sequence.desc(), edits.c.id)
         .limit(_MOST_EDITS)

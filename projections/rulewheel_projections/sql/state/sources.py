@@ -6,13 +6,14 @@ from collections import Counter, defaultdict
 from sqlalchemy import func
 
 from rulewheel.domain.proposals import Status
-from rulewheel_projections.sql.schema import corrections, edits, proposals
-from rulewheel_projections.sql.state.rows import Rows
-
-_ITS_EDITS = (edits.c.project == corrections.c.project) & (
-    edits.c.correction_id == corrections.c.id
+from rulewheel_projections.sql.schema import (
+    ITS_CORRECTION,
+    ITS_PROPOSAL,
+    corrections,
+    edits,
+    proposals,
 )
-_THEIR_PROPOSAL = (proposals.c.project == edits.c.project) & (proposals.c.id == edits.c.proposal_id)
+from rulewheel_projections.sql.state.rows import Rows
 
 
 class Sources(Rows):
@@ -25,7 +26,7 @@ class Sources(Rows):
     def of_proposals(self) -> dict[str, str]:
         """By proposal, the source of most of its evidence."""
         keys = edits.c.proposal_id, corrections.c.source
-        query = self._select(*keys).join_from(corrections, edits, _ITS_EDITS).group_by(*keys)
+        query = self._select(*keys).join_from(corrections, edits, ITS_CORRECTION).group_by(*keys)
         query = query.where(edits.c.proposal_id.is_not(None))
         ranked = query.order_by(func.count(), corrections.c.source.desc())
         return {row[0]: row[1] for row in self._run(ranked)}
@@ -34,7 +35,7 @@ class Sources(Rows):
         """By source, in how many dismissed proposals each of the detector's signals had fired."""
         query = self._select(corrections.c.source, proposals.c.id, corrections.c.signals)
         query = query.select_from(
-            corrections.join(edits, _ITS_EDITS).join(proposals, _THEIR_PROPOSAL)
+            corrections.join(edits, ITS_CORRECTION).join(proposals, ITS_PROPOSAL)
         )
         dismissed = proposals.c.status == Status.DISMISSED.value, corrections.c.signals.is_not(None)
         rows = self._run(query.where(*dismissed))
