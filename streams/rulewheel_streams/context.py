@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, time
+from datetime import UTC, datetime, time, timedelta
 
 from rulewheel.domain.clusters import Thresholds
 from rulewheel.domain.edits import Edit
@@ -33,3 +33,9 @@ class Context:
     writer: WordingModel | None = None
     gist: Callable[[Edit], str] = lambda edit: edit.gist  # what the embedder is given
     try_out: TryOut = lambda *_: None
+
+    def is_due(self, last_run: datetime) -> bool:
+        """Of a daily job. A run on a clock that was far ahead must not put it off until then."""
+        now, day = self.clock().astimezone(UTC), timedelta(days=1)
+        today = datetime.combine(now.date(), self.sweep_at, UTC)
+        return last_run < (today if today <= now else today - day) or last_run > now + day

@@ -1,10 +1,11 @@
 """A proposal: a draft change to the rules, with its evidence."""
 
 from enum import StrEnum
+from typing import Any, Self
 
 from pydantic import Field
 
-from rulewheel.domain.rules import RuleContent
+from rulewheel.domain.rules import Rule, RuleContent
 from rulewheel.domain.values import Moment, Name, Value
 from rulewheel.ids import content_id
 
@@ -70,6 +71,11 @@ class Draft(Value):
     backtest: Backtest | None = None
     confidence: float = Field(description="That the evidence is all one lesson.")
     worded_by: Name | None = Field(None, description="The model, if one worded it.")
+
+    @classmethod
+    def on(cls, rule: Rule, kind: AnalysisType, **fields: Any) -> Self:
+        """A change to this revision of the rule."""
+        return cls(analysis_type=kind, rule_id=rule.id, rule_revision=rule.revision, **fields)
 
 
 class Proposal(Value):

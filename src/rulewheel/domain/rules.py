@@ -92,6 +92,10 @@ class Rule(Value):
     restores: int = Field(0, description="How often it was brought back from retirement.")
 
     @property
+    def status(self) -> str:
+        return "retired" if self.retired_at else self.maturity.value
+
+    @property
     def shadow(self) -> bool:
         """A rule in shadow informs and never blocks."""
         return self.maturity is Maturity.EXPERIMENTAL
@@ -108,7 +112,7 @@ class Rule(Value):
     def force(self) -> str:
         """Its maturity, and what follows from it."""
         if self.retired_at or not self.content.check.runs:
-            return "retired" if self.retired_at else self.maturity.value
+            return self.status
         if self.shadow:
             return "experimental: it informs and never blocks"
         does = "blocks" if self.blocks else "only warns, since its severity is LOW"

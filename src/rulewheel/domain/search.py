@@ -84,8 +84,7 @@ class Search(Protocol):
 
 
 def rule_document(rule: Rule) -> Document:
-    status = "retired" if rule.retired_at else rule.maturity
-    return _of_content(Kind.RULE, rule.id, rule.content, status)
+    return _of_content(Kind.RULE, rule.id, rule.content, rule.status)
 
 
 def proposal_document(proposal: Proposal) -> Document:

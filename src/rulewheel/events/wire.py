@@ -9,47 +9,26 @@ from pydantic_core import from_json, to_json
 
 from rulewheel.domain.values import Moment, Name, Value, explain
 from rulewheel.errors import BadInputError
-from rulewheel.events import forget, inputs, operator_acts, pull_requests, verdicts
-from rulewheel.events.dead_letter import DeadLetter
-from rulewheel.events.decisions import Decided
+from rulewheel.events import (
+    dead_letter,
+    decisions,
+    forget,
+    inputs,
+    operator_acts,
+    pull_requests,
+    verdicts,
+)
 from rulewheel.events.envelope import Event, Payload
 from rulewheel.limits import MAX_EVENT_BYTES
 
-_KINDS: tuple[type[Payload], ...] = (
-    inputs.CorrectionCaptured,
-    verdicts.VerdictsRecorded,
-    verdicts.FindingsObserved,
-    verdicts.RulesDelivered,
-    verdicts.ChangeEvaluated,
-    pull_requests.PullRequestMerged,
-    pull_requests.PullRequestRead,
-    verdicts.TaskFinished,
-    verdicts.ToolFailed,
-    verdicts.SpendRecorded,
-    inputs.ProposeRule,
-    inputs.ApproveProposal,
-    inputs.DismissProposal,
-    inputs.EditProposal,
-    inputs.PromoteRule,
-    inputs.DemoteRule,
-    inputs.EditRule,
-    inputs.RetireRule,
-    inputs.RestoreRule,
-    inputs.JudgeFinding,
-    inputs.LinkRules,
-    inputs.UnlinkRules,
-    inputs.WidenWindow,
-    forget.ForgetCorrections,
-    forget.ForgetProject,
-    forget.ForgetText,
-    *forget.TOMBSTONES.values(),
-    operator_acts.LettersDiscarded,
-    operator_acts.TokenRevoked,
-    Decided,
-    DeadLetter,
-)
 _NAME = TypeAdapter(Name, config=ConfigDict(defer_build=True))
-PAYLOADS = {payload.TYPE: payload for payload in _KINDS}
+# Every payload in these modules that has a type of its own.
+PAYLOADS: dict[str, type[Payload]] = {
+    kind.TYPE: kind
+    for module in (inputs, verdicts, pull_requests, forget, operator_acts, decisions, dead_letter)
+    for kind in vars(module).values()
+    if isinstance(kind, type) and issubclass(kind, Payload) and "TYPE" in vars(kind)
+}
 
 
 class Envelope(Value):

@@ -1,4 +1,4 @@
-"""The ways of stating a pair, as patterns over the letters of `grammar`."""
+"""The ways of stating a pair, as patterns over the letters of `word_roles`."""
 
 # A term is quoted, or at most three words.
 _TERM = "a?(?:q|t{1,3}d?)"

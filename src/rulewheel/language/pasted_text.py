@@ -11,19 +11,8 @@ _MOST_LINES_BESIDE_A_PASTE = 3
 _OUTPUT_OPENINGS = (
     *("> ", "$ ", "❯ ", "➜ ", "+++ ", "--- ", "@@ ", "diff --git", "E   ", 'File "', "npm ERR!"),
     *("npm WARN", "npm warn ", "npm error ", "Traceback (", "Caused by:", "Uncaught ", "panic:"),
-    *(
-        "error:",
-        "error[",
-        "fatal:",
-        "warning:",
-        "hint:",
-        "Warning:",
-        "{",
-        "}",
-        "|",
-        "[Pasted text",
-        "[Image: ",
-    ),
+    *("error:", "error[", "fatal:", "warning:", "hint:", "Warning:", "{", "}", "|"),
+    *("[Pasted text", "[Image: "),
     *("//", "/*", "+ ", "+\t", "+/", "+#", "-  ", "-\t", "-/", "-#", "- //"),
     *"│┃┌└├╭╰─━⎿⏺●✓✗✖×⚠",
 )
@@ -96,9 +85,8 @@ def _own_part(line: str) -> str | None:
 def _before(marks: tuple[str, ...], line: str) -> str:
     """A paste may begin on the line that was typed. Empty if it has none of the marks."""
     shape = line.translate(_DIGITS_AS_ZERO)
-    return line[: min((shape.find(mark) for mark in marks if mark in shape), default=0)].rstrip(
-        " ["
-    )
+    end = min((shape.find(mark) for mark in marks if mark in shape), default=0)
+    return line[:end].rstrip(" [")
 
 
 def _is_output(line: str) -> bool:

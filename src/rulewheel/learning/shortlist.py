@@ -42,9 +42,7 @@ class Shortlist:
         return {
             position
             for position in self._by_needed_word.under([b"", *words])
-            for needs in self._needs[position]
-            if needs.words <= words
-            and all(any(map(folded.__contains__, texts)) for texts in needs.choices)
+            if any(needs.are_met(words, folded) for needs in self._needs[position])
         }
 
     def flagged_by(self, check: Check) -> set[int]:

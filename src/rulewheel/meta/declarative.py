@@ -4,6 +4,7 @@ import operator
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import TypeVar
 
 from rulewheel.errors import WrongCallError
 from rulewheel.meta import measures
@@ -12,35 +13,21 @@ from rulewheel.meta.nearest_name import no_such
 from rulewheel.meta.settings import Comparator
 from rulewheel.meta.verdicts import NO_OBSERVATIONS, RuleVerdict
 
-
-async def _task_count(context: MetaLoopContext, minutes: float) -> float | None:
-    return len(await context.recent_task_outcomes(minutes)) or None
-
-
-async def _failed_tasks(context: MetaLoopContext, minutes: float) -> float | None:
-    outcomes = await context.recent_task_outcomes(minutes)
-    return measures.failed_tasks(outcomes) if outcomes else None
+T = TypeVar("T")
+Metric = Callable[[MetaLoopContext, float], Awaitable[float | None]]
 
 
-async def _fail_rate(context: MetaLoopContext, minutes: float) -> float | None:
-    return measures.fail_rate(await context.recent_task_outcomes(minutes))
+def _over(
+    recent: Callable[[MetaLoopContext, float], Awaitable[list[T]]],
+    measure: Callable[[list[T]], float | None],
+) -> Metric:
+    """None for a window without observations."""
 
+    async def metric(context: MetaLoopContext, minutes: float) -> float | None:
+        seen = await recent(context, minutes)
+        return measure(seen) if seen else None
 
-async def _tool_failures(context: MetaLoopContext, minutes: float) -> float | None:
-    return len(await context.recent_tool_failures(minutes)) or None
-
-
-async def _tool_repeats(context: MetaLoopContext, minutes: float) -> float | None:
-    return max(measures.repeats(await context.recent_tool_failures(minutes)).values(), default=None)
-
-
-async def _spend(context: MetaLoopContext, minutes: float) -> float | None:
-    spend = await context.recent_spend(minutes)
-    return measures.spent(spend) if spend else None
-
-
-async def _budget_drift(context: MetaLoopContext, minutes: float) -> float | None:
-    return measures.drift(*measures.against_budgets(await context.recent_spend(minutes)))
+    return metric
 
 
 async def _recurrences(context: MetaLoopContext, minutes: float) -> float | None:
@@ -55,14 +42,17 @@ async def _false_positive_rate(context: MetaLoopContext, _: float) -> float | No
     return sum(one.false_findings for one in standings) / judgements if judgements else None
 
 
-METRICS: dict[str, Callable[[MetaLoopContext, float], Awaitable[float | None]]] = {
-    "task_count": _task_count,
-    "failed_tasks": _failed_tasks,
-    "fail_rate": _fail_rate,
-    "tool_failures": _tool_failures,
-    "tool_repeats": _tool_repeats,
-    "spend": _spend,
-    "budget_drift": _budget_drift,
+_TASKS = MetaLoopContext.recent_task_outcomes
+_FAILURES = MetaLoopContext.recent_tool_failures
+_SPEND = MetaLoopContext.recent_spend
+METRICS: dict[str, Metric] = {
+    "task_count": _over(_TASKS, len),
+    "failed_tasks": _over(_TASKS, measures.failed_tasks),
+    "fail_rate": _over(_TASKS, measures.fail_rate),
+    "tool_failures": _over(_FAILURES, len),
+    "tool_repeats": _over(_FAILURES, lambda seen: max(measures.repeats(seen).values())),
+    "spend": _over(_SPEND, measures.spent),
+    "budget_drift": _over(_SPEND, lambda seen: measures.drift(*measures.against_budgets(seen))),
     "recurrences": _recurrences,
     "false_positive_rate": _false_positive_rate,
 }

@@ -105,13 +105,7 @@ def _retiring(
         raise BadInputError(f"there is no rule {asked.rule_id}")
     if rule.retired_at:
         return None
-    draft = Draft(
-        analysis_type=AnalysisType.RETIRE_RULE,
-        rule_id=rule.id,
-        rule_revision=rule.revision,
-        content=rule.content,
-        confidence=1,
-    )
+    draft = Draft.on(rule, AnalysisType.RETIRE_RULE, content=rule.content, confidence=1)
     identity = [rule.id, rule.revision, rule.restores]
     return _proposal(identity, draft, now, safe_text(asked.reason) or None)
 

@@ -7,7 +7,6 @@ from rulewheel.events.decisions import Decision, JobRan
 from rulewheel.measures.standing import Standing
 from rulewheel_projections.sql.state.project import Project
 from rulewheel_streams.context import Context
-from rulewheel_streams.jobs.schedule import is_due
 from rulewheel_streams.jobs.standings import standings_of
 from rulewheel_streams.processors.approvals import resume_waiting
 
@@ -18,7 +17,7 @@ _FINDINGS_STUDIED = 1000
 def graduate_if_due(context: Context, project: str) -> None:
     with context.store.reading(project) as state:
         last = state.jobs.last_run(JOB)
-        due = is_due(context, last) if last else state.rules.any()
+        due = context.is_due(last.at) if last else state.rules.any()
     if due:
         graduate(context, project)
 

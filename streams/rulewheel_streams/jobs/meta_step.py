@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import partial
+from functools import cached_property, partial
+
+from pydantic_core import from_json
 
 from rulewheel.errors import OutageError
 from rulewheel.events.decisions import ProposalDrafted
 from rulewheel.events.meta import MetaDecision, MetaRuleEvaluated, MetaRuleSkipped
 from rulewheel.meta.chosen_rules import Chosen, choose
-from rulewheel.meta.context import MetaLoopContext
+from rulewheel.meta.context import MetaLoopContext, RuleStanding, Seen
 from rulewheel.meta.messages import Evaluate, Plugin
 from rulewheel.meta.plugins import run_plugin
 from rulewheel.meta.run_rule import described, evaluate
@@ -17,10 +20,48 @@ from rulewheel.meta.step_decisions import MetaOutcome, decide_step, failure, res
 from rulewheel_projections.sql.state.meta import MetaStep
 from rulewheel_projections.sql.state.project import Project
 from rulewheel_streams.context import Context
-from rulewheel_streams.jobs.meta_source import StoredSource
+from rulewheel_streams.jobs.standings import standings_of
 from rulewheel_streams.processors.approvals import resume_waiting
 
 _RULES_AT_ONCE = 4
+
+
+@dataclass(frozen=True)
+class StoredSource:
+    """What the rules see. Each question has its own transaction, so a slow rule holds none open."""
+
+    context: Context
+    project: str
+    now: datetime
+
+    def activity(self, kind: type[Seen], after: datetime, until: datetime) -> Sequence[Seen]:
+        with self.context.store.reading(self.project) as state:
+            rows = state.activity.between(kind.TYPE, after, until)
+        return [kind.model_validate(from_json(body) | {"occurred_at": time}) for time, body in rows]
+
+    def standings(self) -> Sequence[RuleStanding]:
+        return self._standings
+
+    @cached_property
+    def _standings(self) -> list[RuleStanding]:
+        with self.context.store.reading(self.project) as state:
+            standings = standings_of(state, self.now)
+        return [
+            RuleStanding(
+                rule_id=one.rule.id,
+                statement=one.rule.content.statement,
+                maturity=one.rule.maturity,
+                revised_at=one.rule.revised_at,
+                true_findings=one.true_findings,
+                false_findings=one.false_findings,
+                noise_limit=self.context.bar.demote_rate,
+                evaluations=one.evaluations,
+                deliveries=one.deliveries,
+                last_active=one.last_active,
+                recurrences=tuple(again.occurred_at for again in one.recurrences),
+            )
+            for one in standings
+        ]
 
 
 def run_step(context: Context, project: str) -> MetaStep:

@@ -26,16 +26,12 @@ def standings_of(
     lately = now - timedelta(days=ACTIVITY_DAYS)
     tallies, kept = state.findings.tallies(ids, now), state.findings.evidence(ids, now)
     instances = state.patterns.instances(ids, now, earlier_too)
-    evaluated, delivered = (
-        state.verdicts.use(ids, lately, now),
-        state.deliveries.use(ids, lately, now),
-    )
+    evaluated = state.verdicts.use(ids, lately, now)
+    delivered = state.deliveries.use(ids, lately, now)
     standings = []
     for rule in rules:
-        tally, corrections = (
-            tallies.get(rule.id, Tally()),
-            _corrections(state, rule, instances[rule.id], earlier_too),
-        )
+        tally = tallies.get(rule.id, Tally())
+        corrections = _corrections(state, rule, instances[rule.id], earlier_too)
         evaluations, deliveries = evaluated[rule.id], delivered[rule.id]
         clean_since = max([rule.trial_since, *(one.occurred_at for one in corrections[-1:])])
         evidence = kept.get(rule.id, Evidence())

@@ -7,7 +7,6 @@ from rulewheel.events.decisions import JobRan
 from rulewheel_projections.sql.state.project import Project
 from rulewheel_projections.sql.state.steps import JobRun
 from rulewheel_streams.context import Context
-from rulewheel_streams.jobs.schedule import is_due
 
 JOB = "cluster_corrections"
 _MERGES_PER_STEP = 2000
@@ -19,7 +18,7 @@ def sweep_if_due(context: Context, project: str) -> None:
         last = state.jobs.last_run(JOB)
     if last is None:
         _start_the_clock(context, project)
-    elif is_due(context, last):
+    elif context.is_due(last.at):
         try:
             _sweep(context, project, last.through, unless_run_since=last)
         except OutageError:

@@ -1,10 +1,8 @@
 """Draft: a cluster that has changed gets its proposal, or is passed over."""
 
-from dataclasses import dataclass
 from functools import partial
 
 from rulewheel.decisions.propose import ClusterState, decide_proposal, outdated
-from rulewheel.domain.proposals import Proposal
 from rulewheel.errors import OutageError, cause_of
 from rulewheel.events.decisions import NothingToPropose, ProposalDrafted
 from rulewheel_projections.sql.state.project import Project
@@ -51,22 +49,14 @@ def draft(context: Context, project: str, cluster_id: str, lessons: Lessons) -> 
         resume_waiting(writer, [decision])
 
 
-@dataclass(frozen=True)
-class _Basis:
+def _basis(state: Project, cluster_id: str, decision: Drafted) -> object:
     """What a draft rests on, besides the evidence."""
-
-    proposal_id: str
-    pending: Proposal | None
-    rule_revision: int | None
-
-
-def _basis(state: Project, cluster_id: str, decision: Drafted) -> _Basis:
     cluster = state.clusters.get(cluster_id)
     assert cluster is not None
     rule_id = decision.proposal.draft.rule_id if isinstance(decision, ProposalDrafted) else None
     rule = state.rules.in_force(rule_id) if rule_id else None
     pending = state.proposals.get(cluster.proposal_id)
-    return _Basis(cluster.proposal_id, pending, rule.revision if rule else None)
+    return cluster.proposal_id, pending, rule.revision if rule else None
 
 
 def _cluster_state(state: Project, cluster_id: str, lessons: Lessons) -> ClusterState:

@@ -37,13 +37,8 @@ def replay(context: Context, broker: Broker, progress: Progress) -> Replayed:
     database = context.store.database
     with database.turn("replay"), reading(broker) as reader:
         # First, so that no token is let in again and no letter comes back, even for a moment.
-        _read(
-            reader,
-            Topic.APPROVALS,
-            {},
-            progress,
-            lambda batch: keep_house(database, _events(batch, lambda _: None)),
-        )
+        approvals = partial(_read, reader, Topic.APPROVALS, {}, progress)
+        approvals(lambda batch: keep_house(database, _events(batch, lambda _: None)))
         # These steps are on the topic already, and the guard is what this is about to lift.
         restorer = Restorer(Store(database))
         decisions = partial(_read, reader, Topic.DECISIONS, {}, progress)

@@ -9,7 +9,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.check import rule_files
-from rulewheel.checks.code.regex_literals import literals_of
+from rulewheel.checks.code.prefilter import literals_of
 from rulewheel.checks.code.syntax_rule import SyntaxRule
 from rulewheel.checks.findings import Checker
 from rulewheel.checks.kinds.code import CodeCheck

@@ -80,12 +80,7 @@ def sift(shapes: Sequence[Shape], source: Source) -> dict[Shape, list[SgNode]]:
 
 def _possible(shapes: Sequence[Shape], text: str) -> list[Shape]:
     words, folded = vocabulary_of(text), text.casefold()
-    return [
-        shape
-        for shape in shapes
-        if shape.needs.words <= words
-        and all(any(map(folded.__contains__, texts)) for texts in shape.needs.choices)
-    ]
+    return [shape for shape in shapes if shape.needs.are_met(words, folded)]
 
 
 def _without_constraints(rule: SyntaxRule) -> dict[str, Any]:

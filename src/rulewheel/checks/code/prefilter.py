@@ -7,7 +7,6 @@ from typing import Any
 
 from ast_grep_py import SgNode
 
-from rulewheel.checks.code.regex_literals import literals_of
 from rulewheel.syntax.source import Source, span
 
 # Digits divide words, because one token may run into the next there, as in `1if` and `10px`.
@@ -17,6 +16,14 @@ _METAVARIABLE = re.compile(r"\$\$\$\w*\W*\b[a-z]\w*|\$\w+")
 _MAY_HOLD_COMMENT = re.compile(r"#|//|/\*|--|\{-|=begin")
 _RELATIONS = ("has", "inside", "follows", "precedes")
 _CASELESS_KEYWORDS = frozenset({"php", "css"})
+
+# One item of a regular expression.
+_ITEM = re.compile(
+    r"(?:(?P<letter>[^\\.*+?()\[\]{}|^$]|\\[^\w<>])|[.^$]|\\[bBdDsSwWntr](?!\{\D)"
+    r"|\[\^?(?:[^\\\[\]]|\\.)+\]|\((?:\?:)?(?P<group>[^\\()\[?][^\\()\[]*)\)|(?P<bar>\|))"
+    r"(?P<repeated>(?:[*+?]|\{[\d,]+\})\??)?",
+    re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +38,11 @@ class Needs:
 
     def __add__(self, other: "Needs") -> "Needs":
         return Needs(self.words | other.words, self.choices + other.choices)
+
+    def are_met(self, words: frozenset[bytes], folded: str) -> bool:
+        """By a text, given its vocabulary and its case-folded form."""
+        has = folded.__contains__
+        return self.words <= words and all(any(map(has, texts)) for texts in self.choices)
 
     def rarest(self) -> frozenset[str]:
         choices = [*self.choices, *(frozenset({word.decode().lower()}) for word in self.words)]
@@ -57,6 +69,30 @@ def own_needs(rule: dict[str, Any], language: str) -> Needs:
     if re.fullmatch(r"\w+", code, re.ASCII):  # it may be in a string, straight after an escape
         return needs + _one_of(frozenset({code.lower()}))
     return needs + Needs(vocabulary_of(_METAVARIABLE.sub(" ", code)))
+
+
+def literals_of(regex: str) -> frozenset[str]:
+    """Every match holds one of these, but for its case. Empty for syntax that is not plain."""
+    regex = regex.removeprefix("(?i)")
+    branches: list[list[frozenset[str]]] = [[]]
+    run, at = "", 0
+    while at < len(regex):
+        if not (item := _ITEM.match(regex, at)):
+            return frozenset()
+        at = item.end()
+        if item["letter"] and item["letter"].isascii() and not item["repeated"]:
+            run += item["letter"][-1].lower()
+            branches[-1].append(frozenset({run}))
+            continue
+        run = ""
+        if item["bar"]:
+            branches.append([])
+        elif item["group"] and not item["repeated"] and (inner := literals_of(item["group"])):
+            branches[-1].append(inner)
+    if not all(branches):
+        return frozenset()
+    rarest = (max(branch, key=lambda texts: min(map(len, texts))) for branch in branches)
+    return frozenset().union(*rarest)
 
 
 def _one_of(texts: frozenset[str]) -> Needs:

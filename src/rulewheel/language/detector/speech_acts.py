@@ -1,4 +1,4 @@
-"""The kinds of thing that people say to an agent, by their phrases. `phrases` gives the syntax."""
+"""The kinds of thing that people say to an agent, in the syntax of `phrase_lookup`."""
 
 CLASSES = {
     "PAST": """

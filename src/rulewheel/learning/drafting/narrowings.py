@@ -69,11 +69,4 @@ def _draft(
         false_findings=len(false),
         false_findings_flagged=sum(false),
     )
-    return Draft(
-        analysis_type=kind,
-        rule_id=rule.id,
-        rule_revision=rule.revision,
-        content=content,
-        backtest=backtest,
-        confidence=round(confidence, 2),
-    )
+    return Draft.on(rule, kind, content=content, backtest=backtest, confidence=round(confidence, 2))

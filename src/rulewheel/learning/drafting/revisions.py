@@ -87,11 +87,5 @@ def _more_concrete(content: RuleContent, lesson: Lesson) -> RuleContent:
 
 
 def _revision(kind: AnalysisType, rule: Rule, content: RuleContent, lesson: Lesson) -> Draft:
-    return Draft(
-        analysis_type=kind,
-        rule_id=rule.id,
-        rule_revision=rule.revision,
-        content=content,
-        backtest=lesson.backtest(content),
-        confidence=lesson.confidence,
-    )
+    backtest = lesson.backtest(content)
+    return Draft.on(rule, kind, content=content, backtest=backtest, confidence=lesson.confidence)

@@ -69,9 +69,8 @@ class Change:
 def _span(parent: Node, start: int, stop: int) -> tuple[int, int]:
     nodes = parent.children
     left, right = (parent.start, parent.end) if parent.parent else (0, len(parent.source.text))
-    return nodes[start - 1].end if start else left, nodes[stop].start if stop < len(
-        nodes
-    ) else right
+    end = nodes[stop].start if stop < len(nodes) else right
+    return nodes[start - 1].end if start else left, end
 
 
 @dataclass
