@@ -15,7 +15,7 @@ from tests.support.cli import finished
 KILLED = """
 import os, signal, sys
 from rulewheel_app.cli.main import run
-import rulewheel_app.services.syncing
+import rulewheel_app.services.sync.sync_files
 
 def kill_at(event, arguments):
     global left

@@ -142,7 +142,7 @@ def test_guidance_lives_down_its_recurrences_whenever_the_job_ran(pipeline, prom
 
 def test_a_job_that_fails_is_reported_and_stops_no_other_work(pipeline, monkeypatch):
     approved(pipeline)
-    monkeypatch.setattr("rulewheel_streams.graduation.graduate", lambda *_: 1 / 0)
+    monkeypatch.setattr("rulewheel_streams.jobs.graduation.graduate", lambda *_: 1 / 0)
     pipeline.now = START + timedelta(days=2)
     pipeline.ingest([remark(1)])
     assert pipeline.corrections() == {"remark-1"}

@@ -5,17 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 import typer
 
-from rulewheel.checks.code.phrase import Phrase
-from rulewheel.checks.code.syntax_rule import SyntaxRule
-from rulewheel.checks.kinds.code import CodeCheck
-from rulewheel.checks.kinds.command import CommandCheck
-from rulewheel.checks.kinds.guidance import Guidance
-from rulewheel.checks.kinds.protocol import Check
 from rulewheel.errors import BadInputError, WrongCallError
 from rulewheel_app.cli.open_input import opened
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
+
+    from rulewheel.checks.kinds.protocol import Check
 
 M = TypeVar("M", bound="BaseModel")
 
@@ -43,8 +39,14 @@ def check_of(
     fix: str | None,
     file: Path | None,
     guidance: bool = False,
-) -> Check | None:
+) -> "Check | None":
     """None where the options name no check."""
+    from rulewheel.checks.code.phrase import Phrase
+    from rulewheel.checks.code.syntax_rule import SyntaxRule
+    from rulewheel.checks.kinds.code import CodeCheck
+    from rulewheel.checks.kinds.command import CommandCheck
+    from rulewheel.checks.kinds.guidance import Guidance
+
     if guidance + sum(option is not None for option in (pattern, literal, command, file)) > 1:
         raise WrongCallError("give one kind of check")
     check: Check | None = Guidance() if guidance else None
@@ -68,8 +70,10 @@ def check_of(
     return check
 
 
-def _read_check(file: Path) -> Check:
+def _read_check(file: Path) -> "Check":
     """A check of any kind, as the console shows one, or else ast-grep's own rules."""
+    from rulewheel.checks.code.syntax_rule import SyntaxRule
+    from rulewheel.checks.kinds.code import CodeCheck
     from rulewheel.text.decode import decode
     from rulewheel_app.services.review.check_text import LONGEST_CHECK, check_in, yaml_documents
 
