@@ -109,6 +109,8 @@ def audit(
 
 
 def print_record(report: "RuleReport") -> None:
+    from rulewheel.checks.kinds.table import class_of
+
     """For `rules show`."""
     effect, needs = report.effect, report.needs
     lines = {
@@ -121,7 +123,7 @@ def print_record(report: "RuleReport") -> None:
         "Effect": effect.in_words(),
         "Health": "; ".join([f"{report.health.score} of 100", *report.concerns]),
     }
-    if report.kind == "guidance":
+    if not class_of(report.kind).runs:
         del lines["Judged"]
     if needs:
         lines["Needs"] = f"{needs.in_words()}, to become {needs.maturity}"
