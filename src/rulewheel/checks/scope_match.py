@@ -14,7 +14,7 @@ _compiled = lru_cache(maxsize=16_384)(re.compile)
 
 
 def covers(globs: "Sequence[Glob]", path: str, extension: str = "") -> bool:
-    """As git decides: the last glob stands, but one that names the file outranks its folder's.
+    """The last glob stands, but naming a folder does not bring back a file excluded by name.
 
     A script counts as having its language's `extension` too, unless it is excluded.
     """
@@ -23,6 +23,6 @@ def covers(globs: "Sequence[Glob]", path: str, extension: str = "") -> bool:
         if all(map(path.__contains__, literals)) and (found := _compiled(pattern).search(path)):
             is_excluded |= not includes
             by_folder = any(found.groupdict().values())
-            if not by_folder or rank < 2:
+            if not (by_folder and includes) or rank < 2:
                 covered, rank = includes, 1 if by_folder else 2
     return covered or (bool(extension) and not is_excluded and covers(globs, path + extension))

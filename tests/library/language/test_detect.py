@@ -55,7 +55,8 @@ def test_any_text_gets_a_score_that_agrees_with_its_verdict(text):
 
 def test_scoring_imports_nothing_heavy():
     code = (
-        "import sys; before = set(sys.modules); from rulewheel.language.detector.score import detect;"
+        "import sys; before = set(sys.modules);"
+        "from rulewheel.language.detector.score import detect;"
         "detect('use uv, not pip'); print(*set(sys.modules) - before)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

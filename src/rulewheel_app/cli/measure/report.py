@@ -109,9 +109,9 @@ def audit(
 
 
 def print_record(report: "RuleReport") -> None:
+    """For `rules show`."""
     from rulewheel.checks.kinds.table import class_of
 
-    """For `rules show`."""
     effect, needs = report.effect, report.needs
     lines = {
         "Judged": f"{report.true_findings} true, {report.false_findings} false, "
