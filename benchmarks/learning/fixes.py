@@ -3,16 +3,15 @@
 from collections import defaultdict
 
 from make_corpus import Edit, apply_edits
-from pydantic import TypeAdapter
 
 from rulewheel.checks.fixes.add_imports import with_imports
-from rulewheel.checks.kinds.protocol import Check
+from rulewheel.checks.kinds.table import check_from
 from rulewheel.syntax.source import Source
 
 
 def try_fixes(unseen, proposals, findings, parses):
     """The number of fixes offered, and those that do not parse, each as its path and line."""
-    checks = {p["id"]: TypeAdapter(Check).validate_python(p["check"]) for p in proposals}
+    checks = {p["id"]: check_from(p["check"]) for p in proposals}
     flagged = defaultdict(set)
     for finding in findings:
         flagged[finding["path"]].add(finding["proposal_id"])
