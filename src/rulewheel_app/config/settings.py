@@ -10,7 +10,12 @@ from typing import Any, Literal
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
+from pydantic_settings import (
+    BaseSettings,
+    EnvSettingsSource,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+)
 
 from rulewheel.domain.clusters import Thresholds
 from rulewheel.domain.rules import Statement
@@ -46,6 +51,14 @@ _OFF_WITHOUT: dict[str, dict[str, object]] = {
     "database_url": dict.fromkeys(("kafka_servers", "search_url", "graph_url")),
     "kafka_servers": dict.fromkeys(("search_url", "graph_url")),
 }
+
+
+class _Variables(EnvSettingsSource):
+    """Each as text. The base class would first study the type of every field, set or not."""
+
+    def __call__(self) -> dict[str, Any]:
+        prefix, names = self.env_prefix.lower(), self.settings_cls.model_fields
+        return {name: value for name in names if (value := self.env_vars.get(prefix + name))}
 
 
 class Settings(BaseSettings, Bar, DestinationSettings):
@@ -121,6 +134,17 @@ class Settings(BaseSettings, Bar, DestinationSettings):
     model_url: str | None = None
     model_key: SecretStr | None = None
     model_timeout: float = Field(30, gt=0, le=_LONGEST_WAIT)
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return init_settings, _Variables(settings_cls)
 
     @field_validator("agents", "instructions", mode="before")
     @classmethod
@@ -217,7 +241,7 @@ def _in_its_home(settings: Settings, checkout: Checkout, file: Path | None) -> S
 
 def _layered(given: dict[str, Any], written: dict[str, Any], file: Path | None) -> Settings:
     try:
-        return Settings(**written | EnvSettingsSource(Settings)() | given)
+        return Settings(**written | _Variables(Settings)() | given)
     except ValidationError as error:
         places = f"RULEWHEEL_* variables or {file}" if file else "RULEWHEEL_* variables"
         raise WrongCallError(f"a setting is wrong, in flags, {places}: {explain(error)}") from error
