@@ -108,10 +108,15 @@ def main() -> None:
     arguments = parse()
     # The servers' user must be able to read what root installs.
     os.umask(0o022)
+    code = 0
     try:
         run(arguments)
     except (StackError, OSError) as error:
-        sys.exit(f"error: {error}")
+        print(f"error: {error}", file=sys.stderr, flush=True)
+        code = 1
+    sys.stdout.flush()
+    # After an install, the interpreter can crash as it shuts down around rattler's threads.
+    os._exit(code)
 
 
 if __name__ == "__main__":
