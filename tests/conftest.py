@@ -1,3 +1,4 @@
+import gc
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -5,6 +6,16 @@ import pytest
 
 from tests.support.cli import Cli
 from tests.support.pipeline import Opener, Pipeline, pipelines
+from tests.support.shortcuts import quick_databases
+
+gc.set_threshold(50_000)  # as the command does
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _shortcuts(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
+    gc.freeze()  # or each collection walks every module and every test
+    with quick_databases(tmp_path_factory.mktemp("shortcuts")):
+        yield
 
 
 @pytest.fixture

@@ -9,11 +9,13 @@ from collections.abc import Iterable
 from contextlib import chdir
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pytest
 
 from rulewheel_app.cli.main import run
+from tests.support.forks import Fork
 from tests.support.repository import Files, write_files
 from tests.support.samples import Row, lines
 
@@ -86,6 +88,18 @@ class Cli:
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | streams
         command = [sys.executable, "-m", "rulewheel_app", *arguments]
         return subprocess.Popen(command, cwd=self.folder, env=self.environment, **pipes)
+
+    def at_once(self, calls: Iterable[tuple[str, ...]]) -> list[Result]:
+        """Each in a process of its own. They race closely, since none has imports to do."""
+        with TemporaryDirectory() as folder:
+            running = []
+            for number, arguments in enumerate(calls):
+                outputs = Path(folder, f"{number}.out"), Path(folder, f"{number}.err")
+                running.append((Fork(arguments, self.folder, self.environment, outputs), outputs))
+            return [
+                Result(fork.wait(), out.read_text(), err.read_text())
+                for fork, (out, err) in running
+            ]
 
     def spawn(self, *arguments: str) -> Result:
         return finished(self.start(*arguments))

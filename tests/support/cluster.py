@@ -1,6 +1,7 @@
 """A cluster of its own on the local stack: new topics, a new database, and real workers."""
 
 import json
+import os
 import subprocess
 import time
 import uuid
@@ -14,10 +15,12 @@ import psycopg
 from rulewheel.events.envelope import Topic
 from rulewheel.kafka.broker import Broker
 from tests.support.cli import Cli
+from tests.support.forks import Fork
 from tests.support.postgres import scratch_database
 from tests.support.stack import variable
 
 PATIENCE_SECONDS = 120
+Worker = subprocess.Popen[bytes] | Fork
 
 
 def eventually(condition: Callable[[], Any]) -> Any:
@@ -53,16 +56,19 @@ class Cluster:
             "wait_timeout": PATIENCE_SECONDS,
         }
         self.cli = Cli(folder / "home", folder / "work").using(**own | settings)
-        self.workers: list[subprocess.Popen[bytes]] = []
+        self.workers: list[Worker] = []
+        self.forks_workers = "PYTEST_VERSION" in os.environ  # benchmarks start them as users do
         self._log = folder / "workers.log"
 
-    def start_worker(self, *options: str, **settings: object) -> "subprocess.Popen[bytes]":
+    def start_worker(self, *options: str, **settings: object) -> Worker:
         quiet = () if "--metrics-port" in options else ("--metrics-port", "0")
-        with self._log.open("ab") as log:
-            streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
-            self.workers.append(
-                self.cli.using(**settings).start("worker", *options, *quiet, **streams)
-            )
+        cli, arguments = self.cli.using(**settings), ("worker", *options, *quiet)
+        if self.forks_workers:
+            self.workers.append(Fork(arguments, cli.folder, cli.environment, (self._log,) * 2))
+        else:
+            with self._log.open("ab") as log:
+                streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
+                self.workers.append(cli.start(*arguments, **streams))
         return self.workers[-1]
 
     def stop_workers(self) -> list[int]:

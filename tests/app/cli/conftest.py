@@ -16,7 +16,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
         metafunc.parametrize("deploy", ["embedded", *["cluster"] * (not alone)], indirect=True)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # no longer, since an idle worker takes a tenth of a core
 def team(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Cluster]:
     with cluster(tmp_path_factory.mktemp("cluster")) as running:
         yield running

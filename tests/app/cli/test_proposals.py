@@ -1,6 +1,6 @@
 import re
 
-from tests.support.cli import Cli, finished
+from tests.support.cli import Cli
 from tests.support.repository import Repository
 from tests.support.samples import preference, utcnow, utcnows
 
@@ -75,8 +75,7 @@ def test_an_edit_or_new_evidence_makes_a_preview_stale(cli: Cli) -> None:
 def test_twenty_approvals_at_once_make_one_rule(cli: Cli) -> None:
     id_ = proposed(cli)
     cli.ok("proposals", "show", id_)
-    processes = [cli.start("proposals", "approve", id_, "--json") for _ in range(20)]
-    results = [finished(process) for process in processes]
+    results = cli.at_once([("proposals", "approve", id_, "--json")] * 20)
     assert {(result.code, result.stderr) for result in results} == {(0, "")}
     assert {result.json["rule_id"] for result in results} == {cli.only("rules")["id"]}
     assert cli.ok("export").stdout.count("proposal.approved") == 1

@@ -5,7 +5,7 @@ import pytest
 from tests.support.cluster import cluster
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def team(tmp_path_factory):
     with cluster(tmp_path_factory.mktemp("cluster")) as running:
         yield running

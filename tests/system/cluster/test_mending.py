@@ -62,6 +62,7 @@ def test_a_restore_keeps_discards_revocations_and_both_senders_events(tmp_path):
                 "F_WEB_PORT": "none",
             },
         )
+        team.forks_workers = False  # Faust reads some variables as it is imported
         team.start_worker()
         bad = json.dumps(json.loads(encode(BOTH[0])) | {"time": "2026-03-01T12:00:00"}).encode()
         with closing(Producer(team.broker)) as producer:
