@@ -1,5 +1,6 @@
 """Postgres, with a superuser and a database that are both named rulewheel."""
 
+import os
 import shutil
 import signal
 from pathlib import Path
@@ -9,6 +10,7 @@ from local_stack.account import Command
 from local_stack.server import Site
 
 PACKAGE = "postgresql=18"
+_SYNCING = ("fsync", "full_page_writes")
 
 
 class Postgres:
@@ -30,6 +32,7 @@ class Postgres:
             "--listen_addresses=127.0.0.1",
             "--unix_socket_directories=",
             "--max_connections=200",
+            *(f"--{name}=off" for name in _SYNCING if _is_scratch()),
         ]
 
     def probe(self, site: Site) -> None:
@@ -41,6 +44,11 @@ class Postgres:
 
     def variables(self, site: Site) -> dict[str, str]:
         return {"RULEWHEEL_DATABASE_URL": _url(site, f"rulewheel:{site.password}")}
+
+
+def _is_scratch() -> bool:
+    """The data then survives a killed server, but not a crash of the machine."""
+    return bool(os.environ.get("RULEWHEEL_STACK_NO_SYNC"))
 
 
 def _create(site: Site, data: Path) -> None:
@@ -58,6 +66,7 @@ def _create(site: Site, data: Path) -> None:
         # Text sorts by language, as on most real servers, and unlike in SQLite.
         "--locale-provider=icu",
         "--icu-locale=en-US",
+        *(["--no-sync"] if _is_scratch() else []),
     ]
     password = account.write(site.folder / "password", site.password)
     account.run(initdb, site.folder)
