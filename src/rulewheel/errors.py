@@ -13,6 +13,10 @@ class WrongCallError(RulewheelError):
     """The arguments or settings make no sense."""
 
 
+class NotFoundError(RulewheelError):
+    """An id or a text names nothing that is stored."""
+
+
 class OutageError(RulewheelError):
     """A store or a server cannot be used just now. The work is tried again, never set aside."""
 

@@ -3,13 +3,14 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
+M = TypeVar("M", bound="BaseModel")
 SHORT_ID = 8
 # Controls, line separators, marks that reorder text, and the stand-ins for undecodable bytes.
 _UNSAFE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -50,6 +51,18 @@ def print_model(model: "BaseModel") -> None:
 def print_items(models: Sequence["BaseModel"], total: int | None = None) -> None:
     items = [model.model_dump(mode="json") for model in models]
     print_json({"items": items, "total": len(items) if total is None else total})
+
+
+def print_list(
+    models: Sequence[M], as_json: bool, header: str, row: Callable[[M], Iterable[object]], none: str
+) -> None:
+    """`header` has commas between the headings. `none` is said in place of an empty table."""
+    if as_json:
+        print_items(models)
+    elif models:
+        print_table(header.split(", "), map(row, models))
+    else:
+        say(none)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:

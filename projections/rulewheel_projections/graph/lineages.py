@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from rulewheel.domain import graph
 from rulewheel.domain.links import Link
-from rulewheel.errors import RulewheelError
+from rulewheel.errors import NotFoundError
 
 
 def nearest(project: str, rule_id: str, found: Mapping[str, int]) -> tuple[dict[str, int], bool]:
     """The distances of the rules within the bounds, in order, and whether any lay beyond."""
     if not found:
-        raise RulewheelError(f"project {project} has no rule {rule_id}")
+        raise NotFoundError(f"project {project} has no rule {rule_id}")
     ranked = sorted((distance, id_) for id_, distance in found.items())[: graph.MOST_RULES]
     kept = {id_: distance for distance, id_ in ranked if distance <= graph.FURTHEST}
     return kept, len(kept) < len(found)

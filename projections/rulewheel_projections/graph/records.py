@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import select
 
+from rulewheel.batches import batches
 from rulewheel.domain.proposals import Proposal, Status
 from rulewheel.domain.rules import RuleContent
 from rulewheel.domain.search import Kind
@@ -44,8 +45,7 @@ def records_of(state: Project, entries: Sequence[StampedDocument]) -> list[Recor
     readers = {Kind.RULE: _rules, Kind.PROPOSAL: _proposals, Kind.CORRECTION: _corrections}
     for kind, read in readers.items():
         ids = [entry.document.id for entry in entries if entry.document.kind is kind]
-        for start in range(0, len(ids), _IDS_AT_ONCE):
-            batch = ids[start : start + _IDS_AT_ONCE]
+        for batch in batches(ids, _IDS_AT_ONCE):
             found |= {(kind, id_): one for id_, one in read(state, batch)}
     # A damaged state may lack a document's row. `reconcile` must still get as far as saying so.
     return [found.get(entry.key) or record({}, []) for entry in entries]

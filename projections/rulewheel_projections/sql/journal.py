@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import Row, bindparam, select, update
 
+from rulewheel.batches import batches
 from rulewheel.errors import RulewheelError
 from rulewheel.events.decisions import Decided
 from rulewheel.events.envelope import Event, Payload, Topic
@@ -77,8 +78,7 @@ class Journal(Rows):
     def find(self, topic: Topic, keys: Sequence[str]) -> dict[str, Event[Payload]]:
         """Those that it has."""
         found: dict[str, Event[Payload]] = {}
-        for start in range(0, len(keys), _KEYS_IN_A_QUERY):
-            some = keys[start : start + _KEYS_IN_A_QUERY]
+        for some in batches(keys, _KEYS_IN_A_QUERY):
             asked = {"project": self._project, "topic": topic.value, "keys": some}
             rows = self._connection.execute(_BY_KEYS, asked).all()
             found |= {row.event_id: decode(_sealed_body(row)) for row in rows}

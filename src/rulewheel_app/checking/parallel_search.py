@@ -6,11 +6,12 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
 
+from rulewheel.batches import batches
 from rulewheel.checks.findings import ActiveCheck, Checker, Finding
 from rulewheel.errors import RulewheelError
 from rulewheel_app.checking.apply_fixes import may_fix
@@ -37,16 +38,16 @@ def as_reported(finding: Finding, path: str, tried: bool = False) -> Finding:
 
 def found_in(versions: Iterable[FileVersion], checks: Sequence[ActiveCheck]) -> list[Finding]:
     """In the order given, reading only a little ahead."""
-    rest = _batches(versions)
+    rest = batches(versions, _BATCH_CHARS, lambda version: len(version.text))
     first = list(islice(rest, _BATCHES_WORTH_WORKERS))
-    batches = chain(first, rest)
+    parts = chain(first, rest)
     if len(first) == _BATCHES_WORTH_WORKERS and (count := _cores()) > 1:
-        return _in_workers(batches, checks, count)
-    return _found(Checker(checks), chain.from_iterable(batches))
+        return _in_workers(parts, checks, count)
+    return _found(Checker(checks), chain.from_iterable(parts))
 
 
 def _in_workers(
-    batches: Iterable[list[FileVersion]], checks: Sequence[ActiveCheck], count: int
+    parts: Iterable[list[FileVersion]], checks: Sequence[ActiveCheck], count: int
 ) -> list[Finding]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import get_context
@@ -56,8 +57,8 @@ def _in_workers(
     try:
         pool = ProcessPoolExecutor(count, get_context(method), _start, (checks,))
     except (OSError, NotImplementedError):  # some sandboxes have no semaphores
-        return _found(Checker(checks), chain.from_iterable(batches))
-    sent = (pool.submit(_work, batch) for batch in batches)
+        return _found(Checker(checks), chain.from_iterable(parts))
+    sent = (pool.submit(_work, batch) for batch in parts)
     findings: list[Finding] = []
     try:
         queued = deque(islice(sent, count * _QUEUED_FOR_EACH))
@@ -69,19 +70,6 @@ def _in_workers(
     finally:
         pool.shutdown(cancel_futures=True)
     return findings
-
-
-def _batches(versions: Iterable[FileVersion]) -> Iterator[list[FileVersion]]:
-    batch: list[FileVersion] = []
-    size = 0
-    for version in versions:
-        batch.append(version)
-        size += len(version.text)
-        if size >= _BATCH_CHARS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def _cores() -> int:

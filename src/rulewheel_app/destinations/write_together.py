@@ -7,13 +7,13 @@ the work: it needs no record, because it works out every file afresh.
 
 import os
 import shutil
-import stat
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from rulewheel.errors import RulewheelError
+from rulewheel_app.repo.text_files import write_stand_in
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,9 @@ def write_together(edits: Sequence[FileEdit], stage: Path) -> None:
             (stage / ".gitignore").write_text("*\n")
             for number, edit in enumerate(edits):
                 path = edit.path
-                _stage(edit, stage / f"{number}.old", stage / f"{number}.new")
+                for side, data in (("old", edit.old), ("new", edit.new)):
+                    if data is not None:
+                        write_stand_in(stage / f"{number}.{side}", data, edit.file)
             for number, edit in enumerate(edits):
                 path = edit.path
                 _apply(edit, stage / f"{number}.old", stage / f"{number}.new", undo)
@@ -54,24 +56,6 @@ def write_together(edits: Sequence[FileEdit], stage: Path) -> None:
         if edit.new is None and edit.file.is_relative_to(stage.parent):
             with suppress(OSError):  # it holds something else
                 os.removedirs(edit.file.parent)
-
-
-def _stage(edit: FileEdit, old: Path, new: Path) -> None:
-    status = None if edit.old is None else edit.file.stat()
-    if status and not (status.st_mode & 0o222 and os.access(edit.file, os.W_OK)):
-        raise RulewheelError(f"cannot write {edit.path}: it is read-only")
-    for copy, content in ((old, edit.old), (new, edit.new)):
-        if content is None:
-            continue
-        with copy.open("xb") as stream:
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
-        if status:
-            copy.chmod(stat.S_IMODE(status.st_mode))
-        if status and hasattr(os, "chown"):
-            with suppress(PermissionError):  # only root may give a file away
-                os.chown(copy, status.st_uid, status.st_gid)
 
 
 def _apply(edit: FileEdit, old: Path, new: Path, undo: ExitStack) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rulewheel.record import Record
 from rulewheel_app.local.place import Place
 from rulewheel_app.local.private_files import checksum, read_json, write_json
 from rulewheel_app.local.spool import Spool
@@ -17,7 +18,7 @@ _MOST_ENDED = 20
 _MOST_PATHS = 50
 
 
-class FlaggedCommand:
+class FlaggedCommand(Record):
     """A command rule's finding that a person may yet judge.
 
     `old` and `new` are the rule's sides. `wanted` is the whole command as the rule would have it.
@@ -25,28 +26,15 @@ class FlaggedCommand:
     when the person has answered that without an objection.
     """
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        rule_id: str,
-        old: str,
-        new: str,
-        wanted: str,
-        turn: int,
-        state: Literal["advised", "rewritten", "ran", "heard", "kept"],
-        top: str = "",
-        mark: str = "",
-    ) -> None:
-        self.id = id
-        self.rule_id = rule_id
-        self.old = old
-        self.new = new
-        self.wanted = wanted
-        self.turn = turn
-        self.state = state
-        self.top = top
-        self.mark = mark
+    id: str
+    rule_id: str
+    old: str
+    new: str
+    wanted: str
+    turn: int
+    state: Literal["advised", "rewritten", "ran", "heard", "kept"]
+    top: str = ""
+    mark: str = ""
 
 
 class Conversation:

@@ -6,6 +6,7 @@ import os
 from functools import cached_property
 
 from rulewheel.limits import MAX_CHECKED_FILE_BYTES
+from rulewheel.record import Record
 from rulewheel_app.local.private_files import read_bytes
 from rulewheel_app.repo.checkout import Checkout
 
@@ -24,13 +25,12 @@ _DATA_ENDINGS = ("", ".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf",
 _CLOSED_FOLDERS = frozenset(".git .ssh .aws .gnupg .kube .secrets".split())
 
 
-class SourceFile:
+class SourceFile(Record):
     """`file` is the real path, and `path` is relative to the checkout."""
 
-    def __init__(self, file: str, path: str, checkout: Checkout) -> None:
-        self.file = file
-        self.path = path
-        self.checkout = checkout
+    file: str
+    path: str
+    checkout: Checkout
 
     @classmethod
     def of(cls, file: str, own: Checkout) -> SourceFile | None:

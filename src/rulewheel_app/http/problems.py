@@ -1,8 +1,6 @@
 """Every failure as JSON that names its cause."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import structlog
 from fastapi.exceptions import RequestValidationError
@@ -15,6 +13,7 @@ from rulewheel.domain.values import Value
 from rulewheel.errors import (
     BadInputError,
     ModelUnavailableError,
+    NotFoundError,
     OutageError,
     RulewheelError,
     WrongCallError,
@@ -72,18 +71,9 @@ def _classed(error: Exception) -> tuple[int, str]:
     if isinstance(error, OutageError | ModelUnavailableError):
         _log.warning("outage", role="http", cause=without_secrets(str(error)))
         return 503, str(error)
+    if isinstance(error, NotFoundError):
+        return 404, str(error)
     if isinstance(error, RulewheelError):
         return 422 if isinstance(error, BadInputError | WrongCallError) else 409, str(error)
     _log.error("failed", role="http", exc_info=error)
     return 500, "the server failed, and its log has the cause"
-
-
-@contextmanager
-def looking_up() -> Iterator[None]:
-    """Around a search for an id, where a plain refusal means that there is no such thing."""
-    try:
-        yield
-    except RulewheelError as error:
-        if type(error) is RulewheelError:
-            raise HTTPException(404, str(error)) from error
-        raise

@@ -8,6 +8,7 @@ import json
 import os
 import time
 
+from rulewheel.batches import batches
 from rulewheel_app.local.place import Place
 from rulewheel_app.local.private_files import Json, files_in, write_bytes
 
@@ -44,12 +45,12 @@ class Spool:
         common = {"evaluation_id": evaluation, "repo": self.place.checkout.repo}
         told = common | {"shown_to": shown_to, "conversation": conversation}
         passed = [common | {"rule_id": rule} for rule, flagged in found.items() if not flagged]
-        batches: list[list[Json]] = [
+        records: list[list[Json]] = [
             [told | {"rule_id": rule, "findings": findings}]
             for rule, flagged in found.items()
-            for findings in _batches(flagged, _FINDINGS_PER_RECORD)
+            for findings in batches(flagged, _FINDINGS_PER_RECORD)
         ]
-        for batch in batches + _batches(passed, _VERDICTS_PER_RECORD):
+        for batch in (*records, *batches(passed, _VERDICTS_PER_RECORD)):
             self.add("rulewheel.verdicts.recorded", {"verdicts": batch})
 
     def observed(self, rule_id: str, finding_id: str, basis: str) -> None:
@@ -74,7 +75,3 @@ def spooled(place: Place) -> list[str]:
 
 def holds_corrections(file: str) -> bool:
     return file.endswith(_HOLDS_CORRECTIONS)
-
-
-def _batches(items: list[Json], size: int) -> list[list[Json]]:
-    return [items[start : start + size] for start in range(0, len(items), size)]

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from rulewheel.batches import batches
 from rulewheel.errors import WrongCallError
 from rulewheel_app.models.endpoint import Endpoint, Provider
 from rulewheel_app.models.hosted_call import UnusableAnswerError, call
@@ -41,8 +42,7 @@ class HostedEmbedder:
 
         model = embedding_model(self._endpoint, http)
         vectors: list[list[float]] = []
-        for start in range(0, len(texts), BATCH_SIZE):
-            batch = texts[start : start + BATCH_SIZE]
+        for batch in batches(texts, BATCH_SIZE):
             result = await model.embed(batch, input_type="document", settings=self._settings())
             if len(result.embeddings) != len(batch):
                 raise UnusableAnswerError(

@@ -1,8 +1,8 @@
 """Reading a file as text, and writing it back with nothing else changed."""
 
+import errno
 import os
 import stat
-import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -115,28 +115,32 @@ def is_mostly_text(data: bytes) -> bool:
     return 5 * sum(c == "\ufffd" or not c.isprintable() for c in letters) < len(letters)
 
 
-def replace_file(file: Path, old: bytes, new: bytes) -> None:
-    """All at once, through any link, and only if the file still holds `old`."""
+def write_stand_in(draft: Path, data: bytes, file: Path) -> None:
+    """A new file on the disk, with the owner and mode of the one that it is to replace, if any."""
+    status = file.stat() if file.exists() else None
+    if status and not (status.st_mode & 0o222 and os.access(file, os.W_OK)):
+        raise PermissionError(errno.EACCES, "it is read-only")
+    draft.touch(0o600 if status else 0o666, exist_ok=False)
+    with draft.open("wb") as stream:
+        stream.write(data)
+        stream.flush()
+        os.fsync(stream.fileno())
+    if status:
+        with suppress(PermissionError, AttributeError):  # only root on Unix may give a file away
+            os.chown(draft, status.st_uid, status.st_gid)
+        draft.chmod(stat.S_IMODE(status.st_mode))
+
+
+def replace_file(file: Path, old: bytes | None, new: bytes) -> None:
+    """All at once, through any link. Given `old`, only if the file still holds that."""
     real = file.resolve()
+    draft = real.with_name(f".rulewheel-{os.urandom(6).hex()}")
     try:
-        status = real.stat()
-        if not status.st_mode & 0o222 or not os.access(real, os.W_OK):
-            raise UnfixableError("it is read-only")
-        descriptor, name = tempfile.mkstemp(dir=real.parent, prefix=".rulewheel-")
-        draft = Path(name)
-        try:
-            with os.fdopen(descriptor, "wb") as stream:
-                stream.write(new)
-                stream.flush()
-                os.fsync(descriptor)
-            if hasattr(os, "chown"):
-                with suppress(PermissionError):  # only root may give a file away
-                    os.chown(draft, status.st_uid, status.st_gid)
-            draft.chmod(stat.S_IMODE(status.st_mode))
-            if real.read_bytes() != old:
-                raise UnfixableError("it changed while it was being checked")
-            draft.replace(real)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_stand_in(draft, new, real)
+        if old is not None and real.read_bytes() != old:
+            raise UnfixableError("it changed while it was being checked")
+        draft.replace(real)
     except OSError as error:
         raise UnfixableError(f"cannot write it: {error.strerror}") from error
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,5 +1,6 @@
 """The daily `cluster_corrections` job: merge clusters that the order of arrival kept apart."""
 
+from rulewheel.batches import batches
 from rulewheel.decisions.join_cluster import decide_sweep
 from rulewheel.domain.clusters import Thresholds
 from rulewheel.errors import OutageError, cause_of
@@ -52,8 +53,8 @@ def _sweep(
         if unless_run_since and writer.jobs.last_run(JOB) != unless_run_since:
             return 0  # another process was quicker
         merges, now = decide_sweep(pairs, writer.clusters.get, context.thresholds), context.clock()
-        for start in range(0, len(merges), _MERGES_PER_STEP):
-            writer.decide(merges[start : start + _MERGES_PER_STEP], now)
+        for some in batches(merges, _MERGES_PER_STEP):
+            writer.decide(some, now)
         writer.decide([JobRan(job=JOB, at=now, through=through)], now)
     return len(merges)
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from sqlalchemy import select
 
+from rulewheel.batches import batches
 from rulewheel.errors import BadInputError
 from rulewheel.events.admission import admit
 from rulewheel.events.envelope import Event, Payload, Topic
@@ -43,8 +44,8 @@ def damage_against_topics(store: Store, broker: Broker, progress: Progress) -> I
                     applied = [r for r in batch if r.offset < reached.get((topic, r.partition), 0)]
                     yield from _compared(store, _valid(_as_stored, applied), exact=False)
                 progress("Checking the journal", done := done + len(batch), 0)
-    for start in range(0, len(bodies), _BATCH):
-        yield from _compared(store, _valid(decode, bodies[start : start + _BATCH]), exact=True)
+    for some in batches(bodies, _BATCH):
+        yield from _compared(store, _valid(decode, some), exact=True)
 
 
 def _as_stored(record: Record) -> Event[Payload]:

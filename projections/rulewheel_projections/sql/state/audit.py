@@ -67,8 +67,7 @@ class Audit(Rows):
         return [AuditEntry(**row._mapping) for row in self._run(query.limit(limit).offset(offset))]
 
     def count(self, rule_id: str | None, actor: str | None) -> int:
-        query = self._select(func.count(audit.c.id)).where(*_of(rule_id, actor))
-        return int(self._run(query).scalar_one())
+        return self._count(*_of(rule_id, actor))
 
     def first_steps(self) -> dict[str, int]:
         """By rule, the step of its approval."""

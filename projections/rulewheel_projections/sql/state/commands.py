@@ -26,9 +26,4 @@ class Commands(Rows):
         return list(self._run(query.order_by(commands.c.sequence)).scalars())
 
     def put(self, command_id: str, sequence: int, outcome: Outcome) -> None:
-        self._put(
-            {"id": command_id},
-            sequence=sequence,
-            waits_for=outcome.waits_for,
-            refusal=outcome.refusal,
-        )
+        self._put({"id": command_id}, sequence=sequence, **vars(outcome))

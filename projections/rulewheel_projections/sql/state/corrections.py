@@ -115,8 +115,7 @@ class Corrections(Rows):
         return {*ids, *others, *self.content_hashes(list(named.difference(ids)))}
 
     def count(self, status: CorrectionStatus | None = None) -> int:
-        query = self._select(func.count(corrections.c.id)).where(*_with(status))
-        return int(self._run(query).scalar_one())
+        return self._count(*_with(status))
 
     def by_type(self) -> dict[str, int]:
         return self._counts(_TYPE)

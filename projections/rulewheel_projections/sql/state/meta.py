@@ -8,7 +8,7 @@ from functools import cache
 
 from pydantic import TypeAdapter
 from pydantic_core import to_json
-from sqlalchemy import BigInteger, Connection, Text, cast, func, select
+from sqlalchemy import BigInteger, Connection, Text, cast, select
 
 from rulewheel.events.meta import MetaDecision
 from rulewheel_projections.sql.schema import bookmarks, meta_steps
@@ -40,7 +40,7 @@ class MetaSteps(Rows):
         ]
 
     def count(self) -> int:
-        return int(self._run(self._select(func.count(meta_steps.c.sequence))).scalar_one())
+        return self._count()
 
     def count_verdicts(self, verdicts: Iterable[tuple[str, str]]) -> None:
         """Each is a rule's name and a severity."""

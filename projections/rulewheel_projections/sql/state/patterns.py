@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Select, func, select, union
 
+from rulewheel.batches import batches
 from rulewheel.domain.channels import channel_of
 from rulewheel.domain.clusters import OWN_OCCASION
 from rulewheel.domain.proposals import Status
@@ -120,10 +121,8 @@ class Patterns(Rows):
         query = self._select(corrections.c.id, corrections.c.source)
         return {
             row.id: channel_of(row.source)
-            for start in range(0, len(correction_ids), _IDS_IN_A_QUERY)
-            for row in self._run(
-                query.where(corrections.c.id.in_(correction_ids[start : start + _IDS_IN_A_QUERY]))
-            ).all()
+            for some in batches(correction_ids, _IDS_IN_A_QUERY)
+            for row in self._run(query.where(corrections.c.id.in_(some))).all()
         }
 
 

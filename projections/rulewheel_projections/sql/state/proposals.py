@@ -2,8 +2,6 @@
 
 from datetime import datetime
 
-from sqlalchemy import func
-
 from rulewheel.domain.proposals import Origin, Proposal, Status
 from rulewheel.domain.values import Value
 from rulewheel_projections.sql.schema import proposals
@@ -37,8 +35,7 @@ class Proposals(Rows):
         return [Outline.model_validate_json(body) for body in self._column("body").all()]
 
     def count(self, status: Status | None) -> int:
-        query = self._select(func.count(proposals.c.id)).where(*_with(status))
-        return int(self._run(query).scalar_one())
+        return self._count(*_with(status))
 
     def of_rule(self, rule_id: str) -> list[Proposal]:
         """Of any status: asked for one, SQLite would read all proposals that have it."""

@@ -12,11 +12,13 @@ from sqlalchemy import (
     Select,
     Table,
     delete,
+    func,
     select,
     update,
 )
 
-from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel.errors import WrongCallError
+from rulewheel.ids import id_among
 from rulewheel_projections.sql.statements import (
     equal_to,
     insert_rows,
@@ -42,24 +44,23 @@ class Rows:
         self._project = project
 
     def full_id(self, prefix: str) -> str:
-        """An id may be shortened to any prefix that is unique."""
         noun, column = self.table.name.removesuffix("s"), self.table.c.id
         if not prefix or not prefix.isprintable():
             raise WrongCallError(f"that is not the id of a {noun}")
         query = self._select(column).distinct().where(column.startswith(prefix, autoescape=True))
         query = query.where(column >= prefix, column < prefix + _LAST_CHARACTER)  # by the index
-        found: list[str] = list(self._run(query.order_by(column).limit(6)).scalars())
-        if not found:
-            raise RulewheelError(f"project {self._project} has no {noun} {prefix}")
-        if len(found) > 1 and prefix not in found:
-            raise WrongCallError(f"{prefix} fits several {noun}s: {', '.join(found)}")
-        return prefix if prefix in found else found[0]
+        found = self._run(query.order_by(column).limit(6)).scalars()
+        return id_among(found, prefix, noun, self._project)
 
     def _select(self, *columns: Any) -> Select[Any]:
         return select(*columns).where(self.table.c.project == self._project)
 
     def _run(self, query: Executable) -> Result[*tuple[Any, ...]]:
         return self._connection.execute(query)
+
+    def _count(self, *where: Where) -> int:
+        query = self._select(func.count()).select_from(self.table).where(*where)
+        return int(self._run(query).scalar_one())
 
     def _put(self, keys: Mapping[str, object], **values: object) -> None:
         row = {"project": self._project, **keys, **values}

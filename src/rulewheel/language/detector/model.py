@@ -8,18 +8,18 @@ import os
 from functools import cache
 
 from rulewheel.language.detector.signals import Reading, bucket_of
+from rulewheel.record import Record
 
 SIGNALS_FILE, WORDING_FILE = "signals.json", "wording.bin"
 
 
-class Model:
+class Model(Record):
     """In log-odds above the threshold. `wording` has a signed byte a bucket, in units of `step`."""
 
-    def __init__(self, bias: float, signals: dict[str, float], step: float, wording: bytes) -> None:
-        self.bias = bias
-        self.signals = signals
-        self.step = step
-        self.wording = wording
+    bias: float
+    signals: dict[str, float]
+    step: float
+    wording: bytes
 
     def contributions(self, reading: Reading) -> dict[str, float]:
         buckets = memoryview(self.wording).cast("b")

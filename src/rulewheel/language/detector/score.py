@@ -8,6 +8,7 @@ from rulewheel.language.detector.signals import objects_in_another_language, rea
 from rulewheel.language.preferences import preferences_in
 from rulewheel.language.typed_text import rejection_feedback, typed_text
 from rulewheel.language.words import sentences
+from rulewheel.record import Record
 
 THRESHOLD = 60
 
@@ -17,17 +18,14 @@ _CONTEXT = {"after_edit": 0.15, "streak": 0.4}
 _DECISIVE = {"standing_preference": 90, "rejected_tool": 80, "pair": 70, "other_language": 70}
 
 
-class Detection:
+class Detection(Record):
     """`signals` come strongest first. `text` is the part that was typed."""
 
-    def __init__(
-        self, score: int, correction: bool, signals: tuple[str, ...], text: str, standing: bool
-    ) -> None:
-        self.score = score
-        self.correction = correction
-        self.signals = signals
-        self.text = text
-        self.standing = standing
+    score: int
+    correction: bool
+    signals: tuple[str, ...]
+    text: str
+    standing: bool
 
 
 def detect(

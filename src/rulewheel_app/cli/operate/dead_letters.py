@@ -6,7 +6,7 @@ import typer
 
 from rulewheel.errors import RulewheelError
 from rulewheel_app.cli.session import AsJson, session_of
-from rulewheel_app.terminal import SHORT_ID, counted, print_items, print_table, say
+from rulewheel_app.terminal import SHORT_ID, counted, print_list
 
 app = typer.Typer(help="See and retry what was set aside.", no_args_is_help=True)
 Ids = Annotated[list[str] | None, typer.Argument(help="Ids or unique prefixes. None means all.")]
@@ -18,13 +18,8 @@ def list_letters(context: typer.Context, as_json: AsJson = False) -> None:
     from rulewheel_app.services.admin.dead_letters import chosen_letters
 
     letters = chosen_letters(session_of(context).workspace, ())
-    if as_json:
-        print_items(letters)
-    elif letters:
-        rows = ((one.id[:SHORT_ID], one.origin, one.reason) for one in letters)
-        print_table(("ID", "ORIGIN", "REASON"), rows)
-    else:
-        say("Nothing has been set aside.")
+    header, none = "ID, ORIGIN, REASON", "Nothing has been set aside."
+    print_list(letters, as_json, header, lambda d: (d.id[:SHORT_ID], d.origin, d.reason), none)
 
 
 @app.command()

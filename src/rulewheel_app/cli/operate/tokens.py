@@ -6,7 +6,7 @@ import typer
 
 from rulewheel_app.cli.review import rule_options
 from rulewheel_app.cli.session import AsJson, session_of
-from rulewheel_app.terminal import print_items, print_json, print_table, say
+from rulewheel_app.terminal import print_json, print_list, say
 
 app = typer.Typer(help="Say who may use the HTTP API.", no_args_is_help=True)
 TokenName = Annotated[str, typer.Argument(help="It is the actor of all that the token does.")]
@@ -49,16 +49,13 @@ def list_tokens(context: typer.Context, as_json: AsJson = False) -> None:
     from rulewheel_app.services.admin.tokens import all_tokens
 
     found = all_tokens(session_of(context).workspace.deployment)
-    if as_json:
-        print_items(found)
-    elif found:
-        rows = (
-            (t.name, t.role, "revoked" if t.revoked_at else "live", ", ".join(t.projects))
-            for t in found
-        )
-        print_table(("NAME", "ROLE", "STATUS", "PROJECTS"), rows)
-    else:
-        say("No tokens yet, so `rulewheel serve` listens on loopback and prints one for its run.")
+    print_list(
+        found,
+        as_json,
+        "NAME, ROLE, STATUS, PROJECTS",
+        lambda t: (t.name, t.role, "revoked" if t.revoked_at else "live", ", ".join(t.projects)),
+        "No tokens yet, so `rulewheel serve` listens on loopback and prints one for its run.",
+    )
 
 
 @app.command()

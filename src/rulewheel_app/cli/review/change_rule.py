@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel.errors import RulewheelError
 from rulewheel_app.cli.enforce.sync import sync_after_change
 from rulewheel_app.cli.review import rule_options
 from rulewheel_app.cli.session import AsJson, RuleId, session_of
+from rulewheel_app.cli.shared_options import with_shared_options
 from rulewheel_app.terminal import SHORT_ID, inert, print_items, print_model, say
 
 if TYPE_CHECKING:
@@ -50,36 +51,20 @@ def demote(
 
 
 @app.command()
+@with_shared_options
 def edit(
     context: typer.Context,
     rule_id: RuleId,
     reason: Reason,
-    statement: Annotated[str | None, typer.Option(help="The rule, in words.")] = None,
-    modality: rule_options.Modality = None,
-    severity: rule_options.Severity = None,
-    scope: rule_options.Scope = None,
-    rationale: rule_options.Rationale = None,
-    pattern: rule_options.Pattern = None,
-    language: rule_options.Language = None,
-    literal: rule_options.LiteralText = None,
-    command: rule_options.ShellCommand = None,
-    fix: rule_options.Fix = None,
-    check_file: rule_options.CheckFile = None,
-    guidance: Annotated[bool, typer.Option("--guidance", help="Drop the check.")] = False,
+    options: rule_options.EditOptions,
     as_json: AsJson = False,
 ) -> None:
     """Change a rule. With another check, it goes back to shadow."""
-    from rulewheel.events.inputs import Changes
     from rulewheel_app.services.review.approval_explained import tried_out
     from rulewheel_app.services.review.repository_objections import repository_of
 
     lifecycle = _lifecycle(context, rule_id)
-    language = language or lifecycle.rule.content.language
-    check = rule_options.check_of(pattern, language, literal, command, fix, check_file, guidance)
-    words = {"statement": statement, "modality": modality, "rationale": rationale}
-    changes = rule_options.built(Changes, **words, severity=severity, scope=scope, check=check)
-    if not changes.given():
-        raise WrongCallError("nothing to change: see `rulewheel rules edit --help`")
+    changes = options.changes(lifecycle.rule.content.language, "rules")
     rule = lifecycle.edit(reason, changes)
     if changes.scope is not None:
         say(f"Its scope is {' '.join(rule.content.scope) or 'everywhere'}")

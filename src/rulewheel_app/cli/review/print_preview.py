@@ -89,8 +89,7 @@ def print_preview(preview: Preview) -> None:
 
 def print_rule(rule: LinkedRule) -> None:
     page = _Page()
-    status = "retired" if rule.retired_at else rule.maturity_level
-    page.line(f"Rule {rule.id} ({status}, revision {rule.revision})", "bold", 0)
+    page.line(f"Rule {rule.id} ({rule.status}, revision {rule.revision})", "bold", 0)
     _content(page, rule)
     origin = f"from proposal {rule.proposal_id[:SHORT_ID]}"
     by = f" by {rule.approved_by}" if rule.approved_by else ""

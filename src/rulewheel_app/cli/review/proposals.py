@@ -4,11 +4,17 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel.errors import RulewheelError
 from rulewheel_app.cli.enforce.sync import sync_after_change
 from rulewheel_app.cli.review import rule_options
 from rulewheel_app.cli.session import AsJson, session_of
-from rulewheel_app.terminal import SHORT_ID, print_items, print_json, print_model, print_table, say
+from rulewheel_app.cli.shared_options import with_shared_options
+from rulewheel_app.terminal import (
+    SHORT_ID,
+    print_json,
+    print_list,
+    print_model,
+)
 
 if TYPE_CHECKING:
     from rulewheel.domain.rules import Rule
@@ -33,23 +39,13 @@ def list_proposals(
     wanted = None if status == "all" else Status(status)
     views = read_proposals.list_proposals(session.workspace, wanted)
     session.mention_backlog()
-    if as_json:
-        print_items(views)
-    elif views:
-        rows = (
-            (
-                v.id[:SHORT_ID],
-                v.analysis_type if v.status == "pending" else v.status,
-                v.cluster_size,
-                v.check.kind,
-                v.statement,
-            )
-            for v in views
-        )
-        print_table(("ID", "KIND", "EVIDENCE", "CHECK", "STATEMENT"), rows)
-    else:
-        kind = "" if status == "all" else f"{status} "
-        say(f"Project {session.workspace.project} has no {kind}proposals.")
+    print_list(
+        views,
+        as_json,
+        "ID, KIND, EVIDENCE, CHECK, STATEMENT",
+        lambda v: (v.id[:SHORT_ID], v.stage, v.cluster_size, v.check.kind, v.statement),
+        f"Project {session.workspace.project} has no {f'{status} ' * bool(wanted)}proposals.",
+    )
 
 
 @app.command()
@@ -60,41 +56,17 @@ def show(context: typer.Context, proposal_id: Id, as_json: AsJson = False) -> No
 
 
 @app.command()
+@with_shared_options
 def edit(
     context: typer.Context,
     proposal_id: Id,
-    statement: Annotated[str | None, typer.Option(help="The rule, in words.")] = None,
-    modality: rule_options.Modality = None,
-    severity: rule_options.Severity = None,
-    scope: rule_options.Scope = None,
-    rationale: rule_options.Rationale = None,
-    pattern: rule_options.Pattern = None,
-    language: rule_options.Language = None,
-    literal: rule_options.LiteralText = None,
-    command: rule_options.ShellCommand = None,
-    fix: rule_options.Fix = None,
-    check_file: rule_options.CheckFile = None,
-    guidance: Annotated[bool, typer.Option("--guidance", help="Drop the check.")] = False,
+    options: rule_options.EditOptions,
     as_json: AsJson = False,
 ) -> None:
     """Change a pending proposal, and show it again. Later evidence keeps your changes."""
-    from rulewheel.events.inputs import Changes
-
     review = review_of(context)
     proposal = review.proposal(proposal_id)
-    language = language or proposal.draft.content.language
-    check = rule_options.check_of(pattern, language, literal, command, fix, check_file, guidance)
-    changes = rule_options.built(
-        Changes,
-        statement=statement,
-        modality=modality,
-        severity=severity,
-        scope=scope,
-        rationale=rationale,
-        check=check,
-    )
-    if changes == Changes():
-        raise WrongCallError("nothing to change: see `rulewheel proposals edit --help`")
+    changes = options.changes(proposal.draft.content.language, "proposals")
     display(review, review.edit(proposal, changes), as_json)
 
 
@@ -156,6 +128,4 @@ def display(review: "Review", preview: "Preview", as_json: bool = False) -> None
 
 def outcome_of(rule: "Rule") -> str:
     revised = f", revision {rule.revision}" if rule.revision > 1 else ""
-    return (
-        f": rule {rule.id[:SHORT_ID]} ({'retired' if rule.retired_at else rule.maturity}{revised})."
-    )
+    return f": rule {rule.id[:SHORT_ID]} ({rule.status}{revised})."

@@ -1,9 +1,10 @@
 """The options with which a person writes a rule, or edits a proposal."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
-import typer
+from typer import Option
 
 from rulewheel.errors import BadInputError, WrongCallError
 from rulewheel_app.cli.open_input import opened
@@ -12,62 +13,81 @@ if TYPE_CHECKING:
     from pydantic import BaseModel
 
     from rulewheel.checks.kinds.protocol import Check
+    from rulewheel.events.inputs import Changes
 
 M = TypeVar("M", bound="BaseModel")
 
-Modality = Annotated[
-    Literal["MUST", "MUST_NOT", "SHOULD", "MAY", "INFO"] | None, typer.Option(case_sensitive=False)
-]
+Modality = Literal["MUST", "MUST_NOT", "SHOULD", "MAY", "INFO"]
 Severity = Annotated[
-    Literal["LOW", "MEDIUM", "HIGH", "CRITICAL"] | None, typer.Option(case_sensitive=False)
+    Literal["LOW", "MEDIUM", "HIGH", "CRITICAL"] | None, Option(case_sensitive=False)
 ]
-Scope = Annotated[list[str] | None, typer.Option(help="A .gitignore-style glob. Repeat for more.")]
-Rationale = Annotated[str | None, typer.Option(help="Why the rule exists.")]
-Pattern = Annotated[str | None, typer.Option(help="Check: an ast-grep pattern, with --language.")]
-Language = Annotated[str | None, typer.Option(help="The pattern's language.")]
-LiteralText = Annotated[str | None, typer.Option("--literal", help="Check: exact text.")]
-ShellCommand = Annotated[str | None, typer.Option("--command", help="Check: a shell command.")]
-Fix = Annotated[str | None, typer.Option(help="What replaces the pattern, literal or command.")]
-CheckFile = Annotated[Path | None, typer.Option(help="Check: YAML, of ast-grep rules or any kind.")]
 
 
-def check_of(
-    pattern: str | None,
-    language: str | None,
-    literal: str | None,
-    command: str | None,
-    fix: str | None,
-    file: Path | None,
-    guidance: bool = False,
-) -> "Check | None":
-    """None where the options name no check."""
-    from rulewheel.checks.code.phrase import Phrase
-    from rulewheel.checks.code.syntax_rule import SyntaxRule
-    from rulewheel.checks.kinds.code import CodeCheck
-    from rulewheel.checks.kinds.command import CommandCheck
-    from rulewheel.checks.kinds.guidance import Guidance
+@dataclass(frozen=True)
+class RuleOptions:
+    modality: Annotated[Modality | None, Option(case_sensitive=False)] = None
+    severity: Severity = None
+    scope: Annotated[list[str] | None, Option(help="A .gitignore-style glob. Repeat for more.")] = (
+        None
+    )
+    rationale: Annotated[str | None, Option(help="Why the rule exists.")] = None
+    pattern: Annotated[str | None, Option(help="Check: an ast-grep pattern, with --language.")] = (
+        None
+    )
+    language: Annotated[str | None, Option(help="The pattern's language.")] = None
+    literal: Annotated[str | None, Option(help="Check: exact text.")] = None
+    command: Annotated[str | None, Option(help="Check: a shell command.")] = None
+    fix: Annotated[str | None, Option(help="What replaces the pattern, literal or command.")] = None
+    check_file: Annotated[
+        Path | None, Option(help="Check: YAML, of ast-grep rules or any kind.")
+    ] = None
 
-    if guidance + sum(option is not None for option in (pattern, literal, command, file)) > 1:
-        raise WrongCallError("give one kind of check")
-    check: Check | None = Guidance() if guidance else None
-    try:
-        if pattern is not None:
-            if language is None:
-                raise WrongCallError("--pattern needs --language")
-            check = CodeCheck((SyntaxRule(language.lower(), {"pattern": pattern}, fix=fix),))
-        elif literal is not None:
-            check = CodeCheck(phrases=(Phrase(literal, fix),))
-        elif command is not None:
-            check = CommandCheck(command, fix or "")
-        elif fix is not None:
-            raise WrongCallError("--fix needs --pattern, --literal or --command")
-        elif file is not None:
-            check = _read_check(file)
-        if check:
-            check.validate()
-    except BadInputError as error:
-        raise WrongCallError(str(error)) from error
-    return check
+    def check(self, language: str | None = None, guidance: bool = False) -> "Check | None":
+        """None where the options name no check. `language` is a pattern's, unless one is given."""
+        from rulewheel.checks.code.phrase import Phrase
+        from rulewheel.checks.code.syntax_rule import SyntaxRule
+        from rulewheel.checks.kinds.code import CodeCheck
+        from rulewheel.checks.kinds.command import CommandCheck
+        from rulewheel.checks.kinds.guidance import Guidance
+
+        named, fix = (self.pattern, self.literal, self.command, self.check_file), self.fix
+        if guidance + sum(option is not None for option in named) > 1:
+            raise WrongCallError("give one kind of check")
+        check: Check | None = Guidance() if guidance else None
+        try:
+            if self.pattern is not None:
+                if not (language := self.language or language):
+                    raise WrongCallError("--pattern needs --language")
+                check = CodeCheck(
+                    (SyntaxRule(language.lower(), {"pattern": self.pattern}, fix=fix),)
+                )
+            elif self.literal is not None:
+                check = CodeCheck(phrases=(Phrase(self.literal, fix),))
+            elif self.command is not None:
+                check = CommandCheck(self.command, fix or "")
+            elif fix is not None:
+                raise WrongCallError("--fix needs --pattern, --literal or --command")
+            elif self.check_file is not None:
+                check = _read_check(self.check_file)
+            if check:
+                check.validate()
+        except BadInputError as error:
+            raise WrongCallError(str(error)) from error
+        return check
+
+
+@dataclass(frozen=True)
+class EditOptions(RuleOptions):
+    statement: Annotated[str | None, Option(help="The rule, in words.")] = None
+    guidance: Annotated[bool, Option("--guidance", help="Drop the check.")] = False
+
+    def changes(self, language: str | None, group: str) -> "Changes":
+        from rulewheel.events.inputs import Changes
+
+        changes = built(Changes, **vars(self), check=self.check(language, self.guidance))
+        if not changes.given():
+            raise WrongCallError(f"nothing to change: see `rulewheel {group} edit --help`")
+        return changes
 
 
 def _read_check(file: Path) -> "Check":

@@ -13,11 +13,12 @@ from rulewheel_app.cli.review import change_rule, rule_options
 from rulewheel_app.cli.review.keyboard_review import decide_one
 from rulewheel_app.cli.review.proposals import display, review_of
 from rulewheel_app.cli.session import AsJson, RuleId, session_of
+from rulewheel_app.cli.shared_options import with_shared_options
 from rulewheel_app.terminal import (
     SHORT_ID,
     counted,
-    print_items,
     print_json,
+    print_list,
     print_model,
     print_table,
     say,
@@ -43,22 +44,13 @@ def list_rules(
     if carried := only_committed(workspace, Path.cwd()):
         views += carried
         say(f"Known here only from the bundle, and so read-only: {counted(len(carried), 'rule')}.")
-    if as_json:
-        print_items(views)
-    elif views:
-        rows = (
-            (
-                v.id[:SHORT_ID],
-                "retired" if v.retired_at else v.maturity_level,
-                v.check.kind,
-                v.findings,
-                v.statement,
-            )
-            for v in views
-        )
-        print_table(("ID", "MATURITY", "CHECK", "FINDINGS", "STATEMENT"), rows)
-    else:
-        say(f"Project {workspace.project} has no rules yet. `rulewheel review` approves some.")
+    print_list(
+        views,
+        as_json,
+        "ID, MATURITY, CHECK, FINDINGS, STATEMENT",
+        lambda v: (v.id[:SHORT_ID], v.status, v.check.kind, v.findings, v.statement),
+        f"Project {workspace.project} has no rules yet. `rulewheel review` approves some.",
+    )
 
 
 @app.command()
@@ -116,19 +108,11 @@ def link(
 
 
 @app.command()
+@with_shared_options
 def add(
     context: typer.Context,
     statement: Annotated[str, typer.Argument(help="The rule, in words.")],
-    modality: rule_options.Modality = None,
-    severity: rule_options.Severity = None,
-    scope: rule_options.Scope = None,
-    rationale: rule_options.Rationale = None,
-    pattern: rule_options.Pattern = None,
-    language: rule_options.Language = None,
-    literal: rule_options.LiteralText = None,
-    command: rule_options.ShellCommand = None,
-    fix: rule_options.Fix = None,
-    check_file: rule_options.CheckFile = None,
+    options: rule_options.RuleOptions,
     wrong: Annotated[list[str] | None, typer.Option(help="An example to be flagged.")] = None,
     right: Annotated[list[str] | None, typer.Option(help="Its corrected form.")] = None,
     as_json: AsJson = False,
@@ -138,17 +122,9 @@ def add(
 
     if len(wrong or ()) != len(right or ()):
         raise WrongCallError("give one --right for each --wrong")
-    check = rule_options.check_of(pattern, language, literal, command, fix, check_file)
-    content = rule_options.built(
-        RuleContent,
-        statement=statement,
-        modality=modality,
-        severity=severity,
-        scope=scope,
-        rationale=rationale,
-        examples=[{"wrong": w, "right": r} for w, r in zip(wrong or (), right or (), strict=True)],
-        check=check or Guidance(),
-    )
+    examples = [{"wrong": w, "right": r} for w, r in zip(wrong or (), right or (), strict=True)]
+    given = {"statement": statement, "examples": examples, "check": options.check() or Guidance()}
+    content = rule_options.built(RuleContent, **vars(options), **given)
     review = review_of(context)
     preview = review.propose(content)
     if preview.status == "pending" and sys.stdin.isatty() and sys.stdout.isatty() and not as_json:

@@ -11,7 +11,6 @@ from rulewheel_app.console.edit_form import changes_in
 from rulewheel_app.console.pager import PageNumber, Pager
 from rulewheel_app.console.render import Failure, failure, page, see
 from rulewheel_app.console.visits import Maintainer, Reader, Visit
-from rulewheel_app.http.problems import looking_up
 from rulewheel_app.services.capture.read_corrections import count_corrections
 from rulewheel_app.services.review.decide_proposal import Review
 from rulewheel_app.services.review.previews import list_previews
@@ -49,8 +48,7 @@ def decide(
     number: PageNumber = 1,
 ) -> Response:
     review, form = Review(visit.workspace), visit.form
-    with looking_up():
-        found = review.proposal(proposal_id)
+    found = review.proposal(proposal_id)
     try:
         if action == "edit":
             review.edit(found, changes_in(form))
@@ -80,6 +78,5 @@ def _explained(refusal: RulewheelError, action: str, found: Proposal, digest: st
 def _alone(
     visit: Visit, proposal_id: str, failed: Failure | None, edited: bool = False, open_: str = ""
 ) -> Response:
-    with looking_up():
-        preview = Review(visit.workspace).preview(proposal_id)
+    preview = Review(visit.workspace).preview(proposal_id)
     return page("proposal", visit, failed, preview=preview, edited=edited, opened=open_)

@@ -15,7 +15,6 @@ from rulewheel_app.console.lineages import Drawing, drawing_of
 from rulewheel_app.console.pager import PageNumber, fetched
 from rulewheel_app.console.render import Failure, failure, page, see
 from rulewheel_app.console.visits import Maintainer, Reader, Visit
-from rulewheel_app.http.problems import looking_up
 from rulewheel_app.services.reports.rule_reports import audit_log, rule_reports
 from rulewheel_app.services.review import findings
 from rulewheel_app.services.review.change_rule import Lifecycle
@@ -74,8 +73,7 @@ def change(
     action: Literal["promote", "demote", "retire", "restore", "edit"],
     to: Maturity | None = None,
 ) -> Response:
-    with looking_up():
-        lifecycle, reason = Lifecycle(visit.workspace, rule_id), visit.form["reason"]
+    lifecycle, reason = Lifecycle(visit.workspace, rule_id), visit.form["reason"]
     try:
         if action == "edit":
             lifecycle.edit(reason, changes_in(visit.form))
@@ -101,8 +99,7 @@ def _page(
     opened: str = "",
 ) -> Response:
     workspace = visit.workspace
-    with looking_up():
-        found = rule_named(workspace, rule_id)
+    found = rule_named(workspace, rule_id)
     (report,) = rule_reports(workspace, [found])
     its_findings = partial(findings.list_findings, workspace, found.id, status)
     flagged, pager = fetched(its_findings, number, _FINDINGS)

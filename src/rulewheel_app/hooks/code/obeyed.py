@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
 from functools import cache
 from typing import Literal
 
 from rulewheel.checks.changed_as_asked import changed_as_asked
 from rulewheel.checks.findings import ActiveCheck, find_findings
 from rulewheel.checks.snippets import Snippet
+from rulewheel.record import Record
 from rulewheel_app.hooks.edits.agents_commits import agents_commits
 from rulewheel_app.hooks.edits.ledger import DAYS_FOLLOWED, OBEYED, Ledger
 from rulewheel_app.hooks.excerpts import redacted
@@ -28,8 +28,7 @@ from rulewheel_app.repo.commit_log import CommitLog, LoggedCommit
 Outcome = Literal["kept", "undone"]
 
 
-@dataclass
-class Followed:
+class Followed(Record):
     """A finding that is gone. `mark` is the last move of HEAD that has been looked at.
 
     It is `away` once git has put other files in the worktree, until the changed code is seen again.
@@ -68,7 +67,7 @@ class FollowedFile:
             remove(self._record)
             return
         own = {"top": self.top, "path": self.path, "looked_at": self.looked_at}
-        write_json(self._record, own | {"findings": list(map(asdict, self.findings.values()))})
+        write_json(self._record, own | {"findings": list(map(vars, self.findings.values()))})
 
 
 def follow(

@@ -13,7 +13,7 @@ _MOST_BYTES = 256 * 1024
 
 def note_commits(place: Place, call: Running) -> None:
     """Those made while the call ran."""
-    for top, (git, *then) in call.heads.items():
+    for top, (git, *then) in (call.heads or {}).items():
         if list(head_of(git)) != then:
             from rulewheel_app.repo.commit_log import CommitLog
 

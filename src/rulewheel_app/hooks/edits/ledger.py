@@ -1,5 +1,6 @@
 """What the hook knows of a repository's files, apart from their text. Keys are real paths."""
 
+from rulewheel.record import Record
 from rulewheel_app.hooks.edits.git_head import Head
 from rulewheel_app.local.place import Place
 from rulewheel_app.local.private_files import (
@@ -25,35 +26,22 @@ _SECONDS_FOR_A_CALL = 3600
 _MOST_MISSES = 3
 
 
-class Written:
+class Written(Record):
     """A file that the agent wrote. `head` is where its worktree's HEAD was, and may have `moved`.
 
     `originals` are checksums of the versions that git could restore: the file as it was before the
     agent's first write, and before its first after each commit.
     """
 
-    def __init__(
-        self,
-        *,
-        stamp: list[int],
-        top: str,
-        git: str,
-        head: Head,
-        originals: list[str],
-        conversation: str,
-        time: float,
-        moved: bool = False,
-        by_agent: bool = True,
-    ) -> None:
-        self.stamp = stamp
-        self.top = top
-        self.git = git
-        self.head = head[0], head[1]
-        self.originals = originals
-        self.conversation = conversation
-        self.time = time
-        self.moved = moved
-        self.by_agent = by_agent  # its last change
+    stamp: list[int]
+    top: str
+    git: str
+    head: Head
+    originals: list[str]
+    conversation: str
+    time: float
+    moved: bool = False
+    by_agent: bool = True
 
     def move_to(self, head: Head) -> None:
         self.moved |= head != self.head
@@ -65,52 +53,31 @@ class Written:
         return [*self.originals, was][-_MOST_ORIGINALS:] if is_new else self.originals
 
 
-class Running:
+class Running(Record):
     """A call that has not ended. `files` has each one's checksum. A command may change any.
 
     `heads` has, for each worktree's top, its git folder and where HEAD was at the start.
     A `background` call has been answered, and may still be changing files.
     """
 
-    def __init__(
-        self,
-        *,
-        conversation: str,
-        files: dict[str, str] | None,
-        time: float,
-        heads: Json | None = None,
-        background: bool = False,
-        ends_unreported: bool = False,
-    ) -> None:
-        self.conversation = conversation
-        self.files = files
-        self.time = time
-        self.heads = heads or {}
-        self.background = background
-        self.ends_unreported = ends_unreported
+    conversation: str
+    files: dict[str, str] | None
+    time: float
+    heads: Json | None = None
+    background: bool = False
+    ends_unreported: bool = False
 
 
-class OpenFinding:
+class OpenFinding(Record):
     """`code` is the flagged lines without their whitespace. `line` counts within the snippet."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        rule_id: str,
-        code: str,
-        snippet: str,
-        line: int,
-        time: float,
-        misses: int = 0,
-    ) -> None:
-        self.id = id
-        self.rule_id = rule_id
-        self.code = code
-        self.snippet = snippet
-        self.line = line
-        self.time = time
-        self.misses = misses
+    id: str
+    rule_id: str
+    code: str
+    snippet: str
+    line: int
+    time: float
+    misses: int = 0
 
 
 class Ledger:
@@ -126,7 +93,7 @@ class Ledger:
     def _take(self, kept: Json, now: float) -> None:
         since = now - DAYS_KEPT * 86_400
         self.written = {
-            file: Written(**each)
+            file: Written(**each | {"head": tuple(each["head"])})
             for file, each in kept.get("written", {}).items()
             if each["time"] > since
         }

@@ -5,7 +5,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from rulewheel.domain.values import Name
 from rulewheel_app.http.callers import Maintainer
-from rulewheel_app.http.problems import ProblemBody, looking_up
+from rulewheel_app.http.problems import ProblemBody
 from rulewheel_app.services.admin import forget as service
 from rulewheel_app.services.admin.forget import Loss
 from rulewheel_app.services.sync.sync_files import sync_for_server
@@ -39,11 +39,10 @@ def forget(caller: Maintainer, body: Forgetting) -> Lost:
         raise HTTPException(422, "to forget a whole project, name it in project_id")
     workspace = caller.workspace(body.project_id)
     service.catch_up(workspace)
-    with looking_up():
-        if body.whole_project:
-            loss = service.loss_of_project(workspace)
-        else:
-            loss = service.loss_of(workspace, body.correction_ids, body.containing)
+    if body.whole_project:
+        loss = service.loss_of_project(workspace)
+    else:
+        loss = service.loss_of(workspace, body.correction_ids, body.containing)
     if not body.dry_run:
         service.forget(workspace, loss, body.containing)
     unwritten = None if body.dry_run or body.whole_project else sync_for_server(workspace)

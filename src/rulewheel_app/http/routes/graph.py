@@ -6,7 +6,6 @@ from fastapi import APIRouter, Query
 
 from rulewheel.domain.graph import Conflicts, Hotspots, Lineage
 from rulewheel_app.http.callers import Reader
-from rulewheel_app.http.problems import looking_up
 from rulewheel_app.services.review.read_rules import conflicts_of, hotspots_of, lineage_of
 
 router = APIRouter(tags=["graph"])
@@ -15,8 +14,7 @@ router = APIRouter(tags=["graph"])
 @router.get("/graph/lineage/{rule_id}")
 def lineage(caller: Reader, rule_id: str) -> Lineage:
     """The corrections and proposals behind a rule, and the rules linked to it."""
-    with looking_up():
-        return lineage_of(caller.workspace(), rule_id)
+    return lineage_of(caller.workspace(), rule_id)
 
 
 @router.get("/graph/conflicts")

@@ -9,7 +9,7 @@ from rulewheel.domain.values import Name
 from rulewheel.events.inputs import Changes
 from rulewheel_app.http.callers import Caller, Maintainer, Producer, Reader
 from rulewheel_app.http.pages import Items, Page, Paging
-from rulewheel_app.http.problems import ProblemBody, looking_up
+from rulewheel_app.http.problems import ProblemBody
 from rulewheel_app.services.checking import infer_judgements
 from rulewheel_app.services.review import findings
 from rulewheel_app.services.review.change_rule import Lifecycle, Move, graduate_now
@@ -60,27 +60,27 @@ def graduate(caller: Maintainer) -> Moves:
 
 @router.post("/rules/{rule_id}/promote")
 def promote(caller: Maintainer, rule_id: str, body: Regrading) -> ChangedRule:
-    return _synced(caller, _lifecycle(caller, rule_id).promote(body.reason, body.to))
+    return _synced(caller, Lifecycle(caller.workspace(), rule_id).promote(body.reason, body.to))
 
 
 @router.post("/rules/{rule_id}/demote")
 def demote(caller: Maintainer, rule_id: str, body: Regrading) -> ChangedRule:
-    return _synced(caller, _lifecycle(caller, rule_id).demote(body.reason, body.to))
+    return _synced(caller, Lifecycle(caller.workspace(), rule_id).demote(body.reason, body.to))
 
 
 @router.post("/rules/{rule_id}/edit")
 def edit(caller: Maintainer, rule_id: str, body: Revision) -> ChangedRule:
-    return _synced(caller, _lifecycle(caller, rule_id).edit(body.reason, body.changes))
+    return _synced(caller, Lifecycle(caller.workspace(), rule_id).edit(body.reason, body.changes))
 
 
 @router.post("/rules/{rule_id}/retire")
 def retire(caller: Maintainer, rule_id: str, body: Reasoned) -> ChangedRule:
-    return _synced(caller, _lifecycle(caller, rule_id).retire(body.reason))
+    return _synced(caller, Lifecycle(caller.workspace(), rule_id).retire(body.reason))
 
 
 @router.post("/rules/{rule_id}/restore")
 def restore(caller: Maintainer, rule_id: str, body: Reasoned) -> ChangedRule:
-    return _synced(caller, _lifecycle(caller, rule_id).restore(body.reason))
+    return _synced(caller, Lifecycle(caller.workspace(), rule_id).restore(body.reason))
 
 
 @router.get("/findings")
@@ -88,18 +88,15 @@ def list_findings(
     caller: Reader, paging: Paging, rule_id: Name | None = None, status: Judged | None = None
 ) -> Page[FindingView]:
     """The newest first."""
-    with looking_up():
-        found = findings.list_findings(
-            caller.workspace(), rule_id, status, paging.page_size, paging.offset
-        )
+    found = findings.list_findings(
+        caller.workspace(), rule_id, status, paging.page_size, paging.offset
+    )
     return paging.of(*found)
 
 
 @router.post("/findings/{finding_id}/judge")
 def judge(caller: Maintainer, finding_id: str, body: Judgement) -> JudgementReceipt:
     workspace = caller.workspace()
-    with looking_up():
-        findings.rule_behind(workspace, finding_id, body.rule_id)
     view = findings.judge(workspace, finding_id, body.correct, body.reason, body.rule_id)
     return JudgementReceipt(**dict(view), files_not_written=sync_for_server(workspace))
 
@@ -107,15 +104,9 @@ def judge(caller: Maintainer, finding_id: str, body: Judgement) -> JudgementRece
 @router.post("/findings/{finding_id}/challenge", status_code=202)
 def challenge(caller: Producer, finding_id: str, body: Reasoned) -> FindingView:
     """It judges nothing. It asks a person to."""
-    with looking_up():
-        view = infer_judgements.challenge(workspace := caller.workspace(), finding_id, body.reason)
+    view = infer_judgements.challenge(workspace := caller.workspace(), finding_id, body.reason)
     caller.drainer.wake(workspace.project)
     return view
-
-
-def _lifecycle(caller: Caller, rule_id: str) -> Lifecycle:
-    with looking_up():
-        return Lifecycle(caller.workspace(), rule_id)
 
 
 def _synced(caller: Caller, rule: Rule) -> ChangedRule:

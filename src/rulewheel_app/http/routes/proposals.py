@@ -12,7 +12,7 @@ from rulewheel.domain.values import Name
 from rulewheel.errors import OutageError, RulewheelError
 from rulewheel_app.http.callers import Maintainer, Reader
 from rulewheel_app.http.pages import Page, Paging
-from rulewheel_app.http.problems import Problem, ProblemBody, looking_up
+from rulewheel_app.http.problems import Problem, ProblemBody
 from rulewheel_app.services.review.decide_proposal import Review
 from rulewheel_app.services.review.previews import Preview, list_previews
 from rulewheel_app.services.review.read_proposals import count_proposals
@@ -58,8 +58,7 @@ def list_proposals(
 
 @router.get("/feedback/proposals/{proposal_id}")
 def get_proposal(caller: Reader, proposal_id: str) -> Preview:
-    with looking_up():
-        return Review(caller.workspace()).preview(proposal_id)
+    return Review(caller.workspace()).preview(proposal_id)
 
 
 @router.post(
@@ -72,8 +71,7 @@ def approve(
 ) -> Approved | JSONResponse:
     body = body or Approval()
     review = Review(caller.workspace(body.project_id))
-    with looking_up():
-        proposal = review.proposal(proposal_id)
+    proposal = review.proposal(proposal_id)
     if body.digest is None and proposal.status is Status.PENDING:
         cause = "read the preview, then send its digest"
         return _preview_needed(cause, review.preview(proposal.id))
@@ -100,8 +98,7 @@ def approve(
 def dismiss(caller: Maintainer, proposal_id: str, body: Dismissal | None = None) -> Dismissed:
     body = body or Dismissal()
     review = Review(caller.workspace(body.project_id))
-    with looking_up():
-        proposal = review.proposal(proposal_id)
+    proposal = review.proposal(proposal_id)
     review.dismiss(proposal, body.reason)
     return Dismissed(proposal_id=proposal.id, status=Status.DISMISSED)
 

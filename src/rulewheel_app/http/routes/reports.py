@@ -6,7 +6,6 @@ from rulewheel.domain.audit import AuditEntry
 from rulewheel.domain.values import Name
 from rulewheel_app.http.callers import Reader
 from rulewheel_app.http.pages import Page, Paging
-from rulewheel_app.http.problems import looking_up
 from rulewheel_app.services.reports.funnel import ProjectReport, project_report
 from rulewheel_app.services.reports.recurrence_gate import GateResult, run_gate
 from rulewheel_app.services.reports.rule_reports import RuleReport, audit_log, rule_report
@@ -22,8 +21,7 @@ def report(caller: Reader) -> ProjectReport:
 
 @router.get("/rules/{rule_id}/report")
 def report_on_rule(caller: Reader, rule_id: str) -> RuleReport:
-    with looking_up():
-        return rule_report(caller.workspace(), rule_id)
+    return rule_report(caller.workspace(), rule_id)
 
 
 @router.get("/recurrence")
@@ -37,6 +35,5 @@ def audit(
     caller: Reader, paging: Paging, rule_id: Name | None = None, actor: Name | None = None
 ) -> Page[AuditEntry]:
     """The newest first."""
-    with looking_up():
-        found = audit_log(caller.workspace(), rule_id, actor, paging.page_size, paging.offset)
+    found = audit_log(caller.workspace(), rule_id, actor, paging.page_size, paging.offset)
     return paging.of(*found)

@@ -10,7 +10,6 @@ from rulewheel.domain.values import Name
 from rulewheel_app.destinations.bundle import Bundle
 from rulewheel_app.http.callers import AnyRole, Reader
 from rulewheel_app.http.pages import Items, Page, Paging
-from rulewheel_app.http.problems import looking_up
 from rulewheel_app.services.review import read_rules
 from rulewheel_app.services.review.views import RuleView
 from rulewheel_app.services.sync.rules_in_force import own_bundle
@@ -30,8 +29,7 @@ def list_rules(
 @router.get("/rules/{rule_id}")
 def get_rule(caller: Reader, rule_id: str) -> RuleView:
     workspace = caller.workspace()
-    with looking_up():
-        return read_rules.view_of(workspace, read_rules.rule_named(workspace, rule_id))
+    return read_rules.view_of(workspace, read_rules.rule_named(workspace, rule_id))
 
 
 @router.get("/search")

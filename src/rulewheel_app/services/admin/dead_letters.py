@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel.batches import batches
 from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.events.operator_acts import MOST_DISCARDED_AT_ONCE, LettersDiscarded
 from rulewheel.events.wire import decode
+from rulewheel.ids import id_among
 from rulewheel_app.services.workspace import Workspace
 
 
@@ -13,16 +14,11 @@ def chosen_letters(
     workspace: Workspace, prefixes: Sequence[str], operator: bool = True
 ) -> list[DeadLetter]:
     """No prefix means all. Only an operator gets those that name no project."""
-    letters = workspace.deployment.dead_letters.of(workspace.project, operator)
-    chosen = []
-    for prefix in prefixes:
-        fitting = [letter for letter in letters if letter.id.startswith(prefix)]
-        if not fitting:
-            raise RulewheelError(f"there is no dead letter {prefix}")
-        if len(fitting) > 1:
-            raise WrongCallError(f"{prefix} fits several dead letters")
-        chosen += fitting
-    return chosen if prefixes else letters
+    letters = {
+        one.id: one for one in workspace.deployment.dead_letters.of(workspace.project, operator)
+    }
+    chosen = [id_among(letters, prefix, "dead letter", workspace.project) for prefix in prefixes]
+    return [letters[id_] for id_ in chosen or letters]
 
 
 def retry(workspace: Workspace, letters: Sequence[DeadLetter]) -> int:
@@ -35,7 +31,6 @@ def retry(workspace: Workspace, letters: Sequence[DeadLetter]) -> int:
 
 
 def discard(workspace: Workspace, letters: Sequence[DeadLetter]) -> None:
-    for start in range(0, len(letters), MOST_DISCARDED_AT_ONCE):
-        ids = tuple(one.id for one in letters[start : start + MOST_DISCARDED_AT_ONCE])
+    for ids in map(tuple, batches((one.id for one in letters), MOST_DISCARDED_AT_ONCE)):
         workspace.announce(LettersDiscarded(letter_ids=ids))
         workspace.deployment.dead_letters.remove(ids)

@@ -8,11 +8,12 @@ from uuid import uuid4
 
 from pydantic import Field
 
+from rulewheel.batches import batches
 from rulewheel.decisions.quotations import texts_in
 from rulewheel.decisions.text_erasure import TextErasure
 from rulewheel.domain.proposals import Status
 from rulewheel.domain.values import Value
-from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel.errors import NotFoundError, WrongCallError
 from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.events.envelope import Event, Topic
 from rulewheel.events.forget import (
@@ -65,7 +66,7 @@ def catch_up(workspace: Workspace) -> None:
 def loss_of_project(workspace: Workspace) -> Loss:
     with workspace.reading() as state:
         if not _is_known(workspace, state):
-            raise RulewheelError(f"there is no project {state.name} here: nothing was forgotten")
+            raise NotFoundError(f"there is no project {state.name} here: nothing was forgotten")
         return Loss(
             project=workspace.project,
             whole_project=True,
@@ -95,7 +96,7 @@ def loss_of(workspace: Workspace, prefixes: Sequence[str], containing: str | Non
             for home in _homes(workspace)
         )
         if not (holding or others):
-            raise RulewheelError(f"no record of project {workspace.project} holds that text")
+            raise NotFoundError(f"no record of project {workspace.project} holds that text")
     erased = {*erasure.retired_ids, *beyond.retired_ids}
     return Loss(
         project=workspace.project,
@@ -117,8 +118,7 @@ def forget(workspace: Workspace, loss: Loss, containing: str | None = None) -> N
     clear_home(workspace, cleared)
     if loss.whole_project:
         workspace.carry_out(ForgetProject(actor=actor))
-    for start in range(0, len(ids), MOST_FORGOTTEN_AT_ONCE):
-        some = ids[start : start + MOST_FORGOTTEN_AT_ONCE]
+    for some in map(tuple, batches(ids, MOST_FORGOTTEN_AT_ONCE)):
         workspace.carry_out(ForgetCorrections(actor=actor, correction_ids=some))
     if containing:
         _forget_text(workspace, TextErasure(containing))

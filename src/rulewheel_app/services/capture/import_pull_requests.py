@@ -11,7 +11,7 @@ from rulewheel.language.detector.score import detect
 from rulewheel_app.services.capture.capture_rows import Capture
 from rulewheel_app.services.capture.signal_weights import signal_weights
 from rulewheel_app.services.checking.infer_judgements import Past, observe_merge, open_files
-from rulewheel_app.services.checking.record_verdicts import active_checks
+from rulewheel_app.services.sync.rules_in_force import active_checks
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.sources.github.api_shapes import Pull
 from rulewheel_app.sources.github.client import GitHubClient, MissingError
@@ -86,7 +86,7 @@ def read_pull(workspace: Workspace, client: GitHubClient, pull: Pull, capture: C
         with workspace.reading() as state:
             span = begun - _HEAD_START, pull.merged_at
             candidates = state.changes.around(names, pull.number, commits, span)
-            weights, checks = signal_weights(state), active_checks(state, pending=False)
+            weights, checks = signal_weights(state), active_checks(state)
         evaluations = merged.own_evaluations(candidates)
         for row in merged.corrections(evaluations, partial(detect, weights=weights)):
             capture.add(row)

@@ -12,8 +12,9 @@ from rulewheel.publication.public_rule import public
 from rulewheel_app.checking.excerpts import Excerpt, repo_path_of, scan_excerpts
 from rulewheel_app.services.checking.branch_findings import BranchFindings
 from rulewheel_app.services.checking.infer_judgements import observe_sent, open_files
-from rulewheel_app.services.checking.record_verdicts import active_checks, record_verdicts
+from rulewheel_app.services.checking.record_verdicts import record_verdicts
 from rulewheel_app.services.review.views import RuleView, rule_views
+from rulewheel_app.services.sync.rules_in_force import active_checks
 from rulewheel_app.services.workspace import Workspace
 
 
@@ -66,7 +67,7 @@ def evaluate(
     """When it returns, the verdicts are durable. Without `checks`, it runs the project's."""
     if checks is None:
         with workspace.reading() as state:
-            checks = active_checks(state, pending=False)
+            checks = active_checks(state)
     scan = scan_excerpts(checks, excerpts)
     whole = {repo_path_of(one.path): one.content for one in excerpts if one.added is None}
     audience = shown_to or (Audience.AGENT if agent else Audience.NOBODY)

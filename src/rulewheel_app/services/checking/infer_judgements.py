@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import cache, partial
 from typing import Literal
 
+from rulewheel.batches import batches
 from rulewheel.checks.changed_as_asked import changed_as_asked
 from rulewheel.checks.findings import ActiveCheck, find_findings
 from rulewheel.domain.judgements import Audience
@@ -123,8 +124,7 @@ def open_files(
 
 def observe(workspace: Workspace, seen: Sequence[Seen], time: datetime | None = None) -> None:
     events = []
-    for start in range(0, len(seen), _OBSERVATIONS_PER_EVENT):
-        batch = seen[start : start + _OBSERVATIONS_PER_EVENT]
+    for batch in batches(seen, _OBSERVATIONS_PER_EVENT):
         each = [observation(f.rule_id, f.id, basis) for f, basis in batch]
         # With the judgement that it follows, since a finding may be fixed more than once.
         id_ = content_id([(f.rule_id, f.id, basis, str(f.judged_at)) for f, basis in batch])

@@ -1,14 +1,12 @@
-"""The checks that a project runs, and the verdicts that a run leaves."""
+"""The verdicts that a run of the checks leaves."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
-from typing import TypeVar
 
-from rulewheel.checks.findings import ActiveCheck, Finding
+from rulewheel.batches import batches
+from rulewheel.checks.findings import Finding
 from rulewheel.domain.judgements import Audience
-from rulewheel.domain.proposals import AnalysisType, Status
-from rulewheel.domain.rules import RuleContent
 from rulewheel.events.admission import admit
 from rulewheel.events.envelope import Event
 from rulewheel.events.verdicts import (
@@ -21,50 +19,14 @@ from rulewheel.events.verdicts import (
 )
 from rulewheel.ids import content_id
 from rulewheel.limits import MAX_EVENT_BYTES
-from rulewheel.publication.public_rule import public
 from rulewheel_app.checking.scan import Scan
 from rulewheel_app.services.checking.branch_findings import BranchFindings
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_projections.sql.state.project import Project
 
-T = TypeVar("T")
 _FINDINGS_PER_VERDICT = 25
 _FIXES_PER_EVENT = 500
 # A run over old code may flag thousands of places. These are enough to judge the rule by.
 _SNIPPETS_PER_RULE = 40
-
-
-def active_checks(state: Project, pending: bool) -> list[ActiveCheck]:
-    checks = [
-        _active(rule.content, rule.id, rule.proposal_id, rule.shadow, rule.blocks)
-        for rule in state.rules.by_id().values()
-    ]
-    return checks + pending_checks(state) if pending else checks
-
-
-def pending_checks(state: Project) -> list[ActiveCheck]:
-    return [
-        _active(proposal.draft.content, None, proposal.id, True, False)
-        for proposal in state.proposals.having(Status.PENDING)
-        if proposal.draft.analysis_type is not AnalysisType.RETIRE_RULE
-    ]
-
-
-def _active(
-    content: RuleContent, rule_id: str | None, proposal_id: str, shadow: bool, blocks: bool
-) -> ActiveCheck:
-    content = public(content)
-    severity = content.severity.value
-    return ActiveCheck(
-        rule_id,
-        proposal_id,
-        content.statement,
-        severity,
-        content.scope,
-        content.check,
-        shadow,
-        blocks,
-    )
 
 
 def record_verdicts(
@@ -79,37 +41,27 @@ def record_verdicts(
 ) -> str:
     """Returns the evaluation's id. It comes from the content, so checking twice counts once."""
     evaluation_id = content_id("evaluation", repo, scan.content_id)
-    batches: list[list[Verdict]] = []
-    room = 0
-    for rule_id, findings in _by_rule(scan, uncommitted):
-        flagged = (
-            _flagged(one, repo, audience, one.fingerprint in uncommitted) for one in findings
-        )
-        verdict = Verdict(
+    verdicts = [
+        Verdict(
             evaluation_id=evaluation_id,
             rule_id=rule_id,
             repo=repo,
-            findings=tuple(flagged),
+            findings=tuple(_flagged(f, repo, audience, f.fingerprint in uncommitted) for f in own),
             shown_to=audience,
             conversation=conversation,
         )
-        size = len(verdict.model_dump_json().encode())
-        if size > room:
-            batches.append([])
-            room = MAX_EVENT_BYTES // 2
-        batches[-1].append(verdict)
-        room -= size
-    payloads: list[Report] = [VerdictsRecorded(verdicts=tuple(batch)) for batch in batches]
+        for rule_id, own in _by_rule(scan, uncommitted)
+    ]
+    parts = batches(verdicts, MAX_EVENT_BYTES // 2, lambda one: len(one.model_dump_json().encode()))
+    payloads: list[Report] = [VerdictsRecorded(verdicts=tuple(part)) for part in parts]
     fixed = [
         Observation(rule_id=f.check.id, finding_id=f.id_in(repo), basis="obeyed")
         for f in scan.fixed
     ]
-    payloads += [
-        FindingsObserved(observations=part) for part in _parts(fixed, _FIXES_PER_EVENT) if part
-    ]
+    payloads += [FindingsObserved(observations=tuple(p)) for p in batches(fixed, _FIXES_PER_EVENT)]
     report(workspace, payloads)
     if checkout:
-        found = (f.id for batch in batches for v in batch for f in v.findings if f.snippet)
+        found = (f.id for v in verdicts for f in v.findings if f.snippet)
         checkout.note(found, audience, mark)
     return evaluation_id
 
@@ -122,7 +74,7 @@ def report(workspace: Workspace, payloads: Iterable[Report]) -> None:
         workspace.deployment.append([admit(event) for event in events])
 
 
-def _by_rule(scan: Scan, uncommitted: Container[str]) -> Iterator[tuple[str, tuple[Finding, ...]]]:
+def _by_rule(scan: Scan, uncommitted: Container[str]) -> Iterator[tuple[str, list[Finding]]]:
     by_rule: dict[str, list[Finding]] = defaultdict(list)
     counts: Counter[object] = Counter()
     for finding in (*scan.findings, *scan.fixed, *scan.suppressed):
@@ -133,13 +85,8 @@ def _by_rule(scan: Scan, uncommitted: Container[str]) -> Iterator[tuple[str, tup
         by_rule[finding.check.id].append(replace(finding, snippet=None) if spare else finding)
     for check in scan.checks:
         if check.rule_id and scan.evaluated[check.id]:
-            for part in _parts(by_rule[check.id], _FINDINGS_PER_VERDICT):
+            for part in list(batches(by_rule[check.id], _FINDINGS_PER_VERDICT)) or [[]]:
                 yield check.rule_id, part
-
-
-def _parts(items: Sequence[T], size: int) -> list[tuple[T, ...]]:
-    """At least one."""
-    return [tuple(items[start : start + size]) for start in range(0, max(len(items), 1), size)]
 
 
 def _flagged(finding: Finding, repo: str | None, audience: Audience, uncommitted: bool) -> Flagged:

@@ -86,6 +86,5 @@ class Review:
 
 def _find(state: Project, proposal_id: str) -> Proposal:
     proposal = state.proposals.get(state.proposals.full_id(proposal_id))
-    if proposal is None:
-        raise RulewheelError(f"project {state.name} has no proposal {proposal_id}")
+    assert proposal is not None
     return proposal

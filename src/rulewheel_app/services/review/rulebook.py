@@ -7,7 +7,7 @@ from typing import Any
 
 from rulewheel.checks.scope import in_scope
 from rulewheel.domain.search import Query
-from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel.ids import id_among
 from rulewheel.learning.conflicts import conflict
 from rulewheel.syntax.languages import language_of
 from rulewheel_app.destinations.bundle import BundledRule, merged
@@ -35,12 +35,7 @@ class Rulebook:
             require_known(workspace)
 
     def named(self, prefix: str) -> BundledRule:
-        found = [id_ for id_ in self.rules if prefix and id_.startswith(prefix)]
-        if not found:
-            raise RulewheelError(f"project {self._workspace.project} has no rule {prefix} in force")
-        if len(found) > 1:
-            raise WrongCallError(f"{prefix} fits several rules: {', '.join(found[:6])}")
-        return self.rules[found[0]]
+        return self.rules[id_among(self.rules, prefix, "active rule", self._workspace.project)]
 
     def record_of(self, rule: BundledRule) -> dict[str, Any]:
         """Its counts and its links."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from rulewheel.batches import batches
 from rulewheel.domain.clusters import Member
 from rulewheel.domain.proposals import AnalysisType, Backtest, Origin, Proposal, Status
 from rulewheel.domain.rules import Maturity, Rule, RuleContent
@@ -30,6 +31,10 @@ class ProposalView(RuleContent):
     decided_by: str | None
     reason: str | None
 
+    @property
+    def stage(self) -> str:
+        return self.analysis_type if self.status is Status.PENDING else self.status
+
 
 class RuleView(RuleContent):
     id: str
@@ -45,11 +50,14 @@ class RuleView(RuleContent):
     evaluations: int
     findings: int
 
+    @property
+    def status(self) -> str:
+        return "retired" if self.retired_at else self.maturity_level
+
 
 def proposal_views(state: Project, proposals: Sequence[Proposal]) -> list[ProposalView]:
     views = []
-    for start in range(0, len(proposals), _IDS_AT_ONCE):
-        batch = proposals[start : start + _IDS_AT_ONCE]
+    for batch in batches(proposals, _IDS_AT_ONCE):
         evidence = state.edits.behind([proposal.id for proposal in batch])
         views += [proposal_view(state.name, offered(one), evidence[one.id]) for one in batch]
     return views

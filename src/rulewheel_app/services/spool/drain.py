@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass
 from typing import Self
 
+from rulewheel.batches import batches
 from rulewheel.errors import cause_of
 from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.events.envelope import Event, Payload
@@ -22,8 +23,7 @@ _FILES_AT_ONCE = 200
 def empty_spool(reader: Reader, journal: SpoolTarget) -> int:
     """Returns the number of events sent. A file goes only once they are durable."""
     sent, files = 0, spooled(reader.place)
-    for start in range(0, len(files), _FILES_AT_ONCE):
-        batch = files[start : start + _FILES_AT_ONCE]
+    for batch in batches(files, _FILES_AT_ONCE):
         read = [each for file in batch for each in reader.read(file)]
         letters = [each for each in read if isinstance(each, DeadLetter)]
         events: list[Event[Payload]] = [each for each in read if isinstance(each, Event)]

@@ -1,12 +1,13 @@
 """A team's server, over the HTTP API."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, TypeVar
 
 import httpx2
 from pydantic import ValidationError
 
+from rulewheel.batches import batches
 from rulewheel.domain.values import Value
 from rulewheel.errors import OutageError, RulewheelError
 from rulewheel.events.dead_letter import DeadLetter
@@ -54,7 +55,8 @@ class TeamServer:
 
     def send(self, events: Sequence[Event[Payload]]) -> dict[str, str]:
         refused = {}
-        for batch in _batches(events):
+        least = MAX_EVENT_BYTES // _EVENTS_PER_REQUEST
+        for batch in batches(map(encode, events), MAX_EVENT_BYTES, lambda e: max(len(e), least)):
             answer = self._ask("events", _Results, b"[" + b",".join(batch) + b"]")
             for result in (result for result in answer.results if result.status == "rejected"):
                 if result.code not in _FAULTS_OF_THE_EVENT:  # a better token would get it in
@@ -93,16 +95,3 @@ class TeamServer:
 
     def _outage(self, cause: str) -> OutageError:
         return OutageError(redact(f"the server at {self._url.removesuffix('/api/v1')} {cause}"))
-
-
-def _batches(events: Sequence[Event[Payload]]) -> Iterator[list[bytes]]:
-    batch: list[bytes] = []
-    size = 0
-    for record in map(encode, events):
-        if batch and (len(batch) == _EVENTS_PER_REQUEST or size + len(record) > MAX_EVENT_BYTES):
-            yield batch
-            batch, size = [], 0
-        batch.append(record)
-        size += len(record)
-    if batch:
-        yield batch

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rulewheel.errors import WrongCallError
+from rulewheel.ids import id_among
 from rulewheel_app.destinations.bundle import harmless
 from rulewheel_app.destinations.bundle_file import carried_bundle
 from rulewheel_app.services.review.views import RuleView
@@ -14,10 +14,8 @@ def committed_named(workspace: Workspace, folder: Path, prefix: str) -> RuleView
     with workspace.reading() as state:
         if not prefix or any(id_.startswith(prefix) for id_ in state.rules.by_id(retired_too=True)):
             return None
-    found = [rule for rule in only_committed(workspace, folder) if rule.id.startswith(prefix)]
-    if len(found) > 1:
-        raise WrongCallError(f"{prefix} fits several rules: {', '.join(r.id for r in found[:6])}")
-    return found[0] if found else None
+    found = {r.id: r for r in only_committed(workspace, folder) if r.id.startswith(prefix)}
+    return found[id_among(found, prefix, "rule", workspace.project)] if found else None
 
 
 def only_committed(workspace: Workspace, folder: Path) -> list[RuleView]:

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from rulewheel.batches import batches
 from rulewheel.checks.findings import ActiveCheck
 from rulewheel.domain.clusters import Member
 from rulewheel.domain.corrections import Remark
-from rulewheel.domain.proposals import Status
+from rulewheel.domain.proposals import AnalysisType, Status
 from rulewheel.domain.rules import Rule, RuleContent
 from rulewheel.domain.search import Kind
 from rulewheel.errors import RulewheelError
@@ -24,7 +25,6 @@ from rulewheel_app.destinations.bundle_file import read_bundle
 from rulewheel_app.destinations.routes import public_prompt
 from rulewheel_app.repo.checkout import BUNDLE_FILE, PROJECT_FILE
 from rulewheel_app.repo.committed_project import carrier_of, project_in
-from rulewheel_app.services.checking.record_verdicts import pending_checks
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.state.project import Project
 
@@ -48,8 +48,8 @@ def bundle_of(state: Project, customs: Sequence[CustomDestination] = ()) -> Bund
         if proposal.cluster_id and not any(e.path for e in proposal.draft.content.examples)
     ]
     prompts = {}
-    for start in range(0, len(spoken), _IDS_AT_ONCE):
-        for id_, members in state.edits.behind(spoken[start : start + _IDS_AT_ONCE]).items():
+    for some in batches(spoken, _IDS_AT_ONCE):
+        for id_, members in state.edits.behind(some).items():
             prompts[id_] = prompt_behind(state, members)
     bundle = _bundle(state, evidence, prompts)
     shown = (
@@ -88,9 +88,13 @@ def checks_in_force(
         notify(f"The committed rules are left out: they are of project {committed.project}.")
         committed = None
     with workspace.reading() as state:
-        checks = [rule.active for rule in merged(_bundle(state, {}, {}), committed).rules]
-        if pending:
-            checks += pending_checks(state)
+        checks = active_checks(state, committed)
+        checks += [
+            ActiveCheck(None, one.id, c.statement, c.severity, c.scope, c.check, True, False)
+            for one in (state.proposals.having(Status.PENDING) if pending else ())
+            if one.draft.analysis_type is not AnalysisType.RETIRE_RULE
+            for c in [public(one.draft.content)]
+        ]
     if carried and committed is None:
         missing = f"{BUNDLE_FILE} is missing. Restore it from git, or run `rulewheel sync`."
         if not checks:
@@ -101,6 +105,10 @@ def checks_in_force(
             require_known(workspace)
         notify(f"Project {workspace.project} has no rules yet.")
     return checks
+
+
+def active_checks(state: Project, committed: Bundle | None = None) -> list[ActiveCheck]:
+    return [rule.active for rule in merged(_bundle(state, {}, {}), committed).rules]
 
 
 def require_known(workspace: Workspace) -> None:
