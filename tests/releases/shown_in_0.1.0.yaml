@@ -198,3 +198,9 @@ python:
   rulewheel.meta.testing:meta_history: []
   rulewheel.meta.testing:run_meta_rule: []
   rulewheel.meta.testing:meta_context: []
+responses:
+  POST feedback/corrections: [status, candidate_statement, confidence]
+  GET feedback/proposals: [items.evidence, items.digest]
+  POST evaluate: [overall_verdict, violations, warnings]
+  POST evaluate/applicable-rules: [rules]
+  POST events: [results]

@@ -10,6 +10,7 @@ from re import sub
 
 import pytest
 import yaml
+from fastapi.testclient import TestClient
 
 from rulewheel.events.wire import PAYLOADS
 from rulewheel_app.config.settings import Settings
@@ -65,6 +66,22 @@ def test_its_routes_are_still_served(shown: dict, tmp_path: Path) -> None:
         f"{method.upper()} {sub('{[^}]+}', 'ID', path)}" for path in paths for method in paths[path]
     }
     assert set(shown["routes"]) - offered == set()
+
+
+def test_its_responses_keep_their_fields(shown: dict, tmp_path: Path) -> None:
+    bodies = {
+        "feedback/corrections": {"text": "use pnpm instead of npm"},
+        "evaluate": {"files": [{"path": "new.py", "content": MISTAKE}]},
+    }
+    with closing(Deployment(Settings(home=tmp_path, embedder="none"), print)) as deployment:
+        app = create_app(Workspace(deployment, "default", "local"), False, "secret")
+        with TestClient(app, "http://localhost", headers={"Authorization": "Bearer secret"}) as api:
+            answers = {
+                call: fields(api.request(how, f"/api/v1/{to}", json=bodies.get(to, {})).json())
+                for call in shown["responses"]
+                for how, to in [call.split()]
+            }
+    assert missing(shown["responses"], answers) == []
 
 
 def test_its_events_keep_their_fields(shown: dict) -> None:

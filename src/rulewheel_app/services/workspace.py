@@ -4,11 +4,12 @@ from collections.abc import Collection
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 from uuid import uuid4
 
 from rulewheel.errors import RulewheelError
 from rulewheel.events.admission import admit
-from rulewheel.events.envelope import Event, Topic
+from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.inputs import Command, EditProposal
 from rulewheel.events.operator_acts import Housekeeping
 from rulewheel.ids import content_id
@@ -17,6 +18,8 @@ from rulewheel_app.deployment.log import INPUTS
 from rulewheel_projections.sql.bookmarks import Bookmarks
 from rulewheel_projections.sql.state.project import Project
 from rulewheel_streams.context import Progress
+
+_Data = TypeVar("_Data", bound=Payload)
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,12 @@ class Workspace:
             known = state.proposals.count(None) or state.corrections.count()
         return bool(known or self.unfinished())
 
+    def append(self, data: _Data, id_: str, source: str = Event.source) -> Event[_Data]:
+        """As of now. When it returns, the event is redacted and durable."""
+        event = admit(Event(id_, self.project, self.deployment.clock(), data, source))
+        self.deployment.append([event])
+        return event
+
     def announce(self, act: Housekeeping) -> None:
         """An operator's act takes effect at once. It goes to Kafka only for a restore."""
         if self.deployment.settings.kafka_servers:
@@ -70,9 +79,7 @@ class Workspace:
         with self.reading() as state:
             # The same words at a later step are a new command: an edit may be undone and redone.
             id_ = content_id(command.TYPE, command.model_dump(mode="json"), state.steps.last())
-        event = admit(Event(id_, self.project, self.deployment.clock(), command))
-        self.deployment.append([event])
-        return event
+        return self.append(command, id_)
 
     def carry_out(self, command: Command) -> Event[Command]:
         """Send a command and wait for it. A refusal is on the record, and is raised."""

@@ -17,9 +17,8 @@ from rulewheel.retry import through_outages
 from rulewheel_app.config.settings import Settings
 from rulewheel_app.deployment.deployment import Deployment, broker_of, create_missing_topics
 from rulewheel_app.json_logs import log_as_json
+from rulewheel_app.services.admin.readiness import stored_metrics
 from rulewheel_app.services.capture.webhook_merges import MergeReader
-from rulewheel_streams.jobs.meta_metrics import MetaCollector
-from rulewheel_streams.runners.lag_metrics import LagCollector
 
 METRICS_PORT = 8378
 _SECONDS_BETWEEN_TRIES = 2
@@ -43,8 +42,7 @@ def run_worker(settings: Settings, roles: Collection[Role], host: str, port: int
     log_as_json()
     with closing(_once_reachable(settings)) as deployment:
         _serve_metrics(host, port)
-        REGISTRY.register(LagCollector(deployment.store, deployment.followers))
-        REGISTRY.register(MetaCollector(deployment.store, settings.meta_loop))
+        REGISTRY.register(stored_metrics(deployment))
         broker, projections = broker_of(settings), deployment.projections
         _log.info("starting", roles=list(roles), projections=list(projections))
         with closing(Producer(broker)) as producer:

@@ -2,8 +2,7 @@
 
 from uuid import uuid4
 
-from rulewheel.events.admission import admit
-from rulewheel.events.envelope import Event, Topic
+from rulewheel.events.envelope import Topic
 from rulewheel.events.verdicts import Activity, Report, RulesDelivered
 from rulewheel.ids import content_id
 from rulewheel_app.services.workspace import Workspace
@@ -26,8 +25,7 @@ def record_delivery(workspace: Workspace, delivery: RulesDelivered, wait: bool) 
 
 
 def _record(workspace: Workspace, report: Report, id_: str, wait: bool) -> str:
-    deployment = workspace.deployment
-    deployment.append([admit(Event(id_, workspace.project, deployment.clock(), report, _SOURCE))])
+    workspace.append(report, id_, _SOURCE)
     if wait:
-        deployment.settle(workspace.project, topics=[Topic.VERDICTS])
+        workspace.deployment.settle(workspace.project, topics=[Topic.VERDICTS])
     return id_

@@ -5,8 +5,6 @@ from uuid import uuid4
 from rulewheel.domain.corrections import Remark
 from rulewheel.domain.values import Value, valid
 from rulewheel.errors import RulewheelError, WrongCallError
-from rulewheel.events.admission import admit
-from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.publication.offer import offered
 from rulewheel_app.config.identity import repository_name
@@ -41,10 +39,7 @@ def send_correction(workspace: Workspace, text: str, last_command: str | None = 
         author=workspace.actor,
         last_command=last_command or None,
     )
-    deployment, project = workspace.deployment, workspace.project
-    event = admit(Event(uuid4().hex[:16], project, deployment.clock(), data, SOURCE))
-    deployment.append([event])
-    return event.id
+    return workspace.append(data, uuid4().hex[:16], SOURCE).id
 
 
 def outcome_of(workspace: Workspace, correction_id: str) -> Recorded:

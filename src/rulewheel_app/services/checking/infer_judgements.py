@@ -12,7 +12,6 @@ from rulewheel.checks.changed_as_asked import changed_as_asked
 from rulewheel.checks.findings import ActiveCheck, find_findings
 from rulewheel.domain.judgements import Audience
 from rulewheel.domain.values import valid
-from rulewheel.events.admission import admit
 from rulewheel.events.envelope import Event
 from rulewheel.events.verdicts import FindingsObserved, Observation
 from rulewheel.ids import content_id
@@ -187,9 +186,5 @@ def challenge(workspace: Workspace, finding_id: str, reason: str) -> FindingView
     data = FindingsObserved(
         observations=(valid(Observation, **names, basis="challenged", reason=reason),)
     )
-    deployment = workspace.deployment
-    event = Event(content_id(data.model_dump()), workspace.project, deployment.clock(), data)
-    deployment.append([admitted := admit(event)])
-    return finding_view(finding).model_copy(
-        update={"challenge": admitted.data.observations[0].reason}
-    )
+    (said,) = workspace.append(data, content_id(data.model_dump())).data.observations
+    return finding_view(finding).model_copy(update={"challenge": said.reason})
