@@ -42,6 +42,5 @@ def why_no_change(root: Path, base: str | None, staged: bool) -> str | None:
         return None
     if base:
         return f"{base} already has every commit of HEAD. Give --base the commit before the change."
-    return (
-        "nothing differs from HEAD. To check a branch's commits, give --base, as in `--base main`."
-    )
+    cause = "nothing is staged" if staged else "nothing differs from HEAD"
+    return f"{cause}. To check a branch's commits, give --base, as in `--base main`."

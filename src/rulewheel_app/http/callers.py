@@ -50,7 +50,8 @@ class Caller:
         if self.token is None:
             return replace(self.own, project=project)
         if {project, EVERY_PROJECT}.isdisjoint(self.token.projects):
-            raise HTTPException(403, f"the token is not for project {project}: check project_id")
+            own = ", ".join(self.token.projects)
+            raise HTTPException(403, f"the token is not for project {project}, only for {own}")
         return replace(self.own, project=project, actor=self.token.name)
 
 

@@ -24,6 +24,11 @@ def test_an_import_resumes_where_the_last_one_stopped(cli: Cli, repository: Repo
     assert cli.only("proposals")["cluster_size"] == 3
 
 
+def test_an_import_counts_what_it_skipped(cli: Cli, repository: Repository) -> None:
+    correct(repository, 0)
+    assert "commits by agents (1)" in cli.ok("import", "git").stderr
+
+
 def test_a_later_wider_window_ripens_what_came_before(cli: Cli, repository: Repository) -> None:
     correct(repository, 0, 33, 66)
     assert cli.ok("import", "git", "--json").json["pending_proposals"] == 0

@@ -20,6 +20,11 @@ def test_a_written_rule_is_tested_approved_shown_found_and_run(cli: Cli) -> None
     assert [finding["rule_id"] for finding in cli.findings("a.py")] == [rule_id]
 
 
+def test_a_command_without_a_replacement_asks_for_one(cli: Cli) -> None:
+    result = cli.run("rules", "add", "Never force a push.", "--command", "git push --force")
+    assert (result.code, "--command needs --fix" in result.stderr) == (2, True)
+
+
 def test_a_check_that_cannot_run_is_a_wrong_call(cli: Cli) -> None:
     cli.write({"check.yaml": "language: python\nrule: 7\n"})
     for options in (

@@ -34,6 +34,11 @@ def test_ci_fails_a_comparison_that_cannot_see_the_commits(branch, mine, options
     assert "Nothing was checked" in mine.cli.ok("check", *options).stderr
 
 
+def test_work_that_is_not_staged_is_not_said_to_match_head(branch, mine):
+    mine.cli.write({"old.py": BAD * 2})
+    assert "nothing is staged" in mine.cli.ok("check", "--staged").stderr
+
+
 def test_ci_passes_a_change_that_no_rule_concerns(branch):
     branch.repository.commit({"README.md": "Hello.\n"})
     branch.cli.ok("check", "--base", "main")

@@ -46,7 +46,9 @@ def test_a_rule_is_written_where_its_preview_said(mine, rule, kind):
     proposal = mine.propose(*rule)
     destination = mine.cli.ok("proposals", "show", proposal, "--json").json["destination"]
     assert destination["kind"] == kind
-    assert destination["reason"] in mine.cli.ok("proposals", "show", proposal).stdout
+    shown = mine.cli.ok("proposals", "show", proposal).stdout
+    assert destination["reason"] in shown
+    assert "instruction files if they have room" in shown
     mine.cli.approve(proposal)
     assert mine.holding(rule[0]) == {BUNDLE, "AGENTS.md", destination["path"]}
 

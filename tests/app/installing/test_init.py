@@ -38,7 +38,7 @@ def test_agents_are_found_by_their_program_or_either_of_their_folders(machine, c
 
 
 def test_with_no_agent_found_it_says_how_to_name_one(cli: Cli) -> None:
-    assert "--agent" in cli.ok("init").stderr
+    assert "no hook is set up. Name one with --agent" in cli.ok("init").stderr
     assert (cli.folder / ".rulewheel" / "project").exists()
 
 

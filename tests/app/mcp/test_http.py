@@ -53,7 +53,7 @@ def test_a_token_says_what_an_agent_may_do_and_where(cli: Cli, tmp_path: Path) -
             sent = agent.call("report_correction", text="Use uv, not pip.")
             assert (sent["project_id"], sent["author"]) == ("shop", "producer")
         with over_http(f"{url}?project_id=other", producer) as agent:
-            assert "not for project other" in agent.refusal("get_rules_for_context")
+            assert "not for project other, only for shop" in agent.refusal("get_rules_for_context")
         shop.ok("tokens", "revoke", "reader")
         assert status(url, **reader) == 401
 

@@ -48,7 +48,7 @@ def import_git(
     say(
         f"Read {counted(read, 'commit')}" + (f"; {earlier:,} were read before." if earlier else ".")
     )
-    if skipped := [f"{count:,} {skip}" for skip, count in history.skipped.most_common()]:
+    if skipped := [f"{skip} ({count:,})" for skip, count in history.skipped.most_common()]:
         say(f"Skipped: {'; '.join(skipped)}.")
     if not (all_authors or history.agent_commits):
         say("No commit is marked as an agent's. Try --agent TEXT, or --all-authors.")

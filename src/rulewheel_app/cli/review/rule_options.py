@@ -64,7 +64,9 @@ class RuleOptions:
             elif self.literal is not None:
                 check = CodeCheck(phrases=(Phrase(self.literal, fix),))
             elif self.command is not None:
-                check = CommandCheck(self.command, fix or "")
+                if fix is None:
+                    raise WrongCallError("--command needs --fix, the command to run instead")
+                check = CommandCheck(self.command, fix)
             elif fix is not None:
                 raise WrongCallError("--fix needs --pattern, --literal or --command")
             elif self.check_file is not None:

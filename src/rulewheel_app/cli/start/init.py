@@ -66,7 +66,7 @@ def init(
     if trusted:
         say(f"{'Would trust' if dry_run else 'Trusted'} rulewheel.yaml's {', '.join(trusted)}.")
     if not agents:
-        say(f"Found no coding agent. Name one with --agent: {', '.join(AgentName)}.")
+        say(f"Found no agent, so no hook is set up. Name one with --agent: {', '.join(AgentName)}.")
     elif trouble := trouble_with_programs():
         say(f"{trouble.cause}. {PROGRAMS_CURE}")
     for cause in filter(None, (why_unread(agent, top) for agent in agents)):

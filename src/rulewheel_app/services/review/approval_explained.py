@@ -56,7 +56,7 @@ def destination_of(
         files = [f"It leaves {BUNDLE_FILE}, the instruction files and {route.path}."]
     else:
         files = [
-            f"It enters {BUNDLE_FILE}, and competes for the block in the instruction files.",
+            f"It enters {BUNDLE_FILE}, and the instruction files if they have room for it.",
             f"It also goes to {_NAMES[route.kind]}, {route.path}, because {route.reason}.",
             "Committed with it are its words, scope, check and examples as shown here"
             + (

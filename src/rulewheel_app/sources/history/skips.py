@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class Skip(StrEnum):
-    """Each reads well after a number."""
+    """Each is printed as it stands, with its count."""
 
     MERGE = "merge commits"
     SHALLOW = "commits at the edge of a shallow clone"
