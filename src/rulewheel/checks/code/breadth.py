@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from rulewheel.checks.code.syntax_rule import SyntaxRule, pattern_of
+from rulewheel.checks.code.syntax_rule import METAVARIABLE, SyntaxRule, pattern_of
 from rulewheel.syntax.kinds import is_block, is_comment, is_number, is_string
 
 _VARIABLE = re.compile(r"\$+(?:[A-Z_][A-Z0-9_]*)?")
@@ -35,9 +35,18 @@ def _singles_out(rule: dict[str, Any]) -> bool:
         # An f-string is everyday code. One that lacks something is not.
         or ("not" in rule and _singles_out(rule["not"].get("has", {})))
         or _spells_something(pattern_of(rule) or "_")
+        or _ties_two_places(rule)
         or any(map(_singles_out, parts))
         or (options and all(map(_singles_out, options)))
     )
+
+
+def _ties_two_places(rule: dict[str, Any]) -> bool:
+    """What it captures is sought elsewhere too, as with a name that nothing uses."""
+    parts = [rule, *rule.get("all", ())]
+    captured = {name for part in parts for name in METAVARIABLE.findall(pattern_of(part) or "")}
+    others = [(part.get("not", {}) | part).get(name) for part in parts for name in _RELATIONS]
+    return not captured.isdisjoint(METAVARIABLE.findall(str(others)))
 
 
 def _is_everyday(kind: str) -> bool:

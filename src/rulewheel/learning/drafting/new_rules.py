@@ -19,6 +19,7 @@ from rulewheel.learning.drafting.statements import (
 )
 from rulewheel.learning.splitting.diff_pairs import UNNAMED
 from rulewheel.learning.synthesis.backtest import backtest, holds
+from rulewheel.learning.synthesis.cases import Site
 from rulewheel.learning.synthesis.generalize import is_private
 from rulewheel.learning.synthesis.phrases import phrase_for
 from rulewheel.learning.synthesis.unused_names import unused_names, unused_rule
@@ -104,14 +105,18 @@ def _candidate(lesson: Lesson) -> tuple[str, CodeCheck | None]:
 
 def _replaces_strings(lesson: Lesson) -> bool:
     """Code took the place of strings that differ or are secret, so their place is the lesson."""
-    strings = [site.nodes[0] for site in lesson.sites if site.nodes[0].is_string]
-    respelled = all(
-        len(site.change.new) == 1 and site.change.new[0].is_string
-        for site in lesson.sites
-        if site.nodes[0].is_string
-    )
+    sites = [site for site in lesson.sites if site.nodes[0].is_string]
+    strings = [site.nodes[0] for site in sites]
     varied = len({node.key for node in strings}) > 1 or any(map(is_private, strings))
-    return varied and not respelled
+    return varied and not all(map(_respells, sites))
+
+
+def _respells(site: Site) -> bool:
+    """Another string took its place, or the same words did in another notation."""
+    new, words = site.change.new, re.findall(r"\w+", site.nodes[0].text)
+    notations = (node.text for node in site.delta.added if node.is_string)
+    is_same = any(re.findall(r"\w+", text) == words for text in notations)
+    return is_same or (len(new) == 1 and new[0].is_string)
 
 
 def globs_for(path: str | None) -> tuple[str, ...]:
