@@ -9,7 +9,6 @@ import io
 import json
 import re
 from collections.abc import Iterator
-from functools import partial
 from itertools import chain
 from typing import Any, BinaryIO, TextIO
 
@@ -53,16 +52,6 @@ def without_surrogates(text: str) -> str:
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
-def read_block(binary: BinaryIO) -> bytes:
-    """A full block even from a pipe. It ends on ASCII where that is near, to split no character."""
-    block = bytearray()
-    while len(block) < _BLOCK_BYTES + (0 if block[-2:].isascii() else 1024) or len(block) % 4:
-        if not (more := binary.read(max(_BLOCK_BYTES - len(block), 4 - len(block) % 4))):
-            break
-        block += more
-    return bytes(block)
-
-
 def _narrow_encoding(data: bytes) -> str:
     """The library is not asked about UTF-8: it takes `npm→pnpm` in that for Windows-1252."""
     text = data.decode("utf-8", "ignore")
@@ -72,27 +61,28 @@ def _narrow_encoding(data: bytes) -> str:
     from charset_normalizer import from_bytes  # slow to import, for a hook
 
     sample = _PLAIN_RUN.sub(rb"\1", data)
-    fits = from_bytes(sample, cp_isolation=["cp1252"], preemptive_behaviour=False)
+    fits = from_bytes(sample, cp_isolation=["cp1252"], threshold=0.1, preemptive_behaviour=False)
     return "cp1252" if fits else "utf-8"
 
 
 def _decoded(binary: BinaryIO) -> Iterator[str]:
-    head = read_block(binary)
-    blocks = chain([head], iter(partial(read_block, binary), b""))
+    """Each block is judged alone, since the first letter beyond ASCII may come late."""
+    blocks = _blocks(binary)
+    blocks = chain([head := next(blocks)], blocks)
     if (encoding := encoding_of(head)).startswith(WIDE) or head.startswith(codecs.BOM_UTF8):
         return codecs.iterdecode(blocks, encoding, _MARK_DAMAGE)
-    return filter(None, _narrow_decoded(blocks))
+    return (block.decode(_narrow_encoding(block), _MARK_DAMAGE) for block in blocks)
 
 
-def _narrow_decoded(blocks: Iterator[bytes]) -> Iterator[str]:
-    """Block by block, since the first letter beyond ASCII may come late."""
-    unfinished = b""  # the start of a character that the next block ends
-    for block in blocks:
-        data = unfinished + block
-        decoder = codecs.getincrementaldecoder(_narrow_encoding(data))(_MARK_DAMAGE)
-        yield decoder.decode(data)
-        unfinished = decoder.getstate()[0]
-    yield unfinished.decode("utf-8", _MARK_DAMAGE)
+def _blocks(binary: BinaryIO) -> Iterator[bytes]:
+    """Full blocks even from a pipe, which split no character of UTF-8."""
+    data = b""
+    while more := binary.read(_BLOCK_BYTES):
+        if len(data := data + more) >= _BLOCK_BYTES:
+            whole = codecs.utf_8_decode(data, "ignore")[1]
+            yield data[:whole]
+            data = data[whole:]
+    yield data
 
 
 class _BlockReader(io.RawIOBase):

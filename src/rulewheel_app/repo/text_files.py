@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rulewheel.errors import RulewheelError
 from rulewheel.limits import MAX_CHECKED_FILE_BYTES
-from rulewheel.text.decode import WIDE, encoding_of, read_block
+from rulewheel.text.decode import WIDE, encoding_of
 
 TOO_LARGE = f"it is larger than {MAX_CHECKED_FILE_BYTES // 1024 // 1024} MiB"
 _SNIFFED_BYTES = 8000
@@ -82,8 +82,9 @@ def read_file(file: Path) -> bytes:
         if not stat.S_ISREG(file.stat().st_mode):
             raise UncheckableError("it is not a regular file")
         with file.open("rb") as stream:
-            data = read_block(stream)
-            if b"\0" not in data[:_SNIFFED_BYTES] or as_text(data):
+            data = stream.read(_SNIFFED_BYTES)
+            encoding = encoding_of(data) if b"\0" in data else None
+            if encoding is None or encoding in WIDE or _is_wide_text(data, encoding):
                 data += stream.read(MAX_CHECKED_FILE_BYTES)
     except OSError as error:
         raise UncheckableError(f"cannot read it: {error.strerror}") from error
