@@ -76,6 +76,11 @@ def thousand_rules(chance):
 
 
 class TimedAgent(Agent):
+    cpu: bool
+    variables: dict[str, str]
+    times: dict[str, list[float]]
+    yardstick: list[float]
+
     def send(self, event, **fields):
         took, said = self.timed([HOOK, "claude"], self.payload(event, **fields))
         answer = Answer(json.loads(said or "{}"))

@@ -17,7 +17,7 @@ import tempfile
 import tomllib
 import warnings
 from pathlib import Path
-from re import _parser as regex_parser
+from re import _parser as regex_parser  # type: ignore[attr-defined]
 
 from rulewheel.text.redaction import REDACTED, redact
 from tests.support.passwords import PLACES, passwords, shows

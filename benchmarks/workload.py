@@ -72,8 +72,8 @@ def library():
         names.update(re.findall(r"\.([a-z][a-z_]{3,20})\(", text))
         for node in ast.walk(ast.parse(text)):
             if isinstance(node, ast.FunctionDef) and 5 <= node.end_lineno - node.lineno <= 40:
-                own = textwrap.dedent("".join(lines[node.lineno - 1 : node.end_lineno]))
-                own, place = own.splitlines(keepends=True), node.body[-1].lineno - node.lineno
+                code = textwrap.dedent("".join(lines[node.lineno - 1 : node.end_lineno]))
+                own, place = code.splitlines(keepends=True), node.body[-1].lineno - node.lineno
                 variables = sorted({one.arg for one in node.args.args} - {"self", "cls"})
                 if (
                     len(variables) > 1
@@ -84,9 +84,9 @@ def library():
                     functions.append(Function(path, node.name, own, place, variables))
             elif isinstance(node, ast.Assign | ast.Expr) and node.lineno == node.end_lineno:
                 statements.add(ast.unparse(node))
-    names = sorted(name for name in names if not iskeyword(name))
-    words = sorted({word for name in names for word in name.split("_") if len(word) > 3})
-    return Library(functions, sorted(statements), names, words)
+    usable = sorted(name for name in names if not iskeyword(name))
+    words = sorted({word for name in usable for word in name.split("_") if len(word) > 3})
+    return Library(functions, sorted(statements), usable, words)
 
 
 def corrections(count, lessons=None, seed=0, start=START):

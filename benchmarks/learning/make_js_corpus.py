@@ -52,8 +52,8 @@ class Eslint:
         shutil.copytree(ESLINT, folder, dirs_exist_ok=True)
         if not (folder / "node_modules").exists():
             npm("install", cwd=folder)
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        self._node = subprocess.Popen(["node", "oracle.cjs"], cwd=folder, text=True, **pipes)
+        command, pipe = ["node", "oracle.cjs"], subprocess.PIPE
+        self._node = subprocess.Popen(command, cwd=folder, text=True, stdin=pipe, stdout=pipe)
 
     def _ask(self, **question):
         print(json.dumps(question), file=self._node.stdin, flush=True)
@@ -72,11 +72,12 @@ class Eslint:
                 found["line"],
                 found.get("endLine", found["line"]),
                 found["ruleId"],
-                (Edit(*fix["range"], fix["text"]),) if (fix := found.get("fix")) else (),
+                (Edit(fix["range"][0], fix["range"][1], fix["text"]),) if fix else (),
             )
             for path, text in files.items()
             for found in self._ask(text=text, rules=list(codes))
             if found["ruleId"] in codes
+            for fix in [found.get("fix")]
         )
 
 
