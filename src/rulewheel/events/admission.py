@@ -19,6 +19,7 @@ from rulewheel.events.verdicts import VerdictsRecorded
 from rulewheel.events.wire import check_size, encode
 from rulewheel.learning.splitting.trim_file import trimmings
 from rulewheel.limits import MAX_EVENT_BYTES
+from rulewheel.syntax.languages import language_of
 from rulewheel.text.redaction import redact
 
 _Data = TypeVar("_Data", bound=Payload)
@@ -43,6 +44,11 @@ def admit(event: Event[P]) -> Event[P]:
 
 
 def _without_secrets(data: _Data) -> _Data:
+    if isinstance(data, CorrectionCaptured) and isinstance(file := data.content, FileChange):
+        before, after = (_safe(text, language_of(file.path)) for text in (file.before, file.after))
+        rest = {n: _mapped(v, _safe) for n, v in data.model_dump(exclude={"content"}).items()}
+        content = FileChange(path=_safe(file.path), before=before, after=after)
+        return type(data).model_validate(rest | {"content": content})
     if not isinstance(data, VerdictsRecorded):
         return type(data).model_validate(_mapped(data.model_dump(), _safe))
     # They come by the thousand, and all but these fields are ids and numbers.
@@ -55,8 +61,8 @@ def _without_secrets(data: _Data) -> _Data:
     return type(data).model_validate(fields)
 
 
-def _safe(text: str) -> str:
-    return redact(_storable(text))
+def _safe(text: str, language: str | None = None) -> str:
+    return redact(_storable(text), language)
 
 
 @lru_cache(maxsize=4096)

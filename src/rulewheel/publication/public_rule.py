@@ -54,10 +54,12 @@ def public(content: R, evidence: Sequence[Example] = ()) -> R:
 
 
 def holds_a_secret(content: RuleContent) -> bool:
-    sides = [side for one in content.examples for side in (one.wrong, one.right)]
-    texts = [content.statement, content.rationale, *sides, *_texts_of(content.check)]
     evidence = [one for one in content.examples if one.path]
-    return bool(_secrets_of(evidence)) or any(redact(text) != text for text in texts)
+    language = next((rule.language for rule in content.check.syntax_rules), None)
+    texts = [(s, language_of(e.path or "")) for e in content.examples for s in (e.wrong, e.right)]
+    texts += [(text, language) for text in _texts_of(content.check)]
+    texts += [(content.statement, None), (content.rationale, None)]
+    return bool(_secrets_of(evidence)) or any(redact(text, it) != text for text, it in texts)
 
 
 def _secrets_of(examples: Sequence[Example]) -> set[str]:
@@ -84,9 +86,8 @@ def _taught(evidence: Sequence[Example]) -> set[str]:
 
 
 def _shown(example: Example, kept: set[str]) -> Example | None:
-    language = language_of(example.path or "")
-    before = Source(redact(example.wrong), language)
-    wrong, right = masked(before, kept), masked(Source(redact(example.right), language), kept)
+    language, sides = language_of(example.path or ""), (example.wrong, example.right)
+    wrong, right = (masked(Source(redact(side, language), language), kept) for side in sides)
     if wrong is None or right is None:
         return None
     return Example(path=example.path, wrong=wrong, right=right)

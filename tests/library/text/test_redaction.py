@@ -303,3 +303,39 @@ def test_the_escapes_of_a_raw_record_hide_no_secret(place: str) -> None:
 def test_a_raw_record_with_no_secret_stays_as_written() -> None:
     record = json.dumps({"text": 'say "é"\n'}) + ',"a ""b"""'
     assert redact_record(record) == record
+
+
+@pytest.mark.parametrize(
+    "code", ["password = hashed", "user.password=hashed", "# it's\nsecret = derived\nx = 'y'"]
+)
+def test_a_programs_variable_is_kept_where_a_setting_would_not_be(code: str) -> None:
+    assert redact(code, "python") == code
+    assert "REDACTED" in redact(code)
+    assert "REDACTED" in redact(code, "bash")
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        *passwords.PLACES,
+        'dsn = "host=db password=@@"',
+        'ini = """\n[db]\npassword = @@\n"""',
+        "ini = `\npassword = @@\n`",
+        "ini = <<~INI\npassword = @@\nINI",
+        "run()  # with password=@@",
+        "/*\npassword = @@\n*/",
+        "ini = <<ini\npassword = @@\nini",
+        "x = /'/; dsn = 'host=db password=@@'; y = /'/",
+        "x = /'/; ini = '\npassword = @@\n'",
+    ],
+)
+def test_a_programs_strings_and_comments_hide_no_password(place: str) -> None:
+    code = f"'''\n{place}\n'''" if place.startswith("host=") else place
+    assert "swordfish" not in redact(code.replace("@@", "swordfish", 1), "python")
+
+
+def test_pwd_is_a_password_unless_it_is_a_directory() -> None:
+    for kept in ("PWD=/app", "OLDPWD=/srv/shop", '{"pwd": "/workspace"}'):
+        assert redact(kept) == kept
+    for secret in ("PWD=swordfish", "PWD=/k9mP2qL7xZ", "UID=sa;PWD=/app", "MYSQL_PWD=/app"):
+        assert redact(secret).endswith("=REDACTED")

@@ -15,14 +15,17 @@ from rulewheel.text.redaction.values import Span
 _NAMES = ("pass", "pw", "secret", "token", "key", "auth", "credential")
 
 
-def redact(text: str) -> str:
-    """Replace each secret by the bare word REDACTED. Idempotent, and no line is added or lost."""
+def redact(text: str, language: str | None = None) -> str:
+    """Replace each secret by the bare word REDACTED. Idempotent, and no line is added or lost.
+
+    The `language` of the text tells a program's `password = hashed` from a setting.
+    """
     while True:
         before = text
         if "\x1b" in text or "\0" in text:  # colour codes and NULs are dropped further on
             plain = re.sub(r"\x1b\[[\d;]*+[mK]|\x00", "", text)
-            text = text if (safe := _once(plain)) == plain else safe
-        text = _once(text)
+            text = text if (safe := _once(plain, language)) == plain else safe
+        text = _once(text, language)
         # A replacement changes what its neighbours look like, so go on until nothing does.
         if text == before:
             return text
@@ -49,7 +52,7 @@ def _unescaped(escape: re.Match[str]) -> str:
     return {'"': "\n", "\\n": "\n", "\\r": "\r", "\\t": "\t"}.get(escape[0], escape[0][-1])
 
 
-def _once(text: str) -> str:
+def _once(text: str, language: str | None) -> str:
     """Compiling a pattern takes longer than a hook's search, so most wait until they can match."""
     if "PRIVATE KEY" in text:
         from rulewheel.text.redaction.private_keys import ends_of_keys, private_keys
@@ -61,7 +64,7 @@ def _once(text: str) -> str:
     if any(map(text.lower().__contains__, _NAMES)):
         from rulewheel.text.redaction.named_values import named_values
 
-        text = _replace(text, named_values(text))
+        text = _replace(text, named_values(text, is_code=language not in (None, "bash", "css")))
     return _replace(text, random_words(text))
 
 

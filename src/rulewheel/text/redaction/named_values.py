@@ -62,15 +62,21 @@ _VARIABLE = re.compile(r"[A-Za-z_$][A-Za-z_.]*+\d?(?:\[\])?[?!]?[,;]?")
 _EXPRESSION = re.compile(
     r"[*&!@:~+-]{0,2}+[^\W\d]\w*+(?:[(\[{|]|(?:\??\.|::|->|[*+/])[^\W\d])|[(\[{|>=/]"
 )
+# Strings, here-documents and comments. One that is not closed runs to the end.
+_NOT_CODE = r"""(?sx) ("{3}|'{3}|["'`]) (?:\\.|(?!\1).)*+ \1?
+    | <<[<~-]?["']?([A-Za-z_]++) .*? (?:\n[ \t]*+\2\b|\Z)
+    | /\*.*?(?:\*/|\Z) | \[\[\n.*?(?:\]\]|\Z) | (?:\#|//|--)[^\n]*+"""
 _NAME_LETTERS = f"{ascii_letters}{digits}_.-"
 _LONGEST_BARE = 256
 
 
-def named_values(text: str) -> Iterator[Span]:
+def named_values(text: str, is_code: bool) -> Iterator[Span]:
+    code = re.sub(_NOT_CODE, lambda found: " " * len(found[0]), f"{text}\n;") if is_code else ""
+    is_code = code.endswith(";")  # if the quotes do not pair, any part may be a string
     position = 0
     while sign := _NAME_AND_SIGN.search(text, position):
         position = sign.end()
-        if span := _Setting(sign).secret():
+        if span := _Setting(sign, in_code=is_code and code[sign.start()] != " ").secret():
             yield span
             position = span[1]
 
@@ -78,7 +84,7 @@ def named_values(text: str) -> Iterator[Span]:
 class _Setting:
     """A name, a sign, and what follows them."""
 
-    def __init__(self, sign: re.Match[str]) -> None:
+    def __init__(self, sign: re.Match[str], in_code: bool) -> None:
         self._sign, self._text, self._start = sign, sign.string, sign.end()
         self._lead = lead = lead_of(sign.string, sign.start())
         prefix = lead[len(lead.rstrip(_NAME_LETTERS)) :]
@@ -88,6 +94,8 @@ class _Setting:
         self._is_variable = self._name.isupper() and (
             (self._is_tight and not self._before.endswith(("(", ", "))) or self._opens_yaml()
         )
+        is_statement = in_code and sign["assigned"] == "=" and not self._before.strip()
+        self._takes_a_name = is_statement and not self._name.isupper()
         self._kind = self._kind_of_name()
 
     def secret(self) -> Span | None:
@@ -152,7 +160,7 @@ class _Setting:
         if is_reference(word, is_bare=True) or _OTHER_CODE.match(word):
             return None
         value, is_literal = self._extent(word)
-        if not self._is_secret(value, is_literal, is_bare=True):
+        if not self._is_secret(value, is_literal and not self._takes_a_name, is_bare=True):
             return None
         is_cut = len(value) == _LONGEST_BARE
         return start, word_end(text, start, self._lead) if is_cut else start + len(value)
@@ -202,8 +210,13 @@ class _Setting:
             goes_on or value.endswith(("ed", "ing")) or is_ordinary(value)
         )
 
+    def _is_working_directory(self, value: str) -> bool:
+        """After a semicolon, as in a connection string, `PWD` is a password."""
+        is_named = self._name.lower() in ("pwd", "oldpwd") and not self._before.endswith(";")
+        return is_named and bool(re.fullmatch(r"/[a-z][\w./-]*", value)) and not is_generated(value)
+
     def _is_secret(self, value: str, is_literal: bool, is_bare: bool) -> bool:
-        if is_reference(value, is_bare=is_bare):
+        if is_reference(value, is_bare=is_bare) or self._is_working_directory(value):
             return False
         if self._kind is _Name.KEY:
             is_opaque = re.fullmatch(r"[\w+/=-]{24,}", value) and not is_hash(value)

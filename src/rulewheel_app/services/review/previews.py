@@ -17,6 +17,7 @@ from rulewheel.learning.conflicts import Rivals, conflict
 from rulewheel.learning.synthesis.repository_hits import Trial
 from rulewheel.publication.offer import offered
 from rulewheel.publication.public_rule import public
+from rulewheel.syntax.languages import language_of
 from rulewheel.text.redaction import redact
 from rulewheel.text.redaction.moved_out import secrets_moved_out, without
 from rulewheel_app.checking.repository_trial import RepositoryTrial
@@ -154,11 +155,12 @@ def _evidence(state: Project, members: Sequence[Member]) -> tuple[ShownCorrectio
             **{name: getattr(member, name) for name in placed},
             **state.correction(member.correction_id).model_dump(include=said),
             # It may have been stored when less was redacted.
-            wrong=redact(without(secrets_moved_out(edit.wrong, edit.right), edit.wrong)),
-            right=redact(edit.right),
+            wrong=redact(without(secrets_moved_out(edit.wrong, edit.right), edit.wrong), language),
+            right=redact(edit.right, language),
         )
         for member in members
         for edit in [edits[member.edit_id]]
+        for language in [language_of(edit.path or "")]
     )
 
 
