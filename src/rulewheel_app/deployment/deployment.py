@@ -168,7 +168,7 @@ class Deployment:
     def _gist(self, edit: Edit) -> str:
         if self.settings.embedder.strip().lower() in ("minilm", "none"):
             return edit.gist
-        from rulewheel.learning.splitting.public_gist import public_gist
+        from rulewheel.learning.splitting.file_edits import public_gist
 
         return public_gist(edit)  # it leaves the machine
 

@@ -16,5 +16,5 @@ def test_a_correction_to_a_program_keeps_the_variable_that_holds_a_password(cli)
 def test_a_rule_about_that_variable_is_not_said_to_hold_a_secret(cli):
     sides = {"before": "password = typed\n", "after": "password = digest(typed)\n"}
     cli.learn([{"path": f"{name}.py", **sides} for name in "abc"])
-    assert "password = typed" in cli.ok("rules", "show", cli.only("rules")["id"]).out
-    assert "holds a secret" not in cli.run("doctor").out
+    assert "password = typed" in cli.ok("rules", "show", cli.only("rules")["id"]).stdout
+    assert "holds a secret" not in cli.run("doctor").stdout

@@ -31,18 +31,8 @@ _MOST_NESTED = 0.55
 _MINOR = 0.4
 _MOST_FEATURES = 40
 # A lesson about `==` is nearly always one about `!=` too.
-_MIRRORS = {
-    word: "/".join(pair)
-    for pair in [
-        ("==", "!="),
-        ("===", "!=="),
-        ("true", "false"),
-        ("and", "or"),
-        ("&&", "||"),
-        ("else", "elif"),
-    ]
-    for word in pair
-}
+_PAIRS = ("==/!=", "===/!==", "true/false", "and/or", "&&/||", "else/elif")
+_MIRRORS = {word: pair for pair in _PAIRS for word in pair.split("/")}
 _VALUE_ROLES = {WordRole.NUMBER, WordRole.VARIABLE, WordRole.TEXT, WordRole.PUNCTUATION}
 _NEGATIONS = frozenset({"not", "!", "not_operator"})
 

@@ -86,7 +86,7 @@ class _Splitter:
             family=family,
             signature=content_id(family, sorted(features)),
             features=features,
-            gist=gist_of(features),
+            gist=_gist(features),
             wrong=wrong,
             right=right,
             path=self.path,
@@ -95,11 +95,15 @@ class _Splitter:
         )
 
 
-def gist_of(features: Features, with_text: bool = True) -> str:
+def public_gist(edit: Edit) -> str:
+    """What a hosted embedder is sent. Of code, that is no string and no number."""
+    is_code = edit.form == "code"
+    return _gist(edit.features, WordRole.TEXT, WordRole.NUMBER) if is_code else edit.gist
+
+
+def _gist(features: Features, *left_out: WordRole) -> str:
     """The changed tokens alone: whole lines would bury them in what stayed the same."""
-    roles = (
-        set(WordRole) - {WordRole.KIND} - (set() if with_text else {WordRole.TEXT, WordRole.NUMBER})
-    )
+    roles = set(WordRole) - {WordRole.KIND, *left_out}
     parts = []
     for sign, verb in (("-", "remove"), ("+", "add"), ("@", "in")):
         if words := texts_of(features, sign, *roles):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
-from rulewheel.domain.corrections import Content, FileChange
+from rulewheel.domain.corrections import Content
 from rulewheel.domain.edits import Edit
 from rulewheel.domain.rules import Example
 from rulewheel.learning.splitting.alignment import Change, align
@@ -26,11 +26,6 @@ class Case:
     after: Source
 
     @classmethod
-    def of(cls, edit: Edit, file: FileChange) -> "Case":
-        before = Source.of_file(file.path, file.before)
-        return cls(edit, before, before.edited(*edit.old_span, file.after[slice(*edit.new_span)]))
-
-    @classmethod
     def of_example(cls, example: Example, language: str | None) -> "Case":
         wrong, right = example.wrong, example.right
         edit = Edit(
@@ -49,8 +44,10 @@ class Case:
     @classmethod
     def within(cls, edit: Edit, content: Content) -> "Case | None":
         """None for an edit that was spoken."""
-        file = next((f for f in changed_files(content) if f.path == edit.path), None)
-        return cls.of(edit, file) if file else None
+        if not (file := next((f for f in changed_files(content) if f.path == edit.path), None)):
+            return None
+        before = Source.of_file(file.path, file.before)
+        return cls(edit, before, before.edited(*edit.old_span, file.after[slice(*edit.new_span)]))
 
     @cached_property
     def differing(self) -> tuple[Span, Span]:
@@ -74,7 +71,6 @@ class Site:
     def __init__(self, case: Case, change: Change, in_place: bool = False) -> None:
         """With `in_place`, a string is matched together with the code that it stands in."""
         self.case = case
-        self._in_place = in_place
         self.change = change
         self.delta = Delta(change)
         self.touched = {*self.delta.removed, *change.old_parent.lineage()} - self._repeats()
@@ -84,7 +80,7 @@ class Site:
         if is_block(change.old_parent.kind):
             self._among_statements()
         else:
-            self._within_statement()
+            self._within_statement(in_place)
 
     @classmethod
     def of(cls, case: Case, in_place: bool = False) -> "Site | None":
@@ -126,10 +122,10 @@ class Site:
             if focus and not focus.is_statement:  # the rest of the statement only moved
                 self.nodes, self.replacement = [focus], None
 
-    def _within_statement(self) -> None:
+    def _within_statement(self, in_place: bool) -> None:
         change = self.change
         placed = bool(texts_of(self.case.edit.features, "@", WordRole.NAME))
-        while self._in_place and change.old_parent.parent and _is_only_text(change.old):
+        while in_place and change.old_parent.parent and _is_only_text(change.old):
             change = change.lifted()
         if self._only_brackets() and change.old_parent.parent:
             change = change.lifted()  # they are wanted or not because of what stands around them

@@ -102,11 +102,7 @@ class Generalizer:
             # Nothing is known of a secret but its place, so every name there counts.
             hides = any(node.is_string and is_private(node) for node in site.delta.removed)
             return hides or all(is_module(one) for one in leaves)
-        return (
-            leaf.parent is None
-            or not leaf.parent.is_statement
-            or role_of(leaf) is not WordRole.NAME
-        )
+        return not (leaf.parent and leaf.parent.is_statement and role_of(leaf) is WordRole.NAME)
 
     def _items(self, lists: Sequence[Node]) -> list[Template]:
         rows = [items_of(node) for node in lists]

@@ -57,8 +57,8 @@ def by_shape(sites: Sequence[Site]) -> list[list[Site]]:
     common = {mark for mark, count in counts.items() if count > max(1, len(sites) / 3)}
     groups: list[list[Site]] = []
     callees = _few_callees(sites)
-    for group in _grouped(sites, lambda s: (callees.get(s), _outline(s, common, exact=False))):
-        exact = _grouped(group, lambda s: _outline(s, common, exact=True))
+    for group in _grouped(sites, lambda s: (callees.get(s), _Outline(s, common, False).whole)):
+        exact = _grouped(group, lambda s: _Outline(s, common, exact=True).whole)
         named = any(_mark(n) in common for n in group[0].delta.removed if not n.children)
         groups += [group] if named and len(exact) >= _ENOUGH_NAMES else exact
     return sorted(groups, key=lambda group: -len(group))
@@ -69,11 +69,6 @@ def _grouped(sites: Sequence[Site], key: Callable[[Site], object]) -> list[list[
     for site in sites:
         groups[key(site)].append(site)
     return list(groups.values())
-
-
-def _outline(site: Site, common: set[str], exact: bool) -> object:
-    outline = _Outline(site, common, exact)
-    return tuple(outline.of(node, False) for node in site.nodes)
 
 
 def _mark(node: Node) -> str:
@@ -92,6 +87,7 @@ class _Outline:
             if node.named and node not in site.touched and node.parent in site.touched
         ]
         self._repeated = [key for key, count in Counter(slots).items() if count > 1]
+        self.whole = tuple(self.of(node, False) for node in site.nodes)
 
     def of(self, node: Node, nested: bool) -> object:
         if not node.named:

@@ -18,14 +18,7 @@ from rulewheel.syntax.source import Source, span
 from rulewheel.text.redaction.values import REDACTED
 
 _MATCHES_PER_FILE = 6
-_WORDS = (
-    WordRole.NAME,
-    WordRole.KEYWORD,
-    WordRole.OPERATOR,
-    WordRole.VARIABLE,
-    WordRole.TEXT,
-    WordRole.NUMBER,
-)
+_WORDS = set(WordRole) - {WordRole.PUNCTUATION, WordRole.KIND}
 # These differ from one shape to the next, so they say nothing of several together.
 _INNER = ("hole", "has", "several")
 
