@@ -27,3 +27,25 @@ def test_a_string_in_another_notation_does_not_make_its_call_the_mistake(cli):
     )
     cli.write({"new.js": line.format(9, "'plain'")})
     assert [one["check"]["kind"] for one in cli.items("proposals")] == ["guidance"]
+
+
+def unquoting(suffix):
+    return [
+        {"path": f"{x}.{suffix}", "before": f"{f}({x}['{key}'])\n", "after": f"{f}({x}.{key})\n"}
+        for f, x, key in [
+            ("show", "row", "title"),
+            ("send", "job", "owner"),
+            ("log", "box", "size"),
+        ]
+    ]
+
+
+def test_a_quoted_property_is_flagged_only_where_it_could_be_bare(cli):
+    cli.ingest(unquoting("js"))
+    cli.write({"new.js": "f(a['content-type'])\nf(b['colour'])\nf(c[key])\n"})
+    assert [one["line"] for one in cli.findings("--pending", "new.js")] == [2]
+
+
+def test_the_same_edit_in_python_makes_no_check_against_every_dictionary(cli):
+    cli.ingest(unquoting("py"))
+    assert "code" not in [one["check"]["kind"] for one in cli.items("proposals")]

@@ -51,7 +51,7 @@ class Generalizer:
         if not first.children:
             same = all(node.key == first.key for node in nodes)
             if not (same and self._stays(nodes)):
-                return self._hole(nodes)
+                return replace(self._hole(nodes), is_name=all(map(_unquotes, self._sites, nodes)))
             if first.kind == "string":
                 return replace(self._hole(nodes), kind=first.kind, string=first.text)
             return Spelled(first, first.text)
@@ -195,6 +195,12 @@ class Generalizer:
 
 def is_private(string: Node) -> bool:
     return REDACTED in string.text or is_generated(string.text)
+
+
+def _unquotes(site: Site, string: Node) -> bool:
+    """JavaScript's `x["name"]` is the same as `x.name`. Elsewhere that depends on `x`."""
+    names = [node.text for node in site.delta.added if node.kind == "property_identifier"]
+    return string.is_string and string.text[1:-1] in names
 
 
 def _is_word(string: Node) -> bool:

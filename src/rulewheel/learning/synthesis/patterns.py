@@ -72,9 +72,8 @@ def _constraints(templates: Sequence[Template], language: str) -> Rule:
 def _constraint(hole: Hole, language: str) -> Rule:
     if hole.string is not None:
         return {"kind": hole.kind, "regex": f"^{escaped(hole.string)}$"}
-    return of_sort(sort_of(str(hole.kind)), language) | (
-        {"regex": f"^{escaped(hole.opening)}"} if hole.opening else {}
-    )
+    regex = r"^.[A-Za-z_]\w*.$" if hole.is_name else hole.opening and f"^{escaped(hole.opening)}"
+    return of_sort(sort_of(str(hole.kind)), language) | ({"regex": regex} if regex else {})
 
 
 def _chain(relation: str, rules: list[Rule]) -> Rule:

@@ -23,6 +23,7 @@ class Hole:
     many: bool = False
     kind: str | None = None
     string: str | None = None  # the one string that it stands for, in either kind of quotes
+    is_name: bool = False  # it stands for strings that could be written as a bare property
 
     @property
     def usual_name(self) -> str | None:
