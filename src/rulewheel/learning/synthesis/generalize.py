@@ -84,8 +84,9 @@ class Generalizer:
         leaf, site = leaves[0], self._sites[0]
         if not leaf.named:
             return True
+        is_short = len(re.sub(r"\W", "", leaf.text)) <= 2  # a separator, or a mode such as "rb"
         # A string that nobody touched is no part of the mistake, and a rule is public.
-        if leaf.is_string and (is_private(leaf) or not (self._touched(leaves) or _is_word(leaf))):
+        if leaf.is_string and (is_private(leaf) or not (self._touched(leaves) or is_short)):
             return False
         if self._touched(leaves) and leaf.is_string and len(leaves) < _ENOUGH:
             return not self._shared.has_varied_strings
@@ -201,11 +202,6 @@ def _unquotes(site: Site, string: Node) -> bool:
     """JavaScript's `x["name"]` is the same as `x.name`. Elsewhere that depends on `x`."""
     names = [node.text for node in site.delta.added if node.kind == "property_identifier"]
     return string.is_string and string.text[1:-1] in names
-
-
-def _is_word(string: Node) -> bool:
-    """Empty, a separator, or a mode such as `"rb"`."""
-    return len(re.sub(r"\W", "", string.text)) <= 2
 
 
 def _is_literal(node: Node) -> bool:
