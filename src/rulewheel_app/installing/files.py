@@ -30,8 +30,10 @@ class AgentFile:
 
     def write(self, text: str) -> None:
         file, data = self.top / self.name, self.saved.encoded(text)
-        file.parent.mkdir(parents=True, exist_ok=True)
-        replace_file(file, self.data, data)
+        if self.data is None:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.touch(exist_ok=False)  # one that appeared meanwhile is somebody's
+        replace_file(file, self.data or b"", data)
 
     def delete(self, kept: frozenset[str]) -> None:
         """With the folders that it leaves empty, except those to be kept."""

@@ -32,7 +32,8 @@ def read_thesaurus(file: Path) -> Thesaurus:
 def write_thesaurus(thesaurus: Thesaurus, file: Path) -> None:
     """All at once, since `replace` may be reading it."""
     data = thesaurus.as_json().encode(errors="backslashreplace")
-    if file.parent.name == _KEPT:  # the home's copy has what nobody has approved
+    # The home's copy has what nobody has approved. A file that exists keeps its mode and link.
+    if file.parent.name == _KEPT and not (file.exists() or file.is_symlink()):
         write_bytes(str(file), data)
     elif file.exists() and not file.is_file():  # such as /dev/stdout
         file.write_bytes(data)
