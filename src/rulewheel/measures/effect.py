@@ -46,6 +46,14 @@ class Effect(Value):
     sources: tuple[str, ...] = Field((), description="Those that were compared.")
     reason: str | None = Field(None, description="Why nothing could be compared.")
 
+    def counts_in_words(self) -> str:
+        before, after = self.before, self.after
+        times = "once" if before.corrections == 1 else f"{before.corrections:,} times"
+        counts = f"{times} before approval, {after.corrections:,} after"
+        if before.activity or after.activity:
+            counts += f" ({self.unit}: {before.activity:,} before, {after.activity:,} after)"
+        return counts
+
     def in_words(self) -> str:
         if self.trend is Trend.TOO_LITTLE_DATA or self.ratio is None or self.interval is None:
             return f"too little data: {self.reason}" if self.reason else "too little data"

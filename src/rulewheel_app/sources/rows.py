@@ -12,6 +12,7 @@ class Row:
 
     `origin` says where, as `file:line` or `commit:path`. `id` and `occurred_at` are None
     when the source gives none. `others` are the further forms that the same row fills.
+    `twin_id` is another id under which the same correction may be stored already.
     """
 
     origin: str
@@ -19,6 +20,7 @@ class Row:
     id: str | None = None
     occurred_at: datetime | None = None
     others: "tuple[Content | BadRow, ...]" = ()
+    twin_id: str | None = None
 
 
 @dataclass(frozen=True)

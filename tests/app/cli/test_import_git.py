@@ -44,3 +44,12 @@ def test_a_window_out_of_range_is_a_wrong_call(
 ) -> None:
     correct(repository, 0)
     assert cli.run("import", "git", "--window", window).code == 2
+
+
+@pytest.mark.parametrize("modes", [((), ("--all-authors",)), (("--all-authors",), ())])
+def test_what_both_modes_find_is_stored_once(
+    cli: Cli, repository: Repository, modes: tuple[tuple[str, ...], ...]
+) -> None:
+    correct(repository, 0, 1)
+    counts = [cli.ok("import", "git", "--json", *mode).json for mode in modes]
+    assert [(each["added"], each["known"]) for each in counts] == [(2, 0), (0, 2)]

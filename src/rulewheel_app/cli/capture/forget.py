@@ -1,7 +1,6 @@
 """`rulewheel forget`."""
 
 import sys
-from textwrap import shorten
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -61,7 +60,7 @@ def forget(
 
 
 def _describe(workspace: "Workspace", loss: "Loss") -> None:
-    from rulewheel_app.services.capture.read_corrections import correction_named, words_of
+    from rulewheel_app.services.capture.read_corrections import correction_named, label_of
     from rulewheel_app.services.review.read_rules import rule_named
 
     corrections = counted(loss.corrections, "correction")
@@ -72,8 +71,7 @@ def _describe(workspace: "Workspace", loss: "Loss") -> None:
     say(f"Project {loss.project} loses {corrections}:")
     for id_ in loss.correction_ids[:_MOST_LISTED]:
         if summary := correction_named(workspace, id_):
-            what = summary.path or shorten(words_of(workspace, id_), 70, placeholder=" ...")
-            say(f"  {id_}  {summary.occurred_at.date()}  {what}")
+            say(f"  {id_}  {summary.occurred_at.date()}  {label_of(workspace, summary)}")
     if loss.corrections > _MOST_LISTED:
         say(f"  and {loss.corrections - _MOST_LISTED:,} more")
     fates = dict.fromkeys(loss.kept_rule_ids, "keeps its words, and loses this evidence")

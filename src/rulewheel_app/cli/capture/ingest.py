@@ -44,23 +44,21 @@ def list_corrections(
     as_json: AsJson = False,
 ) -> None:
     """List the newest corrections, and how each was classed."""
-    from rulewheel_app.services.capture.read_corrections import (
-        count_corrections,
-        newest_corrections,
-    )
+    from rulewheel_app.services.capture import read_corrections
 
     session = session_of(context)
-    items = newest_corrections(session.workspace, limit)
-    total = count_corrections(session.workspace)
+    items = read_corrections.newest_corrections(session.workspace, limit)
+    total = read_corrections.count_corrections(session.workspace)
     session.mention_backlog()
     if as_json:
         rows = [asdict(item) | {"occurred_at": item.occurred_at.isoformat()} for item in items]
         print_json({"items": rows, "total": total})
     elif items:
         table = (
-            (c.id, c.occurred_at.date(), c.correction_type or "-", c.analysis_type, c.path or "-")
+            (c.id, c.occurred_at.date(), c.correction_type or "-", c.analysis_type, label)
             for c in items
+            for label in [read_corrections.label_of(session.workspace, c)]
         )
-        print_table(("ID", "DATE", "TYPE", "CLASS", "PATH"), table)
+        print_table(("ID", "DATE", "TYPE", "CLASS", "PATH OR TEXT"), table)
     else:
         say("No corrections yet. Try `rulewheel ingest FILE` or `rulewheel import git`.")

@@ -118,8 +118,7 @@ def print_record(report: "RuleReport") -> None:
         f"since {report.trial_since:%Y-%m-%d}",
         "Used": f"{counted(report.evaluations, 'evaluation')}, and told to agents "
         f"{counted(report.deliveries, 'time')}, in 90 days",
-        "Corrected": f"{effect.before.corrections} times in {effect.before.activity} {effect.unit} "
-        f"before approval, {effect.after.corrections} in {effect.after.activity} after",
+        "Corrected": effect.counts_in_words(),
         "Effect": effect.in_words(),
         "Health": "; ".join([f"{report.health.score} of 100", *report.concerns]),
     }

@@ -100,11 +100,14 @@ class Capture:
     def flush(self) -> None:
         deployment, fresh = self._workspace.deployment, []
         found = deployment.arrivals(self._workspace.project, [one.event for one in self._events])
+        twins = [replace(event, id=row.twin_id) for row, event, _ in self._events if row.twin_id]
+        earlier = deployment.arrivals(self._workspace.project, twins) if twins else ()
+        stored = {twin.event.id for twin in earlier if twin.kind in ("repeat", "forgotten")}
         with self._workspace.reading() as state:
             firsts = [one.first_id for one in self._events if one.first_id]
             forgotten = state.journal.forgotten(Topic.CORRECTIONS, firsts)
         for (row, event, first_id), arrival in zip(self._events, found, strict=True):
-            if arrival.kind == "new" and first_id not in forgotten:
+            if arrival.kind == "new" and first_id not in forgotten and row.twin_id not in stored:
                 fresh.append(event)
             elif arrival.kind == "clash" and self._strict_ids and row.id:
                 self._set_aside(_bad(row, arrival.refusal))

@@ -11,6 +11,8 @@ from rulewheel_app.services.capture.feedback import CorrectionView, correction_v
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.state.corrections import CorrectionSummary
 
+_LABEL_CHARS = 70
+
 
 @dataclass(frozen=True)
 class Placement:
@@ -43,9 +45,14 @@ def views_of(workspace: Workspace, summaries: Sequence[CorrectionSummary]) -> li
         return [correction_view(state, summary) for summary in summaries]
 
 
-def words_of(workspace: Workspace, correction_id: str) -> str:
+def label_of(workspace: Workspace, summary: CorrectionSummary) -> str:
+    """What a person knows it by: its path, or else its first words."""
+    if summary.path:
+        return summary.path
     with workspace.reading() as state:
-        return " ".join(texts_in(state.correction(correction_id).content))
+        content = state.correction(summary.id).content
+    words = " ".join(" ".join(texts_in(content.model_dump(exclude={"form"}))).split())
+    return words[:_LABEL_CHARS] + " ..." * (len(words) > _LABEL_CHARS)
 
 
 def placement_of(workspace: Workspace, correction_id: str) -> list[Placement]:

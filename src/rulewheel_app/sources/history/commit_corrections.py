@@ -172,13 +172,17 @@ class GitHistory:
         return skip_by_text(path, text) or split_lines(text)
 
     def _row(self, commit: Commit, change: FileChange) -> Row:
-        short = commit.sha[:12]
-        # The two modes keep different hunks, so one's row must not pass for the other's.
-        prefix = f"{short}-all:" if self._mining.all_authors else f"{short}:"
-        fits = len(prefix + change.path) <= _NAME_CHARS
+        short, path = commit.sha[:12], change.path
+        # The two modes may keep different hunks, so each has its own id.
+        ids = [
+            prefix + (path if len(prefix + path) <= _NAME_CHARS else content_id(path))
+            for prefix in (f"{short}:", f"{short}-all:")
+        ]
+        own, twin = reversed(ids) if self._mining.all_authors else ids
         return Row(
             origin=f"{short}:{change.path}",
-            id=prefix + (change.path if fits else content_id(change.path)),
+            id=own,
+            twin_id=twin,
             occurred_at=datetime.fromtimestamp(commit.authored_at, UTC),
             correction=Correction(
                 content=change,
