@@ -1,6 +1,8 @@
 """The base of every stored value, and the field types they share."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Annotated, TypeVar
 
@@ -46,9 +48,15 @@ def explain(error: ValidationError) -> str:
     return "; ".join(causes)
 
 
+@contextmanager
+def invalid_as(kind: type[Exception], prefix: str = "") -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        raise kind(prefix + explain(error)) from error
+
+
 def valid(model: type[M], /, **fields: object) -> M:
     """From what a caller gave. A bad value is a wrong call."""
-    try:
+    with invalid_as(WrongCallError):
         return model(**fields)
-    except ValidationError as error:
-        raise WrongCallError(explain(error)) from error

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any, Literal, Self, TypeVar
 
-from pydantic import ValidationError
-
 from rulewheel.domain.corrections import Content
-from rulewheel.domain.values import explain
+from rulewheel.domain.values import invalid_as
 from rulewheel.errors import BadInputError
 from rulewheel.events.admission import admit
 from rulewheel.events.envelope import Event, Payload
@@ -155,7 +153,5 @@ class Client:
 
 
 def _valid(payload: type[P], **fields: Any) -> P:
-    try:
+    with invalid_as(BadInputError):
         return payload(**fields)
-    except ValidationError as error:
-        raise BadInputError(explain(error)) from error

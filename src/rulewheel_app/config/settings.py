@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import Field, SecretStr, field_validator
 from pydantic_settings import (
     BaseSettings,
     EnvSettingsSource,
@@ -19,7 +19,7 @@ from pydantic_settings import (
 
 from rulewheel.domain.clusters import Thresholds
 from rulewheel.domain.rules import Statement
-from rulewheel.domain.values import Moment, Name, explain
+from rulewheel.domain.values import Moment, Name, invalid_as
 from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel.measures.standing import Bar
 from rulewheel.meta.settings import MetaLoopSettings
@@ -240,11 +240,9 @@ def _in_its_home(settings: Settings, checkout: Checkout, file: Path | None) -> S
 
 
 def _layered(given: dict[str, Any], written: dict[str, Any], file: Path | None) -> Settings:
-    try:
+    places = f"RULEWHEEL_* variables or {file}" if file else "RULEWHEEL_* variables"
+    with invalid_as(WrongCallError, f"a setting is wrong, in flags, {places}: "):
         return Settings(**written | _Variables(Settings)() | given)
-    except ValidationError as error:
-        places = f"RULEWHEEL_* variables or {file}" if file else "RULEWHEEL_* variables"
-        raise WrongCallError(f"a setting is wrong, in flags, {places}: {explain(error)}") from error
 
 
 def written_settings(folder: Path) -> dict[str, Any]:

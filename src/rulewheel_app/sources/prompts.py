@@ -9,8 +9,7 @@ from pydantic import Field, ValidationError
 from rulewheel.domain.values import Value, explain
 from rulewheel.text.decode import text_stream, without_surrogates
 from rulewheel_app.sources.files.json_records import json_records
-from rulewheel_app.sources.files.pieces import pieces
-from rulewheel_app.sources.files.records import FileRecord
+from rulewheel_app.sources.files.records import FileRecord, pieces
 
 
 class PromptRow(Value):

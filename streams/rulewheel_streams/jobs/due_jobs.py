@@ -1,9 +1,13 @@
-"""The timed jobs that judge what has been counted."""
+"""When the timed jobs run. Every embedded command that writes asks it, so it loads little."""
+
+from datetime import datetime, timedelta
 
 from rulewheel.errors import OutageError, cause_of
+from rulewheel_projections.sql.bookmarks import Bookmarks
 from rulewheel_streams.context import Context
 from rulewheel_streams.jobs.graduation import graduate_if_due
-from rulewheel_streams.jobs.meta_schedule import step_if_due
+
+_LAST = "last step"
 
 
 def run_due_jobs(context: Context, project: str) -> None:
@@ -14,3 +18,32 @@ def run_due_jobs(context: Context, project: str) -> None:
             raise
         except Exception as error:  # noqa: BLE001 - all other work goes on, and it falls due again
             context.notify(f"The {name} of {project} did not run: {cause_of(error)}")
+
+
+def step_if_due(context: Context, project: str) -> None:
+    """Run a step, if the schedule asks for one. A clock that was set back asks for one too."""
+    if not context.meta_loop.enabled:
+        return
+    last = _schedule(context, project).all().get(_LAST)
+    interval = timedelta(minutes=context.meta_loop.every_minutes)
+    if last and abs(context.clock() - datetime.fromisoformat(last)) < interval:
+        return
+    from rulewheel_streams.jobs.meta_step import run_scheduled_step
+
+    # First, so that a slow rule holds up one command, not all that start meanwhile.
+    postpone(context, project)
+    try:
+        run_scheduled_step(context, project)
+    except OutageError:
+        _schedule(context, project).put({_LAST: ""})
+        raise
+
+
+def postpone(context: Context, project: str) -> None:
+    """The next scheduled step is a whole interval from now."""
+    _schedule(context, project).put({_LAST: context.clock().isoformat()})
+
+
+def _schedule(context: Context, project: str) -> Bookmarks:
+    """Not a job's step in the journal, which an idle project would then fill."""
+    return Bookmarks(context.store.database, project, "meta-loop")

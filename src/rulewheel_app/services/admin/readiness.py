@@ -7,8 +7,7 @@ from prometheus_client import CollectorRegistry
 
 from rulewheel.errors import OutageError
 from rulewheel_app.deployment.deployment import Deployment
-from rulewheel_streams.jobs.meta_metrics import MetaCollector
-from rulewheel_streams.runners.lag_metrics import LagCollector
+from rulewheel_streams.runners.stored_metrics import LagCollector, MetaCollector
 
 _log = structlog.get_logger()
 

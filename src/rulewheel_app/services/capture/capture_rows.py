@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from rulewheel.domain.clusters import OWN_OCCASION
-from rulewheel.domain.values import Name, explain
+from rulewheel.domain.values import Name, invalid_as
 from rulewheel.errors import BadInputError
 from rulewheel.events.admission import admit
 from rulewheel.events.correction_secrets import without_secrets_of
@@ -127,10 +127,8 @@ class Capture:
     def _admitted(self, row: Row) -> Event[CorrectionCaptured]:
         workspace, data = self._workspace, CorrectionCaptured(**dict(row.correction))
         time = row.occurred_at or workspace.deployment.clock()
-        try:
+        with invalid_as(BadInputError, "id: "):
             id_ = _NAME.validate_python(row.id or "-" * 16)
-        except ValidationError as error:
-            raise BadInputError(f"id: {explain(error)}") from error
         return admit(Event(id_, workspace.project, time, data, self._source))
 
     def _hash_as_stored(self, row: Row, event: Event[CorrectionCaptured]) -> str:

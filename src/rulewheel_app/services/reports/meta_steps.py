@@ -45,7 +45,7 @@ class MetaStepView(Value):
 
 def step_now(workspace: Workspace) -> MetaStepView:
     """One step, whatever the schedule says, on all the activity that has been acknowledged."""
-    from rulewheel_streams.jobs.meta_schedule import postpone
+    from rulewheel_streams.jobs.due_jobs import postpone
     from rulewheel_streams.jobs.meta_step import run_step
 
     deployment, project = workspace.deployment, workspace.project

@@ -4,11 +4,11 @@ from dataclasses import asdict
 from typing import Any
 
 import yaml
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from rulewheel.checks.kinds.protocol import Check
 from rulewheel.domain.rules import AnyCheck
-from rulewheel.domain.values import explain
+from rulewheel.domain.values import invalid_as
 from rulewheel.errors import WrongCallError
 
 LONGEST_CHECK = 64 * 1024
@@ -23,10 +23,8 @@ def check_as_text(check: Check) -> str:
 
 def check_in(text: str) -> Check:
     documents = yaml_documents(text, "the check") or [{"kind": "guidance"}]
-    try:
+    with invalid_as(WrongCallError, "the check cannot be read: "):
         check: Check = TypeAdapter(AnyCheck).validate_python(documents[0])
-    except ValidationError as error:
-        raise WrongCallError(f"the check cannot be read: {explain(error)}") from error
     if len(documents) > 1 or not _holds(asdict(check), documents[0]):
         raise WrongCallError("the check has a field that is unknown, perhaps misspelt")
     return check

@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
-from rulewheel.domain.values import Moment, Value, explain
+from rulewheel.domain.values import Moment, Value, invalid_as
 from rulewheel.errors import BadInputError
 from rulewheel.events.admission import admit
 from rulewheel.events.dead_letter import DeadLetter, dead_letter
@@ -57,12 +57,10 @@ class Reader:
         return dead_letter(self.project, origin, reason, text, datetime.now(UTC))
 
     def _event(self, line: bytes) -> Event[Payload] | None:
-        try:
+        with invalid_as(BadInputError, "not a record of the hook's: "):
             record = _Record.model_validate_json(line)
             if record.type == EDIT and (record := self._corrected(record)).type == EDIT:
                 return None
-        except ValidationError as error:
-            raise BadInputError(f"not a record of the hook's: {explain(error)}") from error
         payload = PAYLOADS.get(record.type)
         if payload and payload.TOPIC not in (Topic.CORRECTIONS, Topic.VERDICTS):
             raise BadInputError(f"a hook does not send {record.type}")

@@ -15,7 +15,7 @@ from rulewheel.domain.corrections import (
     Preference,
     Remark,
 )
-from rulewheel.domain.values import Moment, Name, Value, explain
+from rulewheel.domain.values import Moment, Name, Value, explain, invalid_as
 from rulewheel.errors import BadInputError
 from rulewheel.text.decode import without_surrogates
 from rulewheel.text.unified_diff import COLOUR_CODE
@@ -66,7 +66,7 @@ def to_row(record: FileRecord, origin: str, date_order: DateOrder | None) -> Row
     fields = _known_fields(record)
     given = {name: value for name, value in fields.items() if _is_filled(value)}
     first, *more = _filled_forms(fields, given)
-    try:
+    with invalid_as(BadInputError):
         correction = Correction.model_validate(
             {
                 "content": _content(first, fields, given),
@@ -78,8 +78,6 @@ def to_row(record: FileRecord, origin: str, date_order: DateOrder | None) -> Row
         identity = _Identity.model_validate(
             {"id": given.get("id"), "occurred_at": _moment(given.get("occurred_at"), date_order)}
         )
-    except ValidationError as error:
-        raise BadInputError(explain(error)) from error
     others = tuple(_other_content(form, fields, given, origin) for form in more)
     return Row(origin, correction, identity.id, identity.occurred_at, others)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rulewheel_app.sources.files.fields import field_name, names_a_form
-from rulewheel_app.sources.files.pieces import Piece
+from rulewheel_app.sources.files.records import Piece
 
 _DELIMITERS = ",;\t|"
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)

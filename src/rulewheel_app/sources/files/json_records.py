@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from rulewheel.limits import MAX_DATA_DEPTH
 from rulewheel.text.decode import is_damaged
 from rulewheel_app.sources.files.json_scanner import JsonCursor, Nesting
-from rulewheel_app.sources.files.pieces import Piece
 from rulewheel_app.sources.files.records import (
     DAMAGED,
     REST_NOT_READ,
     TOO_LARGE,
     FileRecord,
     Number,
+    Piece,
     RowText,
     Unreadable,
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rulewheel.limits import MAX_DATA_DEPTH
-from rulewheel_app.sources.files.pieces import Piece
+from rulewheel_app.sources.files.records import Piece
 
 # Between rows there may also be comments, and the fences of a Markdown code block.
 _SEPARATORS = re.compile(r"[\s,\x1a\ufeff]*+(?:(?://|#|```).*+\n?)?")

@@ -11,8 +11,7 @@ from rulewheel_app.sources.files.dates import DateOrder
 from rulewheel_app.sources.files.fields import FORMS, storable, to_row
 from rulewheel_app.sources.files.header import find_header
 from rulewheel_app.sources.files.json_records import json_records
-from rulewheel_app.sources.files.pieces import Piece, pieces
-from rulewheel_app.sources.files.records import EXCERPT_CHARS, FileRecord, Unreadable
+from rulewheel_app.sources.files.records import EXCERPT_CHARS, FileRecord, Piece, Unreadable, pieces
 from rulewheel_app.sources.files.table_records import table_records
 from rulewheel_app.sources.rows import BadRow, Row
 

@@ -1,7 +1,8 @@
-"""What the JSON and table readers yield: a row's fields, or why it has none."""
+"""What the JSON and table readers take in and yield: pieces of lines, and rows' fields."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, TextIO
 
 from rulewheel.limits import MAX_ROW_BYTES
 
@@ -9,6 +10,32 @@ TOO_LARGE = f"the row is larger than {MAX_ROW_BYTES // 2**20} MiB"
 REST_NOT_READ = "the rest of the file was not read"
 DAMAGED = "the row holds bytes that are not valid in the file's encoding: save it as UTF-8"
 EXCERPT_CHARS = 4096
+_PIECE_CHARS = 64 * 1024
+
+
+class Piece(NamedTuple):
+    """A line or a part of one. The last part ends in `\\n`, whatever the file used."""
+
+    line: int
+    text: str
+    starts_line: bool
+
+
+def pieces(stream: TextIO) -> Iterator[Piece]:
+    """Numbered lines, with long ones in parts so that none is ever held whole."""
+    line, starts_line, after_return = 1, True, False
+    while text := stream.readline(_PIECE_CHARS):
+        is_rest_of_line_end = after_return and text == "\n"
+        after_return = text.endswith("\r")
+        if is_rest_of_line_end:
+            continue
+        if starts_line:
+            # Files that were joined with `cat` keep their byte-order marks.
+            text = text.removeprefix("\ufeff")
+        ends_line = text.endswith(("\n", "\r"))
+        yield Piece(line, text.rstrip("\r\n") + "\n" if ends_line else text, starts_line)
+        line += ends_line
+        starts_line = ends_line
 
 
 class Number(str):

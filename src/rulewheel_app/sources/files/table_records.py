@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from rulewheel.limits import MAX_ROW_BYTES
 from rulewheel.text.decode import is_damaged
 from rulewheel_app.sources.files.header import Header
-from rulewheel_app.sources.files.pieces import Piece
 from rulewheel_app.sources.files.records import (
     DAMAGED,
     REST_NOT_READ,
     TOO_LARGE,
     FileRecord,
+    Piece,
     RowText,
     Unreadable,
 )

@@ -8,11 +8,10 @@ from pydantic import (
     AwareDatetime,
     Field,
     TypeAdapter,
-    ValidationError,
     field_validator,
 )
 
-from rulewheel.domain.values import Moment, Value, explain
+from rulewheel.domain.values import Moment, Value, invalid_as
 from rulewheel.errors import BadInputError
 from rulewheel.events.pull_requests import FullName
 
@@ -138,7 +137,5 @@ class ForcePushes(Value):
 
 
 def parsed(shape: type[T], body: bytes) -> T:
-    try:
+    with invalid_as(BadInputError, "not what GitHub sends: "):
         return TypeAdapter(shape).validate_json(body)
-    except ValidationError as error:
-        raise BadInputError(f"not what GitHub sends: {explain(error)}") from error
