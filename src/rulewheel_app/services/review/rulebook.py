@@ -35,7 +35,7 @@ class Rulebook:
             require_known(workspace)
 
     def named(self, prefix: str) -> BundledRule:
-        return self.rules[id_among(self.rules, prefix, "active rule", self._workspace.project)]
+        return self.rules[id_among(self.rules, prefix, "rule", self._workspace.project)]
 
     def record_of(self, rule: BundledRule) -> dict[str, Any]:
         """Its counts and its links."""
