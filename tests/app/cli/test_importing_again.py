@@ -26,7 +26,7 @@ def test_it_adds_nothing(cli: Cli, monkeypatch: pytest.MonkeyPatch) -> None:
     rows = [{"text": text} for text in TEXTS * 2]
     rows += [{"text": text, "id": f"c{number}"} for number, text in enumerate(TEXTS)]
     with monkeypatch.context() as earlier:
-        earlier.setattr(admission, "redact", lambda text: re.sub("ab12cd", "REDACTED", text))
+        earlier.setattr(admission, "redact", lambda text, *_: re.sub("ab12cd", "REDACTED", text))
         cli.ingest(rows)
 
     assert cli.ingest(rows, "--json").json["added"] == 0

@@ -22,7 +22,8 @@ def blocks(language):
 
 def test_the_guides_first_commands_print_what_it_shows(cli):
     lines = blocks("console")[0].splitlines(keepends=True)
-    printed = [cli.ok(*line.split()[2:]).stdout for line in lines if line.startswith("$")]
+    results = [cli.ok(*line.split()[2:]) for line in lines if line.startswith("$")]
+    printed = [result.stdout + result.stderr for result in results]
     assert "".join(printed) == "".join(line for line in lines if not line.startswith("$"))
     cli.write({"rulewheel.yaml": blocks("yaml")[0]})
     assert [one["severity"] for one in step(cli)["verdicts"]] == ["fail", "pass", "pass"]
