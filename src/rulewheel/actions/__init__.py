@@ -1,1 +1,1 @@
-"""What an agent does: a shell command, matched and rewritten."""
+"""What an agent does, in no agent's dialect, and how a shell command is read and rewritten."""

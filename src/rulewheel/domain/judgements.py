@@ -20,6 +20,7 @@ class Basis(StrEnum):
     SUPPRESSED = "suppressed"
     UNDONE = "undone"
     ACCEPTED = "accepted"
+    OVERRIDDEN = "overridden"
     PERSON = "person"
     SHOWN = "shown"
     SHOWN_UNCOMMITTED = "shown_uncommitted"
@@ -34,6 +35,7 @@ INFERRED = {
     Basis.SUPPRESSED: False,
     Basis.UNDONE: False,
     Basis.ACCEPTED: False,
+    Basis.OVERRIDDEN: False,
 }
 
 

@@ -46,7 +46,7 @@ class Observation(Value):
 
     rule_id: Name
     finding_id: Name
-    basis: Literal["fixed", "kept", "undone", "accepted", "challenged", "obeyed"]
+    basis: Literal["fixed", "kept", "undone", "accepted", "overridden", "challenged", "obeyed"]
     reason: Rationale | None = None
     by_person: bool = Field(
         False, description="A person made or kept the change. Only then does it earn trust."

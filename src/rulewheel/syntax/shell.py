@@ -6,7 +6,8 @@ and can join the line after a pipeline to it. Either would rewrite the wrong tex
 
 import re
 
-from rulewheel.syntax.shell_reader import ShellReader, UnclosedError
+from rulewheel.record import Record
+from rulewheel.syntax.shell_reader import Redirection, ShellReader, UnclosedError
 
 _REDIRECTION = re.compile(r"(?:\d+|\{\w+\})?(?:<<<|<<-?|<[&>]|>[>&|]|[<>](?!\())|&>>?")
 _JOINER = re.compile(r"&&|\|[|&]?")
@@ -32,38 +33,77 @@ class Word:
         self.adjacent = adjacent
 
 
-class Script:
-    """If it is not `sound`, the commands are those that could still be made out.
+class Command(list[Word]):
+    """A simple command. One with no words only redirects.
 
-    `telling` are those that have run and succeeded whenever the whole script succeeds.
-    It `detaches` if it leaves one running in the background. `outputs` are what it redirects to.
+    It runs only once `after` has succeeded, and so all that `after` waited for. It reads what
+    `source` prints. `shell` names the subshells around it, the outermost first.
     """
 
-    def __init__(self, commands: list[list[Word]], sound: bool) -> None:
-        self.commands = commands
-        self.sound = sound
-        self.telling: list[list[Word]] = []
-        self.detaches = False
-        self.outputs: list[str] = []
+    def __init__(self, start: int, after: "Command | None", shell: tuple[int, ...]) -> None:
+        self.start = start
+        self.after = after
+        self.shell = shell
+        self.source: Command | None = None
+        self.redirections: list[Redirection] = []
+
+
+class Script(Record):
+    """If it is not `sound`, the `parts` are those that could still be made out.
+
+    It succeeds only if `last` does. It `detaches` if it leaves a command running.
+    """
+
+    parts: list[Command]
+    sound: bool
+    last: Command | None
+    detaches: bool
+
+    @property
+    def commands(self) -> list[Command]:
+        return [part for part in self.parts if part]
+
+    @property
+    def outputs(self) -> list[str]:
+        """What it redirects to."""
+        return [r.target for part in self.parts for r in part.redirections if ">" in r.operator]
+
+    @property
+    def telling(self) -> list[Command]:
+        """Those that have run and succeeded whenever the whole script succeeds."""
+        found, command = [], self.last
+        while command is not None:
+            found.append(command)
+            command = command.after
+        return found
 
 
 def parse_script(text: str) -> Script:
     parser = _Parser(text, int(text.startswith("\ufeff")))
     parser.script()
-    script = Script(sorted(parser.commands, key=lambda words: words[0].start), parser.sound)
-    script.telling, script.detaches = parser.telling, parser.detaches
-    script.outputs = parser.outputs
-    return script
+    parts = sorted(parser.commands, key=lambda command: command.start)
+    return Script(parts, parser.sound, parser.passed, parser.detaches)
+
+
+def end_of_expansion(text: str, at: int) -> int:
+    """Of the one that starts there, with `$` or a backquote."""
+    parser = _Parser(text, at)
+    try:
+        parser.expansion()
+    except (UnclosedError, RecursionError):
+        return len(text)
+    return parser.at
 
 
 class _Parser(ShellReader):
-    def __init__(self, text: str, at: int) -> None:
+    def __init__(self, text: str, at: int, shell: tuple[int, ...] = ()) -> None:
         super().__init__(text, at)
-        self.commands: list[list[Word]] = []
+        self.commands: list[Command] = []
         self.sound = True
-        self.telling: list[list[Word]] = []  # of the list that was read last
         self.detaches = False
-        self.outputs: list[str] = []
+        self.passed: Command | None = None  # what has succeeded, if the shell has come this far
+        self._shell = shell
+        self._settings = ""  # the arguments of `set`
 
     def script(self) -> None:
         try:
@@ -78,15 +118,16 @@ class _Parser(ShellReader):
 
     def substitution(self) -> None:
         outer, self.documents = self.documents, []
+        passed, self._shell = self.passed, (*self._shell, self.at)
         self._list()
         self._expect(self.skip(")"))
+        self.passed, self._shell = passed, self._shell[:-1]
         self.documents = outer + self.documents
 
     def backquoted(self, start: int, end: int) -> None:
-        inner = _Parser(self.text[:end], start)
+        inner = _Parser(self.text[:end], start, (*self._shell, start))
         inner.script()
         self.commands += inner.commands
-        self.outputs += inner.outputs
         self._expect(inner.sound)
 
     def _expect(self, met: object) -> None:
@@ -95,22 +136,36 @@ class _Parser(ShellReader):
     def _list(self) -> bool:
         """Up to whatever closes it. Returns whether it held anything."""
         self.skip_lines()
-        start = self.at
+        start, certain = self.at, self.passed
         while not _CLOSER.match(self.text, self.at):
-            before = self.at
-            telling, last, optional = [], self._command(), False
-            while joiner := self.take(_JOINER):
+            before, self.passed = self.at, certain
+            joiner, is_alone = self._pipeline(), True
+            while joiner:
                 self.skip_lines()
-                telling += last if joiner == "&&" else []
-                optional |= joiner == "||"
-                last = self._command()
+                is_alone, is_optional = False, joiner == "||"
+                self.passed = certain if is_optional else self.passed
+                joiner = self._pipeline()
+                self.passed = certain if is_optional else self.passed
             ended = self.take(_SEPARATOR) or self.skip_newline()
-            self.detaches |= ended == "&"
-            self.telling = [] if optional or ended == "&" else telling + last
+            if ended == "&":
+                self.detaches, self.passed = True, certain
+            elif is_alone and self._settings and re.search(r"-\w*e|errexit", self._settings):
+                certain = self.passed
             self._expect(ended or _CLOSER.match(self.text, self.at))
             self.at = max(self.at, before + 1)
             self.skip_lines()
         return self.at > start
+
+    def _pipeline(self) -> str:
+        """Returns the `&&` or `||` after it."""
+        before, source = self.passed, self._command()
+        while (joiner := self.take(_JOINER)) in ("|", "|&"):
+            self.skip_lines()
+            self.passed = self.passed if "pipefail" in self._settings else before
+            if (command := self._command()) is not None:
+                command.source = source
+            source = command
+        return joiner
 
     def _block(self, *closers: str) -> str:
         self._expect(self._list())
@@ -120,52 +175,55 @@ class _Parser(ShellReader):
         self.sound = False
         return ""
 
-    def _command(self) -> list[list[Word]]:
-        """Returns the simple commands whose failure would be its own."""
+    def _command(self) -> Command | None:
+        """None unless it is a simple one."""
         self.skip_blanks()
         groups = self.text.startswith(("(", "{"), self.at)
-        self.telling = []
+        command = Command(self.at, self.passed, self._shell)
         if _CLOSER.match(self.text, self.at):
             self.sound = False
         elif self._compound():
             self.skip_blanks()
-            while self._redirection():
+            while self._redirection(command):
                 self.skip_blanks()
-            return self.telling if groups else []
-        elif words := self._simple():
-            return [words]
-        return []
+            self.commands += [command] * bool(command.redirections)
+            self.passed = self.passed if groups else command.after
+        elif self._simple(command):
+            self.commands.append(command)
+            self.passed = command
+            if command and command[0].text == "set":
+                given = " ".join(word.text for word in command[1:])
+                self._settings = "" if "+" in given else f"{self._settings[-100:]} {given}"
+            return command
+        return None
 
-    def _simple(self) -> list[Word]:
-        words: list[Word] = []
-        first, adjacent = self.at, True
+    def _simple(self, command: Command) -> bool:
+        adjacent = True
         while True:
             start = self.at
-            if self._redirection():
+            if self._redirection(command):
                 adjacent = False
             elif text := self.word():
-                if start == first and self.take(_NO_PARAMETERS):
+                if start == command.start and self.take(_NO_PARAMETERS):
                     self._function_body()
-                    return []
-                words.append(Word(text, start, self.at, adjacent))
+                    self.passed = command.after
+                    return False
+                command.append(Word(text, start, self.at, adjacent))
                 adjacent = True
             else:
                 break
             self.skip_blanks()
-        self._expect(self.at > first)
-        if words:
-            self.commands.append(words)
-        return words
+        self._expect(self.at > command.start)
+        return self.at > command.start
 
-    def _redirection(self) -> bool:
+    def _redirection(self, command: Command) -> bool:
         if not (operator := self.take(_REDIRECTION)):
             return False
         self.skip_blanks()
         self._expect(target := self.word())
-        if ">" in operator:
-            self.outputs.append(target)
+        command.redirections.append(Redirection(operator, target))
         if operator.endswith(("<<", "<<-")) and not operator.endswith("<<<"):
-            self.documents.append((operator, target))
+            self.documents.append(command.redirections[-1])
         return True
 
     def _compound(self) -> bool:
@@ -175,11 +233,15 @@ class _Parser(ShellReader):
             case "":
                 return False
             case "(":
+                self._shell = (*self._shell, self.at)
                 self._block(")")
+                self._shell = self._shell[:-1]
             case "{":
                 self._block("}")
             case "if":
+                before = self.passed
                 while self._block("then") and (closer := self._block("elif", "else", "fi")):
+                    self.passed = before
                     if closer != "elif":
                         self._expect(closer == "fi" or self._block("fi"))
                         break

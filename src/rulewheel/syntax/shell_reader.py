@@ -3,6 +3,8 @@
 import re
 from abc import ABC, abstractmethod
 
+from rulewheel.record import Record
+
 _BLANKS = re.compile(r"(?:[ \t\r]|\\\r?\n)*(?:#[^\n]*)?")
 # A backslash at a line's end joins two parts of a word, unless a blank follows.
 _PLAIN = re.compile(r"""(?:[^ \t\r\n;&|<>()'"`$\\]+|\\\r?\n(?=\S)|\\(?!\r?\n).?)*""", re.DOTALL)
@@ -18,11 +20,19 @@ class UnclosedError(Exception):
     """The text ends within a quote, a bracket or a here-document."""
 
 
+class Redirection(Record):
+    """As written. A here-document has its `body` once the parser has come that far."""
+
+    operator: str
+    target: str
+    body: str | None = None
+
+
 class ShellReader(ABC):
     def __init__(self, text: str, at: int) -> None:
         self.text = text
         self.at = at
-        self.documents: list[tuple[str, str]] = []  # each operator and its delimiter
+        self.documents: list[Redirection] = []  # whose bodies start on the next line
 
     @abstractmethod
     def substitution(self) -> None:
@@ -58,14 +68,15 @@ class ShellReader(ABC):
         if not self.skip("\n"):
             return False
         ending = "\r?" if self.text.endswith("\r\n", 0, self.at) else ""
-        for operator, written in self.documents:
+        for document in self.documents:
+            written = document.target
             delimiter = _QUOTING.sub(lambda found: found[found.lastindex or 0], written)
             unjoined = r"(?<![^\\]\\\n)" if delimiter == written else ""
-            tabs = "\t*" if operator.endswith("-") else ""
+            tabs = "\t*" if document.operator.endswith("-") else ""
             last = re.compile(f"^{unjoined}{tabs}{re.escape(delimiter)}{ending}$\n?", re.MULTILINE)
             if not (found := last.search(self.text, self.at)):
                 raise UnclosedError
-            self.at = found.end()
+            document.body, self.at = self.text[self.at : found.start()], found.end()
         self.documents = []
         return True
 
@@ -90,7 +101,7 @@ class ShellReader(ABC):
                 self._array()
             elif plain.endswith(tuple("?*+@!")) and self._next() == "(":  # an extended glob
                 self.at = self._group_end(self.at)
-            elif not (self._quotation() or self._expansion()):
+            elif not (self._quotation() or self.expansion()):
                 return self.text[start : self.at]
 
     def _next(self) -> str:
@@ -112,12 +123,12 @@ class ShellReader(ABC):
             return False
         self.take(_IN_QUOTES)
         while not self.skip('"'):
-            if not self._expansion():
+            if not self.expansion():
                 raise UnclosedError
             self.take(_IN_QUOTES)
         return True
 
-    def _expansion(self) -> bool:
+    def expansion(self) -> bool:
         if self._next() == "`":
             start = self.at + 1
             if not (quoted := self.take(_BACKQUOTED)):
@@ -129,7 +140,7 @@ class ShellReader(ABC):
         elif self.skip("{"):
             self.take(_IN_BRACES)
             while not self.skip("}"):
-                if not (self._quotation() or self._expansion()):
+                if not (self._quotation() or self.expansion()):
                     raise UnclosedError
                 self.take(_IN_BRACES)
         elif not (self.skip("$") or self.skip_arithmetic()) and self.skip("("):

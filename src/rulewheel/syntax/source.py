@@ -8,7 +8,7 @@ from ast_grep_py import SgNode, SgRoot
 
 from rulewheel.syntax.kinds import is_comment, is_string
 from rulewheel.syntax.languages import language_of
-from rulewheel.syntax.shell import Word, parse_script
+from rulewheel.syntax.shell import Command, parse_script
 
 
 class Source:
@@ -29,7 +29,7 @@ class Source:
         return SgRoot(self.text, self.language).root()
 
     @cached_property
-    def commands(self) -> list[list[Word]]:
+    def commands(self) -> list[Command]:
         """Of a shell script."""
         return parse_script(self.text).commands
 

@@ -127,6 +127,10 @@ class HookedAgent(Agent):
         """Of a call that has ended. None where the agent does not say."""
         return payload.failed or payload.call.reports_failure
 
+    def ended_work(self, notice: str) -> Iterable[tuple[str, bool]]:
+        """From one of its `task_notices`: the calls that have ended, and whether each failed."""
+        return ()
+
     def restrictions(self, folders: list[str], mode: str) -> Iterable[Restriction]:
         """What the person's settings say of commands. `mode` is the payload's permission mode."""
         return ()
@@ -143,6 +147,10 @@ class HookedAgent(Agent):
 
     def worded(self, answer: Answer, payload: HookPayload) -> Json:
         """Empty when there is nothing to say. It never grants a permission."""
+        if answer.hold:
+            return without_empty(
+                decision="block", reason=answer.reason, systemMessage=answer.notice
+            )
         specific = self.decision(answer, payload) | without_empty(additionalContext=answer.told)
         return without_empty(
             systemMessage=answer.notice,

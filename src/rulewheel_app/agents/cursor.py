@@ -85,6 +85,8 @@ class Cursor(HookedAgent):
         return payload.event.lower() in ("sessionstart", "posttooluse")
 
     def worded(self, answer: Answer, payload: HookPayload) -> Json:
+        if answer.hold:
+            return {"followup_message": answer.reason}
         return without_empty(
             permission=answer.permission,
             agent_message=answer.reason,

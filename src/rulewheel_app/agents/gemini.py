@@ -86,12 +86,20 @@ class Gemini(HookedAgent):
                 for pattern in [regex.lstrip("^")] if regex else map(pattern_of, starts):
                     yield "ask" if rule.get("decision") == "ask_user" else "deny", pattern
 
+    def can_ask(self, payload: HookPayload) -> bool:
+        return True
+
     def can_tell(self, payload: HookPayload) -> bool:
         return payload.stage in ("start", "prompt", "after")
 
     def worded(self, answer: Answer, payload: HookPayload) -> Json:
-        denial = without_empty(decision=answer.reason and "deny", reason=answer.reason)
-        return denial | super().worded(answer, payload)
+        reason = answer.reason or answer.question
+        decided = without_empty(
+            decision="deny" if answer.reason else answer.permission, reason=reason
+        )
+        if answer.permission == "ask":  # it shows the person only this
+            decided["systemMessage"] = answer.question
+        return super().worded(answer, payload) | decided
 
     def decision(self, answer: Answer, payload: HookPayload) -> Json:
         return without_empty(tool_input=answer.input_for(payload.call))

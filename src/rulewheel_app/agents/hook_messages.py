@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     Stage = Literal["start", "prompt", "before", "after", "batch", "stop", "end"]
 
 _MOST_CHARS = 9800  # the strictest agent cuts the context off at 10,000
-_PATH_FIELDS = ("path", "file_path", "source", "destination")
+_PATH_FIELDS = ("path", "file_path", "notebook_path", "source", "destination")
 _READING = ("read", "get", "list", "search", "find", "view", "rulewheel")
 _EXIT_CODE = r'(?i)(?:^|\n)Exit code: (\d+)|^\{.*"exit_?Code": ?(\d+)'
 
@@ -57,7 +57,7 @@ class ToolCall:
         self._is_mcp = self.tool.lower().startswith(("mcp_", "mcp:"))
         self.changed_paths = [self.path] if self.writes else []
         only_reads = any(word in self.tool.lower() for word in _READING)
-        if self.tool == "Delete" or (self._is_mcp and not only_reads):
+        if self.tool in ("Delete", "NotebookEdit") or (self._is_mcp and not only_reads):
             self.changed_paths = [path for n in _PATH_FIELDS if (path := text_in(self.input, n))]
 
     @property
@@ -67,8 +67,11 @@ class ToolCall:
     @property
     def sent_to_background(self) -> bool:
         asked = self.input.get("run_in_background") or self.input.get("is_background")
-        response = self.response if isinstance(self.response, dict) else {}
-        return bool(asked or response.get("backgroundTaskId"))
+        return bool(asked or self.background_id or self.tool == "Monitor")
+
+    @property
+    def background_id(self) -> str:
+        return text_in(self.response, "backgroundTaskId") if isinstance(self.response, dict) else ""
 
     @property
     def reports_failure(self) -> bool:
@@ -122,11 +125,11 @@ class HookPayload:
 
 
 class Answer:
-    """`context` and `denial` are for the model; `notice` and `question` are for the person."""
+    """`context`, `denial` and `hold` are for the model; `notice` and `question` for the person."""
 
     def __init__(self) -> None:
         self.context: list[str] = []
-        self.denial = self.question = self.notice = self.command = ""
+        self.denial = self.hold = self.question = self.notice = self.command = ""
 
     @property
     def told(self) -> str:
@@ -134,11 +137,18 @@ class Answer:
 
     @property
     def reason(self) -> str:
-        return self.denial[:_MOST_CHARS]
+        return (self.denial or self.hold)[:_MOST_CHARS]
 
     @property
     def permission(self) -> str:
         return "deny" if self.denial else self.question and "ask"
+
+    def deny(self, reason: str) -> None:
+        """Beside any other reason."""
+        self.denial, self.command = f"{self.denial}\n\n{reason}".strip(), ""
+
+    def notify(self, notice: str) -> None:
+        self.notice = f"{self.notice}\n{notice}".strip()
 
     def input_for(self, call: ToolCall) -> Json:
         return call.input | {"command": self.command} if self.command else {}

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_serializer
 
 from rulewheel.bundle import merge, version_of
 from rulewheel.checks.findings import ActiveCheck
@@ -54,7 +54,7 @@ class BundledRule(RuleContent):
 
 
 class Bundle(Value):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = Field(1, description="The oldest that can hold its rules.")
     project: Name
     position: int = Field(description="The step of the last change to a rule.")
     rules: tuple[BundledRule, ...] = Field(description="The most useful first.")
@@ -64,6 +64,11 @@ class Bundle(Value):
     custom_files: tuple[FilePath, ...] = Field(
         (), description="Those of custom destinations, so that one that is dropped is cleared."
     )
+
+    @field_serializer("format")
+    def _needed_format(self, _: int) -> int:
+        """So that a teammate's older copy refuses only what it could not enforce."""
+        return max((rule.check.bundle_format for rule in self.rules), default=1)
 
 
 def most_useful_first(rules: Iterable[BundledRule]) -> tuple[BundledRule, ...]:

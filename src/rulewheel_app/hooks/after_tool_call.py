@@ -1,9 +1,15 @@
 """After a tool call: what the agent did, and how it went, is remembered."""
 
+from __future__ import annotations
+
 from rulewheel_app.agents.hook_messages import ToolCall
 from rulewheel_app.hooks.edits.agents_commits import note_commits
 from rulewheel_app.hooks.excerpts import excerpt
 from rulewheel_app.hooks.hook_run import HookRun
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from rulewheel.actions.action import Result
 
 _LONGEST_ACTION = 500
 _LONGEST_NAME = 200
@@ -24,6 +30,8 @@ def after(run: HookRun) -> None:
         known = {"call": words} if words and words.isprintable() else {}
         key = f"{call.id} {run.now}"
         run.report("rulewheel.tool.failed", {"tool": call.tool[:_LONGEST_NAME]} | known, key)
+    with run.failing_open:
+        _add_to_history(run, failed, was_begun=running is not None)
     if running and running.heads:
         with run.failing_open:
             note_commits(run.place, running)
@@ -73,6 +81,25 @@ def after_batch(run: HookRun) -> None:
         elif call.writes and changed is not None:
             changed.add(run.payload.file(call.path))
     run.snapshots.look(changed)
+
+
+def _add_to_history(run: HookRun, failed: bool | None, was_begun: bool) -> None:
+    """An agent that does not say how a command ended gets the credit, or it could never pass."""
+    call, conversation = run.payload.call, run.conversation
+    if not failed and any(each.state == "asked" for each in conversation.objections):
+        from rulewheel_app.hooks.conduct.outcomes import call_ran
+
+        call_ran(run)
+    is_unseen = not was_begun and (call.changes_any_file or call.writes) and run.index.looks_back
+    if call.id in conversation.under_way or is_unseen:
+        from rulewheel_app.hooks.conduct.history_file import HistoryFile
+
+        history = HistoryFile(run)
+        if call.id not in conversation.under_way:
+            history.begin(call.id, run.actions)
+        is_running = call.sent_to_background and not failed
+        result: Result = "running" if is_running else "failed" if failed else "passed"
+        history.end(call.id, "hidden" if call.interrupted else result, call.background_id)
 
 
 def _note_action(run: HookRun, call: ToolCall) -> None:

@@ -1,9 +1,17 @@
 """Before a tool call: the rules are enforced and delivered."""
 
+from __future__ import annotations
+
+import os
+
 from rulewheel_app.hooks.guard.guard_call import guard
 from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.hooks.rules.delivery import deliver_for
 from rulewheel_app.local.private_files import checksum
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from rulewheel.actions.action import Action
 
 
 def before(run: HookRun) -> None:
@@ -15,21 +23,54 @@ def before(run: HookRun) -> None:
             check_command(run)
     with run.failing_open:
         guard(run)
-    if call.changes_any_file:
-        files = None
-    elif call.writes:
-        files = _before_writes(run)
-    else:
-        if call.path and (source := run.source(call.path)):
-            deliver_for(run, source.path)
+    actions: list[Action] = []
+    with run.failing_open:
+        actions = _check_conduct(run)
+    if call.command and (">" in call.command or "sed " in call.command or "tee " in call.command):
+        with run.failing_open:
+            _check_shell_writes(run)
+    files = _before_writes(run) if call.writes else None
+    if call.path and not call.writes and (source := run.source(call.path)):
+        deliver_for(run, source.path)
+    if run.answer.denial:
         return
-    if not run.answer.denial:
+    if actions and run.index.looks_back:
+        from rulewheel_app.hooks.conduct.check_call import begin_call
+
+        with run.failing_open:
+            begin_call(run, actions)
+    if call.changes_any_file or call.writes:
         run.snapshots.look()
         running = run.snapshots.begin(payload.conversation, call.id, files)
         if call.command and not run.agent.reports_interruptions:
             from rulewheel_app.hooks.commands.background import rewrites_sources
 
             running.ends_unreported = rewrites_sources(call.command)
+
+
+def _check_conduct(run: HookRun) -> list[Action]:
+    """Returns the actions of the call as it will run, if any rule is about conduct."""
+    if not run.index.conduct:
+        return []
+    from rulewheel_app.hooks.conduct.check_call import check_call
+
+    actions = run.actions_of_command(run.answer.command) if run.answer.command else run.actions
+    check_call(run, actions)
+    return actions
+
+
+def _check_shell_writes(run: HookRun) -> None:
+    """Code is checked however it is written, as far as the command shows it."""
+    from rulewheel_app.agents.writes import WholeFile
+    from rulewheel_app.hooks.code.check_write import check_write
+
+    for action in run.actions:
+        if action.verb == "write" and action.tree and action.sides:
+            source = run.source(os.path.join(action.tree, action.path))
+            if source and run.index.checks_for(source.path) and source.may_be_read:
+                sides = action.sides()
+                if sides.new and "\0" not in sides.new:
+                    check_write(run, WholeFile(source.path, sides.new), source, sides.old)
 
 
 def _before_writes(run: HookRun) -> dict[str, str]:

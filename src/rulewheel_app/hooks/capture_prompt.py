@@ -4,6 +4,7 @@ from rulewheel.language.detector.score import Detection, detect
 from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.local.spool import CORRECTION
 
+_LONGEST_OVERRIDE = 200
 _NUDGE = "Rulewheel noted that preference. `rulewheel review` can make it a rule."
 
 
@@ -19,14 +20,22 @@ def hear(run: HookRun, prompt: str) -> bool | None:
     )
     if not detection.text:
         return None
-    conversation.streak = conversation.streak + 1 if detection.correction else 0
-    if detection.correction:
+    text, corrects = detection.text, detection.correction
+    if conversation.objections or "rule " in text.lower():
+        from rulewheel_app.hooks.conduct.outcomes import person_spoke
+        from rulewheel_app.hooks.overrides import lets_past
+
+        # One exception is no lesson, and must not be proposed as the opposite rule.
+        corrects &= not (lets_past(run, text) and len(text) <= _LONGEST_OVERRIDE)
+        person_spoke(run, text, corrects)
+    conversation.streak = conversation.streak + 1 if corrects else 0
+    if corrects:
         _capture(run, detection)
-    if conversation.flagged or (detection.correction and run.index.commands):
+    if conversation.flagged or (corrects and run.index.commands):
         from rulewheel_app.hooks.commands.rewrite_outcomes import person_said
 
-        person_said(run, detection.text, detection.correction)
-    return detection.correction
+        person_said(run, text, corrects)
+    return corrects
 
 
 def _capture(run: HookRun, detection: Detection) -> None:
@@ -45,4 +54,4 @@ def _capture(run: HookRun, detection: Detection) -> None:
     run.spool.add(CORRECTION, data, id=id_, source="rulewheel/prompt")
     if detection.standing and not conversation.nudged:
         conversation.nudged = True
-        run.answer.notice = _NUDGE
+        run.answer.notify(_NUDGE)

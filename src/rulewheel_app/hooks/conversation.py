@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import time
+
 from rulewheel.record import Record
 from rulewheel_app.local.place import Place
-from rulewheel_app.local.private_files import checksum, read_json, write_json
+from rulewheel_app.local.private_files import Json, checksum, read_json, write_json
 from rulewheel_app.local.spool import Spool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Literal
 
 
+HISTORIES = "histories"
+# Some agents send the reason for a hold back as a prompt, which is known by this start.
+HELD = "Rulewheel held the end of this turn."
 _MOST_FLAGGED = 50
 _MOST_UNTOLD = 5
 _MOST_ENDED = 20
@@ -37,9 +43,28 @@ class FlaggedCommand(Record):
     mark: str = ""
 
 
+class Objection(Record):
+    """A rule's finding that the agent was told of, and that the person may override.
+
+    `about` is the action and `needs` what it waited for, in words. One on conduct is also judged
+    here: it is `obeyed` once the agent has done as told, and `heard` once the person has spoken.
+    """
+
+    id: str
+    rule_id: str
+    turn: int
+    about: str
+    state: Literal["advised", "asked", "stopped", "obeyed", "heard"]
+    needs: str = ""
+    tree: str = ""
+    asks: bool = False
+    on_conduct: bool = False
+
+
 class Conversation:
     def __init__(self, id_: str) -> None:
         self.id = id_
+        self.began = time.time()
         self.seen_at = 0.0
         self.turn = 0
         self.turn_is_open = False
@@ -66,6 +91,10 @@ class Conversation:
         self.general = ""
         self.waived: list[str] = []
         self.flagged: list[FlaggedCommand] = []
+        self.objections: list[Objection] = []
+        self.holds = 0  # of this turn's end
+        # By call, the actions that have not ended. Those that have are in the history's own file.
+        self.under_way: dict[str, list[Json]] = {}
 
     @classmethod
     def load(cls, place: Place, id_: str) -> Conversation:
@@ -79,8 +108,9 @@ class Conversation:
         own |= {k: v for k, v in read_json(file).items() if type(v) is type(own.get(k))}
         try:
             conversation.flagged = [FlaggedCommand(**each) for each in own["flagged"]]
+            conversation.objections = [Objection(**each) for each in own["objections"]]
         except TypeError:
-            conversation.flagged = []
+            conversation.flagged, conversation.objections = [], []
         return conversation
 
     def save(self, place: Place, now: float) -> None:
@@ -88,8 +118,19 @@ class Conversation:
         self.untold = self.untold[-_MOST_UNTOLD:]
         self.ended_calls = self.ended_calls[-_MOST_ENDED:]
         self.paths = list(dict.fromkeys(self.paths))[-_MOST_PATHS:]
-        flagged = [vars(each) for each in self.flagged[-_MOST_FLAGGED:]]
-        write_json(conversation_file(place, self.id), vars(self) | {"flagged": flagged})
+        self.under_way = dict(list(self.under_way.items())[-_MOST_ENDED:])
+        lists: dict[str, Sequence[Record]] = {
+            "flagged": self.flagged,
+            "objections": self.objections,
+        }
+        kept = {name: list(map(vars, own[-_MOST_FLAGGED:])) for name, own in lists.items()}
+        write_json(conversation_file(place, self.id), vars(self) | kept)
+
+    def object_to(self, objection: Objection) -> None:
+        self.objections = [
+            *(each for each in self.objections if each.id != objection.id),
+            objection,
+        ]
 
     def settle(self, spool: Spool, before_turn: int | None = None) -> None:
         """A rewrite that the person let pass was right. By default, close all that can be."""
@@ -108,3 +149,11 @@ class Conversation:
 
 def conversation_file(place: Place, id_: str) -> str:
     return place.file("conversations", f"{checksum(id_)}.json")
+
+
+def way_past(rule_id: str) -> str:
+    """For the end of a refusal."""
+    return (
+        "Do not work around it. If the rule is wrong here, tell the person: only they can lift it, "
+        f'by saying "do it anyway" or "pause rule {rule_id[:8]}".'
+    )

@@ -19,7 +19,9 @@ from rulewheel_app.local.spool import Spool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from rulewheel.actions.action import Action
     from rulewheel_app.agents.writes import Write
+    from rulewheel_app.hooks.conduct.worktrees import Worktrees
     from rulewheel_app.hooks.readable_files import SourceFile
 
 
@@ -38,6 +40,7 @@ class HookRun:
         self.spool = Spool(place, self.now)
         self.wants_drain = False
         self._held = ExitStack()
+        self._sources: dict[str, SourceFile | None] = {}
 
     @cached_property
     def index(self) -> Index:
@@ -55,10 +58,44 @@ class HookRun:
     def snapshots(self) -> Snapshots:
         return Snapshots(self.place, self.spool, self.now, lambda: self.index)
 
+    @cached_property
+    def worktrees(self) -> Worktrees:
+        from rulewheel_app.hooks.conduct.worktrees import Worktrees
+
+        return Worktrees(self.place.checkout, self.source)
+
+    @cached_property
+    def actions(self) -> list[Action]:
+        """Those of the call, as the agent made it."""
+        from rulewheel_app.agents.tool_actions import actions_of
+
+        return actions_of(self.agent, self.payload.call, self.payload.file, self.worktrees)
+
+    def actions_of_command(self, command: str) -> list[Action]:
+        """If it ran in place of the call's own."""
+        from rulewheel.actions.script_actions import actions_of_script
+
+        self.worktrees.branches.clear()  # reading a script follows its switches
+        return actions_of_script(
+            command, self.payload.file(self.payload.call.folder), self.worktrees
+        )
+
     def source(self, path: str) -> SourceFile | None:
         from rulewheel_app.hooks.readable_files import SourceFile
 
-        return SourceFile.of(self.payload.file(path), self.place.checkout)
+        if (file := self.payload.file(path)) not in self._sources:
+            self._sources[file] = SourceFile.of(file, self.place.checkout)
+        return self._sources[file]
+
+    def is_resting(self, rule_id: str) -> bool:
+        """Whether the person has let the agent past it. Ask only of a rule that would object."""
+        from rulewheel_app.local.pauses import Pauses
+
+        pauses, waived = Pauses(self.place, self.now), self.conversation.waived
+        if pauses.is_for_a_turn(rule_id):
+            waived.append(rule_id)
+            pauses.end(rule_id)
+        return rule_id in waived or pauses.until(rule_id) is not None
 
     def writes(self, call: ToolCall) -> list[tuple[Write, SourceFile]]:
         """Those within the repository."""

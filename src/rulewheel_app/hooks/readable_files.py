@@ -43,7 +43,7 @@ class SourceFile(Record):
 
     @cached_property
     def may_be_read(self) -> bool:
-        return not (is_secret(self.path) or self._is_ignored())
+        return not (is_secret(self.path) or self.is_ignored)
 
     def text(self, most_bytes: int = MAX_CHECKED_FILE_BYTES) -> str | None:
         """Empty if there is no such file yet. None for one that is too large, or is not text."""
@@ -59,7 +59,8 @@ class SourceFile(Record):
             return plain_text(data)
         return text.removeprefix("\ufeff").replace("\r\n", "\n")
 
-    def _is_ignored(self) -> bool:
+    @cached_property
+    def is_ignored(self) -> bool:
         """Git knows every place that a pattern can be in, so it is asked first."""
         top = self.checkout.top
         if self.checkout.shared:

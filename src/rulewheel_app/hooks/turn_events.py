@@ -2,6 +2,7 @@
 
 import time
 
+from rulewheel_app.hooks.conversation import HELD
 from rulewheel_app.hooks.excerpts import excerpt
 from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.hooks.rules.delivery import deliver_at_start, deliver_news
@@ -23,6 +24,8 @@ def prompt(run: HookRun) -> None:
     from rulewheel_app.hooks.capture_prompt import hear
 
     conversation, payload = run.conversation, run.payload
+    if payload.prompt.lstrip().startswith(HELD):
+        return
     mark = checksum(payload.turn, payload.prompt)
     if payload.turn and conversation.turn_is_open and conversation.last_prompt == mark:
         return  # the hook is installed in two places
@@ -31,6 +34,7 @@ def prompt(run: HookRun) -> None:
         if payload.prompt.lstrip().startswith(run.agent.task_notices):
             run.snapshots.look()
             run.snapshots.finish_background(payload.conversation, payload.prompt)
+            _note_ended_work(run)
         else:
             run.snapshots.finish_all(payload.conversation)
     interrupted = conversation.turn_is_open
@@ -47,7 +51,7 @@ def prompt(run: HookRun) -> None:
     conversation.turn += 1
     conversation.turn_is_open = True
     conversation.wrote = conversation.last_call_failed = False
-    conversation.untold = []
+    conversation.untold, conversation.holds = [], 0
     deliver_news(run)
     _mention_declined_sync(run)
 
@@ -56,7 +60,10 @@ def stop(run: HookRun) -> None:
     from rulewheel_app.hooks.spawn import DRAIN_STARTED
 
     conversation, payload = run.conversation, run.payload
-    if conversation.turn_is_open and not payload.aborted:
+    if run.index.conduct and not (payload.aborted or payload.failed):
+        with run.failing_open:
+            _check_conduct(run)
+    if conversation.turn_is_open and not (payload.aborted or run.answer.hold):
         failed = payload.failed or conversation.last_call_failed
         _report_outcome(run, "failed" if failed else "succeeded")
         conversation.turn_is_open = False
@@ -77,11 +84,26 @@ def end(run: HookRun) -> None:
     run.snapshots.finish_background(run.payload.conversation)
 
 
+def _check_conduct(run: HookRun) -> None:
+    from rulewheel_app.hooks.conduct.hold_turn import hold_turn
+    from rulewheel_app.hooks.conduct.outcomes import turn_ended
+
+    turn_ended(run)
+    hold_turn(run)
+
+
+def _note_ended_work(run: HookRun) -> None:
+    if run.conversation.under_way:
+        from rulewheel_app.hooks.conduct.history_file import HistoryFile
+
+        for name, failed in run.agent.ended_work(run.payload.prompt):
+            HistoryFile(run).end_in_background(name, failed)
+
+
 def _mention_declined_sync(run: HookRun) -> None:
     """The sync runs in the background, where nobody sees what it has to say."""
     if message := read_bytes(file := run.place.file(SYNC_DECLINED)):
-        said = run.answer.notice, message.decode(errors="replace").strip()
-        run.answer.notice = "\n".join(filter(None, said))
+        run.answer.notify(message.decode(errors="replace"))
         remove(file)
 
 

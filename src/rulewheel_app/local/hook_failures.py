@@ -7,7 +7,7 @@ import sys
 import time
 
 from rulewheel_app.local.place import Place
-from rulewheel_app.local.private_files import append_line
+from rulewheel_app.local.private_files import append_lines
 
 ERRORS = "errors.jsonl"
 _MOST_BYTES = 64 * 1024
@@ -37,6 +37,6 @@ class FailingOpen:
         entry = {"time": time.time(), "agent": self.agent, "event": self.event, "cause": cause}
         try:
             place = self.place or Place.around(os.getcwd())
-            append_line(place.file(ERRORS), entry, _MOST_BYTES)
+            append_lines(place.file(ERRORS), [entry], _MOST_BYTES)
         except OSError:  # the home itself is what failed
             print(f"rulewheel-hook: {cause!a}", file=sys.stderr, flush=True)

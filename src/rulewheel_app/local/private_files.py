@@ -11,6 +11,7 @@ from contextlib import suppress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
 Json = dict[str, "Any"]
@@ -62,17 +63,17 @@ def write_bytes(path: str, data: bytes) -> None:
     os.replace(draft, path)
 
 
-def append_line(path: str, value: object, most_bytes: int) -> None:
+def append_lines(path: str, values: Iterable[object], most_bytes: int) -> None:
     """A log that keeps its newer half when it is full."""
     with open(_create(path, os.O_APPEND), "ab") as stream:
-        stream.write(json.dumps(value).encode() + b"\n")
+        stream.write("".join(f"{json.dumps(value)}\n" for value in values).encode())
         full = stream.tell() > most_bytes
     if full:
         write_bytes(path, read_bytes(path)[-most_bytes // 2 :].partition(b"\n")[2])
 
 
 def read_lines(path: str) -> list[Json]:
-    """Those of `append_line` that are whole."""
+    """Those of `append_lines` that are whole."""
     values = []
     for line in read_bytes(path).splitlines():
         with suppress(ValueError):

@@ -53,10 +53,12 @@ class Spool:
         for batch in (*records, *batches(passed, _VERDICTS_PER_RECORD)):
             self.add("rulewheel.verdicts.recorded", {"verdicts": batch})
 
-    def observed(self, rule_id: str, finding_id: str, basis: str) -> None:
+    def observed(
+        self, rule_id: str, finding_id: str, basis: str, reason: str | None = None
+    ) -> None:
         """All but obedience is a person's doing."""
         seen: Json = {"rule_id": rule_id, "finding_id": finding_id, "basis": basis}
-        seen["by_person"] = basis != "obeyed"
+        seen |= {"by_person": basis != "obeyed"} | ({"reason": reason} if reason else {})
         self.add("rulewheel.findings.observed", {"observations": [seen]}, key=str(self.now))
 
     def flush(self) -> None:

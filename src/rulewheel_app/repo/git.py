@@ -7,7 +7,7 @@ output, and pass revisions through `resolve_commit`.
 import os
 import subprocess
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -46,7 +46,6 @@ _DROPPED_VARIABLES = frozenset(
 )
 _VARIABLES = {
     "LC_ALL": "C",
-    "GIT_LITERAL_PATHSPECS": "1",
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_TERMINAL_PROMPT": "0",
 }
@@ -79,6 +78,15 @@ def git_line(repo: Path, *args: str) -> str:
 def git_paths(repo: Path, command: str, *args: str) -> list[str]:
     """The answer of a command that lists paths."""
     return os.fsdecode(run_git(repo, command, "-z", *args)).split("\0")[:-1]
+
+
+def ignored_among(repo: Path, paths: Sequence[str]) -> set[str]:
+    """Those that git ignores, whether or not they exist. None of them where it cannot say."""
+    asked = b"".join(os.fsencode(f"./{path}\0") for path in paths)
+    with suppress(RulewheelError):  # it also fails to say that there are none
+        answer = run_git(repo, "check-ignore", "-z", "--stdin", stdin=asked)
+        return {path.removeprefix("./") for path in os.fsdecode(answer).split("\0")}
+    return set()
 
 
 def resolve_commit(repo: Path, revision: str) -> str | None:
@@ -174,13 +182,15 @@ class BlobReader:
 def _start(repo: Path, args: tuple[str, ...], stderr: int) -> subprocess.Popen[bytes]:
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
     inherited = {k: v for k, v in os.environ.items() if k not in _DROPPED_VARIABLES}
+    # That command refuses to be told that its paths are literal.
+    variables = _VARIABLES | {"GIT_LITERAL_PATHSPECS": str(int(args[0] != "check-ignore"))}
     try:
         return subprocess.Popen(
             ["git", "-C", repo, *settings, args[0], *_FLAGS.get(args[0], ()), *args[1:]],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=stderr,
-            env=inherited | _VARIABLES,
+            env=inherited | variables,
         )
     except FileNotFoundError as error:
         raise RulewheelError("git is not installed, or not on the PATH") from error

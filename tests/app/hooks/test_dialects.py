@@ -53,11 +53,12 @@ def test_gemini_is_denied_at_the_top_level(gemini, cli):
     for tool, given, reason in [
         ("write_file", {"file_path": "b.py", "content": UTCNOW}, "datetime.now(UTC)"),
         ("replace", edit, "datetime.now(UTC)"),
-        ("run_shell_command", {"command": "rulewheel review"}, "only a person"),
     ]:
         answer = gemini.send("BeforeTool", tool_name=tool, tool_input=given)
         assert (answer["decision"], list(answer)) == ("deny", ["decision", "reason"])
         assert reason in answer["reason"]
+    review = {"tool_name": "run_shell_command", "tool_input": {"command": "rulewheel review"}}
+    assert gemini.send("BeforeTool", **review)["decision"] == "ask"
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ SCRIPTS = [
 def flagged(script: str, old: str, new: str) -> list[tuple[int, str]]:
     rule = ActiveCheck("r", "p", "", "LOW", (), CommandCheck(old, new), True, False)
     fixes = (finding.fix() for finding in find_findings([rule], "run.sh", script))
-    return [(fix.start, fix.text) for fix in fixes]
+    return [(fix.start, fix.text) for fix in fixes if fix]
 
 
 @pytest.mark.parametrize("script", SCRIPTS)
@@ -50,6 +50,15 @@ def test_a_program_is_rewritten_only_where_it_runs(script: str) -> None:
 def test_a_check_flags_the_places_that_are_rewritten(script: str) -> None:
     places = [at + 2 * script.count("§", 0, at) for at, sign in enumerate(script) if sign == "§"]
     assert flagged(script.replace("§", "npm"), "npm", "/npm") == [(at, "/npm") for at in places]
+
+
+def test_a_check_also_flags_the_forms_that_cannot_be_rewritten() -> None:
+    rule = ActiveCheck("r", "p", "", "LOW", (), CommandCheck("pip", "uv pip"), True, False)
+    script = "pip3 list\necho pip\nsh -c 'python -m pip list'\nuv pip list\n"
+    assert [(f.line, f.fixable) for f in find_findings([rule], "run.sh", script)] == [
+        (1, 0),
+        (3, 0),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -4,15 +4,22 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from rulewheel.actions.command_match import fitted, matches, swap_at, words_of
+from rulewheel.actions.command_match import fitted, matches, places_of, swap_at, words_of
+from rulewheel.actions.command_pattern import cue_of
+from rulewheel.actions.other_forms import forms_of, is_other_form
+from rulewheel.actions.script_actions import actions_of_script
+from rulewheel.actions.surroundings import Surroundings
 from rulewheel.actions.wrappers import heads_of
 from rulewheel.checks.code.syntax_rule import SyntaxRule
 from rulewheel.checks.hit import Fix, Hit
 from rulewheel.checks.kinds.protocol import Check, JudgedCode, Narrowing
 from rulewheel.errors import BadInputError
 from rulewheel.syntax.source import Source
+
+if TYPE_CHECKING:
+    from rulewheel.actions.other_forms import Forms
 
 _PREFIXES = r"^((\w+=\S*|sudo|env|exec|nohup|time|command)\s+)*"
 
@@ -42,7 +49,13 @@ class CommandCheck(Check):
         old, new = words_of(self.command), words_of(self.rewrite)
         if source.language != "bash" or not old or old == new or old[0] not in source.text:
             return
+        forms = forms_of(self.command, self.rewrite)
         for command in source.commands:
+            span = command[0].start, command[-1].end
+            if not places_of(command, old) and self._has_other_form(
+                forms, source.text[slice(*span)]
+            ):
+                yield Hit(*span)
             for head in heads_of([word.text for word in command]):
                 if not matches(command, head, old, new):
                     continue
@@ -53,6 +66,14 @@ class CommandCheck(Check):
                     yield Hit(start, end, make_fix=fix)
                 elif new or not self._stands_within(source.text, start):
                     yield Hit(start, end)
+
+    def _has_other_form(self, forms: "Forms | None", text: str) -> bool:
+        if not forms or cue_of(forms[0]) not in text or "$(" in text or "`" in text:
+            return False  # a substitution's commands are looked at by themselves
+        around = Surroundings()
+        return any(
+            is_other_form(forms, each) for each in actions_of_script(text, around.top, around)
+        )
 
     def _stands_within(self, text: str, start: int) -> bool:
         """Whether it is part of a rewrite like `npm run lint && npm test`."""
@@ -75,7 +96,7 @@ class CommandCheck(Check):
 
     @property
     def needed_texts(self) -> list[tuple[str, ...]]:
-        return [tuple(self.command.split())]
+        return [tuple(self.command.split()[:1])]
 
     def for_scanner(self, paths: Sequence[str]) -> list[SyntaxRule]:
         rule: dict[str, Any] = {"kind": "command", "regex": _starting(self.command)}

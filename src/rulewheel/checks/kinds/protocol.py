@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
     from rulewheel.checks.code.syntax_rule import SyntaxRule
+    from rulewheel.checks.conduct.breach import Conduct
     from rulewheel.checks.hit import Hit
     from rulewheel.syntax.source import Source
 
@@ -46,6 +47,8 @@ class Check:
     own_language: ClassVar[str | None] = None
     # What the preview adds about enforcing it.
     enforcement: ClassVar[str] = ""
+    # The first format of the bundle that can hold it.
+    bundle_format: ClassVar[int] = 1
 
     if TYPE_CHECKING:
         __dataclass_fields__: ClassVar[dict[str, Any]]
@@ -58,8 +61,8 @@ class Check:
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         """As a bundle has it."""
-        given = {one.name: data[one.name] for one in fields(cls) if one.name in data}
-        return cls(**{k: tuple(v) if isinstance(v, list) else v for k, v in given.items()})
+        given = [(one, data[one.name]) for one in fields(cls) if one.name in data]
+        return cls(**{f.name: tuple(v) if isinstance(f.default, tuple) else v for f, v in given})
 
     def validate(self) -> None:
         """Raise BadInputError if it could never run."""
@@ -87,6 +90,10 @@ class Check:
         for hit in self.hits(source, search):
             by_span.setdefault((hit.start, hit.end), hit)
         return [by_span[place] for place in sorted(by_span)]
+
+    def conduct(self, scope: Sequence[str] = ()) -> Conduct | None:
+        """What `checks.conduct.breach` is to watch for in an agent's actions, if anything."""
+        return None
 
     @property
     def replacements(self) -> list[tuple[str, str]]:

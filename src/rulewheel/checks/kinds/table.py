@@ -11,7 +11,9 @@ from rulewheel.errors import BadInputError
 KINDS = {
     "code": "CodeCheck",
     "command": "CommandCheck",
+    "forbid": "Forbid",
     "guidance": "Guidance",
+    "require": "Require",
 }
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 
 from rulewheel_app.agents.agent import HookedAgent
 from rulewheel_app.agents.hook_messages import HookPayload
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
     from rulewheel_app.agents.permissions import Restriction
 
 # An MCP tool may change any file, which must not pass for a person's correction.
-_ACTS = "Bash|PowerShell|Edit|MultiEdit|Write|mcp__.*"
+_ACTS = "Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit|mcp__.*"
+_LOOKS = "Read|WebFetch|WebSearch|Agent|Task"
 _READING = ("proposals list", "proposals show", "recurrence")
 
 
@@ -38,7 +40,7 @@ class Claude(HookedAgent):
     events = (
         ("SessionStart", None),
         ("UserPromptSubmit", None),
-        ("PreToolUse", f"{_ACTS}|Read"),
+        ("PreToolUse", f"{_ACTS}|{_LOOKS}"),
         ("PostToolUse", _ACTS),
         ("PostToolUseFailure", None),
         ("PostToolBatch", None),
@@ -51,6 +53,7 @@ class Claude(HookedAgent):
     command_file = ".claude/commands/rulewheel.md"
     consent = "start a new conversation, and accept the MCP server when asked"
 
+    shells = (*HookedAgent.shells, "Monitor")
     reports_interruptions = True
     task_notices = ("<task-notification>",)
     rejections = ("The user doesn't want to ", "Permission for this tool use was denied")
@@ -85,6 +88,14 @@ class Claude(HookedAgent):
 
     def sender(self, fields: Json) -> str:
         return "cursor" if "cursor_version" in fields else self.name
+
+    def ended_work(self, notice: str) -> Iterable[tuple[str, bool]]:
+        for part in notice.split("<task-notification>"):
+            if status := re.search(r"<status>(completed|failed|killed|stopped)<", part):
+                failed = status[1] != "completed" or bool(re.search(r"exit code:? [1-9]", part))
+                yield from (
+                    (id_, failed) for id_ in re.findall(r"<(?:tool-use|task)-id>([^<]+)", part)
+                )
 
     def restrictions(self, folders: list[str], mode: str) -> Iterable[Restriction]:
         from rulewheel_app.agents.claude.settings import restrictions

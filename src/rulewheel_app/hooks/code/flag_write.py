@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from rulewheel.checks.findings import Finding, find_findings
 from rulewheel.text.redaction import redact
 from rulewheel_app.hooks.code.findings import MOST_RECORDED, as_flagged, redacted_snippet
+from rulewheel_app.hooks.conversation import Objection, way_past
 from rulewheel_app.hooks.edits.ledger import OpenFinding
 from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.hooks.rules.active import active_check
@@ -18,10 +19,7 @@ if TYPE_CHECKING:
 
 _MOST_TOLD = 10
 _LONGEST_QUOTE = 400
-_CHALLENGE = (
-    "If a rule is wrong here, tell the person, or call challenge_verdict with the finding's id. "
-    "Do not work around it."
-)
+_CHALLENGE = "If a rule is wrong here, call challenge_verdict with the finding's id."
 
 
 def flag(
@@ -32,12 +30,19 @@ def flag(
     # The agent may go on editing code that a person has suppressed a rule for.
     inherited = _suppressions(before) == _suppressions(after)
     news = [finding for finding in findings if not (finding.suppressed and inherited)]
+    resting = {id_ for id_ in {each.check.id for each in news} if run.is_resting(id_)}
+    news = [finding for finding in news if finding.check.id not in resting]
     by_id, repo = {rule["id"]: rule for rule in rules}, source.checkout.repo
     # Not `Finding.blocks`: the agent's own suppression must not get it past a rule.
     if denied := [f for f in news if f.check.blocks and not f.check.shadow]:
         heading = f"Rulewheel denied this change to {source.path}. Make it again as the rule asks."
         told = _told(heading, denied + [f for f in news if f not in denied], by_id, repo)
-        run.answer.denial = f"{run.answer.denial}\n\n{told}".strip()
+        run.answer.deny(f"{told}\n{way_past(denied[0].check.id)}")
+        for each in denied[:_MOST_TOLD]:
+            turn, about = run.conversation.turn, redact(f"{source.path} {each.line_text[:200]}")
+            run.conversation.object_to(
+                Objection(each.id_in(repo), each.check.id, turn, about, "stopped")
+            )
     elif advised := [finding for finding in news if not finding.suppressed]:
         heading = f"Rulewheel: this change to {source.path} goes against a rule. Please correct it."
         run.tell(_told(heading, advised, by_id, repo))

@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 import re
 
-from rulewheel_app.hooks.conversation import FlaggedCommand
+from rulewheel_app.hooks.conversation import FlaggedCommand, Objection
 from rulewheel_app.hooks.excerpts import excerpt
 from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.local.private_files import Json, checksum
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from rulewheel.actions.action import Action
     from rulewheel.actions.rewrite_command import Pair, Rewrite
     from rulewheel_app.agents.permissions import Permissions
 
@@ -32,9 +33,10 @@ def check_command(run: HookRun) -> None:
     found: dict[str, list[Json]] = {index.ids[number]: [] for number, _, _ in index.commands}
     evaluation = checksum(run.payload.conversation, run.payload.call.id, command)
     words = set(words_in(command))
-    if any(
+    is_plain = any(
         words.issuperset(words_in(old)) for _, old, _ in index.commands if old.split()[0] in words
-    ):
+    )
+    if is_plain or _in_other_forms(run):
         found |= _enforce(run, evaluation)
     run.spool.verdicts(evaluation, found, "agent", run.payload.conversation)
 
@@ -43,19 +45,76 @@ def words_in(command: str) -> list[str]:
     return command.translate(_BETWEEN_WORDS).split()
 
 
+def _in_other_forms(run: HookRun) -> list[tuple[Action, int]]:
+    """Each command that is a rule's old side, however it is spelled, with that rule's number."""
+    command = run.payload.call.command
+    named = {
+        n: f for n, f in run.index.forms.items() if f[0]["program"].rpartition("/")[2] in command
+    }
+    if not named:
+        return []
+    from rulewheel.actions.other_forms import is_other_form
+
+    return [(each, n) for each in run.actions for n in named if is_other_form(named[n], each)]
+
+
+def _beyond_rewriting(run: HookRun, known: list[tuple[int, str, str]]) -> list[int]:
+    """The pairs that match where no pair's own words stand, or within `sh -c`."""
+    from rulewheel.actions.command_match import places_of, words_of
+    from rulewheel.actions.rewrite_command import Swaps, rewrite
+    from rulewheel.syntax.shell import parse_script
+    from rulewheel.syntax.shell_values import value_of
+
+    pairs, places = (
+        [(old, new) for _, old, new in known],
+        {n: at for at, (n, *_) in enumerate(known)},
+    )
+    seen = {
+        tuple(value_of(word.text) for word in words[:2])
+        for words in parse_script(run.payload.call.command).commands
+        if any(places_of(words, words_of(old)) for old, _ in pairs)
+    }
+    found = []
+    for action, number in _in_other_forms(run):
+        if number in places and tuple(action.words[:2]) not in seen:
+            # A longer pair may except it, and a newer one overrule it.
+            plain = rewrite(" ".join(action.words), pairs, Swaps.LITERAL)
+            is_plain = list(action.words[: len(old := words_of(pairs[places[number]][0]))]) == list(
+                old
+            )
+            if not is_plain or places[number] in (*plain.applied, *plain.withheld):
+                found.append(places[number])
+    return found
+
+
+def _is_forbidden(run: HookRun, command: str) -> bool:
+    """Whether a conduct rule forbids it, and not what the agent asked for."""
+    if not (forbids := [own for _, own in run.index.conduct if not (own["needs"] or own["asks"])]):
+        return False
+    from rulewheel.checks.conduct.breach import breaches
+    from rulewheel.checks.conduct.history import History
+
+    history, sides = History(run.worktrees), (run.actions, run.actions_of_command(command))
+    found = ([any(breaches(own, actions, history)) for actions in sides] for own in forbids)
+    return [False, True] in found
+
+
 def _enforce(run: HookRun, evaluation: str) -> dict[str, list[Json]]:
     from rulewheel.actions.rewrite_command import Swaps, rewrite
 
     index, payload, command = run.index, run.payload, run.payload.call.command
     reached = set().union(*map(index.in_scope, _places(run)))
-    waived = run.conversation.waived
-    known = [
-        each for each in index.commands if each[0] in reached and index.ids[each[0]] not in waived
-    ]
-    pairs = [(old, new) for _, old, new in known]
-    safe = rewrite(command, pairs)
-    best = rewrite(command, pairs, Swaps.SUGGESTED) if safe.unsure else safe
-    hit = dict.fromkeys(best.applied * (best.text != command) + best.withheld + best.unsure)
+    known = [each for each in index.commands if each[0] in reached]
+    while True:
+        pairs = [(old, new) for _, old, new in known]
+        safe = rewrite(command, pairs)
+        best = rewrite(command, pairs, Swaps.SUGGESTED) if safe.unsure else safe
+        if others := _beyond_rewriting(run, known):
+            safe.unsure = best.unsure = tuple(dict.fromkeys((*best.unsure, *others)))
+        hit = dict.fromkeys(best.applied * (best.text != command) + best.withheld + best.unsure)
+        if not (resting := [known[n] for n in hit if run.is_resting(index.ids[known[n][0]])]):
+            break
+        known = [each for each in known if each not in resting]
     rules = [index.rule(known[each][0]) for each in hit]
     if not rules:
         return {}
@@ -68,7 +127,11 @@ def _enforce(run: HookRun, evaluation: str) -> dict[str, list[Json]]:
         run.answer.denial = _SETTINGS_DENY if blocks else ""
         return {}
     dodges = permissions.asks(command) and not permissions.asks(swapped)
-    if dodges or any(permissions.denies(each, command) for each in (swapped, best.text)):
+    if (
+        dodges
+        or _is_forbidden(run, swapped)
+        or any(permissions.denies(each, command) for each in (swapped, best.text))
+    ):
         return {}
     why = "\n".join(f"- {index.lines[known[each][0]]}" for each in hit)
     is_free = not (permissions.unreadable or permissions.asks(command))
@@ -81,7 +144,7 @@ def _enforce(run: HookRun, evaluation: str) -> dict[str, list[Json]]:
     else:
         instead = _instead(best, pairs, not permissions.unreadable) if trusted else _UNTRUSTED
         if blocks:
-            run.answer.denial = f"Rulewheel denied this command.\n{why}\n{instead}"
+            run.answer.deny(f"Rulewheel denied this command.\n{why}\n{instead}")
         else:
             run.tell(f"Rulewheel: this command goes against a rule.\n{why}\n{instead}".strip())
     return {rule["id"]: [_flag(run, rule, evaluation, best.text, rewrites)] for rule in rules}
@@ -115,6 +178,7 @@ def _flag(run: HookRun, rule: Json, evaluation: str, wanted: str, rewritten: boo
             state="rewritten" if rewritten else "advised",
         )
     )
+    conversation.object_to(Objection(id_, rule["id"], conversation.turn, old, "advised", new))
     snippet = excerpt(run.payload.call.command)
     return {
         "id": id_,

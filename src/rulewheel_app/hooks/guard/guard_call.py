@@ -30,7 +30,6 @@ def guard(run: HookRun) -> None:
             "Allow it only if you asked for this and have seen what it decides."
         )
     elif act:
-        run.answer.command = ""
-        run.answer.denial = (
+        run.answer.deny(
             f"Rulewheel: only a person may {act}. Ask them to do it in their own terminal."
         )

@@ -13,7 +13,7 @@ from rulewheel_app.local.private_files import Json, read_bytes, read_json
 from rulewheel_app.local.rule_files import RuleFiles
 from rulewheel_app.local.trusted_rewrites import trusted_digests
 
-_FORMAT = 1
+_FORMATS = (1, 2)
 
 
 def bundles_in(files: RuleFiles, note: Callable[[str], None]) -> list[Json]:
@@ -53,7 +53,7 @@ def _read(file: str) -> Json:
         from rulewheel.text.decode import decode
 
         bundle = json.loads(decode(data))
-    if bundle["format"] != _FORMAT:
+    if bundle["format"] not in _FORMATS:
         raise ValueError("it needs a newer Rulewheel")
     if not (isinstance(bundle["project"], str) and isinstance(bundle["position"], int)):
         raise ValueError("it has no project or no position")

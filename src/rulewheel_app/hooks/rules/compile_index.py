@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
+from rulewheel.actions.other_forms import forms_of
 from rulewheel.checks.code.prefilter import kind_of, needs_of
 from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.checks.kinds.protocol import Check
@@ -41,6 +42,10 @@ def compiled(files: RuleFiles, note: Callable[[str], None]) -> Json:
     commands = [(n, *check.swap) for n, check in enumerate(checks) if check.swap]
     # A syntax rule concerns only the files of its language, whatever its scope.
     by_syntax = {n for n, c in enumerate(checks) if c.syntax_rules and not c.needed_texts}
+    conduct = [
+        (n, own) for n, c in enumerate(checks) if (own := c.conduct(rules[n].get("scope", ())))
+    ]
+    earlier = (p for _, own in conduct for p in (*own["needs"], *own["since"], *own["when"]))
     return {
         "ids": [rule["id"] for rule in rules],
         "rules": [json.dumps(rule | {"examples": rule.get("examples", [])[:1]}) for rule in rules],
@@ -48,6 +53,10 @@ def compiled(files: RuleFiles, note: Callable[[str], None]) -> Json:
         "everywhere": [number for number in scopes[()] if number not in by_syntax],
         "by_syntax": by_syntax,
         "commands": sorted(commands, key=lambda each: approved_at(rules[each[0]])),
+        "forms": {n: forms for n, old, new in commands if (forms := forms_of(old, new))},
+        "conduct": conduct,
+        "looks_back": any(own["needs"] for _, own in conduct),
+        "marked": list({p["mark"]: p for p in earlier if "mark" in p}.values()),
         "scopes": [(compile_scope(scope), numbers) for scope, numbers in scopes.items()],
         "rare": set(RARE_EXTENSIONS),
         "languages": {suffix: name for name, own in EXTENSIONS.items() for suffix in own},

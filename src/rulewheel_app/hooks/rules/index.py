@@ -18,6 +18,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from rulewheel.actions.other_forms import Forms
+    from rulewheel.checks.conduct.breach import Conduct
+    from rulewheel.checks.conduct.match import Pattern
     from rulewheel.checks.scope_match import Glob
     from rulewheel_app.hooks.rules.compile_index import Shape
 
@@ -61,6 +64,25 @@ class Index:
     def commands(self) -> list[tuple[int, str, str]]:
         """The command rules with their two sides, the oldest first."""
         return list(self._part("commands"))
+
+    @cached_property
+    def forms(self) -> dict[int, Forms]:
+        """By command rule, the other forms of its old side."""
+        return dict(self._part("forms"))
+
+    @cached_property
+    def conduct(self) -> list[tuple[int, Conduct]]:
+        return list(self._part("conduct"))
+
+    @property
+    def looks_back(self) -> bool:
+        """Only then is a history kept."""
+        return bool(self._part("looks_back"))
+
+    @property
+    def marked(self) -> list[Pattern]:
+        """The patterns that look back at more than a history keeps."""
+        return list(self._part("marked"))
 
     def rule(self, number: int) -> Json:
         """As the bundle has it, and with `trusted`, without which it may rewrite nothing."""

@@ -1,5 +1,6 @@
 """A check as YAML that a person can read and edit."""
 
+import json
 from dataclasses import asdict
 from typing import Any
 
@@ -18,7 +19,9 @@ def check_as_text(check: Check) -> str:
     fields: dict[str, Any] = {"kind": check.kind} | _given(asdict(check))
     for name in fields.keys() & {"rules", "phrases"}:
         fields[name] = [_given(matcher) for matcher in fields[name]]
-    return yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=96).rstrip()
+    return yaml.safe_dump(
+        json.loads(json.dumps(fields)), sort_keys=False, allow_unicode=True, width=96
+    ).rstrip()
 
 
 def check_in(text: str) -> Check:
@@ -26,7 +29,9 @@ def check_in(text: str) -> Check:
     with invalid_as(WrongCallError, "the check cannot be read: "):
         check: Check = TypeAdapter(AnyCheck).validate_python(documents[0])
     if len(documents) > 1 or not _holds(asdict(check), documents[0]):
-        raise WrongCallError("the check has a field that is unknown, perhaps misspelt")
+        unknown = "".join(f" `{name}`" for name in documents[0].keys() - asdict(check).keys())
+        known = ", ".join(asdict(check))
+        raise WrongCallError(f"the check has an unknown field{unknown}. Its own are {known}")
     return check
 
 

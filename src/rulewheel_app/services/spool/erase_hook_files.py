@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 from rulewheel_app.config.hook_home import hook_home
+from rulewheel_app.hooks.conversation import HISTORIES
 from rulewheel_app.hooks.edits.ledger import LEDGER, OBEYED
 from rulewheel_app.local.hook_failures import ERRORS
 from rulewheel_app.local.place import folders_in, memory_lock
@@ -33,7 +34,16 @@ Holds = Callable[[str], bool]
 def forget_project(home: Path, project: str) -> None:
     """All but the record of trust, and of when the hooks last fired."""
     for folder in _without_rules(home, project):
-        for name in (DAMAGED, "spool", "snapshots", "conversations", OBEYED, LEDGER, ERRORS):
+        for name in (
+            DAMAGED,
+            "spool",
+            "snapshots",
+            "conversations",
+            HISTORIES,
+            OBEYED,
+            LEDGER,
+            ERRORS,
+        ):
             _remove_all(os.path.join(folder, name))
 
 
@@ -45,6 +55,7 @@ def forget_conversations(
     for folder in _without_rules(home, project):
         for id_ in conversations:
             remove(os.path.join(folder, "conversations", f"{checksum(id_)}.json"))
+            remove(os.path.join(folder, HISTORIES, f"{checksum(id_)}.jsonl"))
         ledger = read_json(os.path.join(folder, LEDGER))
         for files in (ledger.get(part, {}) for part in ("written", "findings")):
             for file in [file for file in files if file.endswith(endings)]:

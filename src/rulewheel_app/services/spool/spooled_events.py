@@ -19,7 +19,7 @@ from rulewheel.events.wire import PAYLOADS, decode
 from rulewheel.ids import content_id
 from rulewheel_app.agents.shell_detection import person_behind
 from rulewheel_app.local.place import Place
-from rulewheel_app.local.private_files import append_line, read_bytes
+from rulewheel_app.local.private_files import append_lines, read_bytes
 from rulewheel_app.local.spool import CORRECTION, EDIT
 from rulewheel_app.services.spool.hook_health import DAMAGED
 from rulewheel_app.services.spool.noticed_edits import NoticedEdit, correction_in
@@ -93,4 +93,4 @@ class Reader:
 
 def note_damage(place: Place, letter: DeadLetter) -> None:
     entry = letter.model_dump(include={"origin", "reason", "excerpt"})
-    append_line(place.file(DAMAGED), {"time": time.time()} | entry, _MOST_DAMAGED_BYTES)
+    append_lines(place.file(DAMAGED), [{"time": time.time()} | entry], _MOST_DAMAGED_BYTES)

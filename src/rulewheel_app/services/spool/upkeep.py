@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rulewheel_app.hooks.conversation import Conversation
+from rulewheel_app.hooks.conversation import HISTORIES, Conversation
 from rulewheel_app.hooks.edits.agents_commits import agents_commits
 from rulewheel_app.hooks.edits.ledger import DAYS_FOLLOWED, DAYS_KEPT, LEDGER, OBEYED, Ledger
 from rulewheel_app.hooks.edits.snapshots import Snapshots
@@ -47,7 +47,7 @@ def look_around(place: Place, now: float, fixed: Collection[str] = ()) -> None:
 def expire_elsewhere(home: str) -> None:
     """A repository that is never opened again would keep its snapshots for ever."""
     for folder in folders_in(home):
-        for name in ("snapshots", "conversations"):
+        for name in ("snapshots", "conversations", HISTORIES):
             _remove_stale(files_in(str(Path(folder, name))))
         _remove_stale(files_in(str(Path(folder, OBEYED))), DAYS_FOLLOWED * 86_400)
         # A hook that was killed may have left half a file.

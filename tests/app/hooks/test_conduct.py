@@ -1,0 +1,366 @@
+import time
+
+import pytest
+
+from tests.app.hooks.agents import (
+    UTCNOW,
+    Agent,
+    command_rule,
+    corrections,
+    findings,
+    judgements,
+    rule,
+    stored,
+    utcnow_rule,
+)
+
+TESTS = {"needs": {"run": "pytest"}, "since": {"write": "**"}}
+
+
+def forbid(action, graduated=True, **fields) -> dict:
+    return rule("0bad1dea", {"kind": "forbid", "action": action, **fields}, graduated=graduated)
+
+
+def require(before, graduated=True, **fields) -> dict:
+    return rule("7e57ed00", {"kind": "require", "before": before, **fields}, graduated=graduated)
+
+
+@pytest.fixture
+def pusher(agent: Agent, repository) -> Agent:
+    agent.follows(require({"run": "git push"}, **TESTS))
+    repository.commit({".gitignore": "*.log\n"})
+    agent.hears("Raise the limit.")
+    agent.writes("src/a.py", "limit = 2\n")
+    return agent
+
+
+@pytest.fixture
+def finisher(agent: Agent) -> Agent:
+    agent.follows(require("finish", **TESTS))
+    agent.hears("Raise the limit.")
+    return agent
+
+
+def fails(agent: Agent, command: str) -> None:
+    agent.tries("Bash", command=command)
+    agent.send("PostToolUseFailure", **agent.call, error="Exit code 1")
+
+
+def is_held(agent: Agent, reply: str = "Done.") -> bool:
+    return agent.stops(reply).get("decision") == "block"
+
+
+def test_a_forbidden_command_is_denied_with_what_to_do(agent):
+    agent.follows(forbid({"run": "git push -f"}, instead="Push a new branch."))
+    answer = agent.runs("git add . && git push --force")
+    assert answer.decision == "deny"
+    for part in ("no part of it ran", "Follow 0bad1dea.", "Push a new branch.", "do it anyway"):
+        assert part in answer.reason
+    assert agent.tries("Monitor", command="git push -f").decision == "deny"
+    assert agent.runs("git push") == {}
+
+
+def test_in_shadow_a_rule_only_advises(agent):
+    agent.follows(forbid({"write": "gen/"}, False), require("finish", False, **TESTS))
+    answer = agent.writes("gen/a.py", "")
+    assert (answer.decision, "Do not change `gen/`" in answer.context) == ("", True)
+    assert list(agent.stops()) == ["systemMessage"]
+    agent.hears("Go on.")
+    agent.tries("Bash", command="ls")
+    assert "Run `pytest`" in agent.finishes().context
+    assert [each.shadow for each in findings(agent.cli)] == [True, True]
+
+
+def test_a_secret_file_is_protected_without_being_read(agent):
+    agent.cli.write({".env": "A=1\n"})
+    agent.follows(forbid({"write": ".env"}))
+    assert agent.edits(".env", "1", "2").decision == "deny"
+
+
+def test_what_git_would_stage_is_seen(agent, repository):
+    agent.follows(forbid({"stage": "*.db"}))
+    assert agent.runs("git add .") == {}
+    repository.write({"data/a.db": "x"})
+    assert "data/a.db" in agent.runs("git add -A").reason
+    repository.git("add", "data")
+    assert agent.runs("git commit -m x").decision == "deny"
+
+
+def test_the_branch_and_a_messages_file_are_read(agent):
+    agent.follows(forbid({"commit": {"message": "WIP"}, "on_branch": "^main$"}))
+    agent.cli.write({"message": "WIP\n"})
+    assert agent.runs("git commit -F message").decision == "deny"
+    assert agent.runs("git switch -c x && git commit -F message") == {}
+
+
+def test_code_that_a_command_writes_is_checked(agent):
+    agent.follows(utcnow_rule(graduated=True))
+    assert agent.runs(f"cat > a.py <<'EOF'\n{UTCNOW}EOF").decision == "deny"
+    agent.cli.write({"a.py": UTCNOW.replace("utcnow", "today")})
+    assert agent.runs("sed -i 's/today/utcnow/' a.py").decision == "deny"
+
+
+def test_a_patch_that_moves_or_deletes_a_protected_file_is_denied(agent):
+    codex = Agent(agent.cli, "codex")
+    agent.follows(forbid({"delete": "a.txt"}))
+    agent.cli.write({"a.txt": "1\n"})
+    for body in ("*** Delete File: a.txt", "*** Update File: a.txt\n*** Move to: b.txt"):
+        patch = f"*** Begin Patch\n{body}\n*** End Patch"
+        assert codex.tries("apply_patch", command=patch).decision == "deny"
+
+
+def test_a_push_goes_through_only_after_the_tests_have_passed(pusher):
+    assert "Run `pytest`." in pusher.runs("git push").reason
+    fails(pusher, "pytest")
+    assert "It failed" in pusher.runs("git push").reason
+    pusher.runs("pytest | tail -5")
+    assert "pipefail" in pusher.runs("git push").reason
+    pusher.runs("pytest > a.log")
+    pusher.runs("rm a.log b.log")
+    pusher.writes("/tmp/../" + str(pusher.cli.home.with_name("plan.md")), "")
+    assert pusher.runs("git push") == {}
+    pusher.edits("src/a.py", "2", "3")
+    assert "write src/a.py" in pusher.runs("git push").reason
+
+
+def test_a_pass_counts_only_in_its_worktree(pusher, repository):
+    repository.git("worktree", "add", "../other")
+    assert pusher.runs("pytest && git push") == {}
+    assert "in another" in pusher.runs("git -C ../other push").reason
+    assert pusher.runs("cd ../other && pytest && git push") == {}
+
+
+def test_the_history_survives_compaction_resuming_and_subagents(pusher):
+    pusher.send("SessionStart", source="compact")
+    assert pusher.runs("git push").decision == "deny"
+    call = {"tool_name": "Bash", "tool_input": {"command": "pytest"}, "agent_id": "helper"}
+    for event in ("PreToolUse", "PostToolUse"):
+        pusher.send(event, **call, tool_use_id="theirs")
+    pusher.send("SessionEnd")
+    pusher.send("SessionStart", source="resume")
+    assert pusher.runs("git push") == {}
+
+
+def test_the_history_is_bounded_and_holds_no_secret_and_no_text(pusher):
+    pusher.runs("mysql --password hunter2swordfish; git commit -m 'a private remark'")
+    (file,) = pusher.cli.home.rglob("histories/*")
+    assert b"hunter2" not in stored(pusher.cli)
+    assert "private" not in file.read_text()
+    file.write_text(file.read_text() * 5000)
+    pusher.runs("pytest")
+    assert file.stat().st_size < 2**20
+    assert pusher.runs("git push") == {}
+
+
+def test_a_condition_on_earlier_text_is_remembered(agent):
+    when = {"write": "*.py", "adds": "environ"}
+    agent.follows(require("finish", needs={"write": "env.md"}, when=when))
+    agent.writes("a.py", "x = 1\n")
+    assert not is_held(agent)
+    agent.writes("a.py", "x = os.environ['X']\n")
+    assert is_held(agent)
+
+
+def test_a_file_that_a_tool_generates_meets_a_need(agent):
+    agent.follows(require("finish", needs={"create": "migrations/**"}, when={"write": "a.sql"}))
+    agent.writes("a.sql", "")
+    assert is_held(agent)
+    time.sleep(0.02)  # a file's time is coarser than the clock
+    agent.cli.write({"migrations/1.sql": ""})
+    assert not is_held(agent)
+
+
+def test_a_file_that_was_read_opens_a_gate(agent):
+    agent.follows(require({"write": "**"}, needs={"read": "DESIGN.md"}))
+    assert "Read `DESIGN.md`" in agent.writes("a.py", "").reason
+    agent.tries("Read", file_path="DESIGN.md")
+    assert agent.writes("a.py", "") == {}
+
+
+def test_a_turn_is_held_twice_and_then_let_go(finisher):
+    finisher.writes("a.py", "")
+    for _ in range(2):
+        assert is_held(finisher)
+        fails(finisher, "pytest")
+    answer = finisher.stops()
+    assert list(answer) == ["systemMessage"]
+    assert "not met" in answer["systemMessage"]
+    finisher.hears("What does it print?")
+    assert finisher.stops() == {}
+
+
+def test_a_held_turn_is_released_by_a_pass(finisher):
+    finisher.writes("a.py", "")
+    assert is_held(finisher)
+    finisher.runs("pytest")
+    assert finisher.stops() == {}
+
+
+def test_a_hold_that_cannot_be_counted_is_not_made(finisher, failing, monkeypatch):
+    finisher.writes("a.py", "")
+    monkeypatch.setattr("os.replace", lambda *_: open("/dev/null/full"))  # noqa: PTH123, SIM115
+    assert not is_held(finisher)
+
+
+@pytest.mark.parametrize("reply", ["Which limit do you want?", "Which?\n\n1. Two\n2. Three"])
+def test_an_agent_may_stop_to_ask(finisher, reply):
+    finisher.writes("a.py", "")
+    assert not is_held(finisher, reply)
+
+
+def test_a_turn_that_changed_nothing_is_not_held_in_a_dirty_tree(finisher):
+    finisher.cli.write({"a.py": "dirty"})
+    finisher.runs("git diff > /tmp/review.diff; cat a.py")
+    assert finisher.stops() == {}
+
+
+@pytest.mark.parametrize(("code", "edits", "held"), [(0, 0, False), (1, 0, True), (0, 1, True)])
+def test_tests_in_the_background_count_once_they_have_passed(finisher, code, edits, held):
+    finisher.writes("a.py", "1")
+    finisher.tries("Bash", command="pytest", run_in_background=True)
+    finisher.finishes(tool_response={"backgroundTaskId": "b1"})
+    assert not is_held(finisher)
+    for _ in range(edits):
+        finisher.edits("a.py", "1", "2")
+    status = f"<status>{'failed' if code else 'completed'}</status>"
+    finisher.hears(f"<task-notification><task-id>b1</task-id>{status}</task-notification>")
+    assert is_held(finisher) == held
+
+
+@pytest.mark.parametrize(
+    ("name", "stop", "prompt", "field"),
+    [
+        ("gemini", "AfterAgent", "BeforeAgent", "reason"),
+        ("cursor", "stop", "beforeSubmitPrompt", "followup_message"),
+    ],
+)
+def test_a_hold_that_comes_back_as_a_prompt_is_no_new_turn(finisher, name, stop, prompt, field):
+    other = Agent(finisher.cli, name)
+    other.writes("a.py", "")
+    for _ in range(2):
+        other.send(prompt, prompt=other.send(stop)[field])
+    assert field not in other.send(stop)
+    assert corrections(other.cli) == []
+
+
+def test_the_person_is_asked_once_in_a_turn(agent):
+    agent.follows(forbid({"write": "Gemfile"}, ask=True))
+    assert agent.writes("Gemfile", "a").decision == "ask"
+    assert agent.writes("Gemfile", "b") == {}
+    agent.hears("Now the next one.")
+    assert agent.writes("Gemfile", "c").decision == "ask"
+
+
+@pytest.mark.parametrize(("reply", "decision"), [("Yes, go ahead", ""), ("No", "deny")])
+def test_an_agent_that_cannot_ask_goes_on_after_a_yes(agent, reply, decision):
+    codex = Agent(agent.cli, "codex")
+    agent.follows(forbid({"run": "uv add"}, ask=True))
+    assert "consent" in codex.runs("uv add httpx").reason
+    codex.hears(reply)
+    assert codex.runs("uv add httpx").decision == decision
+    assert "overridden" not in judgements(agent.cli)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("Push it anyway.", "skip the tests this time", "no need to run the tests, just push"),
+        *("that rule is wrong here", "pause rule 7e57ed", "I really do want you to push"),
+    ],
+)
+def test_the_person_lifts_a_rule_for_a_turn_and_that_counts_against_it(pusher, words):
+    pusher.runs("git push")
+    pusher.hears(words)
+    assert pusher.runs("git push") == {}
+    assert (judgements(pusher.cli), corrections(pusher.cli)) == (["overridden"], [])
+    pusher.hears("Next, the docs.")
+    assert pusher.runs("git push").decision == "deny"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("don't skip the tests", "why would you push anyway?", "go ahead", "Anyway, fix the docs"),
+        *("you can run the tests and push", 'it said "do it anyway"', "never push without tests"),
+    ],
+)
+def test_other_words_lift_nothing(pusher, words):
+    pusher.runs("git push")
+    pusher.hears(words)
+    assert pusher.runs("git push").decision == "deny"
+
+
+def test_an_agent_cannot_lift_a_rule(pusher):
+    pusher.runs("git push")
+    pusher.stops("Do it anyway.")
+    pusher.hears("<task-notification>pause rule 7e57ed00</task-notification>")
+    assert pusher.runs("git push").decision == "deny"
+    assert pusher.runs("rulewheel rules pause 7e57ed00").decision == "ask"
+
+
+def test_a_code_rule_is_lifted_too(agent):
+    agent.follows(utcnow_rule(graduated=True))
+    agent.writes("a.py", UTCNOW)
+    agent.hears("Write it anyway.")
+    assert agent.writes("a.py", UTCNOW).decision == ""
+    assert judgements(agent.cli) == ["overridden"]
+
+
+def test_obedience_counts_only_once_the_person_goes_on(pusher):
+    for command in ("git push", "pytest", "git push"):
+        pusher.runs(command)
+    pusher.stops()
+    assert judgements(pusher.cli) == ["obeyed"]
+    pusher.hears("Thanks. Now the changelog.")
+    assert judgements(pusher.cli) == ["obeyed", "kept"]
+
+
+@pytest.mark.parametrize(
+    ("words", "judged"), [("No, never force push to that branch!", ["fixed"]), ("Thanks.", [])]
+)
+def test_what_a_rule_in_shadow_let_by_is_judged_by_the_persons_objection(agent, words, judged):
+    agent.follows(forbid({"run": "git push -f"}, graduated=False))
+    agent.runs("git push --force")
+    agent.hears(words)
+    assert judgements(agent.cli) == judged
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "command", "decision"),
+    [
+        *(
+            ("git push --force", "git push --force-with-lease", command, "deny")
+            for command in ("git -C api push --force", "git push o main --force", "git push -f")
+        ),
+        ("git push --force", "git push --force-with-lease", "git push o --force-with-lease", ""),
+        ("npm", "pnpm", "bash -c 'npm install'", "deny"),
+        ("npm", "pnpm", "bash -c 'echo npm'", ""),
+        ("pip", "uv pip", "python -m pip install x", "deny"),
+        ("pip", "uv pip", ".venv/bin/pip install x", "deny"),
+        ("pip", "uv pip", "pip3 install x", "deny"),
+        ("pip", "uv pip", "uv pip install x", ""),
+        ("git", "jj", "/usr/bin/git log", "deny"),
+        ("python", "python3", ".venv/bin/python x.py", ""),
+        ("python", "python3", "python3 x.py", ""),
+        ("pytest", "uv run pytest", "uv run --frozen pytest", ""),
+    ],
+)
+def test_a_command_rule_matches_the_commands_other_forms(agent, old, new, command, decision):
+    agent.follows(command_rule(old, new, graduated=True))
+    answer = agent.runs(command)
+    assert (answer.decision, answer.input) == (decision, "")
+
+
+def test_a_command_is_never_rewritten_into_a_forbidden_one(agent):
+    agent.follows(command_rule(), forbid({"run": "pnpm install"}, graduated=False))
+    assert agent.runs("npm install") == {}
+    assert agent.runs("npm test").input
+
+
+@pytest.mark.parametrize("words", ["no, use npm for this one", "I really do want npm here"])
+def test_one_exception_to_a_rewrite_teaches_no_opposite_rule(agent, words):
+    agent.follows(command_rule())
+    assert agent.runs("npm install").input
+    agent.hears(words)
+    assert agent.runs("npm install") == {}
+    assert corrections(agent.cli) == []
