@@ -1,7 +1,8 @@
 """The hook's time with 1,000 rules and capture on, against `python -c "import json, re"`.
 
 An agent works on real files of Python's standard library, and each firing is followed by one run
-of the yardstick. Which edits break a rule is left to the code.
+of the yardstick. Which edits break a rule is left to the code. Every conversation starts with
+2,000 actions of history.
 
 Usage: python -m benchmarks.hook [--turns N] [--cpu] [--keep FOLDER]
 """
@@ -51,8 +52,32 @@ PROMPTS = [
 ]
 
 
+def conduct_checks():
+    """Twenty of each of ten sorts. The first of each concerns what the agent really does."""
+    for number in range(20):
+        area, tool = AREAS[number], f"task{number}"
+        tests = {"run": "pytest" if number == 0 else f"{tool} test"}
+        changed = {"write": "*.py" if number == 0 else f"{area}/*.proto"}
+        forbidden = [
+            {"run": "git push" if number == 0 else f"{tool} drop", "with": "--force"},
+            {"run": f"{tool} build", "without": "--locked"},
+            {"write": f"{area}/generated/"},
+            {"write": f"{area}/**", "adds": f"localhost:{4000 + number}"},
+            {"commit": {"message": f"(?i)^wip{number}"}},
+        ]
+        yield from ({"kind": "forbid", "action": action} for action in forbidden)
+        required = [
+            {"before": {"commit": {}} if number == 0 else {"run": f"{tool} ship"}, "needs": tests},
+            {"before": {"run": "git push"}, "needs": tests, "since": changed},
+            {"before": "finish", "needs": tests, "since": changed},
+            {"before": "finish", "needs": {"write": "db/"}, "when": {"write": f"{area}/db.sql"}},
+            {"before": {"write": f"{area}/*.sql"}, "needs": {"read": f"docs/{tool}.md"}},
+        ]
+        yield from ({"kind": "require"} | each for each in required)
+
+
 def thousand_rules(chance):
-    """200 for Python, 300 for other languages, 100 for commands and 400 in prose."""
+    """200 for Python, 300 for other languages, 100 for commands, 200 on conduct, 200 in prose."""
     shapes = [{"language": "python"} | each for each in rule_files()]
     shapes += [
         {"language": language, "rule": {"pattern": f"legacy{number}.call($$$A)"}}
@@ -62,9 +87,10 @@ def thousand_rules(chance):
     pairs = PREFERRED | {f"tool{number} run": f"other{number} run" for number in range(97)}
     checks = [{"kind": "code", "rules": [shape]} for shape in shapes]
     checks += [{"kind": "command", "command": old, "rewrite": new} for old, new in pairs.items()]
+    checks += conduct_checks()
     checks += [guidance("")["check"]] * (1000 - len(checks))
     for check in checks:
-        scoped = check["kind"] != "command" and chance.random() < 0.4
+        scoped = check["kind"] in ("code", "guidance") and chance.random() < 0.4
         yield rule(
             f"{chance.getrandbits(64):016x}",
             check,
@@ -107,11 +133,22 @@ class TimedAgent(Agent):
         self.send("PostToolBatch", tool_calls=[self.call | {"tool_response": "Done."}])
 
 
+def fill_history(agent, chance):
+    """Untimed, and in this process."""
+    quick = Agent(agent.cli, session=agent.session)
+    quick.hears("Look around first.")
+    for _ in range(20):
+        files = [f"{chance.choice(AREAS)}/old{chance.randrange(500)}.py" for _ in range(20)]
+        steps = (f"cat {file}; touch {file}; git log -3 {file}" for file in files)
+        quick.runs("; ".join([*steps, "pytest"]))
+
+
 def work(agent, sources, turns, chance):
     for turn in range(turns):
         if turn % 5 == 0:
             agent.session = f"conversation-{chance.getrandbits(32)}"
             agent.send("SessionStart", source="startup")
+            fill_history(agent, chance)
         agent.hears(chance.choice(PROMPTS))
         for source in chance.sample(sources, 2):
             path = f"{chance.choice(AREAS)}/{source.name}"
@@ -158,7 +195,7 @@ def main():
         folder = options.keep or Path(scratch)
         agent = TimedAgent(Cli(folder / "home", folder / "shop"))
         Repository(agent.cli.folder)
-        agent.follows(*thousand_rules(chance))
+        agent.follows(*thousand_rules(chance), format=2)
         # With bytecode cached, as after any installation.
         agent.variables = agent.environment | {"PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
         agent.variables.pop("PYTHONDONTWRITEBYTECODE", None)

@@ -73,6 +73,8 @@ def _stage(line: CommandLine, paths: Sequence[str], state: ShellState) -> Action
         wide = [file for file in files if kinds[file] == "folder" or file == action.tree]
         named = [file for file in files if file not in wide or "--force" in line.options]
         found = [surroundings.locate(file)[1] + "/" * (file in wide) for file in named]
+        # What is not there yet may be a folder that an earlier command makes.
+        found += [f"{surroundings.locate(file)[1]}/" for file in named if kinds[file] == "absent"]
         untracked = "--update" not in line.options
         changed = surroundings.unstaged(action.tree, wide, untracked) if wide else ()
         return [path for path in (*found, *changed) if path.strip("/")]

@@ -364,3 +364,9 @@ def test_one_exception_to_a_rewrite_teaches_no_opposite_rule(agent, words):
     agent.hears(words)
     assert agent.runs("npm install") == {}
     assert corrections(agent.cli) == []
+
+
+def test_a_folder_that_the_same_command_makes_is_not_staged(agent, repository):
+    agent.follows(forbid({"stage": "build/out/"}))
+    assert agent.runs("make && git add -f build/out").decision == "deny"
+    assert agent.runs("make && git add -f build/notes.md") == {}

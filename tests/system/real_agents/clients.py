@@ -64,7 +64,7 @@ class ClaudeCode:
     machine: Machine
     name = "claude"
 
-    def converse(self, prompt: str, *calls: Call) -> ScriptedModel:
+    def converse(self, prompt: str, *calls: Call | None) -> ScriptedModel:
         """The user has allowed every command and edit, so whatever stops one is no default."""
         allowed = "--allowedTools=Bash,Write,Edit,mcp__rulewheel"
         with ScriptedModel(calls) as model:
@@ -95,7 +95,7 @@ class Codex:
     machine: Machine
     name = "codex"
 
-    def converse(self, prompt: str, *calls: Call, consent: bool = True) -> ScriptedModel:
+    def converse(self, prompt: str, *calls: Call | None, consent: bool = True) -> ScriptedModel:
         """The flag for hooks stands for the user's `consent` under `/hooks`."""
         options = ["--sandbox=danger-full-access", *["--dangerously-bypass-hook-trust"] * consent]
         with ScriptedModel(calls) as model:

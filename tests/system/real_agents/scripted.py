@@ -20,7 +20,8 @@ class Call:
 class ScriptedModel:
     """It speaks Anthropic's Messages API and OpenAI's Responses API, both streamed."""
 
-    def __init__(self, calls: Sequence[Call]) -> None:
+    def __init__(self, calls: Sequence[Call | None]) -> None:
+        """In place of a call, None tries to finish."""
         self.requests: list[dict[str, Any]] = []
         self._calls = list(enumerate(calls))
         model = self
