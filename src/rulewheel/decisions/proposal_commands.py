@@ -4,7 +4,7 @@ from datetime import datetime
 
 from rulewheel.decisions.rule_commands import require_in_force, revised
 from rulewheel.domain.proposals import AnalysisType, Draft, Origin, Proposal, Status
-from rulewheel.domain.rules import Rule
+from rulewheel.domain.rules import Maturity, Rule
 from rulewheel.errors import BadInputError
 from rulewheel.events.decisions import (
     CommandDeferred,
@@ -102,6 +102,9 @@ def _approve(
             revised_at=time,
             trial_since=time,
         )
+    if command.enforce and rule.can_be_enforced:
+        update = {"maturity": Maturity.STABLE, "matured_at": time, "moves": rule.moves + 1}
+        rule = rule.model_copy(update=update)
     return [ProposalApproved(proposal_id=proposal.id, actor=command.actor, rule=rule)]
 
 

@@ -101,6 +101,11 @@ class Rule(Value):
         return self.maturity is Maturity.EXPERIMENTAL
 
     @property
+    def can_be_enforced(self) -> bool:
+        """It has a check, and waits in shadow."""
+        return self.shadow and self.content.check.runs and not self.retired_at
+
+    @property
     def blocks(self) -> bool:
         return (
             self.content.check.runs

@@ -39,6 +39,7 @@ class ApproveProposal(Command):
 
     proposal_id: Name
     digest: Name = Field(description="Of the content that the actor was shown.")
+    enforce: bool = Field(False, description="Skip the shadow: a rule with a check starts stable.")
 
 
 class DismissProposal(Command):

@@ -114,12 +114,22 @@ class Client:
         sent = _valid(RulesDelivered, rule_ids=rule_ids, conversation=conversation, agent=agent)
         return self._send(sent, None, occurred_at)
 
-    def approve(self, proposal_id: str, *, digest: str, actor: str, id: str | None = None) -> str:
+    def approve(
+        self,
+        proposal_id: str,
+        *,
+        digest: str,
+        actor: str,
+        enforce: bool = False,
+        id: str | None = None,
+    ) -> str:
         """`digest` is that of the preview which the person saw. A stale one is refused later.
 
         The same call is the same command. To ask again after a refusal, give it a new `id`.
         """
-        command = _valid(ApproveProposal, proposal_id=proposal_id, digest=digest, actor=actor)
+        command = _valid(
+            ApproveProposal, proposal_id=proposal_id, digest=digest, actor=actor, enforce=enforce
+        )
         return self._send(command, id)
 
     def dismiss(

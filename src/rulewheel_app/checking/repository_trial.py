@@ -39,7 +39,7 @@ class RepositoryTrial:
 
     def run(self, content: RuleContent) -> Trial | None:
         """None for guidance, which has nothing to run."""
-        if not content.check.runs:
+        if not content.check.reads_files:
             return None
         check = ActiveCheck(None, "", "", "", content.scope, content.check, True, False)
         checker = Checker([check])

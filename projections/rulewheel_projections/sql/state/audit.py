@@ -10,6 +10,7 @@ from rulewheel.domain.rules import Maturity
 from rulewheel.events.decisions import MaturityChanged
 from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import (
+    ApproveProposal,
     Command,
     DemoteRule,
     EditProposal,
@@ -92,6 +93,8 @@ def _of(rule_id: str | None, actor: str | None) -> list[Where]:
 
 def _detail(command: Command) -> str | None:
     match command:
+        case ApproveProposal(enforce=True):
+            return "enforce"
         case PromoteRule() | DemoteRule():
             return command.to.value
         case EditRule() | EditProposal():

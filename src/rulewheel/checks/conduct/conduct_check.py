@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 
 class ConductCheck(Check):
+    reads_files: ClassVar[bool] = False
     bundle_format: ClassVar[int] = 2
 
     if TYPE_CHECKING:

@@ -11,6 +11,7 @@ class Guidance(Check):
     """Prose only. `reason` says why there is nothing to run."""
 
     runs: ClassVar[bool] = False
+    reads_files: ClassVar[bool] = False
     enforcement: ClassVar[str] = "Agents are told it, and later corrections show whether it recurs."
 
     reason: str = ""

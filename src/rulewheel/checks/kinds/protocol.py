@@ -43,6 +43,8 @@ class Narrowing(NamedTuple):
 class Check:
     # Whether there is anything to run. If not, the rule is only told to agents.
     runs: ClassVar[bool] = True
+    # Whether `hits` can find anything in a file's text.
+    reads_files: ClassVar[bool] = True
     # The language in which it reads every example and finding, whatever their path.
     own_language: ClassVar[str | None] = None
     # What the preview adds about enforcing it.

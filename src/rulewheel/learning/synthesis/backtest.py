@@ -37,7 +37,7 @@ def backtest(
 
 def backtest_examples(content: RuleContent) -> Backtest | None:
     """For a rule with no changed files behind it."""
-    if not content.check.runs or not content.examples:
+    if not content.check.reads_files or not content.examples:
         return None
     return backtest(content.check, example_cases(content), (), content.scope)
 

@@ -16,7 +16,7 @@ from rulewheel_app.terminal import say
 if TYPE_CHECKING:
     from rulewheel_app.services.review.decide_proposal import Review
 
-_KEYS = "[a]pprove  [d]ismiss  [e]dit  [s]kip  [q]uit"
+_KEYS = "[a]pprove  approve and en[f]orce  [d]ismiss  [e]dit  [s]kip  [q]uit"
 
 
 def review(context: typer.Context) -> None:
@@ -53,8 +53,9 @@ def decide_one(review: "Review", proposal_id: str) -> str | None:
         display(review, preview)
         key = _key()
         try:
-            if key == "a":
-                print("Approved" + outcome_of(review.approve(proposal, preview.digest)))
+            if key in ("a", "f"):
+                rule = review.approve(proposal, preview.digest, enforce := key == "f")
+                print("Approved" + outcome_of(rule, enforce))
                 break
             if key == "d":
                 review.dismiss(proposal, _ask("Reason (optional)"))
@@ -84,7 +85,7 @@ def _key() -> str:
             pressed = typer.getchar() if sys.stdin.isatty() else input().strip()[:1]
         except (EOFError, KeyboardInterrupt):
             return "q"
-        if pressed.lower() in tuple("adesq"):
+        if pressed.lower() in tuple("afdesq"):
             return pressed.lower()
 
 

@@ -71,7 +71,14 @@ def edit(
 
 
 @app.command()
-def approve(context: typer.Context, proposal_id: Id, as_json: AsJson = False) -> None:
+def approve(
+    context: typer.Context,
+    proposal_id: Id,
+    enforce: Annotated[
+        bool, typer.Option("--enforce", help="Skip the shadow, for a rule that you are sure of.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
     """Approve a proposal that you have been shown."""
     review = review_of(context)
     proposal = review.proposal(proposal_id)
@@ -82,16 +89,15 @@ def approve(context: typer.Context, proposal_id: Id, as_json: AsJson = False) ->
     if digest is None and proposal.status == "pending":
         raise RulewheelError(f"you have not been shown this proposal. Run `{again}` first.")
     try:
-        rule = review.approve(proposal, digest or proposal.digest)
+        rule = review.approve(proposal, digest or proposal.digest, enforce)
     except RulewheelError as error:
         raise RulewheelError(f"{error}. See `{again}`.") from error
     if as_json:
         outcome = {"rule_id": rule.id, "maturity_level": rule.maturity}
         print_json({"proposal_id": proposal.id, "status": "approved"} | outcome)
     else:
-        print(
-            ("Already approved" if proposal.status == "approved" else "Approved") + outcome_of(rule)
-        )
+        done = "Already approved" if proposal.status == "approved" else "Approved"
+        print(done + outcome_of(rule, enforce))
     # On a repeat too, which finishes what an interrupted approval began.
     sync_after_change(session_of(context).workspace)
 
@@ -126,6 +132,8 @@ def display(review: "Review", preview: "Preview", as_json: bool = False) -> None
     review.note_shown(preview)
 
 
-def outcome_of(rule: "Rule") -> str:
+def outcome_of(rule: "Rule", enforced: bool = False) -> str:
     revised = f", revision {rule.revision}" if rule.revision > 1 else ""
-    return f": rule {rule.id[:SHORT_ID]} ({rule.status}{revised})."
+    state = rule.force if enforced else rule.status
+    unchecked = " It has no check to enforce." * (enforced and not rule.content.check.runs)
+    return f": rule {rule.id[:SHORT_ID]} ({state}{revised}).{unchecked}"

@@ -41,6 +41,9 @@ class RuleOptions:
     check_file: Annotated[
         Path | None, Option(help="Check: YAML, of ast-grep rules or any kind.")
     ] = None
+    check_text: Annotated[
+        str | None, Option("--check", help="Check: the same YAML or JSON, as text.")
+    ] = None
 
     def check(self, language: str | None = None, guidance: bool = False) -> "Check | None":
         """None where the options name no check. `language` is a pattern's, unless one is given."""
@@ -50,7 +53,8 @@ class RuleOptions:
         from rulewheel.checks.kinds.command import CommandCheck
         from rulewheel.checks.kinds.guidance import Guidance
 
-        named, fix = (self.pattern, self.literal, self.command, self.check_file), self.fix
+        named = self.pattern, self.literal, self.command, self.check_file, self.check_text
+        fix = self.fix
         if guidance + sum(option is not None for option in named) > 1:
             raise WrongCallError("give one kind of check")
         check: Check | None = Guidance() if guidance else None
@@ -70,7 +74,9 @@ class RuleOptions:
             elif fix is not None:
                 raise WrongCallError("--fix needs --pattern, --literal or --command")
             elif self.check_file is not None:
-                check = _read_check(self.check_file)
+                check = _read_check(*_text_of(self.check_file))
+            elif self.check_text is not None:
+                check = _read_check(self.check_text, "--check")
             if check:
                 check.validate()
         except BadInputError as error:
@@ -92,21 +98,30 @@ class EditOptions(RuleOptions):
         return changes
 
 
-def _read_check(file: Path) -> "Check":
+def _text_of(file: Path) -> tuple[str, str]:
+    """With its name."""
+    from rulewheel.text.decode import decode
+    from rulewheel_app.services.review.check_text import LONGEST_CHECK
+
+    with opened(str(file)) as (stream, name):
+        return decode(stream.read(LONGEST_CHECK + 1)), name
+
+
+def _read_check(text: str, name: str) -> "Check":
     """A check of any kind, as the console shows one, or else ast-grep's own rules."""
     from rulewheel.checks.code.syntax_rule import SyntaxRule
     from rulewheel.checks.kinds.code import CodeCheck
-    from rulewheel.text.decode import decode
-    from rulewheel_app.services.review.check_text import LONGEST_CHECK, check_in, yaml_documents
+    from rulewheel_app.services.review.check_text import check_in, yaml_documents
 
-    with opened(str(file)) as (stream, name):
-        documents = yaml_documents(text := decode(stream.read(LONGEST_CHECK + 1)), name)
+    documents = yaml_documents(text, name)
     if documents and isinstance(documents[0], dict) and "kind" in documents[0]:
         return check_in(text)
     rules = []
     for document in documents:
         if not isinstance(document, dict) or not {"language", "rule"} <= document.keys():
-            raise WrongCallError(f"{name}: each rule needs `language` and `rule`")
+            raise WrongCallError(
+                f"{name}: each rule needs `language` and `rule`. Any other check needs its `kind`"
+            )
         if unsupported := document.keys() & {"utils", "transform", "rewriters"}:
             raise WrongCallError(f"{name}: `{min(unsupported)}` is not supported")
         language, constraints = str(document["language"]).lower(), document.get("constraints") or {}

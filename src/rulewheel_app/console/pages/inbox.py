@@ -57,7 +57,7 @@ def decide(
             review.dismiss(found, form["reason"].strip() or None)
         else:
             # A stale digest is sent too, so that its refusal is on the record.
-            review.approve(found, form["digest"] or "none")
+            review.approve(found, form["digest"] or "none", form["enforce"] == "true")
             if unwritten := sync_for_server(visit.workspace):
                 return _alone(visit, found.id, Failure(HTTPStatus.CONFLICT, unwritten))
     except RulewheelError as refusal:

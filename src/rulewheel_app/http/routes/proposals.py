@@ -23,6 +23,7 @@ router = APIRouter(tags=["proposals"])
 
 class Approval(BaseModel):
     digest: Name | None = Field(None, description="Of the preview that the person saw.")
+    enforce: bool = Field(False, description="Skip the shadow: a rule with a check starts stable.")
     project_id: Name | None = None
 
 
@@ -77,7 +78,7 @@ def approve(
         return _preview_needed(cause, review.preview(proposal.id))
     try:
         # A stale digest is sent too, so that its refusal is on the record.
-        rule = review.approve(proposal, body.digest or proposal.digest)
+        rule = review.approve(proposal, body.digest or proposal.digest, body.enforce)
     except OutageError:
         raise
     except RulewheelError as refusal:

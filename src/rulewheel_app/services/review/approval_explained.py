@@ -24,6 +24,7 @@ _CHANGES = {
     AnalysisType.ADJUST_SCOPE: "Rule {rule}, widened, because the mistake lay outside its scope.",
     AnalysisType.RETIRE_RULE: "Rule {rule}, retired. `rulewheel rules restore` can bring it back.",
 }
+_SKIP = "If you are sure of it, `proposals approve --enforce` skips the shadow."
 _NAMES: dict[Kind, str] = {
     "custom": "a custom destination",
     "pattern_scanner": "the pattern scanner",
@@ -101,11 +102,11 @@ def enforcement_of(
         return tuple(lines)
     lines.append("It starts as experimental: in shadow, it reports and never blocks.")
     does = "only warns, as its severity is LOW" if content.severity is Severity.LOW else "blocks"
-    return (*lines, f"Once it has graduated, it {does}.")
+    return (*lines, f"Once it has graduated, it {does}.", _SKIP)
 
 
 def tried_out(content: RuleContent, trial: Trial | None) -> tuple[str, ...]:
-    if not content.check.runs:
+    if not content.check.reads_files:
         return ()
     if trial is None:
         return ("No repository of the project is at hand, so none of its files was searched.",)

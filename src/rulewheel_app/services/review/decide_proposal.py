@@ -13,6 +13,7 @@ from rulewheel.events.inputs import (
     ProposeRule,
 )
 from rulewheel.publication.offer import offered
+from rulewheel_app.services.review.change_rule import Lifecycle
 from rulewheel_app.services.review.previews import Preview, previews_of
 from rulewheel_app.services.review.repository_objections import (
     objection_to,
@@ -49,19 +50,21 @@ class Review:
         """The digest of what this person last saw of it."""
         return self._shown.all().get(proposal.id)
 
-    def approve(self, proposal: Proposal, digest: str) -> Rule:
+    def approve(self, proposal: Proposal, digest: str, enforce: bool = False) -> Rule:
+        """`enforce` skips the shadow, or ends it for a rule that was approved before."""
         if proposal.status is not Status.APPROVED:
             repository = repository_of(self.workspace) if proposal.cluster_id else None
             offer = offered(proposal)
             trial = repository.run(offer.draft.content) if repository else None
             if objection := objection_to(offer, trial):
                 raise RulewheelError(objection)
-            self.workspace.carry_out(
-                valid(ApproveProposal, actor=self._actor, proposal_id=proposal.id, digest=digest)
-            )
+            given = {"proposal_id": proposal.id, "digest": digest, "enforce": enforce}
+            self.workspace.carry_out(valid(ApproveProposal, actor=self._actor, **given))
         with self.workspace.reading() as state:
             rule = state.rules.get(_find(state, proposal.id).rule_id or "")
         assert rule is not None
+        if enforce and rule.can_be_enforced:
+            return Lifecycle(self.workspace, rule.id).promote("Enforced after its approval.")
         return rule
 
     def dismiss(self, proposal: Proposal, reason: str | None) -> None:
