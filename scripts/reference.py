@@ -2,14 +2,17 @@
 
 import inspect
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import typer.main
 import yaml
+from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
+from rulewheel.checks.conduct.pattern_language import ACTIONS, MODIFIERS, Key
+from rulewheel.domain.rules import AnyCheck
 from rulewheel.events.wire import PAYLOADS
 from rulewheel_app.cli.main import app
 from rulewheel_app.config.settings import Settings
@@ -53,6 +56,21 @@ _EVENTS = """# Event types
 
 [Events](events.md) describes the envelope, and says who sends each type. A type links to its JSON
 Schema, which `rulewheel schemas --output DIR` also writes. The fields are those of `data`."""
+
+_PATTERNS = """# Action patterns
+
+A [conduct check](conduct-checks.md) names actions with patterns. A pattern is a mapping with one
+key from the first table, and any from the second that go with it:
+`{run: git push, with: [--force, -f]}`.
+
+A regular expression matches anywhere in the text. `^` and `$` match at each line, and `(?i)`
+ignores case. `{not: R}` holds where `R` has no match."""
+_FORMS = {
+    "words": "Text, or a list",
+    "regex": "A regular expression",
+    "text": "A regular expression, or `{not: R}`",
+    "count": "A number",
+}
 
 
 def commands(command: Any = None, words: str = "") -> dict[str, Any]:
@@ -109,13 +127,27 @@ def _event_rows() -> Iterator[tuple[str, ...]]:
         yield link, str(payload.VERSION), _code(required), _code(optional)
 
 
+def _key_rows(keys: Mapping[str, Key], within: str = "") -> Iterator[tuple[str, ...]]:
+    for name, (form, meaning) in keys.items():
+        takes = _FORMS[form] if isinstance(form, str) else "A mapping"
+        yield _code([within + name]), takes, meaning
+        yield from () if isinstance(form, str) else _key_rows(form, f"{name}.")
+
+
 def pages() -> dict[Path, str]:
     parts = {
         "commands.md": [_COMMANDS, *_command_sections()],
         "settings.md": [_SETTINGS, *_setting_sections()],
         "event-types.md": [_EVENTS, _table("Type | Version | Required | Optional", _event_rows())],
+        "action-patterns.md": [
+            _PATTERNS,
+            _table("Action | Takes | Matches", _key_rows(ACTIONS)),
+            _table("Narrowed by | Takes | Meaning", _key_rows(MODIFIERS)),
+        ],
     }
-    return {
+    draft = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Check"}
+    schema = json.dumps(draft | TypeAdapter(AnyCheck).json_schema(), indent=2)
+    return {FOLDER / "check.schema.json": f"{schema}\n"} | {
         FOLDER / name: "\n\n".join(filter(None, [_NOTICE, *its])) + "\n"
         for name, its in parts.items()
     }

@@ -6,6 +6,7 @@ import pytest
 
 from rulewheel.events.wire import PAYLOADS
 from rulewheel_app.config.settings import Settings
+from rulewheel_app.services.review.check_text import check_in
 from scripts.reference import commands, pages
 from tests.support.cli import Cli
 from tests.support.repository import Repository
@@ -83,3 +84,11 @@ def test_the_architecture_names_only_files_that_exist() -> None:
     paths = re.findall(r"`((?:src|streams|projections)/[\w/.]+)`", page)
     assert paths
     assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
+def test_the_conduct_guides_checks_are_valid():
+    guide = (ROOT / "docs/guides/conduct.md").read_text()
+    whole = check_in(guide.partition("```yaml\n")[2].partition("```")[0])
+    whole.require_sound(whole, has_examples=False)
+    short = [check_in(text) for text in re.findall(r"`(\{kind: .*\})`", guide)]
+    assert len({check.explanation() for check in short}) == guide.count("`{kind: ")

@@ -60,7 +60,7 @@ ACTIONS = {
         },
         "Opening a pull request with `gh`. `{}` is any.",
     ),
-    "tool": Key("words", "Calling another tool, such as WebFetch or mcp__github__*."),
+    "tool": Key("words", "Calling another tool, such as `WebFetch` or `mcp__github__*`."),
 }
 MODIFIERS = {
     "with": Key("words", "For `run`: only if it has one of these options or arguments."),
