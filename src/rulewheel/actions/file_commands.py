@@ -6,17 +6,21 @@ import os
 import re
 
 from rulewheel.actions.action import Action, Sides
+from rulewheel.actions.command_line import CommandLine
 from rulewheel.syntax.shell_values import unescaped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from rulewheel.actions.command_line import CommandLine
     from rulewheel.actions.shell_state import ShellState
     from rulewheel.syntax.shell import Command
 
 _SUBSTITUTION = r"(?s)s([^\w\s\\])((?:\\.|(?!\1).)*+)\1((?:\\.|(?!\1).)*+)\1(\w*)"
+_FIND = (
+    r"(?P<folder>[^-\n].*)(?:\n-type\nf)?(?:\n-name\n(?P<name>.+))?(?:\n-type\nf)?"
+    r"\n(?:-delete|-exec\n(?P<then>(?s:.+))\n[;+])"
+)
 _PATCHED = r"(?m)^(?:\+\+\+ b/|--- a/)([^\t\n]+)"
 
 
@@ -51,6 +55,10 @@ def file_actions(line: CommandLine, command: Command, state: ShellState) -> list
             return state.touch("write", [word[3:] for word in operands if word.startswith("of=")])
         case "patch":
             return patched(state.input_of(command), state)
+        case "find":
+            return _found(line.words[1:], command, state)
+        case "awk" | "gawk" if "inplace" in line.words:
+            return state.touch("write", operands[-1:])
         case "sed" | "perl":
             return _edited(line, state)
         case "cat" | "bat" | "less" | "more" | "nl" | "head" | "tail" | "source" | ".":
@@ -66,6 +74,9 @@ def file_actions(line: CommandLine, command: Command, state: ShellState) -> list
 def copied(operands: Sequence[str], state: ShellState, moves: bool) -> list[Action]:
     sources, targets = state.files(operands[:-1]), state.files(operands[-1:])
     actions = [state.surroundings.on_file("delete", file) for file in sources if moves]
+    for action, file in zip(actions, sources, strict=False):
+        may_be_folder = "." not in os.path.basename(file) and action.path[-1:] not in ("", "/")
+        action.path += "/" * (may_be_folder and state.surroundings.kind_of(file) != "file")
     for target in targets if operands[1:] else ():
         is_folder = operands[-1].endswith(("/", ".")) or len(sources) > 1
         if is_folder or state.surroundings.kind_of(target) == "folder":
@@ -82,6 +93,16 @@ def copied(operands: Sequence[str], state: ShellState, moves: bool) -> list[Acti
 
 def patched(patch: str | None, state: ShellState) -> list[Action]:
     return state.touch("write", dict.fromkeys(re.findall(_PATCHED, patch or "")))
+
+
+def _found(words: Sequence[str], command: Command, state: ShellState) -> list[Action]:
+    """Only where `find` chooses by name alone, and only at the top of its folder."""
+    given = re.fullmatch(_FIND, "\n".join(words))
+    if not given:
+        return []
+    files = f"{given['folder']}/{given['name'] or '*'}"
+    then = (given["then"] or "rm\n{}").replace("{}", files).split("\n")
+    return [] if then[0] == "find" else file_actions(CommandLine(then), command, state)
 
 
 def _copy(source: str, file: str, state: ShellState, moves: bool) -> Action:

@@ -13,6 +13,7 @@ from rulewheel.syntax.shell import Command, parse_script
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 _DEEPEST = 5
 _MOST_PIPED = 3
+_MOST_LOOPED = 20
 
 
 def actions_of_script(text: str, folder: str, surroundings: Surroundings) -> list[Action]:
@@ -37,6 +38,9 @@ def _read(
     for command in script.parts:
         state = _state_in(command.shell, states)
         before = passed.get(id(command.after), after)
+        for name, values in command.loops.items():
+            choices = ",".join(map(state.value, values[:_MOST_LOOPED]))
+            state.variables[name] = f"{{{choices}}}" if values[1:] else choices
         words = [state.value(word.text) for word in command]
         own, passed[id(command)] = redirected(command, state), before
         if layers := layers_of(words):

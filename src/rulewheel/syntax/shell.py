@@ -37,7 +37,8 @@ class Command(list[Word]):
     """A simple command. One with no words only redirects.
 
     It runs only once `after` has succeeded, and so all that `after` waited for. It reads what
-    `source` prints. `shell` names the subshells around it, the outermost first.
+    `source` prints. `shell` names the subshells around it, the outermost first, and `loops` has
+    the words that each variable of a `for` around it takes.
     """
 
     def __init__(self, start: int, after: "Command | None", shell: tuple[int, ...]) -> None:
@@ -45,6 +46,7 @@ class Command(list[Word]):
         self.after = after
         self.shell = shell
         self.source: Command | None = None
+        self.loops: dict[str, list[str]] = {}
         self.redirections: list[Redirection] = []
 
 
@@ -95,6 +97,12 @@ def end_of_expansion(text: str, at: int) -> int:
     return parser.at
 
 
+def _gives_up(command: Command | None) -> bool:
+    """It ends the script as a failure."""
+    words = [word.text for word in command or ()]
+    return words[:1] == ["exit"] and words[1:] != ["0"]
+
+
 class _Parser(ShellReader):
     def __init__(self, text: str, at: int, shell: tuple[int, ...] = ()) -> None:
         super().__init__(text, at)
@@ -143,8 +151,10 @@ class _Parser(ShellReader):
             while joiner:
                 self.skip_lines()
                 is_alone, is_optional = False, joiner == "||"
-                self.passed = certain if is_optional else self.passed
+                left, self.passed = self.passed, certain if is_optional else self.passed
                 joiner = self._pipeline()
+                if is_optional and _gives_up(self.passed):
+                    certain = left
                 self.passed = certain if is_optional else self.passed
             ended = self.take(_SEPARATOR) or self.skip_newline()
             if ended == "&":
@@ -271,15 +281,19 @@ class _Parser(ShellReader):
 
     def _loop(self) -> None:
         self.skip_blanks()
-        self._expect(self.skip_arithmetic() or self.word())
+        name, values = "", []
+        self._expect(self.skip_arithmetic() or (name := self.word()))
         self.skip_lines()
         if self.skip("in"):
             self.skip_blanks()
-            while self.word():
+            while value := self.word():
+                values.append(value)
                 self.skip_blanks()
         self.skip(";")
-        closer = {"do": "done", "{": "}"}.get(self._next_word())
+        closer, first = {"do": "done", "{": "}"}.get(self._next_word()), len(self.commands)
         self._expect(closer and self._block(closer))
+        for command in self.commands[first:] if values else ():
+            command.loops.setdefault(name, values)
 
     def _case(self) -> None:
         self._expect(self._next_word() and self._next_word() == "in")

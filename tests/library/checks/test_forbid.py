@@ -230,3 +230,22 @@ def test_a_check_is_explained_in_a_sentence():
         "An agent must ask before it may run `git push` with `-f` or `-d`, "
         "or change `db/` (but not `*.md`)."
     )
+
+
+@pytest.mark.parametrize(
+    ("command", "is_stopped"),
+    [
+        ("mv gen old", True),
+        ("find gen -name '*.py' -delete", True),
+        ("find gen -type f -exec sed -i s/a/b/ {} +", True),
+        ('for f in a gen/b; do rm "$f"; done', True),
+        ("awk -i inplace 1 gen/a", True),
+        ("find . -name '*.pyc' -delete", False),
+        ("find . -type d -empty -delete", False),
+        ("find gen -type f -exec cat {} +", False),
+        ("for f in gen/a gen/b; do cp $f /tmp/; done", False),
+    ],
+)
+def test_a_loop_or_a_search_that_plainly_changes_files_is_that_change(command, is_stopped):
+    conduct = Forbid({"write": "gen/"}).conduct()
+    assert bool(breach_in(conduct, command)) == is_stopped

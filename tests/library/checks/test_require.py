@@ -96,3 +96,9 @@ def test_a_check_is_explained_in_sentences():
         "Before an agent may run `git push`, it must run `pytest` successfully. "
         "That must come after the last time that it chose to change `src/**`."
     )
+
+
+@pytest.mark.parametrize(("then", "counts"), [("exit 1", True), ("exit 0", False), ("ls", False)])
+def test_tests_count_if_the_script_gives_up_when_they_fail(then, counts):
+    conduct = Require({"run": "git push"}, {"run": "pytest"}).conduct()
+    assert (breach_in(conduct, f"pytest || {then}; git push") is None) == counts
