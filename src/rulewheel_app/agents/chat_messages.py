@@ -3,10 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Protocol
+from typing import Literal, Protocol
 
-from rulewheel_app.agents.hook_messages import text_in
+from rulewheel_app.agents.agent import HookedAgent
+from rulewheel_app.agents.hook_messages import ToolCall, text_in
 from rulewheel_app.local.private_files import Json
+
+# The person `rejected` it. One that was `blocked` never ran either, for any other reason.
+Outcome = Literal["passed", "failed", "hidden", "running", "rejected", "blocked"]
 
 
 @dataclass(frozen=True)
@@ -29,17 +33,30 @@ class Said:
     text: str
 
 
-@dataclass(frozen=True)
-class Ran:
-    command: str
+@dataclass(eq=False)
+class Called:
+    """A tool call, as a hook is sent it. What came of it is filled in as the chat is read on.
+
+    `folder` and `branch` are where the agent was, if the chat says.
+    """
+
+    agent: HookedAgent
+    call: ToolCall
+    id: str = ""
+    time: datetime | None = None
+    folder: str = ""
+    branch: str = ""
+    by_subagent: bool = False
+    outcome: Outcome = "passed"  # as in the hook, a call gets the credit unless the agent says
+    creates: bool = False
+    original: str | None = None  # the text of the file that it wrote
 
 
-@dataclass(frozen=True)
-class Edited:
-    path: str
+def call_of(agent: HookedAgent, tool: str, given: Json) -> ToolCall:
+    return agent.call_in({"tool_name": tool, "tool_input": given})
 
 
-Message = ChatPrompt | Said | Ran | Edited
+Message = ChatPrompt | Said | Called
 
 
 class ChatRows(Protocol):

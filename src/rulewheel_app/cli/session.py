@@ -88,7 +88,8 @@ class Session:
         expects_sharing = has_a_team or settings.project or self._command in ("init", "sync")
         if is_apart(settings.home) and expects_sharing:
             say(explain_apart(project))
-        return Workspace(deployment, project, acting_for(actor_of(settings, folder)), folder)
+        actor = acting_for(actor_of(settings, folder))
+        return Workspace(deployment, project, actor, folder, owns_chats=True)
 
     @property
     def in_a_team(self) -> bool:

@@ -48,7 +48,7 @@ class Caller:
     def workspace(self, in_body: str | None = None) -> Workspace:
         project = self.named_project(in_body) or self.own.project
         if self.token is None:
-            return replace(self.own, project=project)
+            return replace(self.own, project=project, owns_chats=True)
         if {project, EVERY_PROJECT}.isdisjoint(self.token.projects):
             own = ", ".join(self.token.projects)
             raise HTTPException(403, f"the token is not for project {project}, only for {own}")

@@ -28,6 +28,7 @@ class Workspace:
     project: str
     actor: str
     folder: Path | None = None  # where the command or the server runs
+    owns_chats: bool = False  # the actor is the person whose chats lie on this machine
 
     def reading(self) -> AbstractContextManager[Project]:
         return self.deployment.store.reading(self.project)

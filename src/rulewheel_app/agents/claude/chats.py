@@ -8,24 +8,26 @@ from pathlib import Path
 
 from rulewheel.language.typed_text import rejection_feedback
 from rulewheel_app.agents.chat_messages import (
+    Called,
     ChatPrompt,
-    Edited,
     Message,
-    Ran,
+    Outcome,
     Said,
     blocks_of,
+    call_of,
     object_at,
     text_of,
     time_of,
 )
+from rulewheel_app.agents.claude import AGENT
 from rulewheel_app.agents.hook_messages import text_in
 from rulewheel_app.local.private_files import Json
 
 _NOT_TYPED = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "planContent")
 # The author of errors and other notices that Claude Code writes in the agent's name.
 _NO_MODEL = "<synthetic>"
-_SHELLS = frozenset({"Bash", "PowerShell"})
-_EDITORS = frozenset({"Edit", "MultiEdit", "NotebookEdit", "Write"})
+_NEVER_RAN = ("<tool_use_error>", "Hook PreToolUse", *AGENT.refusals)
+ERRORS = ("Exit code ", *AGENT.rejections, *_NEVER_RAN)  # how their texts start
 # Claude Code cuts a longer folder name there, and adds a hash.
 _LONGEST_SLUG = 200
 
@@ -38,6 +40,17 @@ def files_near(home: str, roots: Sequence[Path]) -> Iterator[Path]:
             yield from project.glob("*.jsonl")
 
 
+def outcome_of(result: str, is_error: bool) -> Outcome:
+    """From the text that a call gave back."""
+    if not is_error:
+        return "running" if result.startswith("Command running in background") else "passed"
+    if result.startswith(AGENT.rejections):
+        return "rejected"
+    if result.startswith(_NEVER_RAN):
+        return "blocked"
+    return "hidden" if "[Request interrupted by user" in result[:100] else "failed"
+
+
 def _slug(name: str) -> str:
     """Versions differ in which characters they turn into dashes."""
     return re.sub(r"[^a-z0-9]", "", name.lower())
@@ -46,7 +59,7 @@ def _slug(name: str) -> str:
 class ClaudeRows:
     def __init__(self) -> None:
         self._turn = ""
-        self._calls: dict[str, Ran | Edited] = {}
+        self._calls: dict[str, Called] = {}
         self._queued: deque[ChatPrompt] = deque()
 
     def started_in(self, row: Json) -> str:
@@ -56,13 +69,21 @@ class ClaudeRows:
         return "type" in row and not row.keys().isdisjoint(("sessionId", "leafUuid", "messageId"))
 
     def read(self, line: int, row: Json) -> Iterator[Message]:
-        if row.get("isSidechain"):  # a subagent's user is the agent
-            return
         message = object_at(row, "message")
         content = message.get("content")
+        if row.get("type") == "progress":  # it may pass on a subagent's row
+            inner = object_at(object_at(row, "data"), "message")
+            yield from self.read(
+                line, row | {"type": ""} | inner | {"isSidechain": True, "data": 0}
+            )
+            return
+        self._note_results(row, content)
+        if row.get("isSidechain"):  # a subagent's user is the agent
+            yield from (each for each in self._actions(row, content) if isinstance(each, Called))
+            return
         match row.get("type"):
             case "assistant" if message.get("model") != _NO_MODEL:
-                yield from self._actions(content)
+                yield from self._actions(row, content)
             case "user" if _is_a_persons(row):
                 yield from self._prompts(line, row, content)
             case "queue-operation":
@@ -72,16 +93,39 @@ class ClaudeRows:
                 if attached.get("type") == "queued_command" and _is_a_persons(attached):
                     yield _prompt(line, row, text_of(attached.get("prompt")))
 
-    def _actions(self, content: object) -> Iterator[Message]:
+    def _actions(self, row: Json, content: object) -> Iterator[Message]:
         for block in blocks_of(content):
-            name, given = text_in(block, "name"), object_at(block, "input")
             if block.get("type") == "text":
                 yield Said(text_in(block, "text"))
-            elif name in _SHELLS or name in _EDITORS:
-                path = text_in(given, "file_path", "notebook_path")
-                call = Ran(text_in(given, "command")) if name in _SHELLS else Edited(path)
-                self._calls[text_in(block, "id")] = call
-                yield call
+            elif name := text_in(block, "name"):
+                called = self._calls[text_in(block, "id")] = Called(
+                    AGENT,
+                    call_of(AGENT, name, object_at(block, "input")),
+                    text_in(block, "id"),
+                    time_of(text_in(row, "timestamp")),
+                    text_in(row, "cwd"),
+                    text_in(row, "gitBranch"),
+                    by_subagent=bool(row.get("isSidechain")),
+                )
+                yield called
+
+    def _note_results(self, row: Json, content: object) -> None:
+        details = object_at(row, "toolUseResult")
+        for block in blocks_of(content):
+            if "tool_use_id" in block and (
+                called := self._calls.get(text_in(block, "tool_use_id"))
+            ):
+                text = text_of(block.get("content"))
+                called.outcome = outcome_of(text, bool(block.get("is_error")))
+                called.creates = text.startswith("File created successfully")
+                called.original = text_in(details, "originalFile") or None
+                if task := text_in(details, "backgroundTaskId"):
+                    self._calls[task], called.outcome = called, "running"
+        queued = row.get("content") or object_at(row, "attachment").get("prompt")
+        if (notice := text_of(queued or content).lstrip()).startswith(AGENT.task_notices):
+            for id_, failed in AGENT.ended_work(notice):
+                if (called := self._calls.get(id_)) and called.outcome == "running":
+                    called.outcome = "failed" if failed else "passed"
 
     def _prompts(self, line: int, row: Json, content: object) -> Iterator[Message]:
         results = [block for block in blocks_of(content) if block.get("type") == "tool_result"]
@@ -90,7 +134,9 @@ class ClaudeRows:
             self._turn = text_in(row, "turnPromptId", "promptId", "uuid")
             yield self._in_turn(_prompt(line, row, text_of(content)))
         for result in results:
-            call = self._calls.pop(text_in(result, "tool_use_id"), None)
+            call = self._calls.get(text_in(result, "tool_use_id"))
+            if call and call.outcome != "running":
+                del self._calls[text_in(result, "tool_use_id")]
             if result.get("is_error") and rejection_feedback(
                 text := text_of(result.get("content"))
             ):

@@ -6,20 +6,33 @@ import shlex
 from collections.abc import Iterator
 
 from rulewheel_app.agents.chat_messages import (
+    Called,
     ChatPrompt,
-    Edited,
     Message,
-    Ran,
+    Outcome,
     Said,
+    call_of,
     object_at,
     text_of,
     time_of,
 )
-from rulewheel_app.agents.hook_messages import text_in
+from rulewheel_app.agents.codex import AGENT
+from rulewheel_app.agents.hook_messages import ToolCall, text_in
 from rulewheel_app.local.private_files import Json
 
 _PATCHED = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)$", re.MULTILINE)
 _SHELLS = frozenset({"exec_command", "shell", "shell_command", "container.exec"})
+_EXIT = re.compile(r'(?m)^(?:Process exited with code|Exit code:) (-?\d+)|"exit_code": ?(-?\d+)')
+_REJECTED = re.compile(r"[^\n]*(?:rejected|aborted) by user")
+
+
+def outcome_of(output: str) -> Outcome:
+    """From the text that a call gave back."""
+    if code := _EXIT.search(output[:300]) or _EXIT.search(output[-100:]):
+        return "passed" if (code[1] or code[2]) == "0" else "failed"
+    if _REJECTED.match(output[:300]):
+        return "rejected"
+    return "blocked" if output.startswith("apply_patch verification failed") else "passed"
 
 
 class CodexRows:
@@ -27,6 +40,8 @@ class CodexRows:
         self._conversation = ""
         self._turn = ""
         self._is_subagent = False
+        self._folder = self._branch = ""
+        self._calls: dict[str, Called] = {}
 
     def started_in(self, row: Json) -> str:
         return text_in(object_at(row, "payload"), "cwd")
@@ -37,16 +52,32 @@ class CodexRows:
     def read(self, line: int, row: Json) -> Iterator[Message]:
         payload = object_at(row, "payload")
         self._turn = text_in(payload, "turn_id") or self._turn
+        self._folder = self.started_in(row) or self._folder
+        self._note_result(payload)
         match row.get("type"):
             case "session_meta":
                 # An older fork repeats its parent's rows, this one included, after its own.
                 self._conversation = text_in(payload, "id")
+                self._branch = text_in(object_at(payload, "git"), "branch")
                 self._is_subagent |= "subagent" in object_at(payload, "source")
             case "event_msg" if not self._is_subagent and (text := _typed(payload)):
                 time = time_of(text_in(row, "timestamp"))
                 yield ChatPrompt(line, self._conversation, text, time, self._turn or None)
-            case "response_item":
-                yield from _actions(payload)
+            case "response_item" if payload.get("role") == "assistant":
+                yield Said(text_of(payload.get("content")))
+            case "response_item" if call := _call(payload):
+                id_, time = text_in(payload, "call_id"), time_of(text_in(row, "timestamp"))
+                self._calls[id_] = Called(AGENT, call, id_, time, self._folder, self._branch)
+                yield self._calls[id_]
+
+    def _note_result(self, payload: Json) -> None:
+        """An event has the status of a command that outlasts its first output."""
+        item = object_at(payload, "item") or payload
+        if called := self._calls.get(text_in(item, "call_id", "id")):
+            if isinstance(code := item.get("exit_code"), int):
+                called.outcome = "failed" if code else "passed"
+            elif "output" in item and called.outcome == "passed":
+                called.outcome = outcome_of(text_of(item["output"]))
 
 
 def _typed(event: Json) -> str:
@@ -58,18 +89,18 @@ def _typed(event: Json) -> str:
     return text_in(event, "message") if is_plain else ""
 
 
-def _actions(item: Json) -> Iterator[Message]:
-    if item.get("role") == "assistant":
-        yield Said(text_of(item.get("content")))
-        return
+def _call(item: Json) -> ToolCall | None:
+    """Under the name that a hook is given."""
     name, given = text_in(item, "name"), _arguments(item)
     is_shell = name in _SHELLS or item.get("type") == "local_shell_call"
     command = _command(given.get("cmd") or given.get("command")) if is_shell else ""
     patch = text_in(item, "input") or text_in(given, "input") or command
-    if paths := _PATCHED.findall(patch):
-        yield from map(Edited, paths)
-    elif command:
-        yield Ran(command)
+    folder = {"workdir": text_in(given, "workdir", "working_directory")}
+    if _PATCHED.search(patch) and not command.startswith("cd "):
+        return call_of(AGENT, "apply_patch", folder | {"command": patch})
+    if command:
+        return call_of(AGENT, "Bash", folder | {"command": command})
+    return call_of(AGENT, name, given) if name else None
 
 
 def _arguments(item: Json) -> Json:

@@ -11,6 +11,7 @@ from rulewheel_app.cli.review.graph_text import link_line
 from rulewheel_app.services.review.check_text import check_as_text
 from rulewheel_app.services.review.previews import Preview
 from rulewheel_app.services.review.read_rules import LinkedRule
+from rulewheel_app.services.review.replay.results import Replay
 from rulewheel_app.terminal import SHORT_ID, counted, inert
 
 
@@ -76,6 +77,8 @@ def print_preview(preview: Preview) -> None:
         page.line("From approval:", "bold")
     _check(page, preview.check)
     page.line("\n".join(preview.enforcement))
+    if preview.replay:
+        _replay(page, preview.replay)
 
     page.heading("6. Conflicts")
     for other in preview.conflicts:
@@ -127,6 +130,17 @@ def _evidence(page: _Page, preview: Preview) -> None:
             page.line(f'"{item.right}"', indent=4)
         if item.score is not None:
             page.line(f"Score {item.score}: {', '.join(item.signals) or 'no signal'}", "dim", 4)
+
+
+def _replay(page: _Page, replay: Replay) -> None:
+    page.line(f"Replay: {replay.summary}", "bold")
+    for each in replay.listed:
+        page.line(each.caption, "dim", 4)
+        page.line(each.action, indent=6)
+        if each.cure:
+            page.line(f"It would have said: {each.cure}", "dim", 6)
+        if each.said:
+            page.line(f'You said: "{each.said}"', "dim", 6)
 
 
 def _content(page: _Page, content: RuleContent) -> None:

@@ -1,7 +1,7 @@
 """All that a person sees before approving."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -29,6 +29,9 @@ from rulewheel_app.services.review.approval_explained import (
     enforcement_of,
     source_of,
 )
+from rulewheel_app.services.review.replay.past import past_of
+from rulewheel_app.services.review.replay.replay_checks import can_replay, replay
+from rulewheel_app.services.review.replay.results import Replay
 from rulewheel_app.services.review.repository_objections import repository_of
 from rulewheel_app.services.review.views import ProposalView, proposal_view
 from rulewheel_app.services.sync.rules_in_force import prompt_behind
@@ -86,6 +89,7 @@ class Preview(ProposalView):
     enforcement: tuple[str, ...]
     conflicts: tuple[PreviewConflict, ...]
     trial: Trial | None = Field(description="Null if no repository of the project is at hand.")
+    replay: Replay | None = Field(description="Of a pending check on commands or on conduct.")
 
 
 def list_previews(
@@ -105,6 +109,7 @@ def previews_of(
         workspace.deployment.settings.destinations,
         home_of(workspace) is not None,
         repository_of(workspace) if proposals else None,
+        _replays(workspace, proposals),
     )
     return [
         _preview(state, one, [others[n] for n in rivals.of(one.draft.content)], here)
@@ -112,11 +117,24 @@ def previews_of(
     ]
 
 
+def _replays(workspace: Workspace, proposals: Sequence[Proposal]) -> dict[str, Replay]:
+    contents = {
+        one.id: offered(one).draft.content
+        for one in proposals
+        if one.status is Status.PENDING and one.draft.analysis_type is not AnalysisType.RETIRE_RULE
+    }
+    if not (tried := {id_: each for id_, each in contents.items() if can_replay(each.check)}):
+        return {}
+    with past_of(workspace) as past:
+        return dict(zip(tried, replay(list(tried.values()), past), strict=True))
+
+
 @dataclass(frozen=True)
 class _Surroundings:
     customs: Sequence[CustomDestination]
     syncs: bool
     repository: RepositoryTrial | None
+    replays: Mapping[str, Replay]
 
 
 def _preview(
@@ -142,6 +160,7 @@ def _preview(
         destination=destination_of(proposal, state.name, route, prompt, here.syncs),
         enforcement=enforcement_of(proposal, changed, trial),
         trial=trial,
+        replay=here.replays.get(proposal.id),
         conflicts=() if retires else tuple(_conflicts(proposal, others)),
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from rulewheel.language.detector.score import Detection, detect
-from rulewheel_app.agents.chat_messages import ChatPrompt, Edited, Message, Ran, Said
+from rulewheel_app.agents.chat_messages import Called, ChatPrompt, Message, Said
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,13 @@ class Detector:
             match message:
                 case Said(text) if text.strip():
                     reply = text
-                case Ran(command) if command:
-                    action, reply, last_command = f"Ran: {command}", "", command
-                case Edited(path):
-                    action, reply, after_edit = f"Edited {path or 'a file'}", "", True
+                case Called(by_subagent=True):
+                    pass
+                case Called(call=call) if call.command:
+                    action, reply, last_command = f"Ran: {call.command}", "", call.command
+                case Called(call=call) if call.changed_paths and not call.changes_any_file:
+                    path = call.changed_paths[-1] or "a file"
+                    action, reply, after_edit = f"Edited {path}", "", True
                 case ChatPrompt(text=text):
                     found = detect(
                         text,

@@ -15,14 +15,14 @@ from rulewheel_app.sources.transcripts.reader import Transcript
 
 def own_transcripts(folder: Path) -> list[Path]:
     """Of chats begun anywhere in the repository's worktrees, or else under the folder."""
-    roots = _worktrees(folder) or [folder.resolve()]
+    roots = worktrees_of(folder) or [folder.resolve()]
     own = [path for agent in all_agents() for path in _begun_in(roots, agent)]
     saved = {p for root in (*roots, folder.resolve()) for p in root.glob(".specstory/history/*.md")}
     return _in_order([*own, *saved])
 
 
 def agents_transcripts(agent: Agent, folder: Path) -> list[Path]:
-    return _begun_in(_worktrees(folder) or [folder.resolve()], agent)
+    return _begun_in(worktrees_of(folder) or [folder.resolve()], agent)
 
 
 def named_transcripts(paths: Sequence[Path]) -> list[Path]:
@@ -42,7 +42,7 @@ def _in_order(paths: Sequence[Path]) -> list[Path]:
     return sorted(present, key=lambda p: (p.suffix.lower() == ".md", p.stat().st_mtime, p))
 
 
-def _worktrees(folder: Path) -> list[Path]:
+def worktrees_of(folder: Path) -> list[Path]:
     try:
         listed = os.fsdecode(run_git(folder, "worktree", "list", "--porcelain"))
     except RulewheelError:

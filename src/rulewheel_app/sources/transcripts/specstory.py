@@ -7,14 +7,11 @@ from datetime import datetime
 
 from rulewheel.ids import content_id
 from rulewheel.language.typed_text import rejection_feedback
-from rulewheel_app.agents.chat_messages import (
-    ChatPrompt,
-    Edited,
-    Message,
-    Ran,
-    Said,
-    time_of,
-)
+from rulewheel_app.agents.chat_messages import Called, ChatPrompt, Message, Said, call_of, time_of
+from rulewheel_app.agents.claude import AGENT as CLAUDE
+from rulewheel_app.agents.claude import chats as claude
+from rulewheel_app.agents.codex import AGENT as CODEX
+from rulewheel_app.agents.codex import chats as codex
 
 _HEADING = re.compile(r"_\*\*(User|Agent|Assistant)( - sidechain)?(?: \((.*)\))?\*\*_\s*")
 _SESSION = re.compile(r"<!-- .{1,40} Session (\S+)")
@@ -27,6 +24,10 @@ _COMMAND = re.compile(r"^(?:`([^`\n].*)`|```(?:bash|sh|shell)\n((?s:.*?))\n```)$
 _PATH = re.compile(
     r"The file (\S+) has been|File created successfully at: (\S+)|Edit file: ([^\s<]+)"
 )
+_QUOTED = re.compile(r"^ ?`([^`\n]+)`$|Read file: ([^\s<]+)", re.MULTILINE)
+_IN_SUMMARY = re.compile(r"\*\* `(.+)`</summary>")
+_PATCHED = re.compile(r"^\*\*(Add|Update|Delete): `(.+)`\*\*$", re.MULTILINE)
+_OUTPUT = re.compile(r"^```(?:text)?\n(?!\n)", re.MULTILINE)
 _RESULT = re.compile(r"^```text\n(.*)\n```", re.MULTILINE | re.DOTALL)
 # Enough of an agent's message to say what it did. Tools' output can run to megabytes.
 _MOST_LINES = 2000
@@ -94,14 +95,41 @@ def _actions(text: str, here: ChatPrompt) -> Iterator[Message]:
     if said := _ASIDE.sub("", text).strip():
         yield Said(said)
     for _, attributes, body in _ASIDE.findall(text):
-        call = body.partition("```text\n")[0]
-        if 'type="shell"' in attributes and (command := _COMMAND.search(call)):
-            yield Ran(command[1] or command[2])
-        elif 'type="write"' in attributes:
-            path = _PATH.search(body)
-            yield Edited(next(filter(None, path.groups())) if path else "")
+        if called := _called(attributes, body):
+            called.time = here.time
+            yield called
         if (result := _RESULT.search(body)) and rejection_feedback(result[1]):
             yield replace(here, text=result[1])
+
+
+def _called(attributes: str, body: str) -> Called | None:
+    """A file's text is not kept in a form that can be trusted, so a write has only its path."""
+    call, output = [*_OUTPUT.split(body, 1), ""][:2]
+    if 'type="shell"' in attributes or 'type="bash"' in attributes:
+        if not (command := _IN_SUMMARY.search(call) or _COMMAND.search(call)):
+            return None
+        called = Called(
+            CLAUDE, call_of(CLAUDE, "Bash", {"command": command[command.lastindex or 0]})
+        )
+    elif files := 'type="write"' in attributes and _PATCHED.findall(body):
+        patch = "".join(f"*** {how} File: {path}\n" for how, path in files)
+        return Called(CODEX, call_of(CODEX, "apply_patch", {"command": patch}))
+    elif 'type="write"' in attributes:
+        given = {"file_path": _first(_PATH, body), "new_string": ""}
+        called = Called(CLAUDE, call_of(CLAUDE, "Edit", given))
+        called.creates = output.startswith("File created")
+    elif path := 'type="read"' in attributes and _first(_QUOTED, call):
+        return Called(CLAUDE, call_of(CLAUDE, "Read", {"file_path": path}))
+    else:
+        return None
+    called.outcome = claude.outcome_of(output, output.startswith(claude.ERRORS))
+    if called.outcome == "passed" and output.startswith("Chunk ID"):
+        called.outcome = codex.outcome_of(output)
+    return called
+
+
+def _first(pattern: re.Pattern[str], text: str) -> str:
+    return found[found.lastindex or 0] if (found := pattern.search(text)) else ""
 
 
 def _time_in(text: str) -> datetime | None:
