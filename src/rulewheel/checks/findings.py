@@ -56,6 +56,7 @@ class Finding:
 
     `path` is for showing, and `repo_path` is relative to the repository. The end is exclusive.
     `fixer` is there when the check offers a fix. It keeps the file's tree alive.
+    One about conduct has a `cure`, and may stand at no file but at a place such as `(command)`.
     """
 
     check: ActiveCheck
@@ -71,11 +72,14 @@ class Finding:
     fixable: bool
     snippet: Snippet | None = None
     fixer: Fixer | None = field(default=None, compare=False, repr=False)
+    cure: str = ""
+    asks: bool = False  # its rule leaves the matter to a person
+    in_a_file: bool = True
 
     @property
     def blocks(self) -> bool:
         check = self.check
-        return check.blocks and not (check.shadow or check.pending or self.suppressed)
+        return check.blocks and not (check.shadow or check.pending or self.suppressed or self.asks)
 
     def id_in(self, repo: str | None) -> str:
         """As verdicts and judgements name it."""

@@ -39,9 +39,9 @@ def parse_diff(diff: str, path: str | None = None) -> list[DiffHunk]:
         if line.startswith("diff ") or _starts_file(lines[number : number + 3], hunk, missing > 0):
             hunk, in_header = None, True
             name = line.rpartition(" ")[2] if line[0] == "d" else line[4:]
-            path = _path_in(name, "b/" if line[0] == "d" else "a/") or path
+            path = path_in(name, "b/" if line[0] == "d" else "a/") or path
         elif line.startswith("+++ ") and hunk is None:
-            in_header, path = False, _path_in(line[4:], "b/") or path
+            in_header, path = False, path_in(line[4:], "b/") or path
         elif started := hunk_headed_by(line, path):
             hunks.append(hunk := started)
             in_header, missing = False, len(hunk.old or ())
@@ -82,7 +82,7 @@ def _starts_file(lines: list[str], hunk: DiffHunk | None, is_short: bool) -> boo
     return hunk is None or is_path + following.startswith("@@") > is_short
 
 
-def _path_in(header: str, prefix: str) -> str | None:
+def path_in(header: str, prefix: str) -> str | None:
     try:
         name = unquoted_path(header.split("\t")[0].strip().encode()).decode(errors="replace")
     except UnicodeError as error:

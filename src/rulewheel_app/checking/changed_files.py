@@ -48,6 +48,32 @@ def work_tree_differences(root: Path, base: str | None) -> list[Difference]:
     ]
 
 
+def committed_differences(root: Path, start: str, end: str) -> list[Difference]:
+    changes = raw_changes(root, start, end)
+    return [Difference(each.path, each.old_blob, each.blob) for each in changes if each.blob]
+
+
+def raw_changes(root: Path, *sides: str) -> list[ChangedPath]:
+    """Of any kind, and never a file that was only touched. `sides` are as `git diff` takes them."""
+    command = ("diff", "--raw", "-z", "--no-abbrev", "-M", "--ignore-submodules=dirty", *sides)
+    output = run_git(root, *command, "--")
+    return [change for change in parse_raw_diff(output) if isinstance(change, ChangedPath)]
+
+
+def range_ends(written: str) -> tuple[str, str]:
+    """Of `A..B`. One that is left out is HEAD."""
+    first, dots, last = written.replace("...", "..").partition("..")
+    if not dots:
+        raise WrongCallError("--commits takes a range, as in main..HEAD, or X~..X for one commit")
+    return first or "HEAD", last or "HEAD"
+
+
+def commit_range(root: Path, written: str) -> tuple[str, str]:
+    """The commit at which B forks from A, and B."""
+    first, last = range_ends(written)
+    return _fork(root, first, end := _commit(root, last), last), end
+
+
 def has_tracked_changes(root: Path, staged: bool) -> bool:
     command = ("diff", "--name-only", "-z", *["--cached"] * staged)
     return bool(run_git(root, *command, baseline(root, None), "--"))
@@ -63,14 +89,21 @@ def baseline(root: Path, base: str | None) -> str:
     head = resolve_commit(root, "HEAD")
     if base is None:
         return head or git_line(root, "hash-object", "-t", "tree", "--stdin")  # the empty tree
-    commit = resolve_commit(root, base)
-    if commit is None:
-        raise WrongCallError(f"{base!r} is not a commit of this repository; it may need fetching")
+    return _fork(root, base, head, "HEAD") if head else _commit(root, base)
+
+
+def _commit(root: Path, name: str) -> str:
+    if (commit := resolve_commit(root, name)) is None:
+        raise WrongCallError(f"{name!r} is not a commit of this repository; it may need fetching")
+    return commit
+
+
+def _fork(root: Path, base: str, end: str, its_name: str) -> str:
     try:
-        return git_line(root, "merge-base", commit, head) if head else commit
+        return git_line(root, "merge-base", _commit(root, base), end)
     except GitRefusedError as error:
         cause = error.cause or "in a shallow clone, run `git fetch --unshallow`"
-        raise WrongCallError(f"{base!r} and HEAD have no common ancestor: {cause}") from error
+        raise WrongCallError(f"{base!r} and {its_name} have no common ancestor: {cause}") from error
 
 
 def _origins(root: Path, untracked: list[str], deleted: list[str]) -> dict[str, str]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from rulewheel.errors import RulewheelError
-from rulewheel_app.checking.changed_files import baseline, has_tracked_changes
+from rulewheel_app.checking.changed_files import baseline, commit_range, has_tracked_changes
 from rulewheel_app.repo.checkout import BUNDLE_FILE
 from rulewheel_app.repo.committed_project import carrier_of, top_of
 from rulewheel_app.repo.git import git_line
@@ -36,8 +36,10 @@ def require_a_bundle(folder: Path) -> None:
         )
 
 
-def why_no_change(root: Path, base: str | None, staged: bool) -> str | None:
+def why_no_change(root: Path, base: str | None, staged: bool, commits: str | None) -> str | None:
     """If the comparison could not have shown anything that was committed."""
+    if commits:
+        return f"{commits} holds no commit." if len({*commit_range(root, commits)}) == 1 else None
     if baseline(root, base) != baseline(root, None) or has_tracked_changes(root, staged):
         return None
     if base:

@@ -4,10 +4,15 @@ import posixpath
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal
 
+from rulewheel.actions.action import Sides
+from rulewheel.actions.change_actions import FileChange
 from rulewheel.checks.findings import ActiveCheck, Finding, find_findings
 from rulewheel.errors import BadInputError
 from rulewheel.ids import content_id
+from rulewheel.text.diff_files import DiffFile, files_in_diff
 from rulewheel.text.unified_diff import parse_diff
 from rulewheel_app.checking.scan import Scan
 
@@ -77,6 +82,23 @@ def excerpts_of(diff: str, path: str | None = None) -> list[Excerpt]:
     if diff.strip() and not (is_diff or excerpts):
         raise BadInputError("diff: no line starts with + or -")
     return excerpts
+
+
+def changes_of(diff: str, path: str | None = None) -> list[FileChange]:
+    changes = []
+    for file in files_in_diff(diff, path):
+        sides = partial(_sides, file)
+        how: Literal["created", "changed"] = "created" if file.created else "changed"
+        changes.append(
+            FileChange(repo_path_of(file.path), "deleted" if file.deleted else how, sides)
+        )
+    return changes
+
+
+def _sides(file: DiffFile) -> Sides:
+    """Only a new file's text is whole. A move keeps text that the diff does not show."""
+    old, new = file.texts()
+    return Sides(old, new, whole=file.created and bool(new) and not old)
 
 
 def _findings(checks: Sequence[ActiveCheck], path: str, excerpt: Excerpt) -> Iterator[Finding]:

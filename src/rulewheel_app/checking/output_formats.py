@@ -1,21 +1,23 @@
 """A scan as text and as JSON. Each report ends with a line feed."""
 
 import json
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
 from rulewheel.checks.findings import Finding
 from rulewheel_app.checking.base_rules import DroppedRule
-from rulewheel_app.checking.scan import Scan
+from rulewheel_app.checking.scan import Scan, Unjudged
 from rulewheel_app.terminal import SHORT_ID, counted, inert
 
 
 def text_report(scan: Scan) -> str:
     """Plain text: it may hold square brackets, so it must not be printed as markup."""
     lines = [
-        *map(_line, scan.findings),
+        *(line for finding in scan.findings for line in _lines(finding)),
         *(f"{s.path}: skipped: {s.reason}{' [blocking]' * s.blocks}" for s in scan.skipped),
         *map(dropped_line, scan.dropped),
         *(f"{each.path}: not fixed: {each.reason}" for each in scan.unfixed),
+        *unjudged_lines(scan.unjudged),
         _summary(scan),
     ]
     return "".join(inert(line) + "\n" for line in lines)
@@ -32,7 +34,12 @@ def json_report(scan: Scan, repo: str | None = None) -> str:
             for each in scan.dropped
         ],
         "unfixed": [{"path": each.path, "reason": each.reason} for each in scan.unfixed],
+        "unjudged": [
+            {"rule_id": each.check.id, "reason": each.reason, "in_part": each.in_part}
+            for each in scan.unjudged
+        ],
         "files": scan.files,
+        "conduct_rules": scan.conduct_rules,
     }
     return "{\n" + ",\n".join(f'  "{name}": {_rows(v)}' for name, v in report.items()) + "\n}\n"
 
@@ -44,17 +51,27 @@ def _rows(value: object) -> str:
     return "[\n" + ",\n".join(f"    {json.dumps(item)}" for item in value) + "\n  ]"
 
 
-def _line(finding: Finding) -> str:
+def _lines(finding: Finding) -> list[str]:
     check = finding.check
     marks = {
         "pending": check.pending,
         "shadow": check.shadow and not check.pending,
         "blocking": finding.blocks,
+        "asks": finding.asks,
         "fixable": finding.fixable,
     }
     tags = ", ".join([check.id[:SHORT_ID], *(mark for mark, on in marks.items() if on)])
     statement = " ".join(check.statement.split())
-    return f"{finding.path}:{finding.line}:{finding.column}: {statement} [{tags}]"
+    place = finding.path + f":{finding.line}:{finding.column}" * finding.in_a_file
+    return [f"{place}: {statement} [{tags}]", *[f"  {finding.cure}"] * bool(finding.cure)]
+
+
+def unjudged_lines(unjudged: Iterable[Unjudged]) -> Iterator[str]:
+    """One for each reason, since a person reads these at every commit."""
+    ids: dict[str, list[str]] = {}
+    for each in unjudged:
+        ids.setdefault(each.said, []).append(each.check.id[:SHORT_ID])
+    return (f"{said}: {', '.join(its)}" for said, its in ids.items())
 
 
 def dropped_line(rule: DroppedRule) -> str:
@@ -70,8 +87,12 @@ def _summary(scan: Scan) -> str:
         "suppressed": len(scan.suppressed),
         "skipped": len(scan.skipped),
     }
+    files = f" in {counted(scan.files, 'file')} checked" * bool(
+        scan.files or not scan.conduct_rules
+    )
     parts = [
-        f"{counted(len(scan.findings), 'finding')} in {counted(scan.files, 'file')} checked",
+        counted(len(scan.findings), "finding") + files,
+        *[f"{counted(scan.conduct_rules, 'conduct rule')} judged"] * bool(scan.conduct_rules),
         *(f"{count} {label}" for label, count in counts.items() if count),
     ]
     return ", ".join(parts) + "."
@@ -94,6 +115,8 @@ def _fields(finding: Finding, repo: str | None) -> dict[str, object]:
         "shadow": check.shadow or check.pending,
         "pending": check.pending,
         "blocks": finding.blocks,
+        "asks": finding.asks,
         "fixable": finding.fixable,
+        "cure": finding.cure or None,
         "fingerprint": finding.fingerprint,
     }

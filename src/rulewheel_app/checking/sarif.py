@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from rulewheel.checks.findings import ActiveCheck, Finding
 from rulewheel_app.checking.scan import Scan
+from rulewheel_app.repo.checkout import BUNDLE_FILE
 
 _Json = dict[str, object]
 
@@ -22,6 +23,14 @@ def sarif_report(scan: Scan) -> str:
         }
         for outcome, files in (("Skipped", scan.skipped), ("Not fixed", scan.unfixed))
         for each in files
+    ]
+    notices += [
+        {
+            "level": "note",
+            "message": _message(f"{each.said}: {each.check.statement}"),
+            "associatedRule": {"id": each.check.id, "index": indexes[each.check.id]},
+        }
+        for each in scan.unjudged
     ]
     run = {
         "tool": {"driver": {"name": "Rulewheel", "rules": list(map(_rule, checks.values()))}},
@@ -47,8 +56,11 @@ def _rule(check: ActiveCheck) -> _Json:
 
 
 def _result(finding: Finding, rule_index: int) -> _Json:
+    """Code hosts drop a result that has no file, so a commit's stands at the rules' own."""
+    where = "" if finding.in_a_file else finding.path
+    said = " ".join(filter(None, (where, finding.check.statement, finding.cure)))
     place = {
-        "artifactLocation": {"uri": _uri(finding.repo_path)},
+        "artifactLocation": {"uri": _uri(finding.repo_path if finding.in_a_file else BUNDLE_FILE)},
         "region": {
             "startLine": finding.line,
             "startColumn": finding.column,
@@ -59,17 +71,17 @@ def _result(finding: Finding, rule_index: int) -> _Json:
     return {
         "ruleId": finding.check.id,
         "ruleIndex": rule_index,
-        "level": _level(finding.check),
-        "message": _message(finding.check.statement),
+        "level": _level(finding.check, finding.asks),
+        "message": _message(said),
         "locations": [{"physicalLocation": place}],
         "partialFingerprints": {"rulewheel/v1": finding.fingerprint},
     }
 
 
-def _level(check: ActiveCheck) -> str:
+def _level(check: ActiveCheck, asks: bool = False) -> str:
     if check.shadow or check.pending:
         return "note"
-    return "error" if check.blocks else "warning"
+    return "error" if check.blocks and not asks else "warning"
 
 
 def _message(text: str) -> _Json:

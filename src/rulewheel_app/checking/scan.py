@@ -33,6 +33,23 @@ _START_BYTES = 256
 
 
 @dataclass(frozen=True)
+class Unjudged:
+    """A rule that had no say on this run, or only `in_part`. `reason` is a clause.
+
+    It is `unseen` if what it asks about was not shown, and not if it was set aside.
+    """
+
+    check: ActiveCheck
+    reason: str
+    in_part: bool = False
+    unseen: bool = True
+
+    @property
+    def said(self) -> str:
+        return f"{'Judged in part' if self.in_part else 'Not judged'}, as {self.reason}"
+
+
+@dataclass(frozen=True)
 class Scan:
     """What a run found. Its findings have no `fixer`, so it holds no syntax tree.
 
@@ -51,6 +68,19 @@ class Scan:
     evaluated: Counter[str]
     content_id: str
     dropped: tuple[DroppedRule, ...] = ()
+    unjudged: tuple[Unjudged, ...] = ()
+    conduct_rules: int = 0  # those that were judged
+
+    @property
+    def left_open(self) -> list[ActiveCheck]:
+        """The rules that were not judged at all, for want of what they ask about."""
+        return [each.check for each in self.unjudged if each.unseen and not each.in_part]
+
+    @property
+    def could_judge_none(self) -> bool:
+        """Rules in shadow alone never fail a gate, not even in this way."""
+        is_all = len(self.left_open) == sum(each.check.runs for each in self.checks)
+        return is_all and not all(each.shadow for each in self.left_open)
 
     @property
     def blocks(self) -> bool:

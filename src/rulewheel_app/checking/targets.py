@@ -8,6 +8,8 @@ from pathlib import Path
 from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel_app.checking.changed_files import (
     Difference,
+    commit_range,
+    committed_differences,
     staged_differences,
     work_tree_differences,
 )
@@ -60,13 +62,13 @@ def path_targets(paths: Sequence[str], cwd: Path) -> Targets:
     files: dict[Path, Target] = {}
     skipped = []
     for given in paths or ["."]:
-        place = _located(given, cwd)
+        place = located(given, cwd)
         if not os.path.lexists(place):
             raise WrongCallError(f"no such file or folder: {given}")
         for found in _under(place, given if paths else "", cwd):
             if isinstance(found, Skipped):
                 skipped.append(found)
-            elif not _is_generated(found.repo_path):
+            elif not is_generated(found.repo_path):
                 files.setdefault(found.file, found)
             elif found.named:
                 skipped.append(Skipped(found.path, _GENERATED))
@@ -83,6 +85,13 @@ def staged_targets(paths: Sequence[str], cwd: Path, base: str | None = None) -> 
     """What the index changes against HEAD, or against HEAD's merge base with `base`."""
     root = _work_tree(cwd)
     return _narrowed(staged_differences(root, base), paths, root, cwd.resolve())
+
+
+def commit_targets(paths: Sequence[str], cwd: Path, commits: str) -> Targets:
+    """What a range of commits changes, taken together."""
+    root = _work_tree(cwd)
+    changed = committed_differences(root, *commit_range(root, commits))
+    return _narrowed(changed, paths, root, cwd.resolve())
 
 
 def pre_commit_targets(paths: Sequence[str], cwd: Path) -> tuple[Targets, bool]:
@@ -104,12 +113,12 @@ def pre_commit_targets(paths: Sequence[str], cwd: Path) -> tuple[Targets, bool]:
     return Targets(files, skipped, chosen.repository), compared
 
 
-def _is_generated(repo_path: str) -> bool:
+def is_generated(repo_path: str) -> bool:
     """Even if it is named, as a pre-commit hook names every staged file."""
     return is_scoped_file(repo_path) or not UNCHECKED_FOLDERS.isdisjoint(repo_path.split("/"))
 
 
-def _located(given: str, cwd: Path) -> Path:
+def located(given: str, cwd: Path) -> Path:
     """Links to folders are resolved. A link to a file keeps its own name, and so its scope."""
     if not given:
         raise WrongCallError("a path is empty")
@@ -121,7 +130,7 @@ def _located(given: str, cwd: Path) -> Path:
 
 def _under(place: Path, given: str, cwd: Path) -> Iterator[Target | Skipped]:
     if not os.path.isdir(place):  # noqa: PTH112
-        yield Target(given, _relative(place, top_of(place.parent) or cwd), place, named=True)
+        yield Target(given, relative(place, top_of(place.parent) or cwd), place, named=True)
         return
     prefix = given if not given or given.endswith(("/", os.sep)) else f"{given}/"
     top = top_of(place) or cwd
@@ -130,10 +139,10 @@ def _under(place: Path, given: str, cwd: Path) -> Iterator[Target | Skipped]:
         if entry.failure:
             yield Skipped(path, entry.failure)
         else:
-            yield Target(path, _relative(entry.path, entry.repository or top), entry.path)
+            yield Target(path, relative(entry.path, entry.repository or top), entry.path)
     for path in _tracked_though_ignored(place):
         if (file := place / path).is_file() and not file.is_symlink():
-            yield Target(prefix + path, _relative(file, top), file)
+            yield Target(prefix + path, relative(file, top), file)
 
 
 def _tracked_though_ignored(folder: Path) -> list[str]:
@@ -152,15 +161,15 @@ def _work_tree(cwd: Path) -> Path:
 def _narrowed(
     differences: Sequence[Difference], paths: Sequence[str], root: Path, cwd: Path
 ) -> Targets:
-    places = {_located(given, cwd): given for given in paths}
+    places = {located(given, cwd): given for given in paths}
     files, skipped, matched = [], [], set()
     for each in sorted(differences, key=lambda difference: difference.path):
         file = root / each.path
         holders = places.keys() & {file, *file.parents}
         matched |= holders
-        if (places and not holders) or _is_generated(each.path):
+        if (places and not holders) or is_generated(each.path):
             continue
-        path = _relative(file, cwd)
+        path = relative(file, cwd)
         if each.unmerged:
             skipped.append(Skipped(path, "it has an unresolved merge conflict"))
         else:
@@ -177,6 +186,6 @@ def _narrowed(
     return Targets(tuple(files), tuple(skipped), root)
 
 
-def _relative(file: Path, folder: Path) -> str:
+def relative(file: Path, folder: Path) -> str:
     on_other_drive = file.anchor != folder.anchor
     return (file if on_other_drive else Path(os.path.relpath(file, folder))).as_posix()

@@ -21,7 +21,7 @@ from rulewheel_app.cli.enforce import check, mcp, sync, thesaurus
 from rulewheel_app.cli.help_sections import Sectioned
 from rulewheel_app.cli.measure import findings, meta, record, report
 from rulewheel_app.cli.operate import cluster, dead_letters, journal, repair, schemas, serve, tokens
-from rulewheel_app.cli.review import graph, keyboard_review, proposals, rules
+from rulewheel_app.cli.review import graph, keyboard_review, proposals, rules, try_rule
 from rulewheel_app.cli.session import Session
 from rulewheel_app.cli.start import demo, doctor, init, trust
 from rulewheel_app.terminal import say
@@ -56,6 +56,7 @@ for command in (
 app.add_typer(importing, name="import")
 app.add_typer(ingest.corrections, name="corrections")
 app.add_typer(proposals.app, name="proposals")
+rules.app.command("test")(try_rule.try_rule)
 app.add_typer(rules.app, name="rules")
 app.add_typer(graph.app, name="graph")
 app.add_typer(thesaurus.learn, name="learn")

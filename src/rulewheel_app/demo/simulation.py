@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from rulewheel.events.verdicts import FindingsObserved, Report, SpendRecorded, TaskFinished
 from rulewheel_app.checking.excerpts import Excerpt
+from rulewheel_app.checking.sent_work import SentWork
 from rulewheel_app.config.settings import Settings
 from rulewheel_app.deployment.deployment import Deployment
 from rulewheel_app.services.checking.evaluate import FlaggedPlace, evaluate
@@ -38,7 +39,9 @@ def simulate(settings: Settings, start: datetime, days: range, mistakes: bool) -
                 found: list[FlaggedPlace] = []
                 for call in ("datetime.utcnow()", "datetime.now(UTC)")[: 1 + (day < days[-1])]:
                     file = Excerpt(f"billing/orders_{day}.py", _FILE.format(call))
-                    result = evaluate(workspace, [file], "billing", "demo", conversation=str(day))
+                    result = evaluate(
+                        workspace, SentWork([file]), "billing", "demo", conversation=str(day)
+                    )
                     found += [*result.warnings, *result.violations]
                     deployment.settle(workspace.project)
                 if day < days[-1]:

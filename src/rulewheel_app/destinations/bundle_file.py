@@ -82,7 +82,9 @@ def _parsed(data: bytes) -> Bundle:
     except ValidationError as error:
         first = error.errors()[0]
         if first["loc"] == ("format",) and isinstance(first["input"], int):
-            raise BadInputError(f"{BUNDLE_FILE} needs a newer Rulewheel") from error
+            raise BadInputError(
+                f"{BUNDLE_FILE} has format {first['input']}, which needs a newer Rulewheel"
+            ) from error
         if first["type"] == "union_tag_invalid":
             kind = first["ctx"]["tag"]
             raise BadInputError(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
@@ -18,6 +18,9 @@ from rulewheel_app.services.workspace import Workspace
 
 
 class Transport(Protocol):
+    # Whether the caller works in the server's own checkout.
+    is_local: ClassVar[bool]
+
     def workspace(self, context: Context, writing: bool) -> Workspace:
         """The caller's. Raises RulewheelError if they may not do that."""
 

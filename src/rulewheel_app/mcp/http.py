@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 from fastapi import FastAPI, HTTPException, Request
 from mcp.server.mcpserver import Context
@@ -31,6 +32,8 @@ class _Query(BaseModel):
 
 @dataclass(frozen=True)
 class _Http:
+    is_local: ClassVar[bool] = False
+
     own: Workspace
     drainer: Drainer
 

@@ -6,6 +6,7 @@ from typing import Annotated
 from mcp.server.mcpserver import Context
 from pydantic import Field
 
+from rulewheel.checks.conduct.schema import Episode
 from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.checks.scope import compile_scope
 from rulewheel.domain.rules import (
@@ -20,11 +21,13 @@ from rulewheel.domain.rules import (
 from rulewheel.domain.values import FilePath, Value
 from rulewheel.errors import WrongCallError
 from rulewheel.events.envelope import Topic
-from rulewheel_app.checking.excerpts import Excerpt, excerpts_of
+from rulewheel_app.checking.excerpts import Excerpt, changes_of, excerpts_of
+from rulewheel_app.checking.sent_work import SentWork
 from rulewheel_app.mcp.answers import Challenged, ProposalReceipt
 from rulewheel_app.mcp.calls import Calls
 from rulewheel_app.services.capture.feedback import CorrectionView, Submission
 from rulewheel_app.services.checking import evaluate, infer_judgements
+from rulewheel_app.services.checking.resting_rules import paused_rules
 from rulewheel_app.services.review.decide_proposal import Review
 from rulewheel_app.services.review.rulebook import Rulebook
 
@@ -43,22 +46,36 @@ class ReportTools:
     calls: Calls
 
     def evaluate_compliance(
-        self, context: Context, diff: Diff | None = None, files: tuple[ReportedFile, ...] = ()
+        self,
+        context: Context,
+        diff: Diff | None = None,
+        files: tuple[ReportedFile, ...] = (),
+        command: Annotated[str | None, Field(description="One that you are about to run.")] = None,
+        steps: Episode | None = None,
     ) -> evaluate.Evaluation:
-        """Run the rules on a diff, or on whole files. Mend violations, and weigh warnings."""
+        """Run the rules on a diff, whole files, a shell command, or your steps so far.
+
+        Ask before you commit, push or finish: give `steps`, with that as the last one.
+        Mend violations, and weigh warnings. On NEEDS_CONFIRMATION, ask the user.
+        """
         with self.calls.answering(context, writing=True) as call:
-            if bool(diff) == bool(files):
-                raise WrongCallError("give either diff or files")
+            if sum(map(bool, (diff, files, command, steps))) != 1:
+                raise WrongCallError("give one of diff, files, command and steps")
             sent = [*excerpts_of(diff or "", None), *(Excerpt(f.path, f.content) for f in files)]
             excerpts = [replace(excerpt, path=call.path_of(excerpt.path)) for excerpt in sent]
+            changes = [one._replace(path=call.path_of(one.path)) for one in changes_of(diff or "")]
+            work = SentWork(excerpts, changes if diff else None)
+            work = SentWork.of_steps(command, steps) if command or steps else work
             checks = [rule.active for rule in Rulebook(call.workspace, call.top).rules.values()]
+            checkout = call.top if self.calls.transport.is_local else None
             return evaluate.evaluate(
                 call.workspace,
-                excerpts,
+                work.within(checkout) if checkout else replace(work, top=str(call.top or "")),
                 call.repo,
                 agent=call.agent,
                 checks=checks,
                 conversation=call.conversation,
+                resting=paused_rules(call.workspace, checkout, checks),
             )
 
     def challenge_verdict(self, context: Context, finding_id: str, reason: Statement) -> Challenged:

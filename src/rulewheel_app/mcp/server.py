@@ -12,7 +12,8 @@ from rulewheel_app.mcp.rule_tools import RuleTools
 
 _INSTRUCTIONS = (
     "Rulewheel holds the rules that this project's people approved after correcting coding agents. "
-    "Call get_rules_for_context before you write code, and evaluate_compliance on what you wrote. "
+    "Call get_rules_for_context before you write code, and evaluate_compliance on what you wrote "
+    "and before you commit, push or finish. "
     "When the user corrects you, call report_correction. Only a person can approve a rule."
 )
 _ASKS = ToolAnnotations(read_only_hint=True, open_world_hint=False)

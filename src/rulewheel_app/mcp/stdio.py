@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from typing import ClassVar
 from uuid import uuid4
 
 from mcp.server.mcpserver import Context
@@ -35,6 +36,8 @@ def run_stdio(settings: Settings, folder: Path) -> None:
 
 class _Stdio:
     """The process is one conversation, and its caller is the person who runs the agent."""
+
+    is_local: ClassVar[bool] = True
 
     def __init__(self, workspace: Workspace, drains: Executor) -> None:
         self._workspace = workspace

@@ -20,6 +20,7 @@ _SETTINGS = (
     "color.ui=false",
     "core.quotePath=false",
     "diff.algorithm=myers",
+    "diff.autoRefreshIndex=true",
     "diff.indentHeuristic=true",
     "diff.interHunkContext=0",
     "diff.mnemonicPrefix=false",

@@ -108,7 +108,7 @@ def test_sync_check_names_what_was_changed_by_hand_and_writes_nothing(mine):
         (lambda _: "", "damaged"),
         (lambda _: "{}", "damaged"),
         (lambda text: text.replace('"python"', '"cobol"'), "no grammar"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "newer Rulewheel"),
+        (lambda text: text.replace('"format": 1', '"format": 9'), "9, which needs a newer"),
         (lambda text: f"<<<<<<< HEAD\n{text}=======\n{text}>>>>>>> other\n", "merge conflict"),
     ],
 )
@@ -120,6 +120,17 @@ def test_a_damaged_bundle_is_an_error_and_is_left_alone(mine, damage, cause):
         result = mine.cli.run(command)
         assert (result.code, cause in result.stderr) == (1, True)
     assert mine.files() == before
+
+
+def test_a_bundle_has_format_2_only_while_it_holds_a_rule_on_conduct(mine, tmp_path):
+    check = "{kind: forbid, action: {run: git push -f}, stops: [git push -f], allows: [git push]}"
+    (tmp_path / "check.yaml").write_text(check)
+    mine.add(*NO_PRINT)
+    assert mine.bundle()["format"] == 1
+    rule_id = mine.add("Never force a push.", "--check-file", str(tmp_path / "check.yaml"))
+    assert mine.bundle()["format"] == 2
+    mine.cli.ok("rules", "retire", rule_id, "--reason", "Test.")
+    assert mine.bundle()["format"] == 1
 
 
 @pytest.mark.parametrize("missing", [BUNDLE, ".rulewheel/project"])

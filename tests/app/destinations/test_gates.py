@@ -25,11 +25,14 @@ def test_the_pre_commit_hooks_stop_only_a_new_mistake(clone):
     hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
 
     def codes():
-        return [clone.cli.run(*hook["entry"].split()[1:]).code for hook in hooks]
+        given = {"pre-commit": [], "commit-msg": [".git/COMMIT_EDITMSG"]}
+        calls = (hook["entry"].split()[1:] + given[hook["stages"][0]] for hook in hooks)
+        return [clone.cli.run(*call).code for call in calls]
 
-    assert codes() == [0, 0]
+    clone.cli.write({".git/COMMIT_EDITMSG": "Add a file\n"})
+    assert codes() == [0, 0, 0]
     clone.repository.stage({"new.py": "eval(new)\n", "AGENTS.md": "Emptied.\n"})
-    assert codes() == [1, 1]
+    assert codes() == [1, 1, 1]
 
 
 def test_the_workflows_commands_fail_a_pull_request_and_leave_its_findings(clone, tmp_path):

@@ -81,6 +81,7 @@ DECIDING = [
 HARMLESS = [
     "rulewheel proposals show 1a2b",
     "rulewheel --project review rules list",
+    "rulewheel rules test ab12 'git push --force'",
     "rulewheel proposals approve --help",
     "rulewheel init --dry-run",
     "rulewheel check src/review",

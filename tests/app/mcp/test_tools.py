@@ -116,7 +116,7 @@ def test_an_agents_proposal_waits_until_a_person_has_seen_and_approved_it(agent,
     ("tool", "arguments", "cause"),
     [
         ("explain_rule", {"rule_id": "nothing"}, "has no rule nothing"),
-        ("evaluate_compliance", {}, "give either diff or files"),
+        ("evaluate_compliance", {}, "give one of diff, files"),
         ("report_correction", {"path": "a.py"}, "give either text, or all of"),
         ("report_correction", {"text": "  "}, "text"),
         ("challenge_verdict", {"finding_id": "nothing", "reason": "No."}, "has no finding"),

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from rulewheel_app.checking.excerpts import Excerpt
+from rulewheel_app.checking.sent_work import SentWork
 from rulewheel_app.services.checking.evaluate import evaluate
 from rulewheel_app.services.review.findings import list_findings
 from rulewheel_app.services.workspace import Workspace
@@ -241,7 +242,8 @@ def test_evaluate_takes_an_agents_fix_for_obedience_and_its_return_for_a_revert(
     approved(pipeline)
 
     def sent(branch: str, agent: str | None) -> list[tuple[bool | None, bool]]:
-        evaluate(workspace, [Excerpt("ci.yml", f"on:\n  branch: {branch}\n")], "shop", agent)
+        work = SentWork([Excerpt("ci.yml", f"on:\n  branch: {branch}\n")])
+        evaluate(workspace, work, "shop", agent)
         pipeline.settle(PROJECT)
         return [(finding.correct, finding.obeyed) for finding in list_findings(workspace)[0]]
 

@@ -41,15 +41,21 @@ class _Stage(Surroundings):
 
 def breach_in(conduct: Conduct, episode: object) -> Breach | None:
     """Of its last step. The earlier ones happen, whatever the check says of them."""
+    return next(breaches(conduct, *played(episode)), None)
+
+
+def played(episode: object, top: str = "", branch: str = "") -> tuple[list[Action], History]:
+    """The actions of its last step, and the history of the others. `top` is the project's."""
     *earlier, last = steps_of(episode)
-    history = History(stage := _Stage())
+    history = History(stage := _Stage(top) if top else _Stage())
+    stage.branches[stage.top] = branch
     for step in earlier:
         history.add(actions := _actions(step, stage), "failed" if step.get("exit") else "passed")
         for action in (each for each in actions if each.verb in ("write", "read") and each.tree):
             sides = action.sides() if action.sides else None
             file = os.path.join(stage.top, *action.path.split("/"))
             stage.files[file] = sides.new if sides and sides.whole else stage.files.get(file)
-    return next(breaches(conduct, _actions(last, stage), history), None)
+    return _actions(last, stage), history
 
 
 def require_episodes(conduct: Conduct, stops: Sequence[object], allows: Sequence[object]) -> None:

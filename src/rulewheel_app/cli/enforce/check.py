@@ -13,9 +13,11 @@ import typer
 
 from rulewheel.errors import OutageError, RulewheelError, WrongCallError
 from rulewheel_app.cli.session import AsJson, session_of
-from rulewheel_app.terminal import counted, say
+from rulewheel_app.terminal import SHORT_ID, counted, say
 
 if TYPE_CHECKING:
+    from rulewheel_app.checking.repository_change import Comparison
+    from rulewheel_app.checking.scan import Scan
     from rulewheel_app.checking.targets import Targets
 
 
@@ -25,6 +27,18 @@ def check(
     diff: Annotated[bool, typer.Option("--diff", help="Only what the work tree adds.")] = False,
     staged: Annotated[bool, typer.Option("--staged", help="Only what the index adds.")] = False,
     base: Annotated[str | None, typer.Option(help="Compare with this branch, not HEAD.")] = None,
+    commits: Annotated[
+        str | None, typer.Option(metavar="A..B", help="Only what these commits add.")
+    ] = None,
+    message_file: Annotated[
+        Path | None, typer.Option(help="As --staged, with the commit's message in this file.")
+    ] = None,
+    allow: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ID", envvar="RULEWHEEL_ALLOW", help="Let this change past a rule on conduct."
+        ),
+    ] = None,
     fix: Annotated[bool, typer.Option("--fix", help="Apply the rules' fixes.")] = False,
     unsafe_fixes: Annotated[
         bool, typer.Option("--unsafe-fixes", help="With --fix, also those of rules in shadow.")
@@ -52,30 +66,42 @@ def check(
     from rulewheel.events.envelope import Topic
     from rulewheel_app.checking import output_formats, sarif, targets
     from rulewheel_app.checking.base_rules import dropped_rules
+    from rulewheel_app.checking.changed_files import range_ends
     from rulewheel_app.checking.empty_runs import require_a_bundle
+    from rulewheel_app.checking.repository_change import Comparison, message_in
     from rulewheel_app.checking.scan import Scan, scan
     from rulewheel_app.config.identity import repository_name
     from rulewheel_app.services.checking import record_check_run
+    from rulewheel_app.services.checking.check_conduct import check_conduct
+    from rulewheel_app.services.checking.resting_rules import allowed_rules, paused_rules
     from rulewheel_app.services.checking.withheld_fixes import withheld_fixes
     from rulewheel_app.services.spool.foreground import note_changes
     from rulewheel_app.services.sync.rules_in_force import checks_in_force
 
+    staged = staged or message_file is not None
+    if commits is not None and (diff or staged or fix or base is not None):
+        raise WrongCallError("--commits goes with none of --diff, --staged, --base and --fix")
     if diff and staged:
         raise WrongCallError("give --diff or --staged, not both")
     if base == "":
         raise WrongCallError("--base is empty")
     session, folder, compared = session_of(context), Path.cwd(), bool(staged or diff or base)
-    if pre_commit := pre_commit and staged and not base:
+    message = message_in(message_file, folder) if message_file else None
+    if commits is not None:
+        chosen, compared = targets.commit_targets(paths or (), folder, commits), True
+    elif pre_commit := pre_commit and staged and not base:
         chosen, compared = targets.pre_commit_targets(paths or (), folder)
     elif compared:
         choose = targets.staged_targets if staged else targets.diff_targets
         chosen = choose(paths or (), folder, base)
     else:
         chosen = targets.path_targets(paths or (), folder)
-    if pre_commit and (base := os.environ.get("PRE_COMMIT_FROM_REF") or None):
+    if pre_commit and staged and (base := os.environ.get("PRE_COMMIT_FROM_REF") or None):
         staged = False
     workspace = session.workspace
-    dropped = dropped_rules(chosen.repository, base, staged) if base else []
+    # The rules that run are the checkout's, so they are compared with those that it forked from.
+    since = range_ends(commits)[0] if commits else base
+    dropped = dropped_rules(chosen.repository, since, staged) if since else []
     kept = {rule.check.id: rule.check for rule in dropped if rule.enforced}
     checks = [c for c in checks_in_force(workspace, folder, pending, say) if c.id not in kept]
     withheld = withheld_fixes(workspace, folder, checks, unsafe_fixes)
@@ -83,11 +109,16 @@ def check(
         if session.lacks_a_server:
             raise RulewheelError("nothing was checked, as the rules' store is not trusted")
         require_a_bundle(folder)
+    allowed = allowed_rules(workspace, allow or (), checks)
     if fix:
         note_changes(workspace, folder)
     result = replace(
         scan(checks, chosen, fix=fix, withheld={*withheld, *kept}), dropped=tuple(dropped)
     )
+    resting = paused_rules(workspace, folder, checks) | allowed
+    comparison = Comparison(staged, base, commits, message) if compared else None
+    named = () if pre_commit and commits is None else paths or ()
+    result = check_conduct(result, chosen.repository, comparison, resting, named, folder)
     if result.fixed:
         note_changes(workspace, folder, {finding.path for finding in result.fixed})
     form, repo = "json" if as_json else form, repository_name(folder)
@@ -102,15 +133,17 @@ def check(
     reasons = Counter(withheld[f.check.id] for f in result.findings if f.check.id in withheld)
     for reason, count in reasons.items() if fix or form == "text" else ():
         say(f"The fixes of {counted(count, 'finding')} {reason}.")
-    if not result.files:
-        _explain_nothing(chosen, compared, base, staged)
+    if stopped := [each.check.id for each in result.findings if each.blocks and each.cure]:
+        say(_way_past(stopped[0][:SHORT_ID], committed=bool(base or commits)))
+    if not (result.files or result.conduct_rules):
+        _explain_nothing(result, chosen, comparison)
     if (checks or compared) and not pending:
         audience = (
             Audience(shown_to) if shown_to else record_check_run.audience_here(form == "text")
         )
         try:
             evaluation_id = record_check_run.record_check(workspace, result, chosen, repo, audience)
-            if compared and chosen.files:
+            if compared and chosen.files and not commits:
                 record_check_run.record_change(workspace, evaluation_id, repo, folder, base, staged)
             workspace.deployment.settle(workspace.project, topics=[Topic.VERDICTS])
         except OutageError as error:  # the findings stand, and they alone decide the exit code
@@ -119,14 +152,26 @@ def check(
         raise typer.Exit(1)
 
 
-def _explain_nothing(chosen: "Targets", compared: bool, base: str | None, staged: bool) -> None:
+def _way_past(rule_id: str, committed: bool) -> str:
+    how = (
+        f"putting `Rulewheel-Allow: {rule_id} REASON` in a commit's message"
+        if committed
+        else f"setting RULEWHEEL_ALLOW={rule_id} for this one command"
+    )
+    return f"If the change is right, as a generator's output is, a person lets it past by {how}."
+
+
+def _explain_nothing(result: "Scan", chosen: "Targets", compared: "Comparison | None") -> None:
     """A person reads that no file was checked. CI reads only the exit code."""
     from rulewheel_app.checking.empty_runs import in_ci, why_no_change
 
     if compared:
-        cause = why_no_change(chosen.repository, base, staged)
+        cause = why_no_change(chosen.repository, compared.base, compared.staged, compared.commits)
     else:
         cause = None if chosen.files or chosen.skipped else "there are no files here."
+    if not cause and result.could_judge_none:
+        cure = "They hold in an agent's hooks." if compared else "Give --diff, --staged or --base."
+        cause = f"every rule is about conduct, and none can be judged here. {cure}"
     # An empty commit that git is making has nothing to hide.
     if cause and in_ci() and "GIT_INDEX_FILE" not in os.environ:
         raise RulewheelError(f"nothing was checked: {cause}")

@@ -17,7 +17,7 @@ _HARMLESS: dict[str, tuple[str, ...] | None] = {
     "learn": ("compile",),
     "meta": ("rules", "steps"),
     "proposals": ("list", "show"),
-    "rules": ("list", "search", "show"),
+    "rules": ("list", "search", "show", "test"),
 }
 _HARMLESS_WITH = {
     "reconcile": "--check",

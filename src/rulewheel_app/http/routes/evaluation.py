@@ -1,16 +1,19 @@
 """Asking the rules about a change."""
 
+from dataclasses import replace
 from typing import Literal
 
 from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, Field
 
+from rulewheel.checks.conduct.schema import Episode
 from rulewheel.domain.api_tokens import TokenRole
 from rulewheel.domain.judgements import Audience
 from rulewheel.domain.values import FilePath, Name
 from rulewheel.events.verdicts import ChangeEvaluated, RulesDelivered
 from rulewheel_app.checking.checked_diff import evaluated_diff
-from rulewheel_app.checking.excerpts import Excerpt, excerpts_of
+from rulewheel_app.checking.excerpts import Excerpt, changes_of, excerpts_of
+from rulewheel_app.checking.sent_work import SentWork
 from rulewheel_app.http.callers import AnyRole, Caller, Producer
 from rulewheel_app.services.checking import evaluate as service
 from rulewheel_app.services.checking.record_verdicts import report
@@ -33,10 +36,13 @@ class PathsAsked(BaseModel):
 
 
 class SentChange(PathsAsked):
-    """A diff or files. One of `file_paths` names the file of a diff that has no header."""
+    """One of diff, files, command and steps. `file_paths` names the file of a bare diff."""
 
     diff: str | None = Field(None, description="Unified. Only its added lines count.")
     files: list[SentFile] | None = None
+    command: str | None = Field(None, description="A shell command that is about to run.")
+    steps: Episode | None = Field(None, description="What was done, and last what is about to be.")
+    branch: Name | None = Field(None, description="The one that is checked out.")
     mode: Literal["preflight", "posthoc"] = Field(
         "preflight", description="After the fact, the agent is taken not to see the findings."
     )
@@ -59,17 +65,21 @@ class ApplicableRules(BaseModel):
 @router.post("/evaluate")
 def evaluate(caller: Producer, body: SentChange) -> service.Evaluation:
     """Run the rules, and record their verdicts."""
-    if (body.diff is None and body.files is None) or (body.diff and body.files):
-        raise HTTPException(422, "give either diff or files")
+    forms = (body.diff, body.files, body.command, body.steps)
+    if all(form is None for form in forms) or sum(map(bool, forms)) > 1:
+        raise HTTPException(422, "give one of diff, files, command and steps")
     workspace, paths = _known(caller, body), body.file_paths or []
-    excerpts = [
-        *excerpts_of(body.diff or "", paths[0] if len(paths) == 1 else None),
-        *(Excerpt(file.path, file.content) for file in body.files or ()),
-    ]
+    bare = paths[0] if len(paths) == 1 else None
+    if body.diff:
+        work = SentWork(excerpts_of(body.diff, bare), changes_of(body.diff, bare))
+    elif body.files or (body.command is None and body.steps is None):
+        work = SentWork([Excerpt(file.path, file.content) for file in body.files or ()])
+    else:
+        work = SentWork.of_steps(body.command, body.steps)
     agent = body.agent_id if body.mode == "preflight" else None
     evaluation = service.evaluate(
         workspace,
-        excerpts,
+        replace(work, branch=body.branch),
         body.repository,
         agent,
         shown_to=body.shown_to,

@@ -1,7 +1,7 @@
 """The rules' verdict on a change that was sent."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 
 from rulewheel.checks.findings import ActiveCheck, Finding
@@ -9,7 +9,8 @@ from rulewheel.checks.scope import in_scope
 from rulewheel.domain.judgements import Audience
 from rulewheel.domain.values import Value
 from rulewheel.publication.public_rule import public
-from rulewheel_app.checking.excerpts import Excerpt, repo_path_of, scan_excerpts
+from rulewheel_app.checking.excerpts import repo_path_of
+from rulewheel_app.checking.sent_work import SentWork, scan_sent
 from rulewheel_app.services.checking.branch_findings import BranchFindings
 from rulewheel_app.services.checking.infer_judgements import observe_sent, open_files
 from rulewheel_app.services.checking.record_verdicts import record_verdicts
@@ -43,6 +44,14 @@ class FlaggedPlace(Value):
     message: str
     severity: str
     shadow: bool
+    cure: str | None
+
+
+class UnjudgedRule(Value):
+    rule_id: str
+    statement: str
+    reason: str
+    in_part: bool
 
 
 class Evaluation(Value):
@@ -53,23 +62,25 @@ class Evaluation(Value):
     rule_verdicts: tuple[RuleRuling, ...]
     violations: tuple[FlaggedPlace, ...]
     warnings: tuple[FlaggedPlace, ...]
+    unjudged: tuple[UnjudgedRule, ...]
 
 
 def evaluate(
     workspace: Workspace,
-    excerpts: Sequence[Excerpt],
+    work: SentWork,
     repo: str | None,
     agent: str | None = None,
     checks: Sequence[ActiveCheck] | None = None,
     shown_to: Audience | None = None,
     conversation: str | None = None,
+    resting: Mapping[str, str] | None = None,
 ) -> Evaluation:
     """When it returns, the verdicts are durable. Without `checks`, it runs the project's."""
     if checks is None:
         with workspace.reading() as state:
             checks = active_checks(state)
-    scan = scan_excerpts(checks, excerpts)
-    whole = {repo_path_of(one.path): one.content for one in excerpts if one.added is None}
+    scan = scan_sent(checks, work, resting or {})
+    whole = {repo_path_of(one.path): one.content for one in work.excerpts if one.added is None}
     audience = shown_to or (Audience.AGENT if agent else Audience.NOBODY)
     checkout = BranchFindings(workspace, repo, agent) if whole else None
     for file in open_files(workspace, repo, whole, checks) if whole else ():
@@ -78,9 +89,14 @@ def evaluate(
     by_rule: dict[str, list[Finding]] = defaultdict(list)
     for finding in scan.findings:
         by_rule[finding.check.id].append(finding)
+    ruling = _ruling(scan.findings)
+    # Of steps, only a rule that is about the last one is left open.
+    is_open = work.steps is not None and not all(check.shadow for check in scan.left_open)
+    if ruling is Ruling.ALLOW and (is_open or scan.could_judge_none):
+        ruling = Ruling.NEEDS_CONFIRMATION
     return Evaluation(
         evaluation_id=record_verdicts(workspace, scan, repo, audience, checkout, (), conversation),
-        overall_verdict=_ruling(scan.findings),
+        overall_verdict=ruling,
         rule_verdicts=tuple(
             RuleRuling(
                 rule_id=check.id,
@@ -94,6 +110,15 @@ def evaluate(
         ),
         violations=tuple(_view(finding, repo) for finding in scan.findings if finding.blocks),
         warnings=tuple(_view(finding, repo) for finding in scan.findings if not finding.blocks),
+        unjudged=tuple(
+            UnjudgedRule(
+                rule_id=each.check.id,
+                statement=each.check.statement,
+                reason=each.reason,
+                in_part=each.in_part,
+            )
+            for each in scan.unjudged
+        ),
     )
 
 
@@ -127,4 +152,5 @@ def _view(finding: Finding, repo: str | None) -> FlaggedPlace:
         message=check.statement,
         severity=check.severity,
         shadow=check.shadow,
+        cure=finding.cure or None,
     )
