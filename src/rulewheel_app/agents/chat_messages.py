@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal, Protocol
 
+from rulewheel.actions.passing_tests import shows_pass
 from rulewheel_app.agents.agent import HookedAgent
 from rulewheel_app.agents.hook_messages import ToolCall, text_in
 from rulewheel_app.local.private_files import Json
@@ -50,6 +51,11 @@ class Called:
     outcome: Outcome = "passed"  # as in the hook, a call gets the credit unless the agent says
     creates: bool = False
     original: str | None = None  # the text of the file that it wrote
+    shows_pass: bool = False
+
+    def printed(self, output: str) -> None:
+        """Only what a history needs is kept of it."""
+        self.shows_pass = bool(self.call.command) and shows_pass(output)
 
 
 def call_of(agent: HookedAgent, tool: str, given: Json) -> ToolCall:

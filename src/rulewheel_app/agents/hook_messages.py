@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _MOST_CHARS = 9800  # the strictest agent cuts the context off at 10,000
 _PATH_FIELDS = ("path", "file_path", "notebook_path", "source", "destination")
+_OUTPUT_FIELDS = ("stdout", "stderr", "llmContent")
 _READING = ("read", "get", "list", "search", "find", "view", "rulewheel")
 _EXIT_CODE = r'(?i)(?:^|\n)Exit code: (\d+)|^\{.*"exit_?Code": ?(\d+)'
 
@@ -72,6 +73,13 @@ class ToolCall:
     @property
     def background_id(self) -> str:
         return text_in(self.response, "backgroundTaskId") if isinstance(self.response, dict) else ""
+
+    @property
+    def output(self) -> str:
+        """What a command printed, where the agent says."""
+        given = self.response
+        parts = map(given.get, _OUTPUT_FIELDS) if isinstance(given, dict) else [given]
+        return "\n".join(part for part in parts if isinstance(part, str))
 
     @property
     def reports_failure(self) -> bool:

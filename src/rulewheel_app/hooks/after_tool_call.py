@@ -99,7 +99,9 @@ def _add_to_history(run: HookRun, failed: bool | None, was_begun: bool) -> None:
             history.begin(call.id, run.actions)
         is_running = call.sent_to_background and not failed
         result: Result = "running" if is_running else "failed" if failed else "passed"
-        history.end(call.id, "hidden" if call.interrupted else result, call.background_id)
+        history.end(
+            call.id, "hidden" if call.interrupted else result, call.background_id, call.output
+        )
 
 
 def _note_action(run: HookRun, call: ToolCall) -> None:

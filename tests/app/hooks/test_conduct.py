@@ -123,6 +123,30 @@ def test_a_push_goes_through_only_after_the_tests_have_passed(pusher):
     assert "write src/a.py" in pusher.runs("git push").reason
 
 
+@pytest.mark.parametrize(
+    ("command", "printed", "counts"),
+    [
+        ("pytest 2>&1 | tail -5", "\x1b[32m12 passed\x1b[0m in 0.2s", True),
+        ("pytest | cat", "ok  \tshop/cart\t0.1s", True),
+        ("pytest > log; echo EXIT=$?", "EXIT=0\n", True),
+        ("pytest | tail", " 9 pass\n 0 fail\n", True),
+        ("pytest 2>&1 | tail -5", "1 failed, 12 passed in 0.2s", False),
+        ("pytest | tail", "ok  \tshop/cart\t0.1s\nFAIL\n", False),
+        ("pytest | tail", "12 passed\na.md:1 error MD034", False),
+        ("pytest || true", "no tests ran", False),
+        ("pytest > log; echo EXIT=$?", "EXIT=1\n", False),
+        ("pytest | head -1", "ok  \tshop/cart\t0.1s", False),
+        ("pytest | grep ok | tail", "ok  \tshop/cart\t0.1s", False),
+    ],
+)
+def test_tests_with_a_hidden_status_count_if_their_output_ends_in_a_pass(
+    pusher, command, printed, counts
+):
+    pusher.tries("Bash", command=command)
+    pusher.finishes(tool_response={"stdout": printed, "stderr": ""})
+    assert (pusher.runs("git push") == {}) is counts
+
+
 def test_a_pass_counts_only_in_its_worktree(pusher, repository):
     repository.git("worktree", "add", "../other")
     assert pusher.runs("pytest && git push") == {}

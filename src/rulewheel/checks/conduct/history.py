@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rulewheel.actions.action import Action
+from rulewheel.actions.passing_tests import is_shown
 from rulewheel.checks.conduct.match import matches
 
 TYPE_CHECKING = False
@@ -28,9 +29,11 @@ class History:
         # By pattern: how far it has been tried, and what it matched.
         self._found: dict[int, tuple[Pattern, int, list[Action]]] = {}
 
-    def add(self, actions: Sequence[Action], result: Result = "passed") -> None:
+    def add(
+        self, actions: Sequence[Action], result: Result = "passed", shows_pass: bool = False
+    ) -> None:
         """Those of one call, and how that ended."""
-        for action in ended(actions, result):
+        for action in ended(actions, result, shows_pass):
             action.at, action.turn = len(self._actions) + 1, self.turn
             self._actions.append(action)
 
@@ -42,14 +45,16 @@ class History:
         return reversed(found)
 
 
-def ended(actions: Sequence[Action], result: Result) -> Iterator[Action]:
-    """A call's actions, each with what the call's result says of it."""
+def ended(actions: Sequence[Action], result: Result, shows_pass: bool = False) -> Iterator[Action]:
+    """A call's actions, each with what the call's result, or else its output, says of it."""
     runs = [action for action in actions if action.verb == "run"]
     telling = [run for run in runs if run.tells and run.words[0] not in _SETS_THE_SCENE]
     for action in actions:
         if action.verb == "run":
             is_plain = action.tells and (result != "failed" or len(telling) == 1)
             action.result = result if is_plain or result == "running" else "hidden"
+            if shows_pass and result == "passed" and is_shown(action):
+                action.result = "passed"
         elif action.words:  # as with a commit, which stands or falls with its command
             action.result = "failed" if result == "failed" and len(telling) == 1 else "passed"
         elif runs:  # a script may get as far as this, however it ends

@@ -117,6 +117,7 @@ class ClaudeRows:
             ):
                 text = text_of(block.get("content"))
                 called.outcome = outcome_of(text, bool(block.get("is_error")))
+                called.printed(text)
                 called.creates = text.startswith("File created successfully")
                 called.original = text_in(details, "originalFile") or None
                 if task := text_in(details, "backgroundTaskId"):

@@ -77,7 +77,8 @@ class CodexRows:
             if isinstance(code := item.get("exit_code"), int):
                 called.outcome = "failed" if code else "passed"
             elif "output" in item and called.outcome == "passed":
-                called.outcome = outcome_of(text_of(item["output"]))
+                called.outcome = outcome_of(output := text_of(item["output"]))
+                called.printed(output.partition("\nOutput:\n")[2] or output)
 
 
 def _typed(event: Json) -> str:

@@ -10,6 +10,7 @@ import time
 from functools import cached_property
 
 from rulewheel.actions.action import Action
+from rulewheel.actions.passing_tests import is_shown, shows_pass
 from rulewheel.checks.conduct.history import History, ended
 from rulewheel.checks.conduct.match import matches
 from rulewheel_app.hooks.conversation import HISTORIES
@@ -46,10 +47,12 @@ class HistoryFile(History):
         self._conversation.under_way.pop(call, None)
         self._conversation.under_way[call] = list(map(_entry, kept))
 
-    def end(self, call: str, result: Result, renamed: str = "") -> None:
+    def end(self, call: str, result: Result, renamed: str = "", output: str = "") -> None:
         """Of a command that goes on `running`, all else has happened. It may be `renamed`."""
         entries = self._conversation.under_way.pop(call, [])
-        done = [vars(action) for action in ended(list(map(_action, entries)), result)]
+        actions = list(map(_action, entries))
+        passes = any(not each.tells and is_shown(each) for each in actions) and shows_pass(output)
+        done = [vars(action) for action in ended(actions, result, passes)]
         if running := [entry for entry in done if entry["result"] == "running"]:
             self._conversation.under_way[f"&{call} {renamed}"] = running
         append_lines(self._file, [e for e in done if e["result"] != "running"], _MOST_BYTES)

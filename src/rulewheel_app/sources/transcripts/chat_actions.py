@@ -33,6 +33,7 @@ class PastCall:
     outcome: Outcome
     time: datetime | None
     command: str = ""
+    shows_pass: bool = False
 
 
 @dataclass
@@ -118,7 +119,9 @@ def _finished(turn: PastTurn, reply: str) -> PastTurn:
 def _past_call(called: Called, place: ChatPlace) -> list[PastCall]:
     call, file_of = called.call, partial(_absolute, place.folder_of(called))
     actions = actions_of(called.agent, call, file_of, place.around(called, file_of(call.path)))
-    past = PastCall(called.id, actions, called.outcome, called.time, call.command)
+    past = PastCall(
+        called.id, actions, called.outcome, called.time, call.command, called.shows_pass
+    )
     return [past] if actions else []
 
 

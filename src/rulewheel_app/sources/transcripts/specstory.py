@@ -123,6 +123,7 @@ def _called(attributes: str, body: str) -> Called | None:
     else:
         return None
     called.outcome = claude.outcome_of(output, output.startswith(claude.ERRORS))
+    called.printed(output)
     if called.outcome == "passed" and output.startswith("Chunk ID"):
         called.outcome = codex.outcome_of(output)
     return called

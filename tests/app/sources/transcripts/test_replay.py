@@ -94,6 +94,15 @@ def test_tests_count_only_if_they_passed_after_the_last_edit(cli, repo, home):
     assert stopped == {"failed", "stale", "rejected"}
 
 
+def test_piped_tests_count_by_their_output(cli, repo, home):
+    chat = edited(Claude(cli.folder).user("Go."))
+    for printed in ("1 failed", "2 passed"):
+        chat.calls("Bash", printed, command="pytest | tail").result(printed, printed, False)
+        ran(chat, f"git push origin {printed[2:]}")
+    chat.save(home)
+    assert listed(replayed(cli, BEFORE_PUSH)) == [("other", "git push origin failed")]
+
+
 def test_a_subagents_tests_count(cli, repo, home):
     chat = edited(Claude(cli.folder).user("Go."))
     ran(chat, "git push").rows[-2]["timestamp"] = "2025-03-01T13:00:00Z"

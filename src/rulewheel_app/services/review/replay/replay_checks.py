@@ -83,7 +83,7 @@ def _replay_chat(
                     if stop and not (tally.asks and any(s.action == stop.action for s in own)):
                         own.append(stop)
             if call.outcome not in ("rejected", "blocked"):
-                history.add(call.actions, call.outcome)
+                history.add(call.actions, call.outcome, call.shows_pass)
         for tally, own in zip(tallies, stops, strict=True):
             tally.add_turn(chat.path.name, turn, calls, own)
         history.turn += not turn.goes_on
