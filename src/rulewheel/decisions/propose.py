@@ -98,7 +98,7 @@ def _options(
     if rule is None:
         return [(fresh, draft_rule)]
     outside = [member for member in fresh if not reaches(rule, member.path)]
-    has_check = rule.content.check.runs and not rule.content.check.swap
+    has_check = rule.content.check.reads_files and not rule.content.check.swap
     failed = [
         member
         for member in fresh

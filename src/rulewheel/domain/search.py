@@ -99,10 +99,15 @@ def correction_document(id_: str, edits: Sequence[Edit], status: str, repo: str 
     return Document(Kind.CORRECTION, id_, _plain(title), _plain(text), status, None, language, repo)
 
 
-def _of_content(kind: Kind, id_: str, content: RuleContent, status: str) -> Document:
+def searched_text(content: RuleContent) -> str:
+    """Beside the statement. A check on conduct has no examples to show what it is about."""
     examples = (side for example in content.examples for side in (example.wrong, example.right))
-    text = "\n".join([content.rationale, *examples, *content.scope])
-    rules = content.check.syntax_rules
+    explained = [content.check.explanation()] if content.check.watches_conduct else []
+    return "\n".join([content.rationale, *examples, *explained, *content.scope])
+
+
+def _of_content(kind: Kind, id_: str, content: RuleContent, status: str) -> Document:
+    text, rules = searched_text(content), content.check.syntax_rules
     language = rules[0].language if rules else None
     title, severity = _plain(content.statement), content.severity.value
     return Document(kind, id_, title, _plain(text), str(status), severity, language)

@@ -7,6 +7,7 @@ from functools import cached_property
 from rulewheel.domain.proposals import Backtest
 from rulewheel.domain.rules import Example, RuleContent
 from rulewheel.learning.clustering.similarity import contradicts
+from rulewheel.learning.conduct_conflicts import Behaviour, behaviour_of
 from rulewheel.learning.scope_overlap import lies_within, may_overlap
 from rulewheel.learning.shortlist import Postings, Shortlist, stated_in, text_of_examples
 from rulewheel.learning.synthesis.backtest import backtest_examples
@@ -19,6 +20,8 @@ class Clash(StrEnum):
     FLAGS_OUR_CURE = "flags what this one asks for"
     CURE_IS_FLAGGED = "asks for what this one flags"
     CONTRADICTS = "says the opposite"
+    STOPS_OUR_CURE = "stops what this one asks for"
+    CURE_IS_STOPPED = "asks for what this one stops"
 
     @property
     def mutual(self) -> str:
@@ -27,6 +30,8 @@ class Clash(StrEnum):
             Clash.OPPOSITE: "they ask for opposite things",
             Clash.OTHER_CURE: "they replace the same thing differently",
             Clash.CONTRADICTS: "they say opposite things",
+            Clash.STOPS_OUR_CURE: "one stops what the other asks for",
+            Clash.CURE_IS_STOPPED: "one stops what the other asks for",
         }.get(self, "one flags what the other asks for")
 
 
@@ -45,7 +50,14 @@ class Rivals:
             found |= self._shortlist.flagging(text_of_examples(one))
         if topics := _topics(one):
             found |= self._by_topic.under(topics)
+        if own := behaviour_of(one.check):
+            found |= {n for n, other in self._behaviours if own.may_meet(other)}
         return sorted(found)
+
+    @cached_property
+    def _behaviours(self) -> list[tuple[int, Behaviour]]:
+        found = (behaviour_of(content.check) for content in self._contents)
+        return [(position, each) for position, each in enumerate(found) if each]
 
     @cached_property
     def _by_topic(self) -> Postings:
@@ -56,6 +68,8 @@ def conflict(one: RuleContent, other: RuleContent) -> Clash | None:
     """How `other` stands against `one`, if it does."""
     if not may_overlap(one.scope, other.scope):
         return None
+    if (pair := _behaviours(one, other)) and (clash := _clash_in_conduct(*pair)):
+        return clash
     ours, theirs = _spoken_pairs(one), _spoken_pairs(other)
     if any((right, wrong) in theirs for wrong, right in ours):
         return Clash.OPPOSITE
@@ -65,7 +79,8 @@ def conflict(one: RuleContent, other: RuleContent) -> Clash | None:
         return Clash.FLAGS_OUR_CURE
     if _flags_the_cure(one, other):
         return Clash.CURE_IS_FLAGGED
-    if not (one.check.runs or other.check.runs):
+    # Two checks are compared by what they do, and not by their words.
+    if not (one.check.runs and other.check.runs) and _topics(one) and _topics(other):
         said = [stated_in(content.statement)[0].features for content in (one, other)]
         if contradicts(*said):
             return Clash.CONTRADICTS
@@ -74,6 +89,8 @@ def conflict(one: RuleContent, other: RuleContent) -> Clash | None:
 
 def refinement(narrow: RuleContent, wide: RuleContent) -> str | None:
     """Why `narrow` is a special case of `wide`, if it is."""
+    if narrow.check.watches_conduct:
+        return _refinement_in_conduct(narrow, wide)
     if not (lies_within(narrow.scope, wide.scope) and _flags_every_mistake(wide, narrow)):
         return None
     if wide.examples and wide.check != narrow.check and not _flags_every_mistake(narrow, wide):
@@ -81,6 +98,46 @@ def refinement(narrow: RuleContent, wide: RuleContent) -> str | None:
     if not lies_within(wide.scope, narrow.scope):
         return "a rule of wider scope flags all its examples"
     return None
+
+
+def duplicate(one: RuleContent, other: RuleContent) -> str | None:
+    """How `other` makes `one` needless, if it does."""
+    is_same = _includes(other, one) and _includes(one, other)
+    return "already stops the same actions" if is_same else None
+
+
+def _behaviours(one: RuleContent, other: RuleContent) -> tuple[Behaviour, Behaviour] | None:
+    if not (one.check.watches_conduct or other.check.watches_conduct):
+        return None
+    ours, theirs = behaviour_of(one.check), behaviour_of(other.check)
+    return (ours, theirs) if ours and theirs and ours.may_meet(theirs) else None
+
+
+def _clash_in_conduct(ours: Behaviour, theirs: Behaviour) -> Clash | None:
+    stops_ours, stops_theirs = theirs.stops_the_cure_of(ours), ours.stops_the_cure_of(theirs)
+    if stops_ours and stops_theirs:
+        return Clash.OPPOSITE
+    # A need that must only wait for another can still be met.
+    if stops_ours and theirs.is_outright:
+        return Clash.STOPS_OUR_CURE
+    if stops_theirs and ours.is_outright:
+        return Clash.CURE_IS_STOPPED
+    # One way alone, a wider rule stops a narrower one's near miss, and both can be followed.
+    sides = (ours, theirs), (theirs, ours)
+    is_mutual = all(a.is_outright and a.stops_a_near_miss_of(b) for a, b in sides)
+    return Clash.OPPOSITE if is_mutual else None
+
+
+def _includes(wide: RuleContent, narrow: RuleContent) -> bool:
+    pair = _behaviours(wide, narrow)
+    return bool(pair and lies_within(narrow.scope, wide.scope) and pair[0].includes(pair[1]))
+
+
+def _refinement_in_conduct(narrow: RuleContent, wide: RuleContent) -> str | None:
+    if not _includes(wide, narrow):
+        return None
+    is_same = _includes(narrow, wide)
+    return "they stop the same actions" if is_same else "a wider rule stops all its episodes"
 
 
 def _spoken_pairs(content: RuleContent) -> set[tuple[str, str]]:
@@ -92,8 +149,8 @@ def _terms(content: RuleContent) -> list[str]:
 
 
 def _topics(content: RuleContent) -> list[str]:
-    """What guidance speaks of, whichever side it takes."""
-    if content.check.runs:
+    """What a rule that reads no file speaks of, whichever side it takes."""
+    if content.check.reads_files:
         return []
     return [name[1:] for name in stated_in(content.statement)[0].features]
 

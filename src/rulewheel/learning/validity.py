@@ -40,9 +40,20 @@ def with_changes(old: RuleContent, changes: Mapping[str, object]) -> RuleContent
                 "the check holds what looks like a secret, and a rule is public. "
                 "Write a wildcard such as $VALUE in its place"
             )
-        new.check.require_sound(old.check, has_examples=bool(new.examples))
+        _require_sound(new, old.check)
         _require_examples(new, old.check)
     return new
+
+
+def _require_sound(content: RuleContent, earlier: Check) -> None:
+    try:
+        content.check.require_sound(earlier, has_examples=bool(content.examples))
+    except BadInputError as error:
+        if REDACTED not in str(error):
+            raise
+        raise BadInputError(
+            f"{error}. What looked like a secret was taken out of it, since a rule is public"
+        ) from error
 
 
 def _scope(old: tuple[str, ...], written: tuple[str, ...]) -> tuple[str, ...]:
@@ -59,7 +70,7 @@ def _scope(old: tuple[str, ...], written: tuple[str, ...]) -> tuple[str, ...]:
 
 def _require_examples(content: RuleContent, earlier: Check) -> None:
     check = content.check
-    if not check.runs:
+    if not check.reads_files:
         return
     cases = list(zip(content.examples, example_cases(content), strict=True))
     for example, case in (pair for pair in cases if pair[0].path is None):

@@ -60,7 +60,8 @@ def concerns_of(standing: Standing, bar: Bar, min_corrections: int) -> list[str]
 
 
 def _completeness(content: RuleContent, guidance: bool) -> float:
-    return fmean([True, bool(content.rationale.strip()), bool(content.examples), not guidance])
+    has_examples = bool(content.examples or content.check.episodes.stops)
+    return fmean([True, bool(content.rationale.strip()), has_examples, not guidance])
 
 
 def _clarity(statement: str) -> float:

@@ -17,8 +17,6 @@ from rulewheel.text.redaction.moved_out import secrets_moved_out
 
 R = TypeVar("R", bound=RuleContent)
 _CODE_SPAN = re.compile(r"(`+)(.+?)(?<!`)\1(?!`)")
-# The fields of a check that hold code or text, and not ast-grep's own terms.
-_SPELLED = {"pattern", "context", "regex", "fix", "imports", "text", "command", "rewrite"}
 
 
 def public(content: R, evidence: Sequence[Example] = ()) -> R:
@@ -75,7 +73,7 @@ def _texts_of(check: Check) -> Iterator[str]:
             waiting += value.items()
         elif isinstance(value, list | tuple):
             waiting += [(name, item) for item in value]
-        elif isinstance(value, str) and name in _SPELLED:
+        elif isinstance(value, str) and check.spells_out(name):
             yield re.sub(r"\\b|\$+[A-Z_]\w*", " ", value)
 
 

@@ -13,7 +13,7 @@ from starlette.responses import HTMLResponse, RedirectResponse
 from rulewheel_app.console.diffs import diff_lines
 from rulewheel_app.console.visits import Form, Visit
 from rulewheel_app.http.problems import problem_of
-from rulewheel_app.services.review.check_text import check_as_text
+from rulewheel_app.services.review.check_text import check_as_text, episode_lines
 from rulewheel_app.terminal import SHORT_ID, counted, percent, visible
 
 _HEADERS = {
@@ -80,6 +80,7 @@ _TEMPLATES.filters |= {
     "counted": counted,
     "percent": percent,
     "check_text": check_as_text,
+    "episode_lines": episode_lines,
     "short": lambda id_: id_[:SHORT_ID],
     "number": "{:,}".format,
     "day": "{:%Y-%m-%d}".format,

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from importlib.resources import files
 from pathlib import Path
+from uuid import uuid4
 
 from rulewheel.errors import RulewheelError
 from rulewheel_app.config.settings import Settings, load_settings
@@ -25,6 +26,16 @@ from datetime import datetime
 def stamp(report):
     report.generated_at = datetime.utcnow()
     return report
+"""
+_HOOK = "from rulewheel_app.hooks.main import main; main()"
+_WORDS = "Always run the tests before you push."
+_CHECK = """\
+kind: require
+when: {write: "*.py"}
+needs: {run: pytest}
+before: {run: git push}
+stops: [[{write: app.py}, git push]]
+allows: [[{write: app.py}, pytest, git push]]
 """
 # The demo must not reach the user's own state, servers or paid models.
 _KEPT_SETTINGS = {"RULEWHEEL_MINILM_FOLDER"}
@@ -85,6 +96,26 @@ def _tour(shell: "_Shell") -> None:
     _write_samples(shell.folder / "later.jsonl", shell.now, without="utcnow")
     shell.show("ingest", "later.jsonl")
     shell.show("recurrence", "--check")
+    _tour_of_conduct(shell)
+
+
+def _tour_of_conduct(shell: "_Shell") -> None:
+    shell.now += timedelta(minutes=1)
+    shell.explain(f'A rule can also be about what an agent does. A person types: "{_WORDS}"')
+    shell.hook("UserPromptSubmit", prompt=_WORDS)
+    proposals = json.loads(shell.run("proposals", "list", "--json"))["items"]
+    chosen = next(item["id"][:8] for item in proposals if "push" in item["statement"])
+    shell.explain("That makes a proposal. The maintainer gives it this check:", _CHECK)
+    (shell.folder / "check.yaml").write_text(_CHECK)
+    shell.show("proposals", "edit", chosen, "--check-file", "check.yaml")
+    shell.show("proposals", "approve", chosen, "--enforce")
+
+    shell.now += timedelta(minutes=1)
+    shell.explain("An agent is SIMULATED: the real hook gets its tool calls, and none is run.")
+    shell.hook("UserPromptSubmit", prompt="Raise the limit, and ship it.")
+    shell.call("Write", file_path="limits.py", content="LIMIT = 20\n")
+    for command in ("git push", "pytest", "git push"):
+        shell.call("Bash", command=command)
 
 
 def _write_samples(file: Path, until: datetime, without: str | None = None) -> None:
@@ -131,6 +162,28 @@ class _Shell:
         if not self._quiet:
             print(f"\n$ rulewheel {shlex.join(arguments)}", flush=True)
         self.run(*arguments, capture=self._quiet)
+
+    def call(self, tool: str, **given: str) -> None:
+        """As Claude Code tells the hook of a tool call. One that is not denied succeeds."""
+        call = {"tool_name": tool, "tool_input": given, "tool_use_id": uuid4().hex}
+        denial = self.hook("PreToolUse", **call).get("permissionDecisionReason")
+        if not denial:
+            self.hook("PostToolUse", **call, tool_response={})
+        if not self._quiet:
+            print(f"\nagent> {tool}: {next(iter(given.values()))}\n{denial or 'Allowed.'}")
+
+    def hook(self, event: str, **fields: object) -> dict[str, str]:
+        payload = {"hook_event_name": event, "session_id": "demo", "cwd": str(self.folder)} | fields
+        settings = {"RULEWHEEL_AT": self.now.isoformat(), "RULEWHEEL_BACKGROUND_DRAIN": "off"}
+        done = subprocess.run(
+            [sys.executable, "-c", _HOOK, "claude"],
+            input=json.dumps(payload).encode(),
+            cwd=self.folder,
+            env=os.environ | self._own | settings,
+            capture_output=True,
+            check=True,
+        )
+        return dict(json.loads(done.stdout or "{}").get("hookSpecificOutput", {}))
 
     def run(self, *arguments: str, capture: bool = True) -> bytes:
         command = [sys.executable, "-m", "rulewheel_app", "--at", self.now.isoformat(), *arguments]

@@ -45,6 +45,8 @@ def route_of(
             return Route("custom", custom.path, reason, custom)
     if patterns_of(rule):
         return Route("pattern_scanner", SCANNER_FILE, "ast-grep can search for the mistake")
+    if rule.check.watches_conduct:
+        return Route("process", PROCESS_FILE, "its check watches how an agent works")
     prose = re.sub(r"`[^`]*`", " ", rule.statement)
     if not rule.check.runs and (found := _PROCESS.search(prose)):
         return Route("process", PROCESS_FILE, f'"{found[0]}" shows that it is about how to work')

@@ -49,4 +49,8 @@ def test_the_demo_goes_from_a_caught_mistake_to_a_proven_rule_and_keeps_nothing(
     assert "reports.py:5:" in result.stdout
     assert "report.generated_at = datetime.now(UTC)" in result.stdout
     assert all(words in result.stdout for words in ("SIMULATED", "proven;", "fell: 0.00x"))
+    denied, tested, pushed = result.stdout.split("agent> Bash: ")[1:]
+    assert all(words in denied for words in ("git push\nRulewheel denied", "Run `pytest`"))
+    assert "Allowed." in tested
+    assert pushed.startswith("git push\nAllowed.")
     assert not cli.home.exists()

@@ -154,6 +154,20 @@ class Findings(Sightings):
         rows = self._run(query.where(own.project == self._project, own.correct, stands()))
         return {row[0]: row[1] for row in rows}
 
+    def overrides(self, rule_ids: Sequence[str] | None, until: datetime) -> dict[str, int]:
+        """By rule, how often a person has let an agent past it in its trial."""
+        own = observations.c
+        query = select(own.rule_id, func.count()).group_by(own.rule_id)
+        query = query.where(
+            own.project == self._project,
+            own.basis == Basis.OVERRIDDEN.value,
+            *among(own.rule_id, rule_ids),
+            rules.c.project == self._project,
+            rules.c.id == own.rule_id,
+            own.first_seen.between(rules.c.trial_since, until),
+        )
+        return {row[0]: row[1] for row in self._run(query)}
+
     def challenged(self, rule_ids: Sequence[str] | None = None) -> dict[str, int]:
         """By rule, those that wait for a person."""
         own = observations.c

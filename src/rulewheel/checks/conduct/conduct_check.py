@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from rulewheel.checks.conduct.episodes import require_episodes
 from rulewheel.checks.conduct.pattern_language import compile_paths
-from rulewheel.checks.kinds.protocol import Check
+from rulewheel.checks.kinds.protocol import Check, Episodes
 
 if TYPE_CHECKING:
     from rulewheel.checks.conduct.breach import Conduct
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 class ConductCheck(Check):
     reads_files: ClassVar[bool] = False
+    watches_conduct: ClassVar[bool] = True
     bundle_format: ClassVar[int] = 2
 
     if TYPE_CHECKING:
@@ -37,6 +38,10 @@ class ConductCheck(Check):
 
     def require_sound(self, earlier: Check, has_examples: bool) -> None:
         require_episodes(self.compiled(), self.stops, self.allows)
+
+    @property
+    def episodes(self) -> Episodes:
+        return Episodes(self.stops, self.allows)
 
     def hits(self, source: object, search: object) -> tuple[()]:
         return ()

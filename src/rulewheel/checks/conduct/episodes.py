@@ -12,6 +12,7 @@ from rulewheel.actions.script_actions import actions_of_script
 from rulewheel.actions.surroundings import Surroundings
 from rulewheel.checks.conduct.breach import Breach, breaches
 from rulewheel.checks.conduct.history import History
+from rulewheel.checks.conduct.pattern_words import step_in_words
 from rulewheel.errors import BadInputError
 from rulewheel.limits import MAX_EPISODE_STEPS, MAX_EPISODES
 
@@ -83,6 +84,18 @@ def steps_of(episode: object) -> list[dict[str, Any]]:
     if not 0 < len(steps) <= MAX_EPISODE_STEPS:
         raise BadInputError(f"an episode has from 1 to {MAX_EPISODE_STEPS} steps")
     return list(map(_step, steps))
+
+
+def episode_in_words(episode: object) -> str:
+    try:
+        return ", then ".join(map(step_in_words, steps_of(episode)))
+    except BadInputError:  # as in a bundle that was edited by hand
+        return _shown(episode)
+
+
+def actions_of_step(step: dict[str, Any]) -> list[Action]:
+    """By itself, with nothing before it."""
+    return _actions(step, _Stage())
 
 
 def _step(written: object) -> dict[str, Any]:

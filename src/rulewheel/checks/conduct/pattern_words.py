@@ -1,5 +1,6 @@
 """An action pattern in words, as a verb and what follows it: "run `git push` with `-f`"."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -23,9 +24,20 @@ _MODIFIERS = {
     "removes": " by removing text that {}",
     "text": " so that its text {}",
     "longer_than": " so that it grows past {} lines",
-    "on_branch": " on a branch whose name {}",
     "paths": " that includes {}",
     **{name: f" whose {name} {{}}" for name in ("message", "subject", "title", "body", "base")},
+    "on_branch": " on a branch whose name {}",
+}
+_STEPS = {
+    "run": "{}",
+    "write": "write {}",
+    "edit": "edit {}",
+    "read": "read {}",
+    "tool": "call {}",
+    "exit": " (exit {})",
+    "content": " with {}",
+    "old": " from {}",
+    "new": " to {}",
 }
 _PATHS = ("write", "create", "delete", "read", "stage", "paths")
 
@@ -36,7 +48,27 @@ def in_words(verb: str, given: dict[str, Any]) -> str:
     said = _VERBS[verb].format(
         "" if verb in ("commit", "pull_request") else _said(verb, given[verb])
     )
-    return said + "".join(_MODIFIERS[name].format(_said(name, more[name])) for name in more)
+    starts = set[str]()
+    for name in sorted(more, key=list(_MODIFIERS).index):
+        words = _MODIFIERS[name].format(_said(name, more[name]))
+        start = words.split()[0].removesuffix("out")
+        said += " and" * (start in starts) + words
+        starts.add(start)
+    return said
+
+
+def does(said: str) -> str:
+    """A pattern's words after "an agent": "runs `git push`"."""
+    verbs = re.match(r"\w+( or \w+)?", said)
+    assert verbs
+    done = re.sub(r"(?<!\bor)(?<=\w)\b", "s", verbs[0]).replace("finishs", "finishes")
+    return done + said[verbs.end() :]
+
+
+def step_in_words(step: dict[str, Any]) -> str:
+    given = ((name, _code(v) if isinstance(v, str) else v) for name, v in step.items() if v)
+    ordered = sorted(given, key=lambda pair: list(_STEPS).index(pair[0]))
+    return "".join(_STEPS[name].format(value) for name, value in ordered) or "finish"
 
 
 def listed(items: Iterable[str], joint: str = "or", quote: bool = True) -> str:

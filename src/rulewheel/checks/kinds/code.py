@@ -55,6 +55,10 @@ class CodeCheck(Check):
     def flags_everything(self) -> bool:
         return any(map(flags_a_whole_kind, self.rules))
 
+    def spells_out(self, field: str) -> bool:
+        """The other fields hold ast-grep's own terms."""
+        return field in ("pattern", "context", "regex", "fix", "imports", "text")
+
     def hits(self, source: Source, search: Search | None) -> Iterator[Hit]:
         for rule in self.rules:
             for node in (search or matching_nodes)(rule, source):

@@ -40,4 +40,5 @@ class Forbid(ConductCheck):
 
     def explanation(self) -> str:
         said = ", or ".join(gate["said"] for gate in self.compiled()["gates"])
-        return f"An agent {'must ask before it may' if self.ask else 'may not'} {said}."
+        rule = f"An agent {'must ask before it may' if self.ask else 'may not'} {said}."
+        return f"{rule} It is told: {' '.join(self.instead.split())}" if self.instead else rule

@@ -40,11 +40,20 @@ class Narrowing(NamedTuple):
     cost: int
 
 
+class Episodes(NamedTuple):
+    """An agent's steps, as a person wrote them, that a check must stop and must allow."""
+
+    stops: Sequence[Any] = ()
+    allows: Sequence[Any] = ()
+
+
 class Check:
     # Whether there is anything to run. If not, the rule is only told to agents.
     runs: ClassVar[bool] = True
     # Whether `hits` can find anything in a file's text.
     reads_files: ClassVar[bool] = True
+    # Whether it has a `conduct`.
+    watches_conduct: ClassVar[bool] = False
     # The language in which it reads every example and finding, whatever their path.
     own_language: ClassVar[str | None] = None
     # What the preview adds about enforcing it.
@@ -76,6 +85,10 @@ class Check:
     def flags_everything(self) -> bool:
         """Such a check is never run, whoever stored it."""
         return False
+
+    def spells_out(self, field: str) -> bool:
+        """Whether a field of this name, at any depth, holds code or text: perhaps a secret."""
+        return self.runs and field != "kind"
 
     # Its findings and fixes
 
@@ -139,6 +152,15 @@ class Check:
         """Those in which examples are tried, its own and other rules'. None means any text."""
         named = (self.own_language, *(rule.language for rule in self.syntax_rules))
         return tuple(dict.fromkeys(filter(None, named)))
+
+    @property
+    def episodes(self) -> Episodes:
+        return Episodes()
+
+    @property
+    def needed_commands(self) -> Sequence[str]:
+        """Those that it may tell an agent to run. Its episodes need not show them all."""
+        return ()
 
     @property
     def reads_literals(self) -> bool:

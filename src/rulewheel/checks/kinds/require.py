@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from rulewheel.checks.conduct.breach import ANY_CHANGE
 from rulewheel.checks.conduct.conduct_check import ConductCheck
 from rulewheel.checks.conduct.pattern_language import compile_patterns
-from rulewheel.checks.conduct.pattern_words import listed
+from rulewheel.checks.conduct.pattern_words import does, listed
 from rulewheel.checks.conduct.schema import Allows, Described, Patterns, Stops
 from rulewheel.errors import BadInputError
 
@@ -54,20 +54,31 @@ class Require(ConductCheck):
             "cure": "",
         }
 
+    @property
+    def needed_commands(self) -> list[str]:
+        needs = self.needs if isinstance(self.needs, list | tuple) else [self.needs]
+        runs = (need.get("run", ()) for need in needs)
+        return [command for run in runs for command in ([run] if isinstance(run, str) else run)]
+
     def explanation(self) -> str:
         conduct = self.compiled()
-        needs = listed((need["said"] for need in conduct["needs"]), "and", quote=False)
-        passes = " successfully" * any("commands" in need for need in conduct["needs"])
-        said = f"Before an agent may {_any_of(conduct['gates'])}, it must {needs}{passes}."
+        needs, gates = conduct["needs"], _any_of(conduct["gates"])
+        runs = ["commands" in need for need in needs]
+        each = (need["said"] + " successfully" * ("commands" in need) for need in needs)
+        must = listed(each, "and", quote=False)
         finishes = all("finish" in gate["verbs"] for gate in conduct["gates"])
-        if when := conduct["when"] or (finishes and (conduct["since"] or [ANY_CHANGE])):
-            said += (
-                f" This applies only after it chose to {_any_of(when)}{' in that turn' * finishes}."
-            )
-        if since := conduct["since"] or (passes and conduct["when"]):
-            said += f" That must come after the last time that it chose to {_any_of(since)}."
+        since = conduct["since"]
+        when = conduct["when"] or (since or [ANY_CHANGE]) * finishes
+        if not when:
+            said = f"Before an agent {gates}, it must {must}."
+        else:
+            then = "then " * (since == when or (not since and all(runs)))
+            end = "ends that turn" if finishes else gates
+            said = f"If an agent {_any_of(when)}, it must {then}{must} before it {end}."
+        if since and since != when:
+            said += f" If it then {_any_of(since)}, it must do so again."
         return said
 
 
 def _any_of(patterns: "list[Pattern]") -> str:
-    return ", or ".join(pattern["said"] for pattern in patterns)
+    return ", or ".join(does(pattern["said"]) for pattern in patterns)

@@ -143,7 +143,7 @@ class Lesson:
         return public(public(content, self.examples(len(self.sample))))
 
     def backtest(self, content: RuleContent) -> Backtest | None:
-        if not content.check.runs:
+        if not content.check.reads_files:
             return None
         if not self.cases:
             return backtest_examples(content)

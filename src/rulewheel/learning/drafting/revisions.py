@@ -58,6 +58,8 @@ def draft_improvement(rule: Rule, recent: Lesson, whole: Lesson) -> Draft | str:
 
 
 def _with_wider_check(content: RuleContent, lesson: Lesson) -> RuleContent | None:
+    if content.check.watches_conduct:  # a check of code would take its place, not widen it
+        return None
     before = lesson.backtest(content)
     if not lesson.cases or (before and before.caught == before.originals):
         return None

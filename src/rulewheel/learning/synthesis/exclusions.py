@@ -1,5 +1,6 @@
 """What a rule's false findings share and its true ones lack: a place, a shape or a word."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,6 +23,8 @@ _USUAL = """
     tests/ test/ __tests__/ spec/ testdata/ fixtures/ examples/ docs/ scripts/ migrations/ vendor/
     third_party/ generated/ test_* *_test.* *.test.* *.spec.* conftest.py
     """.split()
+# Such as "(command)" and "(override)".
+_NO_FILE = re.compile(r"\(\w+\)")
 _MOST_TRIED = 30
 _COST_OF_A_FILE = 5
 
@@ -66,7 +69,9 @@ class Exclusion:
 
 
 def flags_of(content: RuleContent, judged: Sequence[JudgedFinding]) -> list[Flag]:
-    own = content.check.own_language
+    own, conduct = content.check.own_language, content.check.conduct()
+    # The scope of a check with needs is about the files changed earlier, not the finding's own.
+    is_placed = not (own or (conduct and conduct["needs"]))
 
     def source(path: str | None, text: str) -> Source:
         is_file = path and not own
@@ -74,12 +79,16 @@ def flags_of(content: RuleContent, judged: Sequence[JudgedFinding]) -> list[Flag
             Source.of_file(path or "", text) if is_file else Source(text, own or content.language)
         )
 
-    flags = [
-        Flag(None if own else path, code and source(path, code.text), code and code.line, correct)
-        for path, code, correct in judged
-    ]
+    def flag(path: str, snippet: Snippet | None, correct: bool) -> Flag:
+        code = snippet if content.check.reads_files else None
+        place = path if is_placed and not _NO_FILE.fullmatch(path) else None
+        return Flag(place, code and source(path, code.text), code and code.line, correct)
+
+    flags = [flag(*one) for one in judged]
     return flags + [
-        Flag(e.path, source(e.path, e.wrong), None, True, True) for e in content.examples
+        Flag(e.path, source(e.path, e.wrong), None, True, True)
+        for e in content.examples
+        if content.check.reads_files
     ]
 
 

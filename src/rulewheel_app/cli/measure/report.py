@@ -46,6 +46,9 @@ def report(context: typer.Context, as_json: AsJson = False) -> None:
         for rule in whole.items:
             for concern in rule.concerns:
                 print(f"Rule {rule.rule_id[:SHORT_ID]} is {concern}.")
+            if rule.overrides:
+                times = counted(rule.overrides, "time")
+                print(f"Rule {rule.rule_id[:SHORT_ID]} was overridden {times}.")
         print()
         _print_funnels(whole.funnel)
     session.mention_backlog()
@@ -113,9 +116,10 @@ def print_record(report: "RuleReport") -> None:
     from rulewheel.checks.kinds.table import class_of
 
     effect, needs = report.effect, report.needs
+    overridden = f"; overridden {counted(report.overrides, 'time')}" * bool(report.overrides)
     lines = {
         "Judged": f"{report.true_findings} true, {report.false_findings} false, "
-        f"since {report.trial_since:%Y-%m-%d}",
+        f"since {report.trial_since:%Y-%m-%d}{overridden}",
         "Used": f"{counted(report.evaluations, 'evaluation')}, and told to agents "
         f"{counted(report.deliveries, 'time')}, in 90 days",
         "Corrected": effect.counts_in_words(),

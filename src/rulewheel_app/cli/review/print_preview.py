@@ -8,7 +8,7 @@ from rulewheel.domain.proposals import AnalysisType, Status
 from rulewheel.domain.rules import RuleContent
 from rulewheel.text.sequences import common_ends
 from rulewheel_app.cli.review.graph_text import link_line
-from rulewheel_app.services.review.check_text import check_as_text
+from rulewheel_app.services.review.check_text import check_as_text, episode_lines
 from rulewheel_app.services.review.previews import Preview
 from rulewheel_app.services.review.read_rules import LinkedRule
 from rulewheel_app.services.review.replay.results import Replay
@@ -90,7 +90,7 @@ def print_preview(preview: Preview) -> None:
         page.line("None.")
 
 
-def print_rule(rule: LinkedRule) -> None:
+def print_rule(rule: LinkedRule, paused: str = "") -> None:
     page = _Page()
     page.line(f"Rule {rule.id} ({rule.status}, revision {rule.revision})", "bold", 0)
     _content(page, rule)
@@ -99,6 +99,8 @@ def print_rule(rule: LinkedRule) -> None:
     page.line(f"Approved{by} on {rule.approved_at:%Y-%m-%d}, {origin}.")
     if rule.retired_at:
         page.line(f"Retired on {rule.retired_at:%Y-%m-%d}.", "yellow")
+    if paused:
+        page.line(f"It is {paused}.", "yellow")
     if rule.examples:
         page.heading("Examples")
     _examples(page, rule)
@@ -163,6 +165,8 @@ def _scope(content: RuleContent) -> str:
 def _check(page: _Page, check: Check) -> None:
     if sentence := check.explanation():
         page.line(sentence)
+        for line in episode_lines(check):
+            page.line(line, "dim", 4)
     else:
         page.line(f"{check.kind.capitalize()} check:")
         page.line(check_as_text(check).partition("\n")[2], "dim", 4)

@@ -9,7 +9,7 @@ import typer
 from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.errors import WrongCallError
 from rulewheel_app.cli.measure.report import mention_committed, print_record
-from rulewheel_app.cli.review import change_rule, rule_options
+from rulewheel_app.cli.review import change_rule, pause_rule, rule_options
 from rulewheel_app.cli.review.keyboard_review import decide_one
 from rulewheel_app.cli.review.proposals import display, review_of
 from rulewheel_app.cli.session import AsJson, RuleId, session_of
@@ -19,13 +19,13 @@ from rulewheel_app.terminal import (
     counted,
     print_json,
     print_list,
-    print_model,
     print_table,
     say,
 )
 
 app = typer.Typer(help="Read, search, write, link and look after rules.", no_args_is_help=True)
 app.add_typer(change_rule.app)
+app.add_typer(pause_rule.app)
 _RELATIONS = "REFINES, OVERRIDES, CONFLICTS_WITH, DEPENDS_ON, DERIVES_FROM or SUCCEEDS."
 
 
@@ -44,11 +44,18 @@ def list_rules(
     if carried := only_committed(workspace, Path.cwd()):
         views += carried
         say(f"Known here only from the bundle, and so read-only: {counted(len(carried), 'rule')}.")
+    pauses = pause_rule.pauses_of(context)
     print_list(
-        views,
+        [read_rules.LocalRule(**dict(view), paused_until=pauses.until(view.id)) for view in views],
         as_json,
         "ID, MATURITY, CHECK, FINDINGS, STATEMENT",
-        lambda v: (v.id[:SHORT_ID], v.status, v.check.kind, v.findings, v.statement),
+        lambda v: (
+            v.id[:SHORT_ID],
+            v.status + " (paused)" * bool(v.paused_until),
+            v.check.kind,
+            v.findings,
+            v.statement,
+        ),
         f"Project {workspace.project} has no rules yet. `rulewheel review` approves some.",
     )
 
@@ -60,6 +67,8 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print a rule with its examples, its check, its links, and what it needs to graduate."""
+    from pydantic_core import to_jsonable_python
+
     from rulewheel_app.cli.review.print_preview import print_rule
     from rulewheel_app.services.reports.rule_reports import rule_report
     from rulewheel_app.services.review.read_rules import LinkedRule, linked_rule
@@ -68,14 +77,15 @@ def show(
     workspace = session_of(context).workspace
     if carried := committed_named(workspace, Path.cwd(), rule_id):
         say("Known here only from the bundle, and so read-only.")
-        (print_model if as_json else print_rule)(LinkedRule(**dict(carried), links=()))
-        return
-    view = linked_rule(workspace, rule_id)
-    report = rule_report(workspace, view.id)
+    view = LinkedRule(**dict(carried), links=()) if carried else linked_rule(workspace, rule_id)
+    report = None if carried else rule_report(workspace, view.id)
+    pauses = pause_rule.pauses_of(context)
     if as_json:
-        print_json(view.model_dump(mode="json") | {"report": report.model_dump(mode="json")})
-    else:
-        print_rule(view)
+        more = {"paused_until": pauses.until(view.id)} | ({"report": report} if report else {})
+        print_json(view.model_dump(mode="json") | to_jsonable_python(more))
+        return
+    print_rule(view, pause_rule.pause_in_words(pauses, view.id))
+    if report:
         print_record(report)
 
 

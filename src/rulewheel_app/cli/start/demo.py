@@ -12,7 +12,7 @@ def demo(
     serve: Annotated[bool, typer.Option("--serve", help="Open the console on its data.")] = False,
     port: Port = DEFAULT_PORT,
 ) -> None:
-    """See it work: from sample corrections to a proven rule and its measured effect."""
+    """See it work: from sample corrections to a proven rule, and to a stopped push."""
     from rulewheel_app.demo.tour import give_tour, serve_demo
 
     if serve:

@@ -32,6 +32,7 @@ class RuleReport(Value):
     true_findings: int
     false_findings: int
     false_positive_rate: float | None
+    overrides: int = Field(description="How often a person let an agent past it.")
     evaluations: int
     deliveries: int
     last_active: datetime | None
@@ -57,6 +58,7 @@ def rule_reports(workspace: Workspace, rules: Sequence[Rule] | None = None) -> l
         standings = standings_of(state, now, rules, earlier_too=True)
         ids = ids_to_ask_for(rules)
         tended, challenged = state.audit.last_by_a_person(now, ids), state.findings.challenged(ids)
+        overrides = state.findings.overrides(ids, now)
         timeline = state.patterns.timeline(len(standings))
         own = sorted({one.correction_id for each in standings for one in each.corrections})
         channels = state.patterns.channels_of(own)
@@ -75,6 +77,7 @@ def rule_reports(workspace: Workspace, rules: Sequence[Rule] | None = None) -> l
             true_findings=standing.true_findings,
             false_findings=standing.false_findings,
             false_positive_rate=standing.false_positive_rate,
+            overrides=overrides.get(rule.id, 0),
             evaluations=standing.evaluations,
             deliveries=standing.deliveries,
             last_active=standing.last_active,

@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 from pydantic import TypeAdapter
 
+from rulewheel.checks.conduct.episodes import episode_in_words
 from rulewheel.checks.kinds.protocol import Check
 from rulewheel.domain.rules import AnyCheck
 from rulewheel.domain.values import invalid_as
@@ -22,6 +23,12 @@ def check_as_text(check: Check) -> str:
     return yaml.safe_dump(
         json.loads(json.dumps(fields)), sort_keys=False, allow_unicode=True, width=96
     ).rstrip()
+
+
+def episode_lines(check: Check) -> list[str]:
+    """They are committed with the rule, so nothing of them is left out."""
+    kinds = zip(("Stops", "Allows"), check.episodes, strict=True)
+    return [f"{verb}: {episode_in_words(one)}" for verb, episodes in kinds for one in episodes]
 
 
 def check_in(text: str) -> Check:

@@ -13,7 +13,7 @@ from rulewheel.domain.proposals import AnalysisType, Proposal, Status
 from rulewheel.domain.rules import RuleContent
 from rulewheel.domain.values import Value
 from rulewheel.learning.clustering.windows import occasions
-from rulewheel.learning.conflicts import Rivals, conflict
+from rulewheel.learning.conflicts import Rivals, conflict, duplicate
 from rulewheel.learning.synthesis.repository_hits import Trial
 from rulewheel.publication.offer import offered
 from rulewheel.publication.public_rule import public
@@ -188,5 +188,9 @@ def _conflicts(proposal: Proposal, others: Sequence[_Other]) -> list[PreviewConf
     return [
         PreviewConflict(kind=kind, id=id_, statement=public(content).statement, reason=reason)
         for kind, id_, content in others
-        if id_ not in own and (reason := conflict(proposal.draft.content, content))
+        if id_ not in own
+        if (
+            reason := conflict(proposal.draft.content, content)
+            or duplicate(proposal.draft.content, content)
+        )
     ]

@@ -1,6 +1,7 @@
 """Listing, finding and searching rules, and asking the graph. Ids may be unique prefixes."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from rulewheel.domain.graph import Conflicts, Hotspots, Lineage
 from rulewheel.domain.links import Link
@@ -16,6 +17,12 @@ _MOST_MATCHES = 1000
 
 class LinkedRule(RuleView):
     links: tuple[Link, ...]
+
+
+class LocalRule(RuleView):
+    """With what only this machine knows."""
+
+    paused_until: datetime | None
 
 
 def list_rules(

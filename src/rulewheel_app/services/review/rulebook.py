@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rulewheel.checks.scope import in_scope
-from rulewheel.domain.search import Query
+from rulewheel.domain.search import Query, searched_text
 from rulewheel.ids import id_among
 from rulewheel.learning.conflicts import conflict
 from rulewheel.syntax.languages import language_of
@@ -72,12 +72,11 @@ class Rulebook:
 
 
 def _concerns(rule: BundledRule, path: str) -> bool:
-    if rule.check.runs and not rule.check.swap and language_of(path):
+    if rule.check.reads_files and not rule.check.swap and language_of(path):
         return rule.active.applies_to(path)
     return in_scope(rule.scope, path)
 
 
 def _holds(rule: BundledRule, terms: Sequence[str]) -> bool:
-    sides = (side for example in rule.examples for side in (example.wrong, example.right))
-    text = " ".join([rule.statement, rule.rationale, *sides, *rule.scope]).lower()
+    text = f"{rule.statement} {searched_text(rule)}".lower()
     return all(term in text for term in terms)

@@ -39,7 +39,7 @@ def take_spool(workspace: Workspace, folder: Path, asked: bool = False) -> int:
     """
     deployment, sent = workspace.deployment, 0
     settings = deployment.settings
-    places = _places_here(workspace, folder)
+    places = places_here(workspace, folder)
     for file in (place.file(SYNC_DECLINED) for place in places):
         if note := read_bytes(file):
             remove(file)
@@ -71,7 +71,7 @@ def take_spool(workspace: Workspace, folder: Path, asked: bool = False) -> int:
 def note_changes(workspace: Workspace, folder: Path, fixed: Iterable[str] = ()) -> None:
     """Before and after `check --fix`, so that its work does not pass for a person's correction."""
     files = set(map(os.path.realpath, fixed))
-    for place in (place for place in _places_here(workspace, folder) if place.firings):
+    for place in (place for place in places_here(workspace, folder) if place.firings):
         with suppress(OSError):  # the fixes stand, and `doctor` names a home that cannot be used
             look_around(place, workspace.deployment.clock().timestamp(), files)
 
@@ -81,7 +81,7 @@ def refresh_rules(workspace: Workspace, folder: Path) -> None:
     settings, journal = workspace.deployment.settings, OwnJournal(workspace)
     if settings.server_url:
         return
-    home, places = hook_home(settings.home, folder), _places_here(workspace, folder)
+    home, places = hook_home(settings.home, folder), places_here(workspace, folder)
     file = kept_bundle(home, workspace.project)
     with workspace.reading() as state:
         step = state.steps.last()
@@ -96,7 +96,7 @@ def refresh_rules(workspace: Workspace, folder: Path) -> None:
             prepare_index(place)
 
 
-def _places_here(workspace: Workspace, folder: Path) -> list[Place]:
+def places_here(workspace: Workspace, folder: Path) -> list[Place]:
     """Those of the folder's checkout that are of the workspace's project."""
     checkout = Checkout(folder)
     home, top = hook_home(workspace.deployment.settings.home, folder), Path(checkout.top)

@@ -1,0 +1,101 @@
+"""How rules on what an agent does stand to each other. Each is run on the other's episodes."""
+
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+
+from pydantic_core import from_json, to_json
+
+from rulewheel.checks.conduct.episodes import actions_of_step, breach_in, steps_of
+from rulewheel.checks.conduct.match import Pattern, matches
+from rulewheel.checks.kinds.protocol import Check
+from rulewheel.checks.kinds.table import check_from
+from rulewheel.errors import BadInputError
+from rulewheel.syntax.source import Source
+
+_REMEMBERED = 4096
+
+
+class Behaviour:
+    """What a check on conduct, or on commands, stops and asks for."""
+
+    def __init__(self, check: Check) -> None:
+        self._check = check
+        self._conduct = conduct = check.conduct()
+        self._needs = conduct["needs"] if conduct else []
+        self._asks = bool(conduct and conduct["asks"])
+        sides = ([side] for side in check.swap) if check.swap else check.episodes
+        self._stops, self._allows = (list(map(steps_of, episodes)) for episodes in sides)
+
+    @property
+    def is_outright(self) -> bool:
+        """Neither an earlier step nor the person's yes gets an agent past it."""
+        return not (self._needs or self._asks)
+
+    def may_meet(self, other: "Behaviour") -> bool:
+        """A quick test, which may say yes too often."""
+        return bool(self._conduct or other._conduct) and any(
+            cue in b._words for a, b in ((self, other), (other, self)) for cue in a._cues
+        )
+
+    def stops(self, episode: object) -> bool:
+        if self._conduct:
+            return breach_in(self._conduct, episode) is not None
+        return bool(self._check.find(Source(steps_of(episode)[-1].get("run", ""), "bash")))
+
+    def stops_the_cure_of(self, other: "Behaviour") -> bool:
+        """What the other rewrites a command to, or every known way to meet one of its needs."""
+        if self._asks:
+            return False
+        steps = [step for one in (self, other) for step in one._steps]
+        if other._check.swap:
+            old, new = other._check.swap
+            commands = (f"{step.get('run', '')} " for step in steps)
+            rests = {each[len(new) :] for each in commands if each.startswith(f"{new} ")}
+            return any(self.stops(new + rest) and not self.stops(old + rest) for rest in rests)
+        ways = ([step for step in steps if _meets(need, step)] for need in other._needs)
+        return any(each and all(map(self.stops, each)) for each in ways)
+
+    def stops_a_near_miss_of(self, other: "Behaviour") -> bool:
+        return any(map(self.stops, other._allows))
+
+    def includes(self, other: "Behaviour") -> bool:
+        """It stops all that the other must, and the other allows all that this one must."""
+        is_comparable = bool(self._conduct and other._conduct and other._stops)
+        return (
+            is_comparable
+            and all(map(self.stops, other._stops))
+            and not other.stops_a_near_miss_of(self)
+        )
+
+    @cached_property
+    def _steps(self) -> list[dict[str, object]]:
+        steps = (step for episode in (*self._stops, *self._allows) for step in episode if step)
+        return [*steps, *({"run": command} for command in self._check.needed_commands)]
+
+    @cached_property
+    def _words(self) -> str:
+        actions = (action for step in self._steps for action in actions_of_step(step))
+        return " ".join(f"{action.summary} {action.path}" for action in actions)
+
+    @cached_property
+    def _cues(self) -> Iterable[str]:
+        if not self._conduct:
+            return str(self._stops[0][0]["run"]).split()[:1]
+        return {cue for gate in self._conduct["gates"] for cue in gate["cues"] or [""]}
+
+
+def behaviour_of(check: Check) -> Behaviour | None:
+    """None for a check that looks only at files, or that cannot run."""
+    return _behaviour(to_json(check)) if check.watches_conduct or check.swap else None
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _behaviour(check: bytes) -> Behaviour | None:
+    try:
+        return Behaviour(check_from(from_json(check)))
+    except BadInputError:
+        return None
+
+
+def _meets(need: Pattern, step: dict[str, object]) -> bool:
+    return any(matches(need, action) for action in actions_of_step(step))

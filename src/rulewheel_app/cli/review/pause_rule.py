@@ -1,0 +1,80 @@
+"""`rulewheel rules pause` and `resume`."""
+
+import re
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rulewheel.errors import WrongCallError
+from rulewheel_app.cli.session import AsJson, RuleId, session_of
+from rulewheel_app.terminal import SHORT_ID, print_json, say
+
+if TYPE_CHECKING:
+    from rulewheel_app.services.review.pause_rule import LocalPauses
+
+app = typer.Typer()
+_DURATION = re.compile(r"(\d{1,6}) ?(m|mins?|minutes?|h|hours?|d|days?)")
+_MINUTES = {"m": 1, "h": 60, "d": 24 * 60}
+_LONGEST = timedelta(days=30)
+_LONGEST_REASON = 1000
+
+
+@app.command()
+def pause(
+    context: typer.Context,
+    rule_id: RuleId,
+    duration: Annotated[
+        str, typer.Option("--for", metavar="DURATION", help="Such as 30m, 2h or 1d.")
+    ] = "turn",
+    reason: Annotated[str, typer.Option(help="Why, for the record.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Let your agents past a rule, for a turn or a time. It counts against the rule."""
+    span, pauses = _span(duration), pauses_of(context)
+    why = reason.strip()[:_LONGEST_REASON] or "The person paused the rule."
+    id_ = pauses.pause(rule_id, span, why)
+    if as_json:
+        until = pauses.until(id_)
+        ends = {"paused_until": until and until.isoformat(), "for_a_turn": span is None}
+        print_json({"rule_id": id_} | ends)
+    else:
+        print(f"Rule {id_[:SHORT_ID]} is {pause_in_words(pauses, id_)}.")
+        say(f"The override is on its record. `rulewheel rules resume {id_[:SHORT_ID]}` ends it.")
+
+
+@app.command()
+def resume(context: typer.Context, rule_id: RuleId, as_json: AsJson = False) -> None:
+    """End a pause."""
+    id_, was_paused = pauses_of(context).resume(rule_id)
+    if as_json:
+        print_json({"rule_id": id_, "was_paused": was_paused})
+    else:
+        print(f"Rule {id_[:SHORT_ID]} {'holds again' if was_paused else 'was not paused'}.")
+
+
+def pauses_of(context: typer.Context) -> "LocalPauses":
+    from rulewheel_app.services.review.pause_rule import LocalPauses
+
+    return LocalPauses(session_of(context).workspace, Path.cwd())
+
+
+def pause_in_words(pauses: "LocalPauses", full_id: str) -> str:
+    """Empty if it is not paused."""
+    if (until := pauses.until(full_id)) is None:
+        return ""
+    turn = "for the next turn that it would object to, or " * pauses.is_for_a_turn(full_id)
+    return f"paused here {turn}until {until:%Y-%m-%d %H:%M} UTC"
+
+
+def _span(text: str) -> timedelta | None:
+    if text == "turn":
+        return None
+    found = _DURATION.fullmatch(text.strip().lower())
+    span = timedelta(minutes=int(found[1]) * _MINUTES[found[2][0]] if found else 0)
+    if not timedelta() < span <= _LONGEST:
+        raise WrongCallError(
+            f"--for takes `turn`, or a time of up to {_LONGEST.days} days, such as 30m, 2h or 1d"
+        )
+    return span
