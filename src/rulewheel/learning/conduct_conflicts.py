@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from pydantic_core import from_json, to_json
 
 from rulewheel.checks.conduct.episodes import actions_of_step, breach_in, steps_of
-from rulewheel.checks.conduct.match import Pattern, matches
+from rulewheel.checks.conduct.match import matches
 from rulewheel.checks.kinds.protocol import Check
 from rulewheel.checks.kinds.table import check_from
 from rulewheel.errors import BadInputError
 from rulewheel.syntax.source import Source
+
+if TYPE_CHECKING:
+    from rulewheel.checks.conduct.match import Pattern
 
 _REMEMBERED = 4096
 
@@ -97,5 +101,5 @@ def _behaviour(check: bytes) -> Behaviour | None:
         return None
 
 
-def _meets(need: Pattern, step: dict[str, object]) -> bool:
+def _meets(need: "Pattern", step: dict[str, object]) -> bool:
     return any(matches(need, action) for action in actions_of_step(step))

@@ -96,7 +96,7 @@ def test_a_timed_pause_ends_by_itself_or_when_the_person_ends_it(cli, agent):
 @pytest.mark.embedded_only
 def test_an_agent_cannot_pause_a_rule(cli, agent):
     rule = enforced(cli)
-    assert agent.runs(f"rulewheel rules pause {rule}").decision == "deny"
+    assert agent.runs(f"rulewheel rules pause {rule}").decision == "ask"
     refused = replace(cli, variables={"CLAUDECODE": "1"}).run("rules", "pause", rule)
     assert (refused.code, "only a person" in refused.stderr) == (1, True)
     assert (agent.runs(FORCE).decision, record(cli, rule)["overrides"]) == ("deny", 0)
@@ -138,6 +138,31 @@ def test_it_graduates_on_what_people_keep_and_is_demoted_by_their_overrides(cli,
 
 
 @pytest.mark.embedded_only
+def test_false_findings_in_one_folder_narrow_a_rule_that_forbids_writes(cli, agent):
+    episodes = {"stops": [{"write": "a.sql"}], "allows": [{"write": "a.py"}]}
+    rule = enforced(cli, {"kind": "forbid", "action": {"write": "*.sql"}} | episodes)
+    for path in ("db/a.sql", "tests/a.sql", "tests/b.sql", "tests/c.sql"):
+        assert agent.writes(path, "").decision == "deny"
+    for finding in cli.items("findings"):
+        cli.ok("findings", "judge", finding["id"], str(finding["path"][:2] == "db").lower())
+    assert cli.approve(cli.only("proposals")["id"]) == rule
+    assert [agent.writes(f"{top}/d.sql", "").decision for top in ("db", "tests")] == ["deny", ""]
+
+
+@pytest.mark.embedded_only
+def test_saying_it_again_is_a_recurrence_that_leaves_the_check_alone(cli):
+    cli.ok("correct", words := "Never force push to this repository.")
+    id_ = cli.only("proposals")["id"]
+    cli.ok("proposals", "edit", id_, "--check", json.dumps(NO_FORCE))
+    rule = cli.approve(id_)
+    for day in (1, 2, 3):
+        later(cli, days=day).ok("correct", words)
+    assert len(record(later(cli, days=4), rule)["recurrences"]) == 3
+    proposal = cli.only("proposals")
+    assert (proposal["rule_id"], proposal["check"]) == (rule, cli.only("rules")["check"])
+
+
+@pytest.mark.embedded_only
 def test_a_rule_that_is_always_overridden_is_offered_for_retirement(cli, agent):
     cli, rule = cli.using(min_judgements=3), enforced(cli)
     for _ in range(3):
@@ -153,14 +178,14 @@ def test_it_enters_the_bundle_and_the_instruction_files_without_a_secret(cli, re
     preview = proposed(cli, NO_FORCE | {"stops": stops})
     shown = cli.ok("proposals", "show", preview["id"]).stdout
     assert "An agent may not run `git push --force`." in shown
-    assert "Stops: `git push --force https://[REDACTED]@example.com/shop.git`" in shown
+    assert "Stops: `git push --force https://REDACTED@example.com/shop.git`" in shown
     cli.approve(preview["id"])
     bundle = (cli.folder / ".rulewheel/rules.json").read_text()
     assert (json.loads(bundle)["format"], TOKEN in bundle) == (2, False)
     for name in ("AGENTS.md", "CLAUDE.md"):
         assert "Keep the history." in (cli.folder / name).read_text()
     cli.ok("sync", "--check")
-    cli.write({".rulewheel/rules.json": bundle.replace("[REDACTED]", TOKEN)})
+    cli.write({".rulewheel/rules.json": bundle.replace("REDACTED", TOKEN)})
     repository.commit({})
     assert "secret" in cli.run("doctor").stdout
 

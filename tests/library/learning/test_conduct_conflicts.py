@@ -51,7 +51,7 @@ LOGGED = rule(
 )
 def test_a_rule_that_stops_what_another_asks_for_conflicts_with_it(one, other, clash):
     assert conflict(one, other) is clash
-    assert Rivals([forbid("curl"), other]).of(one) == [1]
+    assert Rivals([other]).of(one.model_copy(update={"statement": "Plain words."})) == [0]
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ class Require(ConductCheck):
             end = "ends that turn" if finishes else gates
             said = f"If an agent {_any_of(when)}, it must {then}{must} before it {end}."
         if since and since != when:
-            said += f" If it then {_any_of(since)}, it must do so again."
+            said += f" That no longer counts once it {_any_of(since)}."
         return said
 
 

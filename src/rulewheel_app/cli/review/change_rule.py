@@ -66,6 +66,8 @@ def edit(
     lifecycle = _lifecycle(context, rule_id)
     changes = options.changes(lifecycle.rule.content.language, "rules")
     rule = lifecycle.edit(reason, changes)
+    if changes.check is not None and (sentence := rule.content.check.explanation()):
+        say(sentence)
     if changes.scope is not None:
         say(f"Its scope is {' '.join(rule.content.scope) or 'everywhere'}")
     if changes.scope is not None or changes.check is not None:
