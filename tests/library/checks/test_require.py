@@ -93,8 +93,8 @@ def test_a_scoped_gate_waits_only_for_work_in_its_scope():
 
 def test_a_check_is_explained_in_sentences():
     assert PUSH.explanation() == (
-        "Before an agent may run `git push`, it must run `pytest` successfully. "
-        "That must come after the last time that it chose to change `src/**`."
+        "Before an agent runs `git push`, it must run `pytest` successfully. "
+        "That no longer counts once it changes `src/**`."
     )
 
 
