@@ -35,10 +35,9 @@ def check_in(text: str) -> Check:
     documents = yaml_documents(text, "the check") or [{"kind": "guidance"}]
     with invalid_as(WrongCallError, "the check cannot be read: "):
         check: Check = TypeAdapter(AnyCheck).validate_python(documents[0])
-    if len(documents) > 1 or not _holds(asdict(check), documents[0]):
-        unknown = "".join(f" `{name}`" for name in documents[0].keys() - asdict(check).keys())
-        known = ", ".join(asdict(check))
-        raise WrongCallError(f"the check has an unknown field{unknown}. Its own are {known}")
+    if len(documents) > 1:
+        raise WrongCallError("the check must be one YAML document")
+    _require_known_fields(asdict(check), documents[0])
     return check
 
 
@@ -61,10 +60,15 @@ def _given(fields: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value or (name, value) == ("fix", "")}
 
 
-def _holds(read: dict[str, Any], written: dict[str, Any]) -> bool:
+def _require_known_fields(read: dict[str, Any], written: dict[str, Any]) -> None:
     matchers = [
         pair
         for name in read.keys() & {"rules", "phrases"}
         for pair in zip(read[name], written.get(name, ()), strict=True)
     ]
-    return all(given.keys() <= known.keys() for known, given in [(read, written), *matchers])
+    for known, given in [(read, written), *matchers]:
+        if unknown := sorted(map(str, given.keys() - known.keys())):
+            raise WrongCallError(
+                f"the check has an unknown field, `{unknown[0]}`, which may be misspelt. "
+                f"The fields there are {', '.join(known)}"
+            )
