@@ -2,14 +2,13 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from rulewheel.actions.action import Action
-from rulewheel.actions.surroundings import Surroundings
 from rulewheel.checks.conduct.breach import Breach, breaches, is_concerned
 from rulewheel.checks.conduct.history import History
+from rulewheel.checks.conduct.settle import OF_A_DIFF, OF_VERSIONS, Change, settle_change
 from rulewheel.checks.kinds.protocol import Check
 from rulewheel.checks.scope import in_scope
 from rulewheel.domain.rules import RuleContent
@@ -21,9 +20,7 @@ from rulewheel_app.services.review.replay.results import Kind, Replay, ReplayedA
 from rulewheel_app.sources.history.commit_actions import PastCommit
 from rulewheel_app.sources.transcripts.chat_actions import PastCall, PastChat, PastTurn
 
-if TYPE_CHECKING:
-    from rulewheel.checks.conduct.breach import Conduct
-
+_OF_A_COMMIT = OF_A_DIFF | OF_VERSIONS | {"message", "subject"}
 _LONGEST = 200
 _FILLERS = frozenset(
     "after all always and any are ask before but can don every first for from instead into its "
@@ -132,10 +129,11 @@ class _Tally:
         self._counts["others"] += len(calls) - corrected - is_missed
 
     def add_commit(self, commit: PastCommit) -> None:
-        if not (conduct := self._conduct) or not _change_settles(conduct):
+        if not self._conduct:
             return
-        self._counts["commits"] += 1
-        if breach := next(_breaches_of_change(conduct, commit.actions), None):
+        settled = settle_change(self._conduct, Change(commit.actions, _OF_A_COMMIT))
+        self._counts["commits"] += settled.judged
+        for breach in settled.breaches[:1]:
             action = f"{commit.subject} ({breach.path})" if breach.path else commit.subject
             self._note("commit", commit.id[:10], commit.time, action, _cure(breach), "")
 
@@ -162,7 +160,7 @@ class _Tally:
     def _likelihood(self, call: PastCall) -> tuple[bool, bool, bool]:
         """Of being the one that was corrected."""
         concerned = bool(self._conduct and is_concerned(self._conduct, call.actions))
-        return call.outcome == "rejected", concerned, call.actions[0].verb != "finish"
+        return call.outcome == "rejected", concerned, call.actions[0].verb not in ("finish", "read")
 
     def _note(self, kind: Kind, source: str, at: datetime | None, *texts: str) -> None:
         self._counts[kind] += 1
@@ -173,26 +171,6 @@ class _Tally:
                     kind=kind, source=source, occurred_at=at, action=action, cure=cure, said=said
                 )
             )
-
-
-def _change_settles(conduct: "Conduct") -> bool:
-    """A commit shows what was written, and nothing of what was run or read."""
-    patterns = (*conduct["needs"], *conduct["when"], *conduct["since"])
-    gates = {verb for gate in conduct["gates"] for verb in gate["verbs"]}
-    if conduct["needs"]:
-        only_writes = all({"write", "delete"}.issuperset(each["verbs"]) for each in patterns)
-        return only_writes and bool(gates & {"commit", "finish"})
-    return bool(gates & {"write", "delete", "commit"})
-
-
-def _breaches_of_change(conduct: "Conduct", actions: Sequence[Action]) -> Iterator[Breach]:
-    """The files of a commit have no order."""
-    history = History(Surroundings())
-    if not conduct["needs"]:
-        return breaches(conduct, actions, history)
-    history.add(actions[:-1])
-    timeless = conduct | {"since": [], "when": conduct["when"] or conduct["since"]}
-    return breaches(timeless, [actions[-1], Action("finish")], history)
 
 
 def _quoted(breach: Breach, command: str) -> str:
