@@ -28,7 +28,7 @@ class Behaviour:
         self._needs = conduct["needs"] if conduct else []
         self._asks = bool(conduct and conduct["asks"])
         sides = ([side] for side in check.swap) if check.swap else check.episodes
-        self._stops, self._allows = (list(map(steps_of, episodes)) for episodes in sides)
+        self._stops, self._allows = (list(episodes) for episodes in sides)
 
     @property
     def is_outright(self) -> bool:
@@ -73,7 +73,8 @@ class Behaviour:
 
     @cached_property
     def _steps(self) -> list[dict[str, object]]:
-        steps = (step for episode in (*self._stops, *self._allows) for step in episode if step)
+        episodes = map(steps_of, (*self._stops, *self._allows))
+        steps = (step for episode in episodes for step in episode if step)
         return [*steps, *({"run": command} for command in self._check.needed_commands)]
 
     @cached_property
@@ -84,7 +85,7 @@ class Behaviour:
     @cached_property
     def _cues(self) -> Iterable[str]:
         if not self._conduct:
-            return str(self._stops[0][0]["run"]).split()[:1]
+            return str(steps_of(self._stops[0])[0]["run"]).split()[:1]
         return {cue for gate in self._conduct["gates"] for cue in gate["cues"] or [""]}
 
 

@@ -83,3 +83,12 @@ def test_a_narrower_rule_refines_a_wider_one():
     assert refinement(narrow, wide) == "a wider rule stops all its episodes"
     assert refinement(wide, narrow) is None
     assert refinement(require("git push", "make test"), require("git push", "make lint")) is None
+
+
+def test_a_rule_about_finishing_can_be_compared_with_others():
+    edit = {"write": "a.py"}
+    episodes = {"stops": [[edit, "finish"]], "allows": [[edit, "pytest", "finish"]]}
+    tested = rule(kind="require", before="finish", needs={"run": "pytest"}, **episodes)
+    assert conflict(tested, forbid("git push")) is None
+    assert conflict(tested, forbid("pytest")) == Clash.STOPS_OUR_CURE
+    assert duplicate(tested, tested)
