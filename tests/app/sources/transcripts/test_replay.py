@@ -127,7 +127,7 @@ def test_a_turn_is_held_as_the_hook_would_hold_it(cli, repo, home, path, reply, 
     repo.commit({".gitignore": "build/\n"})
     chat = edited(Claude(cli.folder).user("Go."), path).says(reply).user(then)
     ran(chat.user("What is here?"), "ls").says("One file.").save(home)
-    assert replayed(cli, BEFORE_FINISH)["others_stopped"] == holds
+    assert listed(replayed(cli, BEFORE_FINISH)) == [("other", "finish, after: write a.py")] * holds
 
 
 def test_codexs_patches_and_exit_codes_are_read(cli, repo, home):

@@ -4,9 +4,10 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import islice
 from typing import NamedTuple
 
-from rulewheel.checks.conduct.breach import Breach, breaches, is_concerned
+from rulewheel.checks.conduct.breach import ANY_CHANGE, Breach, breaches, is_concerned
 from rulewheel.checks.conduct.history import History
 from rulewheel.checks.conduct.settle import OF_A_DIFF, OF_VERSIONS, Change, settle_change
 from rulewheel.checks.kinds.protocol import Check
@@ -97,9 +98,15 @@ class _Tally:
         self._listed: list[ReplayedAction] = []
 
     def stop_of(self, call: PastCall, history: History) -> _Stop | None:
-        if self._conduct:
-            breach = next(breaches(self._conduct, call.actions, history), None)
-            return _Stop(call, _quoted(breach, call.command), _cure(breach)) if breach else None
+        if conduct := self._conduct:
+            if not (breach := next(breaches(conduct, call.actions, history), None)):
+                return None
+            quoted = _quoted(breach, call.command)
+            if breach.action.verb == "finish":  # one end of a turn looks like another
+                causes = conduct["when"] or conduct["since"] or [ANY_CHANGE]
+                done = (one for cause in causes for one in history.matching(cause) if one.tree)
+                quoted += "".join(f", after: {one.summary}" for one in islice(done, 1))
+            return _Stop(call, quoted, _cure(breach))
         check, scope = self._content.check, self._content.scope
         folders = (f"{each.path}_" for each in call.actions if each.verb == "run")
         if not (call.command and any(in_scope(scope, folder) for folder in folders)):
