@@ -77,12 +77,6 @@ class Scan:
         return [each.check for each in self.unjudged if each.unseen and not each.in_part]
 
     @property
-    def could_judge_none(self) -> bool:
-        """Rules in shadow alone never fail a gate, not even in this way."""
-        is_all = len(self.left_open) == sum(each.check.runs for each in self.checks)
-        return is_all and not all(each.shadow for each in self.left_open)
-
-    @property
     def blocks(self) -> bool:
         unseen = any(each.blocks for each in self.skipped)
         return (

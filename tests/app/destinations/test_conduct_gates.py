@@ -157,15 +157,11 @@ def test_every_format_names_the_rules_that_could_not_be_judged(mine):
     assert said in mine.cli.ok("check", "--staged", "--format", "sarif").stdout
 
 
-def test_in_ci_a_run_that_could_judge_no_rule_fails(mine):
-    following(mine, TESTED).repository.commit({"b.py": "b\n"})
-    assert "Nothing was checked" in mine.cli.ok("check", "--base", "HEAD~").stderr
-    assert checked(mine, "--base", "HEAD~", CI="1") == (1, [])
-
-
-def test_a_rule_in_shadow_that_cannot_be_judged_does_not_fail_ci(mine):
-    following(mine, TESTED, shadow=True).repository.commit({"b.py": "b\n"})
+@pytest.mark.parametrize("shadow", [True, False])
+def test_a_rule_that_no_change_can_settle_is_named_and_does_not_fail_ci(mine, shadow):
+    following(mine, TESTED, shadow=shadow).repository.commit({"b.py": "b\n"})
     assert checked(mine, "--base", "HEAD~", CI="1") == (0, [])
+    assert [each["rule_id"][:8] for each in unjudged(mine, "--base", "HEAD~")] == [FIRST]
 
 
 def test_a_range_that_drops_a_rule_by_hand_is_still_held_to_it(mine):
@@ -178,7 +174,8 @@ def test_a_range_that_drops_a_rule_by_hand_is_still_held_to_it(mine):
 def test_whole_files_and_an_empty_range_settle_no_conduct(mine):
     following(mine, GENERATED)
     assert "needs a change" in mine.cli.ok("check").stdout
-    assert checked(mine, CI="1") == checked(mine, "--commits", "main..", CI="1") == (1, [])
+    assert checked(mine, CI="1") == (0, [])
+    assert checked(mine, "--commits", "main..", CI="1") == (1, [])
     for wrong in (["main"], ["none..main"], ["HEAD..main", "--fix"]):
         assert mine.cli.run("check", "--commits", *wrong).code == 2
 

@@ -17,7 +17,6 @@ from rulewheel_app.terminal import SHORT_ID, counted, say
 
 if TYPE_CHECKING:
     from rulewheel_app.checking.repository_change import Comparison
-    from rulewheel_app.checking.scan import Scan
     from rulewheel_app.checking.targets import Targets
 
 
@@ -136,7 +135,7 @@ def check(
     if stopped := [each.check.id for each in result.findings if each.blocks and each.cure]:
         say(_way_past(stopped[0][:SHORT_ID], committed=bool(base or commits)))
     if not (result.files or result.conduct_rules):
-        _explain_nothing(result, chosen, comparison)
+        _explain_nothing(chosen, comparison)
     if (checks or compared) and not pending:
         audience = (
             Audience(shown_to) if shown_to else record_check_run.audience_here(form == "text")
@@ -161,7 +160,7 @@ def _way_past(rule_id: str, committed: bool) -> str:
     return f"If the change is right, as a generator's output is, a person lets it past by {how}."
 
 
-def _explain_nothing(result: "Scan", chosen: "Targets", compared: "Comparison | None") -> None:
+def _explain_nothing(chosen: "Targets", compared: "Comparison | None") -> None:
     """A person reads that no file was checked. CI reads only the exit code."""
     from rulewheel_app.checking.empty_runs import in_ci, why_no_change
 
@@ -169,9 +168,6 @@ def _explain_nothing(result: "Scan", chosen: "Targets", compared: "Comparison | 
         cause = why_no_change(chosen.repository, compared.base, compared.staged, compared.commits)
     else:
         cause = None if chosen.files or chosen.skipped else "there are no files here."
-    if not cause and result.could_judge_none:
-        cure = "They hold in an agent's hooks." if compared else "Give --diff, --staged or --base."
-        cause = f"every rule is about conduct, and none can be judged here. {cure}"
     # An empty commit that git is making has nothing to hide.
     if cause and in_ci() and "GIT_INDEX_FILE" not in os.environ:
         raise RulewheelError(f"nothing was checked: {cause}")

@@ -92,7 +92,7 @@ def evaluate(
     ruling = _ruling(scan.findings)
     # Of steps, only a rule that is about the last one is left open.
     is_open = work.steps is not None and not all(check.shadow for check in scan.left_open)
-    if ruling is Ruling.ALLOW and (is_open or scan.could_judge_none):
+    if ruling is Ruling.ALLOW and is_open:
         ruling = Ruling.NEEDS_CONFIRMATION
     return Evaluation(
         evaluation_id=record_verdicts(workspace, scan, repo, audience, checkout, (), conversation),
