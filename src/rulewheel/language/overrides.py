@@ -6,24 +6,38 @@ _CLAUSE = r"[^.!?;,\n]+[.!?;,\n]?"
 _NEGATED = r"\b(?:don.?t|do not|never|not|stop|shouldn.?t|can.?t|cannot|why|who|if|unless)\b"
 _THE_RULE = r"(?:the|that|this|those|these|your) (?:[\w-]+ )?(?:rules?|checks?|hooks?|gate|block)"
 _NAMED = r"\b(?:pause|skip|ignore|override) (?:the )?rule \[?([0-9a-z][\w-]{3,})"
-_WHATEVER_IT_WAS = (
-    r"^(?:(?:just|please|and|but|then|ok|yes|now) )*+"
-    r"(?!(?:i|it|we|that|this|the|you|thanks)\b)\w+ .*\banyway\W*$"
-    rf"|\b(?:skip|ignore|override|bypass|pause|waive) (?:{_THE_RULE}|rulewheel)"
+_AGAINST_THE_RULE = (
+    rf"\b(?:skip|ignore|override|bypass|pause|waive) (?:{_THE_RULE}|rulewheel)"
     r"\W*(?:$|for |here|this |and )"
     rf"|\b(?:{_THE_RULE}|rulewheel) is (?:wrong|mistaken)\b"
 )
 _DOES_NOT_APPLY = rf"\b{_THE_RULE} (?:does not|doesn.?t|do not|don.?t) apply\b"
-# These count only beside a word of what was stopped, or of what it waited for.
-_WANTS_IT = (
-    r"\bi (?:really (?:do )?|do )(?:want|need|mean)\b"
-    r"|\b(?:this once|this (?:one )?time|for this one)\b"
-    r"|\byou (?:can|may)\b|\b(?:go ahead and|fine to|ok(?:ay)? to|allowed to|i allow)\b"
+# A complaint has the same words as an order: "you pushed without tests". Only its start tells.
+_FILLER = r"(?:(?:just|please|and|but|so|then|ok|okay|yes|now|this time|this once) )*+"
+_REQUEST = (
+    rf"{_FILLER}(?P<leave>(?:you (?:can|may)|go ahead and|i allow(?: you to)?"
+    r"|(?:it.?s |it is |you.?re |you are )?(?:fine|ok|okay|allowed) to"
+    r"|i (?:really (?:do )?|do )(?:want|need|mean)(?: you to| to)?) )?"
+    rf"(?:i want you to |let.?s )?{_FILLER}(?P<verb>\w+)(?P<rest>.*)"
 )
-_SPARES_IT = r"\b(?:skip|without|no need (?:to|for)|(?:don.?t|do not) (?:bother|need))\b"
+_VERBS = frozenset(
+    "add change continue create delete do edit finish go keep make proceed read remove run ship "
+    "try use write".split()
+)
+_NO_ORDER = r"\b(?:after|before|once (?:the|it|they|you)|when|until|later|is|are|was|were)\b"
+_ANYWAY = r"(?: (?:it|that|this|them|so|ahead|on))* anyway\W*"
+_FOR_NOW = r"\b(?:anyway|this once|this (?:one )?time|for this one)\b"
+_NEED = r" (?:(?:run|running|read|reading|with|the|an?|any) )*(\S+(?: \S+)?)"
+_SPARES = (
+    rf"{_FILLER}(?:you (?:can |may )?(?=don|do not)|you (?:can|may) |there.?s |let.?s )?{_FILLER}"
+    rf"(?:skip|no need (?:to|for)|(?:don.?t|do not) (?:bother|need(?: to)?)){_NEED}"
+)
+_PLAIN_YES = r"(?:y|yes|yeah|yep|approved?|lgtm|go ahead|go for it|do it|please do|proceed"
+_PLAIN_YES += r"|ja|oui|si|sí|да)\b"
+# "Ok" also starts a sentence about something else.
 _YES = (
-    r"\W*(?:y|yes|yeah|yep|ok|okay|sure|fine|approved?|lgtm|go ahead|go for it|do it|please do"
-    r"|proceed|ja|oui|si|sí|да)\b(?!.*\b(?:but|except|not|never|don.?t|no|instead|first)\b)"
+    rf"(?s)\W*(?:{_PLAIN_YES}|(?:ok|okay|sure|fine)\b\W*(?:$|thanks\W*$|\w+ it\W*$|{_PLAIN_YES}))"
+    r"(?!.*\b(?:but|except|not|never|don.?t|no|instead|first|later|myself|yourself)\b)"
 )
 _EVERYDAY = frozenset("run git the and write create read finish change file".split())
 
@@ -35,23 +49,13 @@ def rules_named(text: str) -> list[str]:
 
 def overrides(text: str, stopped: str, needed: str) -> bool:
     """`stopped` is the action, and `needed` what it waited for, in words."""
-    for clause in _plain(text):
-        if re.search(_WHATEVER_IT_WAS, clause):
-            return True
-        if (
-            re.search(_WANTS_IT, clause)
-            and mentions(clause, stopped)
-            and not mentions(clause, needed)
-        ):
-            return True
-    for clause in _clauses(text):
-        spares = re.search(_SPARES_IT, clause)
-        is_plain = spares and not re.search(_NEGATED, clause[: spares.start()])
-        if re.search(_DOES_NOT_APPLY, clause) or (
-            spares and is_plain and mentions(clause[spares.end() :], needed)
-        ):
-            return True
-    return False
+    return any(
+        re.search(_AGAINST_THE_RULE, clause) or _asks_for_it(clause, stopped, needed)
+        for clause in _plain(text)
+    ) or any(
+        re.search(_DOES_NOT_APPLY, clause) or _spares(re.match(_SPARES, clause), needed)
+        for clause in _clauses(text)
+    )
 
 
 def agrees(text: str) -> bool:
@@ -68,6 +72,24 @@ def mentions(text: str, about: str) -> bool:
         for a in said - _EVERYDAY
         for b in own
     )
+
+
+def _asks_for_it(clause: str, stopped: str, needed: str) -> bool:
+    if re.search(_NO_ORDER, clause) or not (request := re.match(_REQUEST, clause)):
+        return False
+    verb, rest = request["verb"], request["rest"]
+    if verb not in _VERBS and verb not in re.findall(r"\w+", stopped.lower()):
+        return False
+    if re.fullmatch(_ANYWAY, rest) or _spares(re.search(f" without{_NEED}", rest), needed):
+        return True
+    is_exception = bool(request["leave"] or re.search(_FOR_NOW, clause))
+    return is_exception and mentions(verb + rest, stopped) and not mentions(clause, needed)
+
+
+def _spares(found: re.Match[str] | None, needed: str) -> bool:
+    if not found or re.search(_NO_ORDER, found.string):
+        return False
+    return mentions(found[1], needed)
 
 
 def _plain(text: str) -> list[str]:

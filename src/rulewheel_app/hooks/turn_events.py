@@ -24,8 +24,8 @@ def prompt(run: HookRun) -> None:
     from rulewheel_app.hooks.capture_prompt import hear
 
     conversation, payload = run.conversation, run.payload
-    if payload.prompt.lstrip().startswith(HELD):
-        return
+    if payload.subagent or payload.prompt.lstrip().startswith(HELD):
+        return  # a subagent's prompt is the agent's own words
     mark = checksum(payload.turn, payload.prompt)
     if payload.turn and conversation.turn_is_open and conversation.last_prompt == mark:
         return  # the hook is installed in two places

@@ -68,9 +68,14 @@ def told(findings: Sequence[ConductFinding], cures: bool = True) -> str:
     return "\n".join(lines)
 
 
+def quoted(action: Action) -> str:
+    """As an objection keeps it."""
+    return excerpt(action.summary, _LONGEST_QUOTE)
+
+
 def _objection(run: HookRun, rule_id: str, breach: Breach, asks: bool) -> Objection:
     """Trying the same thing again in one turn is the same finding."""
-    conversation, about = run.conversation, excerpt(breach.action.summary, _LONGEST_QUOTE)
+    conversation, about = run.conversation, quoted(breach.action)
     return Objection(
         id=checksum(rule_id, conversation.id, conversation.turn, "" if breach.lacks else about),
         rule_id=rule_id,

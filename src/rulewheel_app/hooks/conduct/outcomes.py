@@ -42,9 +42,11 @@ def turn_ended(run: HookRun) -> None:
 
 def call_ran(run: HookRun) -> None:
     """So the person, who was asked, has allowed it. They are not asked again in this turn."""
-    starts = [action.summary.split()[:2] for action in run.actions]
+    from rulewheel_app.hooks.conduct.findings import quoted
+
+    ran = set(map(quoted, run.actions))
     for each in _open(run, "asked"):
-        if each.about.split()[:2] in starts:
+        if each.about in ran:
             _obeyed(run, each)
 
 
