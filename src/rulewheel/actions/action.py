@@ -48,6 +48,7 @@ class Action(Record):
 
     # In a history. That keeps no text, only the `marks` of the patterns that the text matched.
     at: float = 0
+    until: float = 0  # when its call ended, which for one in the background may be much later
     turn: int = 0
     result: Result = "passed"
     marks: Sequence[str] | None = None

@@ -95,3 +95,5 @@ MANAGERS_ALIASES = {
     "t": "test",
     **dict.fromkeys(("rm", "un", "uninstall"), "remove"),
 }
+# Their arguments are a file's text, or another command's input. A history keeps none of them.
+TAKE_TEXT = ("awk", "echo", "perl", "printf", "sed")

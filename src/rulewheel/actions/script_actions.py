@@ -46,7 +46,11 @@ def _read(
         if layers := layers_of(words):
             run = passed[id(command)] = runs[id(command)] = Action("run", words=words)
             own += _effects(run, layers, command, state)
-            _note_pipe(command, words, runs)
+            shown = [state.shown(w.text, value) for w, value in zip(command, words, strict=True)]
+            for action in own:
+                action.words = action.words and shown
+            layers = layers if shown == words else layers_of(shown)
+            _note_pipe(command, shown, runs)
         else:
             _assign(words, state)
         for action in own:

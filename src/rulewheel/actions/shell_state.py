@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _SCRATCH = "/tmp/scratch"
 _LONGEST_VALUE = 1_000_000
 _DEEPEST = 8
+_MOST_FOLLOWED = 100  # writes to one file
 
 
 class ShellState:
@@ -33,6 +34,8 @@ class ShellState:
         self.written: dict[str, Callable[[], Sides]] = {}
         self.staged: list[Action] = []
         self._depth = 0
+        self._read: set[str] = set()  # the texts of files that substitutions gave
+        self._writes: dict[str, int] = {}
 
     def subshell(self) -> ShellState:
         inner = ShellState(self.surroundings, self.folder)
@@ -45,6 +48,11 @@ class ShellState:
 
     def value(self, word: str) -> str:
         return value_of(word, self._expanded)
+
+    def shown(self, word: str, value: str) -> str:
+        """A word's value, unless that holds a file's text: an action's words are recorded."""
+        is_private = "$" in word and any(text in value for text in self._read)
+        return value_of(word) if is_private else value
 
     def files(self, paths: Iterable[str]) -> list[str]:
         """Absolute, with globs and braces spelled out, and without those that cannot be known."""
@@ -79,6 +87,9 @@ class ShellState:
     def write(self, file: str, change: Callable[[str | None], Sides]) -> Action:
         """`change` is given the file's text, or None, once a rule asks."""
         earlier, known = self.written.get(file), list[Sides]()
+        self._writes[file] = self._writes.get(file, 0) + 1
+        if self._writes[file] > _MOST_FOLLOWED:
+            earlier = partial(Sides, "", "", whole=False)
 
         def sides() -> Sides:
             if not known:
@@ -120,7 +131,9 @@ class ShellState:
 
     def content_of(self, paths: Sequence[str]) -> str | None:
         texts = list(map(self.text_of, self.files(paths)))
-        return "".join(text or "" for text in texts) if texts and None not in texts else None
+        if not texts or None in texts or sum(len(text or "") for text in texts) > _LONGEST_VALUE:
+            return None
+        return "".join(text or "" for text in texts)
 
     def _output(self, command: Command, words: list[str]) -> str | None:
         match words:
@@ -150,10 +163,18 @@ class ShellState:
             script = parse_script(written[2:-1])
             if len([part for part in script.parts if not part.shell]) == 1 and script.last:
                 value = self.output_of(script.last)
+                if value and value.strip() and _reads_a_file(script.last):
+                    self._read.add(value.rstrip("\n"))
         elif name := re.fullmatch(r"\$(\w+)|\$\{(\w+)(?::?-.*)?\}", written):
             value = (self.variables | {"PWD": self.folder}).get(name[1] or name[2])
         is_known = value is not None and len(value) <= _LONGEST_VALUE
         return (value or "").rstrip("\n") if is_known else UNKNOWN + written
+
+
+def _reads_a_file(command: Command) -> bool:
+    """Of one whose output is plain. A here-document is written out in the script."""
+    is_given = any(each.operator.startswith("<<") for each in command.redirections)
+    return command[0].text in ("cat", "tee") and not (is_given and len(command) == 1)
 
 
 def _emptied(around: Surroundings, file: str) -> Sides:

@@ -414,3 +414,53 @@ def test_a_like_command_is_no_consent_to_one_that_the_person_declined(agent):
     assert agent.tries("Bash", command="git push -f").decision == "ask"
     assert agent.runs("git push") == {}
     assert agent.tries("Bash", command="git push -f").decision == "ask"
+
+
+@pytest.mark.parametrize("ends", [False, True])
+def test_an_older_run_in_the_background_does_not_hide_a_newer_pass(pusher, ends):
+    pusher.tries("Bash", command="pytest", run_in_background=True)
+    pusher.finishes(tool_response={"backgroundTaskId": "b1"})
+    pusher.edits("src/a.py", "2", "3")
+    pusher.runs("pytest")
+    if ends:
+        status = "<task-id>b1</task-id><status>completed</status>"
+        pusher.hears(f"<task-notification>{status}</task-notification>")
+    assert pusher.runs("git push") == {}
+
+
+@pytest.mark.parametrize(
+    "command", ['pytest -m "not slow"', "DB_PASSWORD=hunter2swordfish pytest", "sed -n 1p a.md"]
+)
+def test_a_need_is_met_by_words_that_the_history_leaves_out(agent, command):
+    agent.follows(require({"run": "git push"}, needs={"run": command}))
+    agent.runs(command.replace("slow", "fast").replace("hunter", "fisher").replace("1p", "2p"))
+    assert agent.runs("git push").decision == "deny"
+    agent.runs(command)
+    assert agent.runs("git push") == {}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "curl -H x:$(cat note.txt) localhost",
+        'A=$(cat note.txt); git push -o "$A"',
+        'sh -c "git push -o $(cat note.txt)"',
+        "echo marmalade > b.txt; sed -i s/a/marmalade/ b.txt",
+    ],
+)
+def test_a_files_text_reaches_neither_the_history_nor_a_finding(pusher, command):
+    pusher.cli.write({"note.txt": "marmalade\n"})
+    pusher.tries("Bash", command=command)
+    pusher.finishes()
+    assert "marmalade" not in next(pusher.cli.home.rglob("histories/*")).read_text()
+    assert not any("marmalade" in repr(each) for each in findings(pusher.cli))
+
+
+@pytest.mark.parametrize(
+    "start",
+    ["echo a >> f;" * 1500, "echo a > f;" + "cat f f > g; cat g g > f;" * 40, "rm 'a\ud800/b';"],
+    ids=["appends", "doublings", "no Unicode"],
+)
+def test_a_script_that_is_hard_to_follow_is_still_held_to_the_rules(agent, start):
+    agent.follows(forbid([{"commit": {"message": "WIP"}}, {"run": "git push -f"}]))
+    assert agent.runs(f"{start} git commit -F f; git push -f").decision == "deny"

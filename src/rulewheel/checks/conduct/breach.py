@@ -153,7 +153,9 @@ class _Past:
                 why = "elsewhere" if why == "missing" else why
             elif since and action.at < since.at:
                 why = "stale" if why == "missing" else why
-                break
+                # One that outlasted the change may hide another, which started after it.
+                if action.result != "running" and action.until < since.at:
+                    break
             elif action.result == "passed":
                 return None
             elif action.result == "failed":

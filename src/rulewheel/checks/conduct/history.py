@@ -38,7 +38,7 @@ class History:
             self._actions.append(action)
 
     def matching(self, pattern: Pattern) -> Iterable[Action]:
-        """The newest first."""
+        """The last to end comes first."""
         _, tried, found = self._found.get(id(pattern), (pattern, 0, []))
         found += (action for action in self._actions[tried:] if matches(pattern, action))
         self._found[id(pattern)] = pattern, len(self._actions), found

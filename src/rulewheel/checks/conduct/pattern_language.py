@@ -15,6 +15,8 @@ from rulewheel.checks.conduct.pattern_words import in_words, listed
 from rulewheel.checks.conduct.regex import compiled_regex
 from rulewheel.checks.scope import compile_scope
 from rulewheel.checks.written_scope import as_meant
+from rulewheel.actions.known_options import TAKE_TEXT
+from rulewheel.text.redaction import redact
 from rulewheel.errors import BadInputError
 from rulewheel.ids import content_id
 from rulewheel.limits import MAX_PATTERN_CHARS, MAX_PATTERN_ITEMS
@@ -154,10 +156,19 @@ def _add_commands(pattern: Pattern, given: dict[str, Any]) -> None:
             for more in arguments
         ]
 
-    pattern["commands"] = list(map(command_pattern, extended(given.get("with", [""]))))
+    named = extended(given.get("with", [""]))
+    pattern["commands"] = list(map(command_pattern, named))
     allowed = [*extended(given.get("without", [])), *given.get("except", [])]
     pattern["but"] = list(map(command_pattern, allowed))
     pattern["cues"] = sorted(set(map(cue_of, pattern["commands"])))
+    if not all(map(_is_kept_in_a_history, (*named, *allowed))):
+        pattern["mark"] = content_id(given)
+
+
+def _is_kept_in_a_history(command: str) -> bool:
+    """That leaves out prose, secrets, and the arguments of what follows a pipe."""
+    is_plain = set("'\"\\|").isdisjoint(command) and command.split()[0] not in TAKE_TEXT
+    return is_plain and redact(command) == command
 
 
 def _condition(name: str, text: str | dict[str, str]) -> Condition:

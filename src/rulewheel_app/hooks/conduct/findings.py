@@ -36,13 +36,15 @@ def conduct_findings(run: HookRun, actions: Sequence[Action]) -> list[ConductFin
     index, history = run.index, HistoryFile(run)
     found, passed = [], []
     for number, conduct in index.conduct:
-        if not is_concerned(conduct, actions):
-            continue
-        if (breach := next(breaches(conduct, actions, history), None)) is None:
-            passed.append(index.ids[number])
-        elif not run.is_resting(index.ids[number]):
-            objection = _objection(run, index.ids[number], breach, conduct["asks"])
-            found.append(ConductFinding(breach, objection, index.rule(number), index.lines[number]))
+        with run.failing_open:
+            if not is_concerned(conduct, actions):
+                continue
+            if (breach := next(breaches(conduct, actions, history), None)) is None:
+                passed.append(index.ids[number])
+            elif not run.is_resting(index.ids[number]):
+                objection = _objection(run, index.ids[number], breach, conduct["asks"])
+                rule, line = index.rule(number), index.lines[number]
+                found.append(ConductFinding(breach, objection, rule, line))
     if passed and run.conversation.objections:
         from rulewheel_app.hooks.conduct.outcomes import note_obedience
 

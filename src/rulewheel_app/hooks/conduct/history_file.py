@@ -10,6 +10,7 @@ import time
 from functools import cached_property
 
 from rulewheel.actions.action import Action
+from rulewheel.actions.known_options import TAKE_TEXT
 from rulewheel.actions.passing_tests import is_shown, shows_pass
 from rulewheel.checks.conduct.history import History, ended
 from rulewheel.checks.conduct.match import matches
@@ -55,7 +56,8 @@ class HistoryFile(History):
         done = [vars(action) for action in ended(actions, result, passes)]
         if running := [entry for entry in done if entry["result"] == "running"]:
             self._conversation.under_way[f"&{call} {renamed}"] = running
-        append_lines(self._file, [e for e in done if e["result"] != "running"], _MOST_BYTES)
+        until = {"until": time.time()}
+        append_lines(self._file, [e | until for e in done if e["result"] != "running"], _MOST_BYTES)
 
     def end_in_background(self, name: str, failed: bool) -> None:
         for call in list(self._conversation.under_way):
@@ -90,12 +92,13 @@ def _entry(action: Action) -> Json:
     entry = {n: own[n] for n in _KEPT if n in ("verb", "result") or own[n] != getattr(Action, n)}
     if action.words:
         words = _redacted(action.words[: _MOST_WORDS if action.verb == "run" else 2])
-        entry |= {"words": words, "piped_to": [_redacted(to[:2]) for to in action.piped_to]}
+        entry |= {"words": words, "piped_to": [_redacted(to[:1]) for to in action.piped_to]}
     return entry
 
 
 def _redacted(words: Sequence[str]) -> list[str]:
     """Together, since an option may show that the next word is a secret. Prose is left out."""
+    words = words[:1] if words[0] in TAKE_TEXT else words
     own = ["…" if len(word.split()) != 1 or len(word) > _LONGEST_WORD else word for word in words]
     safe = redacted(" ".join(own).replace("\0", "").encode(errors="replace").decode())
     return safe.split() or ["…"]
