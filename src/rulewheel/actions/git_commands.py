@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rulewheel.actions.action import Action
 from rulewheel.actions.file_commands import copied, patched
+from rulewheel.actions.staging import added, committed, take_out
 from rulewheel.syntax.shell_values import UNKNOWN
 
 TYPE_CHECKING = False
@@ -27,14 +28,21 @@ def git_actions(line: CommandLine, command: Command, state: ShellState) -> list[
         return []
     match line.program, line.operands:
         case "git", ["add" | "stage", *paths]:
-            state.staged.append(_stage(line, paths, state))
+            state.staged.append(_act("stage", line, state))
+            state.staged[-1].paths = added(line, paths, state)
             return state.staged[-1:]
         case "git", ["commit", *paths]:
             return [_commit(line, paths, command, state)]
         case "git", ["mv", *paths]:
             return copied(paths, state, moves=True)
-        case "git", ["rm", *paths] if "--cached" not in line.options:
-            return state.delete(paths, "-r" in line.options)
+        case "git", ["rm", *paths] if paths:
+            take_out(paths, state)
+            deleted = state.delete(paths, "-r" in line.options)
+            return [] if "--cached" in line.options else deleted
+        case "git", ["reset", *paths] if "--soft" not in line.options:
+            take_out([path for path in paths if not path.startswith("HEAD")], state)
+        case "git", ["restore", *paths] if "--staged" in line.options:
+            take_out(paths, state)
         case "git", ["apply", *paths] if not {"--check", "--stat"}.intersection(line.options):
             return patched(state.content_of(paths) if paths else state.input_of(command), state)
         case "git", ["checkout" | "switch" | "worktree" as how, *names]:
@@ -63,26 +71,6 @@ def _switch(names: Sequence[str], line: CommandLine, state: ShellState) -> None:
             state.surroundings.branches[state.surroundings.locate(state.folder)[0]] = names[0]
 
 
-def _stage(line: CommandLine, paths: Sequence[str], state: ShellState) -> Action:
-    action, surroundings = _act("stage", line, state), state.surroundings
-    files = state.files(paths) if paths else [action.tree]
-    kinds = {file: surroundings.kind_of(file) for file in files}
-
-    def staged() -> list[str]:
-        # Of a folder git takes only what has changed, unless it is forced.
-        wide = [file for file in files if kinds[file] == "folder" or file == action.tree]
-        named = [file for file in files if file not in wide or "--force" in line.options]
-        found = [surroundings.locate(file)[1] + "/" * (file in wide) for file in named]
-        # What is not there yet may be a folder that an earlier command makes.
-        found += [f"{surroundings.locate(file)[1]}/" for file in named if kinds[file] == "absent"]
-        untracked = "--update" not in line.options
-        changed = surroundings.unstaged(action.tree, wide, untracked) if wide else ()
-        return [path for path in (*found, *changed) if path.strip("/")]
-
-    action.paths = staged
-    return action
-
-
 def _commit(line: CommandLine, paths: Sequence[str], command: Command, state: ShellState) -> Action:
     message = _text(line, "--message", "--file", command, state)
     if message is not None and line.options.keys().isdisjoint(_WORDED_BY_GIT):
@@ -91,18 +79,8 @@ def _commit(line: CommandLine, paths: Sequence[str], command: Command, state: Sh
         message = "\n\n".join(filter(None, [message.strip(), "\n".join(trailers)]))
     else:
         message = None
-    action, surroundings = _act("commit", line, state, message=message), state.surroundings
-    earlier = [each.paths for each in state.staged if each.paths and each.tree == action.tree]
-    named = _stage(line, paths, state).paths if paths else None
-
-    def committed() -> list[str]:
-        if named:
-            return list(named())
-        tree, takes_all = action.tree, "--all" in line.options
-        changed = surroundings.unstaged(tree, [tree], untracked=False) if takes_all else ()
-        return [*surroundings.staged(tree), *changed, *(p for paths in earlier for p in paths())]
-
-    action.paths = committed
+    action = _act("commit", line, state, message=message)
+    action.paths = added(line, paths, state) if paths else committed(line, state)
     return action
 
 

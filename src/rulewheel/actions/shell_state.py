@@ -32,7 +32,8 @@ class ShellState:
         self.lost = False
         self.variables = {"HOME": surroundings.home, "TMPDIR": _SCRATCH}
         self.written: dict[str, Callable[[], Sides]] = {}
-        self.staged: list[Action] = []
+        self.removed: list[str] = []
+        self.staged: list[Action] = []  # what it has put into the index, or deleted from it
         self._depth = 0
         self._read: set[str] = set()  # the texts of files that substitutions gave
         self._writes: dict[str, int] = {}
@@ -82,6 +83,7 @@ class ShellState:
             may_be_folder = recursive and around.kind_of(file) in ("absent", "unknown")
             action.path += "/" * (may_be_folder and action.path[-1:] not in ("", "/"))
             actions.append(action)
+            self.removed.append(file)
         return actions
 
     def write(self, file: str, change: Callable[[str | None], Sides]) -> Action:

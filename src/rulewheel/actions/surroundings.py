@@ -53,6 +53,9 @@ class Surroundings:
     def branch_of(self, tree: str) -> str | None:
         return self.branches.get(tree)
 
+    def is_tracked(self, tree: str, file: str) -> bool:
+        return False
+
     def staged(self, tree: str) -> Sequence[str]:
         return ()
 

@@ -464,3 +464,38 @@ def test_a_files_text_reaches_neither_the_history_nor_a_finding(pusher, command)
 def test_a_script_that_is_hard_to_follow_is_still_held_to_the_rules(agent, start):
     agent.follows(forbid([{"commit": {"message": "WIP"}}, {"run": "git push -f"}]))
     assert agent.runs(f"{start} git commit -F f; git push -f").decision == "deny"
+
+
+@pytest.mark.parametrize(
+    ("state", "command"),
+    [
+        ("untracked again", "git commit -m x"),
+        *(("deleted", f"git {how}") for how in ("add -A", "add a.db", "commit -am x")),
+        ("deleted", "git commit a.db -m x"),
+        ("changed", "git rm --cached a.db && git commit -am x"),
+        ("changed", "rm a.db && git add -A && git commit -m x"),
+        *(("staged", f"git {how} && git commit -m x") for how in ("reset", "reset HEAD '*.db'")),
+        ("staged", "git restore --staged a.db && git commit -m x"),
+        ("new", "git add . ':!*.db'"),
+        ("new", "echo '*.db' >> .gitignore && git add -A && git commit -m x"),
+    ],
+)
+def test_taking_a_file_out_of_git_is_not_staging_it(agent, repository, state, command):
+    agent.follows(forbid({"stage": "*.db"}))
+    if state != "new":
+        repository.commit({"a.db": "1"})
+    repository.write({"a.db": "2"})
+    if state == "deleted":
+        (agent.cli.folder / "a.db").unlink()
+    elif state != "new" and state != "changed":
+        repository.git(*(["add"] if state == "staged" else ["rm", "--cached"]), "a.db")
+    assert agent.tries("Bash", command=command) == {}
+
+
+@pytest.mark.parametrize(
+    "start", ["git reset b.txt", "rm b.txt", "echo b.txt >> .gitignore", "git reset"]
+)
+def test_a_file_is_still_seen_when_another_is_taken_out(agent, repository, start):
+    agent.follows(forbid({"commit": {"paths": "*.db"}}))
+    repository.write({"a.db": "1", "b.txt": "1"})
+    assert agent.runs(f"{start} && git add . ':!c' && git commit -m x").decision == "deny"

@@ -9,17 +9,17 @@ from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rulewheel.actions.command_pattern import command_pattern, cue_of
+from rulewheel.actions.known_options import TAKE_TEXT
 from rulewheel.actions.wrappers import is_assignment
 from rulewheel.checks.code.prefilter import literals_of
 from rulewheel.checks.conduct.pattern_words import in_words, listed
 from rulewheel.checks.conduct.regex import compiled_regex
 from rulewheel.checks.scope import compile_scope
 from rulewheel.checks.written_scope import as_meant
-from rulewheel.actions.known_options import TAKE_TEXT
-from rulewheel.text.redaction import redact
 from rulewheel.errors import BadInputError
 from rulewheel.ids import content_id
 from rulewheel.limits import MAX_PATTERN_CHARS, MAX_PATTERN_ITEMS
+from rulewheel.text.redaction import redact
 
 if TYPE_CHECKING:
     from rulewheel.checks.conduct.match import Condition, Paths, Pattern

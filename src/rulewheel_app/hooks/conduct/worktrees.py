@@ -71,12 +71,16 @@ class Worktrees(Surroundings):
             self.branches[tree] = "" if name == ".invalid" else name  # that is a reftable's
         return self.branches.get(tree)
 
+    def is_tracked(self, tree: str, file: str) -> bool:
+        return bool(_listed(tree, "ls-files", "--", file))
+
     def staged(self, tree: str) -> Sequence[str]:
-        return _listed(tree, "diff", "--cached", "--name-only", "--no-renames")
+        return _listed(tree, "diff", "--cached", "--name-only", "--no-renames", "--diff-filter=d")
 
     def unstaged(self, tree: str, within: Sequence[str], untracked: bool) -> Sequence[str]:
         others = ["--others", "--exclude-standard"] * untracked
-        return _listed(tree, "ls-files", "--modified", *others, "--", *within)
+        paths = _listed(tree, "ls-files", "--modified", *others, "--", *within)
+        return [path for path in paths if os.path.lexists(os.path.join(tree, path))]
 
     def written_since(self, tree: str, time: float, wanted: Callable[[str], bool]) -> Sequence[str]:
         paths = filter(wanted, _listed(tree, "ls-files", "-co", "--exclude-standard"))
