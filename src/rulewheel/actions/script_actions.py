@@ -18,6 +18,7 @@ _MOST_LOOPED = 20
 
 def actions_of_script(text: str, folder: str, surroundings: Surroundings) -> list[Action]:
     """In the order written. `folder` is absolute. What does not parse is read as far as it can."""
+    text = text.encode(errors="replace").decode()  # half a character can name no file
     actions, last = _read(text, ShellState(surroundings, folder), None, 0)
     for action in actions:
         action.tells &= action.verb != "run"
