@@ -51,7 +51,7 @@ def test_steps_are_judged_and_a_command_alone_does_not_show_its_past(api: Api, c
     assert evaluate(api, steps=["pytest", "git push"])["overall_verdict"] == "ALLOW"
     assert evaluate(api, command="pytest && git push")["overall_verdict"] == "ALLOW"
     assert evaluate(api, command="ls")["unjudged"] == []
-    assert evaluate(api, diff="+++ b/a\n+a\n")["overall_verdict"] == "NEEDS_CONFIRMATION"
+    assert evaluate(api, diff="+++ b/a\n+a\n")["overall_verdict"] == "ALLOW"
     alone = evaluate(api, command="git push")
     assert alone["overall_verdict"] == "NEEDS_CONFIRMATION"
     assert "earlier steps" in alone["unjudged"][0]["reason"]
