@@ -65,8 +65,11 @@ class Behaviour:
     def includes(self, other: "Behaviour") -> bool:
         """It stops all that the other must, and the other allows all that this one must."""
         is_comparable = bool(self._conduct and other._conduct and other._stops)
+        # A rule with a way past says nothing about one that has none, or another sort of way.
+        is_as_strict = bool(other._needs or not self._needs) and (other._asks or not self._asks)
         return (
             is_comparable
+            and is_as_strict
             and all(map(self.stops, other._stops))
             and not other.stops_a_near_miss_of(self)
         )

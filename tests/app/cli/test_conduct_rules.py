@@ -49,6 +49,7 @@ def test_an_enforced_rule_stops_the_agent_and_shows_everywhere(cli, agent):
     assert (report["kind"], report["maturity_level"]) == ("forbid", "stable")
     assert (report["evaluations"], report["true_findings"]) == (1, 1)
     assert cli.only("findings")["snippet"] == "git push -f"
+    assert "(command) " in cli.ok("findings", "list").stdout
     entry = cli.ok("audit", "--json").json["items"][0]
     assert (entry["action"], entry["detail"]) == ("proposal.approve", "enforce")
     assert eventually(lambda: rule[:8] in cli.ok("rules", "search", "force").stdout)
@@ -231,3 +232,39 @@ def test_enforcing_works_by_keyboard_and_after_approval_but_not_on_guidance(cli)
     id_ = proposed(cli, {"kind": "guidance"})["id"]
     said = cli.ok("proposals", "approve", id_, "--enforce").stdout
     assert "(experimental). It has no check to enforce." in said
+
+
+LINTED = "kind: require, before: finish, needs: {run: ruff}, allows: [ls]"
+
+
+@pytest.mark.embedded_only
+@pytest.mark.parametrize(
+    ("check", "hint"),
+    [
+        (f"{LINTED}, stops: [touch a.py, finish]", "put its steps in a list"),
+        (f"{LINTED}, stops: [[touch a.py]]", "end it with `finish`"),
+        (f"{LINTED}, since: {{write: *.py}}", "goes in single quotes"),
+        (
+            "kind: forbid, action: {commit: {}, on_branch: main}, "
+            "stops: [git commit], allows: [ls]",
+            "git switch main",
+        ),
+    ],
+)
+def test_a_common_slip_in_a_check_is_refused_with_its_cure(cli, check, hint):
+    assert hint in cli.run("rules", "add", "Do it well.", "--check", f"{{{check}}}").stderr
+
+
+@pytest.mark.embedded_only
+def test_a_change_that_two_rules_stop_is_told_the_way_past_both(cli, repository):
+    repository.commit({"README.md": "Shop"})
+    rules = set()
+    for folder in ("gen/", "vendor/"):
+        check = NO_FORCE | {"action": {"create": folder}, "stops": [f"touch {folder}a"]}
+        id_ = proposed(cli, check, f"Add nothing to {folder}.")["id"]
+        approved = cli.ok("proposals", "approve", id_, "--enforce", "--json")
+        rules.add(approved.json["rule_id"][:8])
+    cli.write({"gen/a.txt": "a", "vendor/a.txt": "a"})
+    stopped = cli.run("check", "--diff")
+    assert "Do not create a file in `gen/`." in stopped.stdout
+    assert set(stopped.stderr.split("RULEWHEEL_ALLOW='")[1].split("'")[0].split()) == rules

@@ -85,6 +85,12 @@ def test_a_narrower_rule_refines_a_wider_one():
     assert refinement(require("git push", "make test"), require("git push", "make lint")) is None
 
 
+@pytest.mark.parametrize("lenient", [require("git push", "npm test"), forbid("git push", ask=True)])
+def test_a_ban_is_no_special_case_of_a_rule_with_a_way_past(lenient):
+    assert refinement(forbid("git push -f", "git push"), lenient) is None
+    assert duplicate(forbid("git push"), lenient) is None
+
+
 def test_a_rule_about_finishing_can_be_compared_with_others():
     edit = {"write": "a.py"}
     episodes = {"stops": [[edit, "finish"]], "allows": [[edit, "pytest", "finish"]]}

@@ -69,7 +69,10 @@ def require_episodes(conduct: Conduct, stops: Sequence[object], allows: Sequence
         raise BadInputError(f"`stops` and `allows` each hold at most {MAX_EPISODES} episodes")
     for episode in stops:
         if not breach_in(conduct, episode):
-            raise BadInputError(f"the check allows an episode that it must stop: {_shown(episode)}")
+            raise BadInputError(
+                f"the check allows an episode that it must stop: {_shown(episode)}"
+                + _likely_slip(conduct, episode)
+            )
     for episode in allows:
         if breach := breach_in(conduct, episode):
             raise BadInputError(
@@ -128,6 +131,17 @@ def _actions(step: dict[str, Any], stage: Surroundings) -> list[Action]:
     else:
         sides, stage.files[file] = Sides(old, new, whole=False), text
     return [stage.on_file("write", file, lambda: sides)]
+
+
+def _likely_slip(conduct: Conduct, episode: object) -> str:
+    steps, gates = steps_of(episode), conduct["gates"]
+    if conduct["needs"] and not isinstance(episode, list | tuple):
+        return ". Each item is an episode by itself, so put its steps in a list: [[STEP, STEP]]"
+    if steps[-1] and all("finish" in gate["verbs"] for gate in gates):
+        return ". Only the last step is judged, so end it with `finish`"
+    if any(each["on"] == "on_branch" for gate in gates for each in gate.get("conditions", ())):
+        return ". An episode starts on no branch, so begin with a step such as `git switch main`"
+    return ""
 
 
 def _shown(episode: object) -> str:

@@ -85,7 +85,13 @@ def _said(name: str, value: Any) -> str:
         return listed(value)
     but = [glob[1:] for glob in value if glob.startswith("!")]
     globs = [glob for glob in value if not glob.startswith("!") and glob not in ("*", "**", "**/*")]
-    return (listed(globs) if globs else "a file") + (f" (but not {listed(but)})" if but else "")
+    # Told to "create `db/`", an agent would make the folder.
+    if name == "create" and globs:
+        named = (f"{'a file in ' * glob.endswith('/')}{_code(glob)}" for glob in globs)
+        said = listed(named, quote=False)
+    else:
+        said = listed(globs) if globs else "a file"
+    return said + (f" (but not {listed(but)})" if but else "")
 
 
 def _code(text: str) -> str:

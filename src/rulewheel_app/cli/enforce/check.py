@@ -1,6 +1,7 @@
 """`rulewheel check`."""
 
 import os
+import shlex
 import sys
 from collections import Counter
 from collections.abc import Callable
@@ -133,7 +134,7 @@ def check(
     for reason, count in reasons.items() if fix or form == "text" else ():
         say(f"The fixes of {counted(count, 'finding')} {reason}.")
     if stopped := [each.check.id for each in result.findings if each.blocks and each.cure]:
-        say(_way_past(stopped[0][:SHORT_ID], committed=bool(base or commits)))
+        say(_way_past(stopped, committed=bool(base or commits)))
     if not (result.files or result.conduct_rules):
         _explain_nothing(chosen, comparison)
     if (checks or compared) and not pending:
@@ -151,11 +152,13 @@ def check(
         raise typer.Exit(1)
 
 
-def _way_past(rule_id: str, committed: bool) -> str:
+def _way_past(rule_ids: list[str], committed: bool) -> str:
+    ids = list(dict.fromkeys(each[:SHORT_ID] for each in rule_ids))
+    lines = " and ".join(f"`Rulewheel-Allow: {each} REASON`" for each in ids)
     how = (
-        f"putting `Rulewheel-Allow: {rule_id} REASON` in a commit's message"
+        f"putting {lines} in a commit's message"
         if committed
-        else f"setting RULEWHEEL_ALLOW={rule_id} for this one command"
+        else f"setting RULEWHEEL_ALLOW={shlex.quote(' '.join(ids))} for this one command"
     )
     return f"If the change is right, as a generator's output is, a person lets it past by {how}."
 

@@ -33,8 +33,7 @@ def list_findings(
         print_items(views, total)
     elif views:
         rows = (
-            (v.id[:SHORT_ID], v.rule_id[:SHORT_ID], v.judgement, f"{v.path}:{v.line}", _code(v))
-            for v in views
+            (v.id[:SHORT_ID], v.rule_id[:SHORT_ID], v.judgement, v.place, _code(v)) for v in views
         )
         print_table(("ID", "RULE", "JUDGEMENT", "PLACE", "CODE"), rows)
         if total > len(views):

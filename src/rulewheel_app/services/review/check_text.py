@@ -48,6 +48,13 @@ def yaml_documents(text: str, name: str) -> list[Any]:
         ):
             raise WrongCallError(f"{name} must be under 64 KiB, and hold no YAML alias")
         return [document for document in yaml.safe_load_all(text) if document]
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        place = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
+        raise WrongCallError(
+            f"{name} is not YAML{place}: {error.problem}. "
+            "A glob or a regular expression goes in single quotes, as in '*.py'"
+        ) from error
     except (yaml.YAMLError, RecursionError) as error:
         raise WrongCallError(f"{name} is not YAML: {' '.join(str(error).split())}") from error
     except (ValueError, OverflowError, LookupError, AttributeError) as error:

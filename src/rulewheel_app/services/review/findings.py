@@ -39,6 +39,12 @@ class FindingView(Value):
         return f"{str(self.correct).lower()} ({how})"
 
     @property
+    def place(self) -> str:
+        """A command, a commit or the end of a turn is named in brackets, and has no line."""
+        is_file = not (self.path.startswith("(") and self.path.endswith(")"))
+        return f"{self.path}:{self.line}" if is_file else self.path
+
+    @property
     def flagged_line(self) -> str:
         lines = (self.snippet or "").split("\n")
         return lines[min(self.snippet_line or 1, len(lines)) - 1].strip()
