@@ -31,7 +31,7 @@ ANY_CHANGE: Pattern = {"verbs": ["write", "delete"], "said": "change a file", "c
 _MOST_EARLIER = 200
 _WHY = {
     "missing": "{need}",
-    "stale": "{need} again, because of this since: {cause}",
+    "stale": "{need} again. Since the last time, you did this: {cause}",
     "failed": "{need} again, until it passes. It failed the last time",
     "hidden": "{need} so that its own exit status shows, which a pipe, `;`, `&` or `||` hides. "
     "Run it by itself, or join it with `&&`. Before a pipe, put `set -o pipefail;`",
