@@ -42,6 +42,8 @@ _STAR = "\1"
 
 
 def command_pattern(text: str) -> CommandPattern:
+    if "\xa0" in text:  # as from a web page. The rule would never match
+        raise BadInputError(f"`{text}` has a no-break space. Type a plain one")
     script = parse_script(text)
     parts = [part for part in script.parts if not part.shell]
     is_piped = len(parts) == 2 and parts[1].source is parts[0]

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.support.cli import Cli
@@ -49,3 +51,18 @@ def test_bad_steps_and_a_missing_file_are_wrong_calls(cli: Cli) -> None:
     result = cli.run("rules", "test", "check.yaml", "--episode", "-", stdin="{ran: ls}")
     assert (result.code, "is no step" in result.stderr) == (2, True)
     assert "cannot read none.yaml" in cli.run("rules", "test", "none.yaml").stderr
+
+
+def test_json_is_read_with_its_tabs_and_escapes(cli: Cli) -> None:
+    check = {"kind": "forbid", "action": {"commit": {"message": "🤖"}}}
+    check |= {"stops": ["git commit -m 🤖"], "allows": ["git commit -m a"]}
+    cli.write({"check.json": json.dumps(check, indent="\t")})
+    assert outcomes(cli, "check.json", "git commit -m 'By 🤖'") == ["denied"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("", "is empty"), (TESTED.replace("git push", "git\xa0push"), "no-break")]
+)
+def test_a_check_that_could_match_nothing_is_refused(cli: Cli, text: str, cause: str) -> None:
+    cli.write({"check.yaml": text})
+    assert cause in cli.run("rules", "test", "check.yaml").stderr

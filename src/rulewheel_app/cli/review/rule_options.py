@@ -113,8 +113,9 @@ def _read_check(text: str, name: str) -> "Check":
     from rulewheel.checks.kinds.code import CodeCheck
     from rulewheel_app.services.review.check_text import check_in, yaml_documents
 
-    documents = yaml_documents(text, name)
-    if documents and isinstance(documents[0], dict) and "kind" in documents[0]:
+    if not (documents := yaml_documents(text, name)):
+        raise WrongCallError(f"{name} is empty")
+    if isinstance(documents[0], dict) and "kind" in documents[0]:
         return check_in(text)
     rules = []
     for document in documents:

@@ -1,6 +1,7 @@
 """A check as YAML that a person can read and edit."""
 
 import json
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -42,6 +43,10 @@ def check_in(text: str) -> Check:
 
 
 def yaml_documents(text: str, name: str) -> list[Any]:
+    # PyYAML refuses JSON's tabs, and reads an escaped emoji as two halves.
+    with suppress(ValueError, RecursionError):
+        if len(text) <= LONGEST_CHECK and (document := json.loads(text)):
+            return [document]
     try:
         if len(text) > LONGEST_CHECK or any(
             isinstance(t, yaml.AliasToken) for t in yaml.scan(text)
