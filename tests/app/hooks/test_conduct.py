@@ -499,3 +499,30 @@ def test_a_file_is_still_seen_when_another_is_taken_out(agent, repository, start
     agent.follows(forbid({"commit": {"paths": "*.db"}}))
     repository.write({"a.db": "1", "b.txt": "1"})
     assert agent.runs(f"{start} && git add . ':!c' && git commit -m x").decision == "deny"
+
+
+def test_git_is_asked_no_more_for_many_rules_than_for_one(agent, repository, tmp_path):
+    repository.write({"a.txt": "1"})
+    counts = []
+    for count in (1, 20):
+        checks = ({"kind": "forbid", "action": {"stage": f"*.x{n}"}} for n in range(count))
+        agent.follows(*(rule(f"{n:08x}", check) for n, check in enumerate(checks)))
+        trace = tmp_path / f"trace{count}"
+        call = {"tool_name": "Bash", "tool_input": {"command": "git add . && git commit -m x"}}
+        agent.start(agent.payload("PreToolUse", **call), GIT_TRACE=str(trace)).communicate()
+        counts.append(trace.read_text().count("--modified"))
+    assert counts == [1, 1]
+
+
+def test_calls_that_run_in_parallel_are_all_remembered(agent):
+    names = [f"check{n}" for n in range(4)]
+    agent.follows(require({"run": "git push"}, needs=[{"run": name} for name in names]))
+    assert agent.runs("git push").decision == "deny"
+    calls = [
+        {"tool_name": "Bash", "tool_input": {"command": n}, "tool_use_id": n, "agent_id": n}
+        for n in names
+    ]
+    for event in ("PreToolUse", "PostToolUse"):
+        for process in [agent.start(agent.payload(event, **call)) for call in calls]:
+            process.communicate()
+    assert agent.runs("git push") == {}

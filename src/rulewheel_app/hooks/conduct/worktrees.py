@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import cache
 
 from rulewheel.actions.surroundings import Surroundings
 from rulewheel_app.local.private_files import read_bytes, stamp_of
@@ -27,6 +28,7 @@ class Worktrees(Surroundings):
         self._own = own
         self._source = source
         self._checkouts: dict[str, Checkout] = {own.top: own}
+        self._listed = cache(_listed)  # many rules ask git the same
 
     def locate(self, file: str) -> tuple[str, str]:
         """Another clone of the project is a worktree of it too. A submodule is a folder."""
@@ -72,18 +74,20 @@ class Worktrees(Surroundings):
         return self.branches.get(tree)
 
     def is_tracked(self, tree: str, file: str) -> bool:
-        return bool(_listed(tree, "ls-files", "--", file))
+        return bool(self._listed(tree, "ls-files", "--", file))
 
     def staged(self, tree: str) -> Sequence[str]:
-        return _listed(tree, "diff", "--cached", "--name-only", "--no-renames", "--diff-filter=d")
+        return self._listed(
+            tree, "diff", "--cached", "--name-only", "--no-renames", "--diff-filter=d"
+        )
 
     def unstaged(self, tree: str, within: Sequence[str], untracked: bool) -> Sequence[str]:
         others = ["--others", "--exclude-standard"] * untracked
-        paths = _listed(tree, "ls-files", "--modified", *others, "--", *within)
+        paths = self._listed(tree, "ls-files", "--modified", *others, "--", *within)
         return [path for path in paths if os.path.lexists(os.path.join(tree, path))]
 
     def written_since(self, tree: str, time: float, wanted: Callable[[str], bool]) -> Sequence[str]:
-        paths = filter(wanted, _listed(tree, "ls-files", "-co", "--exclude-standard"))
+        paths = filter(wanted, self._listed(tree, "ls-files", "-co", "--exclude-standard"))
         stamps = ((path, stamp_of(os.path.join(tree, path))) for path in paths)
         return [path for path, stamp in stamps if stamp and stamp[0] / 1e9 >= time]
 
