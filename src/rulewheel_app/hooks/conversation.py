@@ -60,6 +60,11 @@ class Objection(Record):
     asks: bool = False
     on_conduct: bool = False
 
+    @property
+    def consent(self) -> str:
+        """What a person's yes waives: this action, and not the whole rule."""
+        return f"{self.rule_id} {checksum(self.about)}"
+
 
 class Conversation:
     def __init__(self, id_: str) -> None:

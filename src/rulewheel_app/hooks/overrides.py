@@ -30,16 +30,17 @@ def lets_past(run: HookRun, text: str) -> bool:
             lifted.update(ids)
     asking = [each for each in standing if each.asks and each.state == "stopped"]
     # To answer a rule's own question is not to overrule it.
-    answered = {each.rule_id for each in asking if agrees(text) or each.rule_id in lifted}
-    for rule_id in sorted(lifted - answered):
+    answered = [each for each in asking if agrees(text) or each.rule_id in lifted]
+    conversation.waived += [each.consent for each in answered]
+    for rule_id in sorted(lifted.difference(each.rule_id for each in answered)):
         record_override(run.spool, rule_id, recent, _SAID, conversation.id)
         conversation.objections = [o for o in conversation.objections if o.rule_id != rule_id]
         conversation.flagged = [
             f for f in conversation.flagged if f.rule_id != rule_id or f.turn < last
         ]
-    conversation.waived += sorted(lifted | answered)
-    if lifted or answered:
-        names = ", ".join(id_[:8] for id_ in sorted(lifted | answered))
+    conversation.waived += sorted(lifted)
+    if lifted:
+        names = ", ".join(id_[:8] for id_ in sorted(lifted))
         run.answer.notify(f"Rulewheel: rule {names} rests for this turn.")
         run.tell(f"Rulewheel: the person has lifted rule {names} for this turn.")
     return bool(lifted)

@@ -288,6 +288,7 @@ def test_an_agent_that_cannot_ask_goes_on_after_a_yes(agent, reply, decision):
     assert "consent" in codex.runs("uv add httpx").reason
     codex.hears(reply)
     assert codex.runs("uv add httpx").decision == decision
+    assert codex.runs("uv add left-pad").decision == "deny"
     assert "overridden" not in judgements(agent.cli)
 
 

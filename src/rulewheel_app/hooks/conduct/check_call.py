@@ -16,6 +16,7 @@ def check_call(run: HookRun, actions: list[Action]) -> None:
     conversation = run.conversation
     allowed = {each.id for each in conversation.objections if each.asks and each.state == "obeyed"}
     found = [f for f in conduct_findings(run, actions) if f.objection.id not in allowed]
+    found = [each for each in found if each.objection.consent not in conversation.waived]
     enforced = [each for each in found if each.blocks]
     denied = [each for each in enforced if not each.objection.asks]
     what = "command, so no part of it ran" if run.payload.call.command else "call"
