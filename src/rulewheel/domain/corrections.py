@@ -46,7 +46,20 @@ class Remark(Value):
     text: Spoken
 
 
-Content = Annotated[FileChange | DiffPair | Preference | Remark, Field(discriminator="form")]
+class Directive(Value):
+    """A paragraph or a list's item in an instruction file, and the files that it speaks of."""
+
+    form: Literal["directive"] = "directive"
+    text: Spoken
+    path: FilePath
+    line: int = Field(ge=1, lt=2**31)
+    under: str = Field("", max_length=1000, description="The headings and the lead-in above it.")
+    scope: tuple[FilePath, ...] = ()
+
+
+Content = Annotated[
+    FileChange | DiffPair | Preference | Remark | Directive, Field(discriminator="form")
+]
 
 
 class Correction(Value):

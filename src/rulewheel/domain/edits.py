@@ -1,10 +1,15 @@
 """An edit: one independent part of a correction, and the unit that is clustered."""
 
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
 
-from rulewheel.domain.values import Value
+from rulewheel.domain.rules import RuleContent
+from rulewheel.domain.values import Name, Value
+
+# The families of edits that are words, and not changes. An `unread` one only waits for a reader.
+SPOKEN = ("preference", "remark", "lesson", "unread")
 
 
 class Embedding(Value):
@@ -15,7 +20,7 @@ class Embedding(Value):
 
 
 class Edit(Value):
-    form: Literal["code", "comment", "text", "preference", "remark"]
+    form: Literal["code", "comment", "text", "preference", "remark", "lesson", "unread"]
     family: str = Field(description="Only edits of one family can teach the same lesson.")
     signature: str = Field(description="Equal for edits that make the same change.")
     features: dict[str, float]
@@ -28,3 +33,5 @@ class Edit(Value):
     new_span: tuple[int, int] = Field((0, 0), description="Character offsets in `after`.")
     standing: bool = Field(False, description="Stated as a lasting preference: once is enough.")
     imports: tuple[str, ...] = ()
+    taught: RuleContent | None = Field(None, exclude_if=not_, description="A lesson's rule.")
+    reader: Name | None = Field(None, exclude_if=not_, description="None for the plain reader.")

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from functools import reduce
-from operator import or_
+from operator import not_, or_
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
@@ -57,6 +57,14 @@ class Example(Value):
     right: str
 
 
+class WrittenLine(Value):
+    """A directive that a rule came from. `id` is its correction's."""
+
+    id: Name
+    path: FilePath
+    line: int
+
+
 class RuleContent(Value):
     """All that a person approves."""
 
@@ -67,6 +75,8 @@ class RuleContent(Value):
     rationale: Rationale = ""
     examples: tuple[Example, ...] = ()
     check: AnyCheck
+    # Left out when empty, so that what was stored without it keeps its digest.
+    written_in: tuple[WrittenLine, ...] = Field((), exclude_if=not_)
 
     @property
     def language(self) -> str | None:

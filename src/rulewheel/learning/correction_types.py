@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
 
-from rulewheel.domain.corrections import Content, Preference, Remark
+from rulewheel.domain.corrections import Content, Directive, Preference, Remark
 from rulewheel.domain.edits import Edit
 from rulewheel.language.known_programs import UNMISTAKABLE_PROGRAMS, names_a_program
 
@@ -57,11 +57,11 @@ def type_of(content: Content, edits: Sequence[Edit]) -> str:
     """A type that the producer gave is kept."""
     if isinstance(content, Preference) and content.correction_type:
         return content.correction_type
-    if not isinstance(content, Preference | Remark):
+    if not isinstance(content, Preference | Remark | Directive):
         types = Counter(map(_of_change, edits))
         return types.most_common(1)[0][0] if types else CorrectionType.STYLE
     pairs = (of_pair(edit.wrong, edit.right) for edit in edits if edit.form == "preference")
-    said = content.text if isinstance(content, Remark) else content.corrected
+    said = content.corrected if isinstance(content, Preference) else content.text
     unnamed = CorrectionType.TOOL if edits[0].standing and edits[0].wrong else CorrectionType.OTHER
     return next(filter(None, pairs), None) or _of_words(said) or unnamed
 

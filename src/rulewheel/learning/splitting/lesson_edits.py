@@ -1,0 +1,56 @@
+"""The edits that stand for a lesson, and for words that nobody has read yet."""
+
+from rulewheel.domain.corrections import Content, Directive
+from rulewheel.domain.edits import Edit
+from rulewheel.domain.rules import RuleContent, WrittenLine
+from rulewheel.ids import content_id
+
+_LONGEST_EXCERPT = 600
+
+
+def lesson_edit(
+    quote: str, taught: RuleContent, lasting: bool = True, reader: str | None = None
+) -> Edit:
+    """Lessons that are the same to the letter have one signature, and so one cluster."""
+    check = taught.check
+    what = repr(check) if check.runs else " ".join(taught.statement.lower().split())
+    signature = content_id("lesson", what, taught.scope)
+    return Edit(
+        form="lesson",
+        family="lesson",
+        signature=signature,
+        features={f"+lesson:{signature}": 1.0},
+        gist=_excerpt(quote),
+        wrong="",
+        right=_excerpt(quote),
+        standing=lasting,
+        taught=taught,
+        reader=reader,
+    )
+
+
+def unread_edit(text: str) -> Edit:
+    """It is never proposed."""
+    signature = content_id("unread", text)
+    return Edit(
+        form="unread",
+        family="unread",
+        signature=signature,
+        features={f"+text:{signature}": 1.0},
+        gist=_excerpt(text),
+        wrong="",
+        right=_excerpt(text),
+    )
+
+
+def with_its_line(edit: Edit, correction_id: str, content: Content) -> Edit:
+    """A lesson from a directive remembers where that stands."""
+    if not (edit.taught and isinstance(content, Directive)):
+        return edit
+    line = WrittenLine(id=correction_id, path=content.path, line=content.line)
+    taught = edit.taught.model_copy(update={"written_in": (line,)})
+    return edit.model_copy(update={"taught": taught})
+
+
+def _excerpt(text: str) -> str:
+    return " ".join(text.split())[:_LONGEST_EXCERPT]
