@@ -3,6 +3,8 @@
 PROMPTS, EDITS, FILES = "prompts", "edits", "ingest"
 # The hooks watch these whenever an agent works, whether or not they catch anything.
 OF_THE_HOOKS = frozenset({PROMPTS, EDITS})
+# What comes from here is no mistake, so nothing counts it as a correction.
+INSTRUCTIONS_SOURCE = "rulewheel/instructions"
 
 _OF_SOURCE = {
     "rulewheel/prompt": PROMPTS,

@@ -23,6 +23,8 @@ class Cursor(HookedAgent):
     name, title = "cursor", "Cursor"
     signs = (".cursor", ".cursorrules")
     scoped_file = ".cursor/rules/{}.mdc"
+    scope_field, unscoped_field = "globs", "alwaysApply"
+    other_files = (".cursorrules",)
 
     programs = ("cursor", "cursor-agent")
     shell_variables = ("CURSOR_AGENT",)

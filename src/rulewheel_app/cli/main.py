@@ -15,6 +15,7 @@ from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel_app.cli.capture import detect, forget, ingest
 from rulewheel_app.cli.capture.import_git import import_git
 from rulewheel_app.cli.capture.import_github import import_github
+from rulewheel_app.cli.capture.import_instructions import import_instructions
 from rulewheel_app.cli.capture.import_terraphim import import_terraphim
 from rulewheel_app.cli.capture.import_transcripts import transcripts
 from rulewheel_app.cli.enforce import check, mcp, sync, thesaurus
@@ -35,8 +36,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["--help", "-h"]},
 )
 importing = typer.Typer(
-    help="Bring in a repository's history, past chats, or a journal.", no_args_is_help=True
+    help="Bring in instruction files, git history, past chats, or a journal.", no_args_is_help=True
 )
+importing.command("instructions")(import_instructions)
 importing.command("git")(import_git)
 importing.command("journal")(journal.import_journal)
 importing.command("transcripts")(transcripts)

@@ -28,6 +28,8 @@ class Claude(HookedAgent):
     signs = ("CLAUDE.md", ".claude")
     instruction_file = "CLAUDE.md"
     scoped_file = ".claude/rules/{}.md"
+    scope_field = "paths"
+    other_files = ("CLAUDE.local.md",)
     takes_process_rules = True
 
     programs = ("claude",)

@@ -34,6 +34,7 @@ _TAIL_BYTES = 512 * 1024
 
 class Codex(HookedAgent):
     name, title = "codex", "Codex"
+    other_files = (_OVERRIDE_FILE,)
 
     programs = ("codex",)
     shell_variables = ("CODEX_THREAD_ID", "CODEX_SANDBOX")

@@ -1,5 +1,6 @@
 """What the commands that bring in corrections share."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
@@ -33,7 +34,14 @@ def date_in(since: str | None) -> datetime | None:
         raise WrongCallError(f"--since takes a date like 2025-01-31: {error}") from error
 
 
-def finish(session: Session, tally: "CaptureCounts", wait: bool, as_json: bool) -> None:
+def finish(
+    session: Session,
+    tally: "CaptureCounts",
+    wait: bool,
+    as_json: bool,
+    noun: str = "correction",
+    more_json: Mapping[str, object] | None = None,
+) -> None:
     from rulewheel_app.services.review.read_proposals import count_proposals
 
     workspace = session.workspace
@@ -43,11 +51,11 @@ def finish(session: Session, tally: "CaptureCounts", wait: bool, as_json: bool) 
     tally.set_aside += workspace.failures()
     pending = None if session.in_a_team else count_proposals(workspace)
     if as_json:
-        print_json(asdict(tally) | {"pending_proposals": pending})
+        print_json(asdict(tally) | {"pending_proposals": pending, **(more_json or {})})
     else:
         extras = {"already known": tally.known, "set aside": tally.set_aside}
         details = "".join(f", {count:,} {label}" for label, count in extras.items() if count)
-        print(f"{counted(tally.added, 'correction')} added{details}.")
+        print(f"{counted(tally.added, noun)} added{details}.")
         if pending is None:
             print("They went to the team's server.")
         elif wait:

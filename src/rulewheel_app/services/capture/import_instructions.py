@@ -1,0 +1,55 @@
+"""Importing the directives of a repository's instruction files."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from rulewheel.domain.channels import INSTRUCTIONS_SOURCE
+from rulewheel.errors import WrongCallError
+from rulewheel.events.dead_letter import DeadLetter
+from rulewheel_app.repo.checkout import Checkout
+from rulewheel_app.services.capture.capture_rows import Capture, CaptureCounts
+from rulewheel_app.services.workspace import Workspace
+from rulewheel_app.sources.instructions.directives import directive_rows
+from rulewheel_app.sources.instructions.find_files import InstructionFiles
+
+
+@dataclass(frozen=True)
+class InstructionsRead:
+    """By path: how many directives each file holds, and why the others were not read."""
+
+    tally: CaptureCounts
+    files: dict[str, int]
+    unreadable: dict[str, str]
+    left_out: dict[str, str]
+
+
+def import_directives(
+    workspace: Workspace,
+    folder: Path,
+    paths: Sequence[Path] = (),
+    reject: Callable[[DeadLetter], None] = lambda _: None,
+) -> InstructionsRead:
+    """Durable when it returns. A folder among `paths` stands for the instruction files in it."""
+    checkout = Checkout(folder)
+    found = InstructionFiles(Path(checkout.top))
+    given = [_from_top(found.top, folder / path) for path in paths]
+    names = [n for n in found.names() if not given or any(map(Path(n).is_relative_to, given))]
+    files = found.read(names, [name for name in given if not (found.top / name).is_dir()])
+    capture = Capture(workspace, INSTRUCTIONS_SOURCE, reject, strict_ids=False)
+    for row in directive_rows(files, checkout.repo):
+        capture.add(row)
+    capture.flush()
+    counts = {file.path: len(file.passages) for file in files}
+    left_out = {path: why for path, why in found.left_out.items() if path not in counts}
+    return InstructionsRead(capture.tally, counts, found.unreadable, left_out)
+
+
+def _from_top(top: Path, path: Path) -> str:
+    if not os.path.lexists(path):
+        raise WrongCallError(f"there is no {path}")
+    place = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+    if not place.is_relative_to(top):
+        raise WrongCallError(f"{path} lies outside the repository, {top}")
+    return place.relative_to(top).as_posix()

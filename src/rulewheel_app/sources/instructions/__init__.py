@@ -1,0 +1,1 @@
+"""Reading the directives in the files that instruct agents."""
