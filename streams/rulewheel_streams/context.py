@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
+from typing import Any
 
 from rulewheel.domain.clusters import Thresholds
 from rulewheel.domain.edits import Edit
-from rulewheel.domain.model_ports import Embedder, WordingModel
+from rulewheel.domain.model_ports import Embedder, Reader
 from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.learning.synthesis.repository_hits import TryOut
 from rulewheel.measures.standing import Bar
@@ -30,9 +31,10 @@ class Context:
     bar: Bar
     meta_loop: MetaLoopSettings
     embedder: Embedder | None = None
-    writer: WordingModel | None = None
+    reader: Reader | None = None
     gist: Callable[[Edit], str] = lambda edit: edit.gist  # what the embedder is given
     try_out: TryOut = lambda *_: None
+    describe: Callable[[str], dict[str, Any]] = lambda _: {}  # a project's repository, for readers
 
     def is_due(self, last_run: datetime) -> bool:
         """Of a daily job. A run on a clock that was far ahead must not put it off until then."""

@@ -27,7 +27,7 @@ from rulewheel.events.verdicts import (
     RulesDelivered,
     VerdictsRecorded,
 )
-from rulewheel_projections.sql.fold_forget import fold_forgetting
+from rulewheel_projections.sql.fold_forget import fold_forgetting, recentre
 from rulewheel_projections.sql.fold_proposals import ProposalFold
 from rulewheel_projections.sql.fold_rules import fold_lifecycle, fold_link, fold_rule
 from rulewheel_projections.sql.state.commands import Outcome
@@ -96,6 +96,8 @@ class _Step:
                 self._analyzed(decision)
             case d.EditClustered():
                 self._clustered(decision)
+            case d.CorrectionsRead():
+                self._read(decision)
             case d.ClustersMerged():
                 self._merged(decision)
             case d.ProposalDrafted():
@@ -103,7 +105,8 @@ class _Step:
             case d.NothingToPropose():
                 self._proposals.passed(decision.cluster_id)
             case d.ProposalReworded():
-                self._proposals.reworded(decision.proposal, self._step.cause is not None)
+                by_person = self._step.cause is not None and not decision.by_reader
+                self._proposals.reworded(decision.proposal, by_person)
             case d.WordingFailed():
                 self._proposals.left_unworded(decision.proposal_id)
             case d.ProposalApproved():
@@ -162,6 +165,15 @@ class _Step:
         self._grown(
             known.plus(centroid) if known else Cluster(id=decision.cluster_id, centroid=centroid)
         )
+
+    def _read(self, read: d.CorrectionsRead) -> None:
+        self._project.readings.add(read)
+        shrunk: set[str] = set()
+        for correction_id in read.replaced_ids:
+            shrunk |= self._project.corrections.clusters_of(correction_id)
+            self._project.edits.remove_unsettled(correction_id)
+        for cluster_id in sorted(shrunk):
+            recentre(self._project, cluster_id, self._sequence)
 
     def _merged(self, decision: d.ClustersMerged) -> None:
         clusters = self._project.clusters

@@ -33,6 +33,7 @@ def _forget(project: Project, decision: Forgotten, sequence: int, time: datetime
         shrunk |= project.corrections.clusters_of(correction_id)
         project.edits.remove_of(correction_id)
         project.corrections.remove(correction_id)
+        project.readings.remove(correction_id)
         project.documents.remove(Kind.CORRECTION, correction_id, sequence)
     for rule in filter(None, map(project.rules.get, decision.rule_ids)):
         revised = rule
@@ -50,7 +51,7 @@ def _forget(project: Project, decision: Forgotten, sequence: int, time: datetime
         else:
             project.documents.put(proposal_document(proposal), sequence)
     for cluster_id in sorted(shrunk):
-        _recentre(project, cluster_id, sequence)
+        recentre(project, cluster_id, sequence)
 
 
 def _release(project: Project, rule: Rule, sequence: int) -> None:
@@ -73,9 +74,11 @@ def _withdraw(project: Project, proposal: Proposal, sequence: int) -> None:
         project.clusters.put(cluster.model_copy(update={"edited": False}), sequence)
 
 
-def _recentre(project: Project, id_: str, sequence: int) -> None:
+def recentre(project: Project, id_: str, sequence: int) -> None:
     cluster, left = project.clusters.get(id_), project.edits.within([id_])
     if cluster is None or not left:
+        if cluster:
+            ProposalFold(project, sequence).withdraw(cluster)
         project.clusters.remove(id_)
         return
     centroid = reduce(Centroid.plus, map(Centroid.of, left))

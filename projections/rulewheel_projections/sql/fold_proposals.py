@@ -45,10 +45,10 @@ class ProposalFold:
             self._project.proposals.remove(proposal_id)
             self._project.documents.remove(Kind.PROPOSAL, proposal_id, self._sequence)
 
-    def reworded(self, proposal: Proposal, by_command: bool) -> None:
+    def reworded(self, proposal: Proposal, by_person: bool) -> None:
         if self._pending(proposal.id):
             self._put(proposal)
-            if by_command and proposal.edited_fields:
+            if by_person and proposal.edited_fields:
                 self._touch(proposal, edited=True)
 
     def approved(self, decision: d.ProposalApproved, command_id: str | None) -> None:

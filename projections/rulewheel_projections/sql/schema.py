@@ -19,7 +19,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 metadata = MetaData()
 
 # Only INTEGER counts by itself on SQLite. Postgres must sort ids as SQLite does.
@@ -188,6 +188,9 @@ edits = _state(
     Index("edits_by_rule", "project", "rule_id"),
     Index("edits_by_family", "project", "family", "sequence"),
 )
+
+# The spoken corrections that a reader has read. A `spare` one taught nothing.
+readings = _state("readings", _key("id"), _needed("spare", Boolean))
 
 clusters = _state(
     "clusters",

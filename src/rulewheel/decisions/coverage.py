@@ -9,9 +9,10 @@ from rulewheel.domain.centroids import Centroid
 from rulewheel.domain.corrections import Content
 from rulewheel.domain.edits import Edit
 from rulewheel.domain.proposals import AnalysisType
-from rulewheel.domain.rules import Rule
+from rulewheel.domain.rules import Rule, RuleContent
 from rulewheel.events.decisions import CorrectionAnalyzed
 from rulewheel.learning.clustering.similarity import similarity
+from rulewheel.learning.conflicts import duplicate
 from rulewheel.learning.shortlist import Postings, Shortlist, stated_in
 from rulewheel.learning.synthesis.backtest import hits_at, lingering
 from rulewheel.learning.synthesis.cases import Case
@@ -48,10 +49,21 @@ _LATEST: deque[_Coverage] = deque(maxlen=8)
 
 def covering_rule(edit: Edit, content: Content, rules: Iterable[Rule]) -> Rule | None:
     """The rule whose check the edit satisfies, in scope or not. One in scope comes first."""
+    if taught := edit.taught:
+        return next((rule for rule in rules if is_same_lesson(taught, rule.content)), None)
+    if edit.form == "unread":
+        return None
     case, coverage = Case.within(edit, content), _coverage_of(list(rules))
     likely = (coverage.rules[position] for position in sorted(coverage.likely(edit, case)))
     covering = [rule for rule in likely if _covers(rule, edit, case)]
     return min(covering, key=lambda rule: not reaches(rule, edit.path), default=None)
+
+
+def is_same_lesson(one: RuleContent, other: RuleContent) -> bool:
+    """By what their checks do, or else to the letter."""
+    if one.check.runs:
+        return (one.check, one.scope) == (other.check, other.scope) or bool(duplicate(one, other))
+    return one.statement.casefold().split() == other.statement.casefold().split()
 
 
 def _coverage_of(rules: list[Rule]) -> _Coverage:

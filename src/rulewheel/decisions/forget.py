@@ -10,6 +10,7 @@ from rulewheel.domain.corrections import Correction, Remark
 from rulewheel.domain.edits import Edit
 from rulewheel.domain.values import Value
 from rulewheel.events import decisions as d
+from rulewheel.events.answers import AnswerOnWords
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.forget import REWRITTEN, TOMBSTONES, Forget, Forgotten, StepErased
 from rulewheel.events.inputs import Command
@@ -87,6 +88,8 @@ class Erasure:
             case d.Decided():
                 decisions = tuple(map(self._decision, data.decisions))
                 return data.model_copy(update={"decisions": decisions})
+            case AnswerOnWords():
+                return self._unquoted(data)
             case Command() | FindingsObserved() if self.trail.is_named_in(data):
                 return self.quotes.without(data)
             case VerdictsRecorded():
@@ -101,6 +104,17 @@ class Erasure:
                 return data.model_copy(update={"diff": None})
         return data
 
+    def _unquoted(self, answer: AnswerOnWords) -> AnswerOnWords:
+        gone, lessons = self.trail.correction_ids, []
+        for lesson in answer.lessons:
+            left = tuple(one for one in lesson.evidence if one.correction_id not in gone)
+            is_named = left != lesson.evidence or self.trail.is_named_in(lesson)
+            content = self.quotes.without(lesson.content) if is_named else lesson.content
+            lessons += [lesson.model_copy(update={"evidence": left, "content": content})] * bool(
+                left
+            )
+        return answer.model_copy(update={"lessons": tuple(lessons)})
+
     def _decision(self, decision: d.Decision) -> d.Decision:
         if isinstance(decision, MetaRuleEvaluated | MetaRuleSkipped) and any(
             map(self._ran, texts_in(decision.details))
@@ -109,7 +123,12 @@ class Erasure:
         if not isinstance(decision, d.EditClustered):
             return self.quotes.without(decision) if self.trail.is_named_in(decision) else decision
         if decision.correction_id not in self.trail.correction_ids:
-            return decision
+            # Its lesson may have been worded from what is forgotten.
+            taught = decision.edit.taught if decision.cluster_id in self.trail.cluster_ids else None
+            if not taught:
+                return decision
+            edit = decision.edit.model_copy(update={"taught": self.quotes.without(taught)})
+            return decision.model_copy(update={"edit": edit})
         # It keeps its place, so that the steps after it fold as they did.
         empty = _EMPTY.model_copy(update={"family": decision.edit.family})
         return decision.model_copy(update={"edit": empty})

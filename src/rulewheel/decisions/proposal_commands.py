@@ -6,6 +6,7 @@ from rulewheel.decisions.rule_commands import require_in_force, revised
 from rulewheel.domain.proposals import AnalysisType, Draft, Origin, Proposal, Status
 from rulewheel.domain.rules import Maturity, Rule
 from rulewheel.errors import BadInputError
+from rulewheel.events.answers import AnswerOnProposal
 from rulewheel.events.decisions import (
     CommandDeferred,
     CommandRefused,
@@ -15,6 +16,7 @@ from rulewheel.events.decisions import (
     ProposalDrafted,
     ProposalReworded,
     RuleRetired,
+    WordingFailed,
 )
 from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import (
@@ -26,14 +28,14 @@ from rulewheel.events.inputs import (
 )
 from rulewheel.ids import content_id
 from rulewheel.learning.synthesis.backtest import backtest_examples
-from rulewheel.learning.validity import as_proposed, with_changes
+from rulewheel.learning.validity import as_proposed, validate_content, with_changes
 from rulewheel.publication.offer import offered
 
 
 def proposal_named(command: Command) -> str:
     if isinstance(command, ProposeRule):
         return content_id("proposal", command.content.model_dump(mode="json"))
-    assert isinstance(command, ApproveProposal | DismissProposal | EditProposal)
+    assert isinstance(command, ApproveProposal | DismissProposal | EditProposal | AnswerOnProposal)
     return command.proposal_id
 
 
@@ -51,6 +53,8 @@ def decide_command(
             return _approve(command, event.time, proposal, rule)
         if isinstance(command, DismissProposal):
             return _dismiss(command, proposal)
+        if isinstance(command, AnswerOnProposal):
+            return _word(command, proposal)
         assert isinstance(command, EditProposal)
         return _edit(command, proposal)
     except BadInputError as refusal:
@@ -128,6 +132,18 @@ def _edit(command: EditProposal, proposal: Proposal) -> list[Decision]:
     edited = tuple(sorted({*proposal.edited_fields, *changes}))
     update = {"draft": draft, "edited_fields": edited}
     return [ProposalReworded(proposal=proposal.model_copy(update=update))]
+
+
+def _word(answer: AnswerOnProposal, proposal: Proposal) -> list[Decision]:
+    _require_pending(proposal)
+    if answer.digest != proposal.digest:
+        raise BadInputError("the proposal has changed since it was read")
+    if answer.content is None:
+        return [WordingFailed(proposal_id=proposal.id, reason="the reader gave no lesson")]
+    validate_content(answer.content)
+    update = {"content": answer.content, "backtest": answer.backtest, "worded_by": answer.reader}
+    worded = proposal.model_copy(update={"draft": proposal.draft.model_copy(update=update)})
+    return [ProposalReworded(proposal=worded, by_reader=True)]
 
 
 def _require_pending(proposal: Proposal) -> None:

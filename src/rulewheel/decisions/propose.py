@@ -4,9 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 from rulewheel.decisions.coverage import reaches
+from rulewheel.decisions.taught_drafts import draft_revision, draft_taught
 from rulewheel.domain.clusters import Cluster, Member, Thresholds
+from rulewheel.domain.edits import PROPOSED_ALONE
 from rulewheel.domain.proposals import Draft, Proposal
 from rulewheel.domain.rules import Rule
 from rulewheel.events.decisions import NothingToPropose, ProposalDrafted
@@ -17,6 +20,7 @@ from rulewheel.learning.drafting.remarks import against_remarks
 from rulewheel.learning.drafting.revisions import draft_improvement, draft_widening
 
 _MOST_NAMED_EDITS = 2000
+_LESSONS_DAYS = 365
 
 
 @dataclass(frozen=True)
@@ -34,13 +38,24 @@ def decide_proposal(
     state: ClusterState, thresholds: Thresholds
 ) -> ProposalDrafted | NothingToPropose:
     """Depends on the cluster as it stands, never on earlier drafts: batches cannot matter."""
+    if (family := state.cluster.centroid.family) == "unread":
+        return NothingToPropose(cluster_id=state.cluster.id, reason="it waits for a reader")
     fresh = [member for member in state.members if not member.settled]
     rule = _rule_behind(state, fresh)
     state = replace(state, pending=_rebased(state))
     needed = 1 if rule is None and _is_standing(state, fresh) else thresholds.min_corrections
     reason = "too few corrections within one window"
-    for evidence, drafter in _options(state, rule, fresh):
-        if (since := ripe_since(evidence, needed, thresholds.window_days)) is None:
+    options = [(*option, needed) for option in _options(state, rule, fresh)]
+    window = thresholds.window_days
+    if family == "lesson":  # a reader has said that these are one lesson, however far apart
+        window = max(window, _LESSONS_DAYS)
+        if rule:
+            options.insert(0, (fresh, partial(draft_revision, rule), 1))
+        else:
+            is_new = len(fresh) == len(state.members)
+            options = [(fresh, draft_taught, min(needed, 2) if is_new else needed)]
+    for evidence, drafter, enough in options:
+        if (since := ripe_since(evidence, enough, window)) is None:
             continue
         lesson = state.study(evidence)
         draft = _against_speech(lesson) or drafter(lesson)
@@ -51,7 +66,7 @@ def decide_proposal(
         if state.pending and state.pending.edited_fields:
             draft = _with_edits(draft, state.pending, lesson)
         if isinstance(draft, Draft):
-            return _drafted(state, draft, evidence, since, partial=len(evidence) < len(fresh))
+            return _drafted(state, draft, evidence, since, len(evidence) < len(fresh))
         reason = draft
     if state.pending and state.pending.edited_fields:  # a person's work is never withdrawn
         return ProposalDrafted(proposal=state.pending, edit_ids=())
@@ -67,7 +82,7 @@ def outdated(decision: ProposalDrafted, state: ClusterState) -> ProposalDrafted:
 
 def _is_standing(state: ClusterState, fresh: Sequence[Member]) -> bool:
     """A standing preference need be said only once. After a dismissal, it has to recur."""
-    spoken = state.cluster.centroid.family in ("preference", "remark")
+    spoken = state.cluster.centroid.family in PROPOSED_ALONE
     if not (spoken and fresh) or len(fresh) < len(state.members):
         return False
     return any(edit.standing for edit in state.study(fresh).edits)
@@ -120,9 +135,9 @@ def _with_edits(draft: Draft | str, pending: Proposal, lesson: Lesson) -> Draft:
 
 
 def _drafted(
-    state: ClusterState, draft: Draft, evidence: Sequence[Member], since: datetime, partial: bool
+    state: ClusterState, draft: Draft, evidence: Sequence[Member], since: datetime, in_part: bool
 ) -> ProposalDrafted:
-    evidence = evidence[-_MOST_NAMED_EDITS:] if partial else evidence
+    evidence = evidence[-_MOST_NAMED_EDITS:] if in_part else evidence
     proposal = Proposal(
         id=state.cluster.proposal_id,
         cluster_id=state.cluster.id,
@@ -131,5 +146,5 @@ def _drafted(
         created_at=since,
         edited_fields=state.pending.edited_fields if state.pending else (),
     )
-    edit_ids = tuple(member.edit_id for member in evidence) if partial else None
+    edit_ids = tuple(member.edit_id for member in evidence) if in_part else None
     return ProposalDrafted(proposal=proposal, edit_ids=edit_ids)

@@ -48,10 +48,12 @@ class Quotes:
     @classmethod
     def of(cls, forgotten: Iterable[Edit], said: Iterable[str], remaining: Iterable[Edit]) -> Self:
         """`said` are the whole prompts that some of the forgotten edits were taken from."""
+        forgotten, remaining = list(forgotten), list(remaining)
         gone, left = _examples(forgotten), _examples(remaining)
+        said, kept = [*said, *_taught(forgotten)], [*_sides(left), *_taught(remaining)]
         lines = {line.strip() for side in _sides(gone) for line in side.splitlines()}
         return cls(
-            frozenset(_words([*_sides(gone), *said]) - _words(_sides(left)) - _STOCK),
+            frozenset(_words([*_sides(gone), *said]) - _words(kept) - _STOCK),
             frozenset(gone - left),
             frozenset(line for line in lines if len(line) >= _SHORTEST_LINE),
         )
@@ -105,6 +107,11 @@ def texts_in(value: object) -> Iterator[str]:
 
 def _examples(edits: Iterable[Edit]) -> set[Example]:
     return {Example(path=edit.path, wrong=edit.wrong, right=edit.right) for edit in edits}
+
+
+def _taught(edits: Iterable[Edit]) -> Iterator[str]:
+    """A reader may have put a remark in quite other words."""
+    return texts_in([edit.taught for edit in edits if edit.taught])
 
 
 def _sides(examples: Iterable[Example]) -> list[str]:

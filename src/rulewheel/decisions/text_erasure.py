@@ -47,7 +47,9 @@ class TextErasure:
 
     def _cleaned(self, value: object) -> object:
         match value:
-            case Edit() | Forget() | Forgotten():  # an edit goes with its correction
+            case Edit():  # it goes with its correction, but for a reader's words
+                return value.model_copy(update={"taught": self._cleaned(value.taught)})
+            case Forget() | Forgotten():
                 return value
             case RuleContent() if self.erases(value):
                 return BLANK

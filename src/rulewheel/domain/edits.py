@@ -9,7 +9,8 @@ from rulewheel.domain.rules import RuleContent
 from rulewheel.domain.values import Name, Value
 
 # The families of edits that are words, and not changes. An `unread` one only waits for a reader.
-SPOKEN = ("preference", "remark", "lesson", "unread")
+PROPOSED_ALONE = ("preference", "remark", "lesson")
+SPOKEN = (*PROPOSED_ALONE, "unread")
 
 
 class Embedding(Value):
@@ -35,3 +36,4 @@ class Edit(Value):
     imports: tuple[str, ...] = ()
     taught: RuleContent | None = Field(None, exclude_if=not_, description="A lesson's rule.")
     reader: Name | None = Field(None, exclude_if=not_, description="None for the plain reader.")
+    revises: bool = Field(False, exclude_if=not_, description="It changes its cluster's lesson.")

@@ -1,5 +1,6 @@
 """What the processors conclude. Each holds all that a replay needs: no model, no clock."""
 
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -33,6 +34,13 @@ class EditClustered(Value):
     rule_id: Name | None = Field(None, description="The rule whose check it matches.")
 
 
+class CorrectionsRead(Value):
+    kind: Literal["corrections.read"] = "corrections.read"
+    correction_ids: tuple[Name, ...]
+    replaced_ids: tuple[Name, ...] = Field((), description="These lose their unsettled edits.")
+    spare_ids: tuple[Name, ...] = Field((), description="Prompts that are to be forgotten.")
+
+
 class ClustersMerged(Value):
     kind: Literal["clusters.merged"] = "clusters.merged"
     cluster_id: Name
@@ -63,6 +71,7 @@ class ProposalReworded(Value):
 
     kind: Literal["proposal.reworded"] = "proposal.reworded"
     proposal: Proposal
+    by_reader: bool = Field(False, exclude_if=not_)
 
 
 class WordingFailed(Value):
@@ -193,6 +202,7 @@ class JobRan(Value):
 Decision = (
     CorrectionAnalyzed
     | EditClustered
+    | CorrectionsRead
     | ClustersMerged
     | ProposalDrafted
     | NothingToPropose

@@ -10,6 +10,7 @@ from pydantic_core import from_json, to_json
 from rulewheel.domain.values import Moment, Name, Value, invalid_as
 from rulewheel.errors import BadInputError
 from rulewheel.events import (
+    answers,
     dead_letter,
     decisions,
     forget,
@@ -25,7 +26,16 @@ _NAME = TypeAdapter(Name, config=ConfigDict(defer_build=True))
 # Every payload in these modules that has a type of its own.
 PAYLOADS: dict[str, type[Payload]] = {
     kind.TYPE: kind
-    for module in (inputs, verdicts, pull_requests, forget, operator_acts, decisions, dead_letter)
+    for module in (
+        inputs,
+        answers,
+        verdicts,
+        pull_requests,
+        forget,
+        operator_acts,
+        decisions,
+        dead_letter,
+    )
     for kind in vars(module).values()
     if isinstance(kind, type) and issubclass(kind, Payload) and "TYPE" in vars(kind)
 }

@@ -22,7 +22,7 @@ _PLACES_SHOWN = 3
 
 class RepositoryTrial:
     def __init__(self, top: Path, paths: Sequence[str]) -> None:
-        self._top, self._paths = top, paths
+        self.top, self._paths = top, paths
 
     @classmethod
     def of(cls, settings: Settings, folder: Path | None, project: str) -> "RepositoryTrial | None":
@@ -60,7 +60,7 @@ class RepositoryTrial:
     def _sample(self, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
         chars = 0
         for path in paths[:: len(paths) // _MOST_FILES + 1]:
-            file = self._top / path
+            file = self.top / path
             with suppress(UncheckableError, OSError):
                 if file.is_symlink() or file.stat().st_size > _LARGEST_FILE:
                     continue

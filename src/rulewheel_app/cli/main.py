@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from rulewheel.errors import RulewheelError, WrongCallError
-from rulewheel_app.cli.capture import detect, forget, ingest
+from rulewheel_app.cli.capture import detect, forget, ingest, learn
 from rulewheel_app.cli.capture.import_git import import_git
 from rulewheel_app.cli.capture.import_github import import_github
 from rulewheel_app.cli.capture.import_instructions import import_instructions
@@ -61,7 +61,7 @@ app.add_typer(proposals.app, name="proposals")
 rules.app.command("test")(try_rule.try_rule)
 app.add_typer(rules.app, name="rules")
 app.add_typer(graph.app, name="graph")
-app.add_typer(thesaurus.learn, name="learn")
+app.add_typer(learn.app, name="learn")
 app.add_typer(findings.app, name="findings")
 app.add_typer(meta.app, name="meta")
 app.add_typer(record.app, name="record")

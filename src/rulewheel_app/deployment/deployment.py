@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from pydantic import SecretStr
 
 from rulewheel.domain.edits import Edit
 from rulewheel.domain.graph import Graph
-from rulewheel.domain.model_ports import Embedder, WordingModel
+from rulewheel.domain.model_ports import Embedder, Reader
 from rulewheel.domain.rules import RuleContent
 from rulewheel.domain.search import Search
 from rulewheel.domain.worker_roles import Role
@@ -160,9 +160,10 @@ class Deployment:
             bar=self.settings.bar,
             meta_loop=self.settings.meta_loop,
             embedder=_embedder(self.settings, self.notify),
-            writer=_writer(self.settings),
+            reader=_reader(self.settings),
             gist=self._gist,
             try_out=self._try_out,
+            describe=self._describe,
         )
 
     def _gist(self, edit: Edit) -> str:
@@ -177,6 +178,13 @@ class Deployment:
 
         repository = RepositoryTrial.of(self.settings, self._folder.resolve(), project)
         return repository.run(content) if repository else None
+
+    def _describe(self, project: str) -> dict[str, Any]:
+        from rulewheel_app.checking.repository_trial import RepositoryTrial
+        from rulewheel_app.repo.outline import outline_of
+
+        repository = RepositoryTrial.of(self.settings, self._folder.resolve(), project)
+        return outline_of(repository.top) if repository else {}
 
     def _set_aside(self, letters: Sequence[DeadLetter]) -> None:
         self.dead_letters.add(letters)
@@ -253,13 +261,13 @@ def _embedder(settings: Settings, notify: Callable[[str], None]) -> Embedder | N
     return EmbedderWithCooldown(HostedEmbedder(endpoint))
 
 
-def _writer(settings: Settings) -> WordingModel | None:
-    from rulewheel_app.models.hosted_writer import HostedWriter
+def _reader(settings: Settings) -> Reader | None:
+    from rulewheel_app.models.hosted_reader import HostedReader
 
     if not settings.model:
         return None
     key = _revealed(settings.model_key)
-    return HostedWriter(
+    return HostedReader(
         parse_endpoint(settings.model, settings.model_url, key, settings.model_timeout)
     )
 

@@ -7,6 +7,7 @@ from rulewheel.decisions.link_rules import decide_link, detect_links
 from rulewheel.decisions.proposal_commands import decide_command, proposal_named
 from rulewheel.decisions.rule_commands import decide_rule_command
 from rulewheel.domain.search import Kind
+from rulewheel.events.answers import AnswerOnWords
 from rulewheel.events.decisions import (
     CommandRefused,
     CommandResumed,
@@ -29,11 +30,17 @@ def process_commands(context: Context, project: str, events: Sequence[Event[Comm
     added = 0
     with context.store.writing(project) as writer:
         for event in new_among(writer.journal, events):
-            if event and writer.append([event]):
+            if not (event and writer.append([event])):
+                continue
+            added += 1
+            if isinstance(event.data, AnswerOnWords):
+                from rulewheel_streams.processors.answers import take_answer  # slow to load
+
+                take_answer(writer, cast("Event[AnswerOnWords]", event))
+            else:
                 decisions = _decide(writer, event)
                 writer.decide(decisions, event.time, event)
                 resume_waiting(writer, decisions)
-                added += 1
     return added
 
 

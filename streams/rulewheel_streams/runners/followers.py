@@ -15,7 +15,7 @@ from rulewheel_streams.jobs.sweep import sweep_if_due
 from rulewheel_streams.metrics import PROCESSING
 from rulewheel_streams.processors.draft import draft, due_clusters
 from rulewheel_streams.processors.load_lessons import Lessons
-from rulewheel_streams.processors.word_proposals import word_proposals
+from rulewheel_streams.reading.read_with_model import read_with_model
 
 # Returns whether there was anything to do.
 Pass = Callable[[], bool]
@@ -37,9 +37,7 @@ def drafting(context: Context) -> Pass:
 
 
 def wording(context: Context) -> Pass:
-    return _after_each_step(
-        context, Role.WORDING, partial(word_proposals, context, lessons=Lessons())
-    )
+    return _after_each_step(context, Role.WORDING, partial(read_with_model, context))
 
 
 def projecting(context: Context, projection: Projection) -> Pass:

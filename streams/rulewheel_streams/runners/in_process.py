@@ -41,17 +41,17 @@ class InProcessRunner:
     def _draft(self, project: str, progress: Progress) -> None:
         with self._context.store.reading(project) as state:
             if not (
-                self._context.writer or state.clusters.due(self._context.thresholds.min_corrections)
+                self._context.reader or state.clusters.due(self._context.thresholds.min_corrections)
             ):
                 return
         # Imported late: most commands leave nothing to draft, and learning is slow to load.
         from rulewheel_streams.processors.draft import draft, due_clusters
         from rulewheel_streams.processors.load_lessons import Lessons
-        from rulewheel_streams.processors.word_proposals import word_proposals
+        from rulewheel_streams.reading.read_with_model import read_with_model
 
         lessons = Lessons(self._context.try_out)
         while due := due_clusters(self._context, project):
             for done, cluster_id in enumerate(due, 1):
                 draft(self._context, project, cluster_id, lessons)
                 progress("Drafting", done, len(due))
-        word_proposals(self._context, project, lessons)
+        read_with_model(self._context, project)

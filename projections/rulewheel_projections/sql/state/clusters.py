@@ -8,6 +8,7 @@ from sqlalchemy import Select, bindparam, insert, select, union_all
 
 from rulewheel.domain.centroids import Centroid
 from rulewheel.domain.clusters import Cluster
+from rulewheel.domain.edits import PROPOSED_ALONE
 from rulewheel_projections.sql.schema import cluster_keys, clusters, edits
 from rulewheel_projections.sql.state.rows import Rows
 from rulewheel_projections.sql.statements import deleting, equal_to
@@ -40,7 +41,7 @@ class Clusters(Rows):
         """In the order of their last change, so that one draft's accepted code is the next's."""
         query = self._select(clusters.c.version, clusters.c.id).where(clusters.c.draft_due)
         # Two queries, so that each has an index and neither reads the many lone edits.
-        wanted = clusters.c.size >= min_size, clusters.c.family.in_(("preference", "remark"))
+        wanted = clusters.c.size >= min_size, clusters.c.family.in_(PROPOSED_ALONE)
         found = {tuple(row) for where in wanted for row in self._run(query.where(where))}
         return [id_ for _, id_ in sorted(found)]
 

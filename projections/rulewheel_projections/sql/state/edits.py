@@ -58,6 +58,9 @@ class Edits(Rows):
     def remove_of(self, correction_id: str) -> None:
         self._delete(edits.c.correction_id == correction_id)
 
+    def remove_unsettled(self, correction_id: str) -> None:
+        self._delete(edits.c.correction_id == correction_id, ~edits.c.settled)
+
     def get(self, ids: Sequence[str]) -> dict[str, Edit]:
         rows = self._run(self._select(edits.c.id, edits.c.body).where(edits.c.id.in_(ids)))
         return {row.id: Edit.model_validate_json(row.body) for row in rows}

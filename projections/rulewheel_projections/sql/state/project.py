@@ -19,6 +19,7 @@ from rulewheel_projections.sql.state.meta import MetaSteps
 from rulewheel_projections.sql.state.patterns import Patterns
 from rulewheel_projections.sql.state.proposals import Proposals
 from rulewheel_projections.sql.state.pull_requests import PullRequests
+from rulewheel_projections.sql.state.readings import Readings
 from rulewheel_projections.sql.state.rules import Rules
 from rulewheel_projections.sql.state.sightings import Deliveries, Verdicts
 from rulewheel_projections.sql.state.steps import Jobs, Steps
@@ -32,6 +33,7 @@ class Project:
         self.steps = Steps(connection, name)
         self.corrections = Corrections(connection, name)
         self.edits = Edits(connection, name)
+        self.readings = Readings(connection, name)
         self.clusters = Clusters(connection, name)
         self.proposals = Proposals(connection, name)
         self.rules = Rules(connection, name)

@@ -26,7 +26,7 @@ def similarity(one: Centroid, other: Centroid) -> float:
     if one.family != other.family:
         return 0.0
     structure = _cosine(one.features, other.features)
-    if one.family == "preference":
+    if one.family in ("preference", "lesson", "unread"):
         return structure
     if one.family == "remark":
         return _of_remarks(one, other, structure)

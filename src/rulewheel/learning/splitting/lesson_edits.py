@@ -1,8 +1,7 @@
 """The edits that stand for a lesson, and for words that nobody has read yet."""
 
-from rulewheel.domain.corrections import Content, Directive
 from rulewheel.domain.edits import Edit
-from rulewheel.domain.rules import RuleContent, WrittenLine
+from rulewheel.domain.rules import RuleContent
 from rulewheel.ids import content_id
 
 _LONGEST_EXCERPT = 600
@@ -41,15 +40,6 @@ def unread_edit(text: str) -> Edit:
         wrong="",
         right=_excerpt(text),
     )
-
-
-def with_its_line(edit: Edit, correction_id: str, content: Content) -> Edit:
-    """A lesson from a directive remembers where that stands."""
-    if not (edit.taught and isinstance(content, Directive)):
-        return edit
-    line = WrittenLine(id=correction_id, path=content.path, line=content.line)
-    taught = edit.taught.model_copy(update={"written_in": (line,)})
-    return edit.model_copy(update={"taught": taught})
 
 
 def _excerpt(text: str) -> str:

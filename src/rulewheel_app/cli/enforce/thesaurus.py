@@ -1,4 +1,4 @@
-"""`rulewheel learn` and `replace`."""
+"""`rulewheel learn compile` and `replace`."""
 
 import sys
 from dataclasses import asdict
@@ -15,12 +15,9 @@ from rulewheel_app.terminal import print_json, say
 if TYPE_CHECKING:
     from rulewheel.thesaurus.compile import CompileNote
 
-learn = typer.Typer(help="Compile tool preferences into command rewrites.", no_args_is_help=True)
-
 _LONGEST_SHOWN = 80
 
 
-@learn.command("compile")
 def compile_(
     context: typer.Context,
     output: Annotated[Path, typer.Option(dir_okay=False, help="The thesaurus to write.")],

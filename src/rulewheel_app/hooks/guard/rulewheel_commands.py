@@ -14,7 +14,7 @@ _HARMLESS: dict[str, tuple[str, ...] | None] = {
     "dead-letters": ("list",),
     "findings": ("list",),
     "graph": ("conflicts", "hotspots", "lineage"),
-    "learn": ("compile",),
+    "learn": ("answer", "compile", "tasks"),
     "meta": ("rules", "steps"),
     "proposals": ("list", "show"),
     "rules": ("list", "search", "show", "test"),

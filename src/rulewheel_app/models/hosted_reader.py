@@ -1,0 +1,32 @@
+"""A reader on Gemini, Anthropic or an OpenAI-compatible server."""
+
+from typing import TYPE_CHECKING
+
+from rulewheel_app.models.endpoint import Endpoint
+from rulewheel_app.models.hosted_call import call
+
+if TYPE_CHECKING:
+    from httpx2 import AsyncClient
+
+
+class HostedReader:
+    """Asks for JSON as plain text: small servers lack tool calls and response formats."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._endpoint = endpoint
+
+    @property
+    def name(self) -> str:
+        return self._endpoint.label
+
+    def reply(self, instructions: str, message: str) -> str:
+        return call(self._endpoint, lambda http: self._ask(http, instructions, message))
+
+    async def _ask(self, http: "AsyncClient", instructions: str, message: str) -> str:
+        from pydantic_ai.direct import model_request
+        from pydantic_ai.messages import ModelRequest, SystemPromptPart, UserPromptPart
+
+        from rulewheel_app.models.hosted_clients import chat_model
+
+        question = ModelRequest([SystemPromptPart(instructions), UserPromptPart(message)])
+        return (await model_request(chat_model(self._endpoint, http), [question])).text or ""
