@@ -2,7 +2,7 @@
 
 with ModelServer() as server:
     server.suggest(statement="Use the logger.")
-    HostedWriter(server.endpoint("gemini")).suggest(brief)
+    HostedReader(server.endpoint("gemini")).reply(instructions, task)
     assert len(server.requests) == 1
 """
 
@@ -16,12 +16,14 @@ from typing import Any, Self
 
 from rulewheel_app.models.endpoint import Endpoint, parse_endpoint
 
-SUGGESTION = {
+LESSON = {
     "statement": "Log with `logger.info`, not `print`.",
-    "modality": "SHOULD",
-    "severity": "MEDIUM",
     "rationale": "Printed lines never reach the log.",
 }
+
+
+def answer_of(**fields: object) -> str:
+    return json.dumps({"lessons": [{**LESSON, **fields}]})
 
 
 @dataclass(frozen=True)
@@ -36,11 +38,11 @@ class Request:
 
 
 class ModelServer:
-    """Each script holds until it is replaced. Unscripted, it suggests SUGGESTION."""
+    """Each script holds until it is replaced. Unscripted, it suggests LESSON."""
 
     def __init__(self) -> None:
         self.requests: list[Request] = []
-        self._answers = [json.dumps(SUGGESTION)]
+        self._answers = [answer_of()]
         self._vectors: Callable[[list[str]], Sequence[Sequence[float]]] = _letter_counts
         self._failure: tuple[int, bytes] | None = None
         self._failures_left: int | None = None
@@ -68,9 +70,9 @@ class ModelServer:
     ) -> Endpoint:
         return parse_endpoint(f"{provider}:scripted", self.url(provider), api_key, timeout_seconds)
 
-    def suggest(self, **fields: str | None) -> None:
-        """Answer with SUGGESTION, changed by these fields."""
-        self.say(json.dumps({**SUGGESTION, **fields}))
+    def suggest(self, **fields: object) -> None:
+        """Answer with LESSON, changed by these fields."""
+        self.say(answer_of(**fields))
 
     def say(self, *answers: str) -> None:
         """Answer with these texts in turn, then keep repeating the last."""

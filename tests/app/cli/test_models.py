@@ -3,7 +3,7 @@ from collections.abc import Iterator
 import pytest
 
 from tests.support.cli import Cli
-from tests.support.model_server import ModelServer
+from tests.support.model_server import ModelServer, answer_of
 from tests.support.samples import remark, utcnow, utcnows
 
 pytestmark = pytest.mark.embedded_only
@@ -18,6 +18,11 @@ def server() -> Iterator[ModelServer]:
 @pytest.fixture
 def worded(cli: Cli, server: ModelServer) -> Cli:
     return cli.using(model="openai:scripted", model_url=server.url())
+
+
+def code_check(pattern: str, **fields: str) -> dict[str, object]:
+    rule = {"language": "python", "rule": {"pattern": pattern}, **fields}
+    return {"kind": "code", "rules": [rule]}
 
 
 def test_a_model_words_the_rule_and_a_replay_asks_it_nothing(
@@ -37,7 +42,8 @@ def test_a_model_words_the_rule_and_a_replay_asks_it_nothing(
 def test_a_suggested_check_that_fails_the_back_test_is_dropped(
     worded: Cli, other: Cli, server: ModelServer, pattern: str
 ) -> None:
-    server.suggest(pattern=pattern)
+    # A check that is no code is refused, and the model is asked again.
+    server.say(answer_of(check=code_check(pattern)), answer_of())
     worded.ingest(utcnows())
     other.ingest(utcnows())
     assert worded.only("proposals")["worded_by"] == "openai:scripted"
@@ -45,7 +51,7 @@ def test_a_suggested_check_that_fails_the_back_test_is_dropped(
 
 
 def test_a_suggested_check_that_does_better_is_taken(worded: Cli, server: ModelServer) -> None:
-    server.suggest(pattern="datetime.utcnow()", fix="datetime.now(UTC)")
+    server.suggest(check=code_check("datetime.utcnow()", fix="datetime.now(UTC)"))
     # Nested too deeply for the built-in synthesis to study.
     deep = "\nx = " + "[" * 200 + "]" * 200 + "\n"
     worded.ingest(r | {s: r[s] + deep for s in ("before", "after")} for r in utcnows())
@@ -64,7 +70,7 @@ def test_a_failing_or_slow_model_leaves_the_built_in_draft(
     worded: Cli, server: ModelServer, trouble: str
 ) -> None:
     getattr(server, trouble)()
-    assert "built-in drafts stand" in worded.using(model_timeout=0.3).ingest(utcnows()).stderr
+    assert "The model gave no" in worded.using(model_timeout=0.3).ingest(utcnows()).stderr
     proposal = worded.only("proposals")
     assert proposal["worded_by"] is None
     assert "utcnow" in proposal["statement"]

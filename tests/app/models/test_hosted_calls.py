@@ -1,4 +1,4 @@
-"""What holds for every hosted model, writer or embedder."""
+"""What holds for every hosted model, reader or embedder."""
 
 import asyncio
 import socket
@@ -11,13 +11,10 @@ from dataclasses import dataclass
 
 import pytest
 
-from rulewheel.checks.kinds.guidance import Guidance
-from rulewheel.domain.model_ports import Brief
-from rulewheel.domain.rules import RuleContent
 from rulewheel.errors import ModelUnavailableError
 from rulewheel_app.models.endpoint import Endpoint, parse_endpoint
 from rulewheel_app.models.hosted_embedder import HostedEmbedder
-from rulewheel_app.models.hosted_writer import HostedWriter
+from rulewheel_app.models.hosted_reader import HostedReader
 from tests.support.model_server import ModelServer
 
 KEY = "made-up-key-0123456789"
@@ -33,9 +30,8 @@ KEY_HEADERS = {
 }
 
 
-def write(endpoint: Endpoint) -> object:
-    draft = RuleContent(statement="Log.", check=Guidance())
-    return HostedWriter(endpoint).suggest(Brief(draft=draft, language=None, evidence=()))
+def read(endpoint: Endpoint) -> object:
+    return HostedReader(endpoint).reply("Answer.", "A task.")
 
 
 def embed(endpoint: Endpoint) -> object:
@@ -49,7 +45,7 @@ class Use:
 
 
 @pytest.fixture(
-    params=[Use(name, write) for name in VARIABLES] + [Use("gemini", embed), Use("openai", embed)],
+    params=[Use(name, read) for name in VARIABLES] + [Use("gemini", embed), Use("openai", embed)],
     ids=lambda use: f"{use.provider}-{use.call.__name__}",
 )
 def use(request: pytest.FixtureRequest) -> Use:
@@ -152,7 +148,7 @@ def test_without_the_extra_the_failure_says_how_to_install_it(
 ) -> None:
     monkeypatch.setitem(sys.modules, "pydantic_ai.models.openai", None)
     with pytest.raises(ModelUnavailableError, match=r"pip install '\.\[models\]'"):
-        write(server.endpoint())
+        read(server.endpoint())
 
 
 def test_building_the_models_loads_no_heavy_library() -> None:
@@ -160,10 +156,10 @@ def test_building_the_models_loads_no_heavy_library() -> None:
 import sys
 from rulewheel_app.models.endpoint import parse_endpoint
 from rulewheel_app.models.hosted_embedder import HostedEmbedder
-from rulewheel_app.models.hosted_writer import HostedWriter
+from rulewheel_app.models.hosted_reader import HostedReader
 from rulewheel_app.models.minilm import MiniLM
 endpoint = parse_endpoint("openai:small")
-MiniLM().name, HostedEmbedder(endpoint).name, HostedWriter(endpoint).name
+MiniLM().name, HostedEmbedder(endpoint).name, HostedReader(endpoint).name
 heavy = {"numpy", "onnxruntime", "tokenizers", "huggingface_hub", "pydantic_ai", "httpx2"}
 print(sorted(heavy & set(sys.modules)))
 """
