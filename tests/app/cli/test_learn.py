@@ -153,3 +153,14 @@ def test_the_back_test_decides_between_a_readers_check_and_the_drafted_one(cli, 
     proposal = cli.only("proposals")
     assert (proposal["statement"], tasks(cli)) == ("Use aware times.", [])
     assert (pattern in json.dumps(proposal["check"])) == is_taken
+
+
+@pytest.mark.embedded_only
+def test_a_review_starts_with_what_can_be_enforced_and_leaves_the_rest_waiting(cli):
+    cli.ok("correct", SAID)
+    loose = [lesson(statement=f"Mind detail {name}.") for name in "abcdefghijk"]
+    answer(cli, *loose[:5], checked(), *loose[5:])
+    done = cli.ok("review", "--limit", "2", stdin="f\ns\na\n")
+    assert "1 approved, 0 dismissed, 11 still pending" in done.stdout
+    rule = cli.only("rules")
+    assert (rule["statement"], rule["shadow"]) == (STATEMENT, False)

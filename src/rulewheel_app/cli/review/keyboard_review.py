@@ -2,61 +2,95 @@
 
 import sys
 from collections import Counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from rulewheel.batches import batches
 from rulewheel.errors import OutageError, RulewheelError
 from rulewheel_app.cli.enforce.sync import sync_after_change
-from rulewheel_app.cli.review.proposals import display, outcome_of, review_of
+from rulewheel_app.cli.review.proposals import display, outcome_of
 from rulewheel_app.cli.review.rule_options import built
 from rulewheel_app.cli.session import session_of
 from rulewheel_app.terminal import say
 
 if TYPE_CHECKING:
     from rulewheel_app.services.review.decide_proposal import Review
+    from rulewheel_app.services.review.previews import Preview
+    from rulewheel_app.services.workspace import Workspace
 
-_KEYS = "[a]pprove  approve and en[f]orce  [d]ismiss  [e]dit  [s]kip  [q]uit"
+_KEYS = "[a]pprove  approve and en[f]orce  [d]ismiss  [e]dit  [m]ore  [s]kip  [q]uit"
 
 
-def review(context: typer.Context) -> None:
-    """Go through the pending proposals, one key for each."""
-    from rulewheel.domain.proposals import Status
-    from rulewheel_app.services.review.read_proposals import list_proposals
-
+def review(
+    context: typer.Context,
+    limit: Annotated[int | None, typer.Option(min=1, help="Only the first so many.")] = None,
+) -> None:
+    """Go through the pending proposals, the most worth a look first, with one key for each."""
     session = session_of(context)
-    ids = [proposal.id for proposal in list_proposals(session.workspace, Status.PENDING)]
     session.mention_backlog()
-    done: Counter[str] = Counter()
-    for number, proposal_id in enumerate(ids, 1):
-        print(f"\n=== {number} of {len(ids)} ===")
-        if (outcome := decide_one(review_of(context), proposal_id)) is None:
-            break
-        done[outcome] += 1
-    left = len(ids) - done["approved"] - done["dismissed"]
-    print(f"{done['approved']} approved, {done['dismissed']} dismissed, {left} still pending.")
+    go_through(session.workspace, limit)
 
 
-def decide_one(review: "Review", proposal_id: str) -> str | None:
+def go_through(workspace: "Workspace", limit: int | None) -> None:
+    """The files are written once, at the end, so that no key waits for them."""
+    from rulewheel_app.services.review.decide_proposal import Review
+    from rulewheel_app.services.review.ranking import AT_A_TIME, Ranking
+
+    ranking, review = Ranking(workspace), Review(workspace)
+    chosen, done = ranking.proposals[:limit], Counter[str]()
+    previews = (one for some in batches(chosen, AT_A_TIME) for one in ranking.previews(some))
+    try:
+        for number, preview in enumerate(previews, 1):
+            print(f"\n=== {number} of {len(chosen)} ===")
+            if (outcome := _decide(review, preview)) is None:
+                break
+            done[outcome] += 1
+        left = len(ranking.proposals) - done["approved"] - done["dismissed"]
+        print(f"{done['approved']} approved, {done['dismissed']} dismissed, {left} still pending.")
+        if len(chosen) < len(ranking.proposals):
+            say("The rest wait until you run `rulewheel review`.")
+    finally:
+        if done["approved"]:
+            sync_after_change(workspace)
+
+
+def decide_one(review: "Review", preview: "Preview") -> None:
+    if _decide(review, preview) == "approved":
+        sync_after_change(review.workspace)
+
+
+def _decide(review: "Review", preview: "Preview") -> str | None:
     """What became of it, or None to quit. One that changes meanwhile is shown again."""
     from rulewheel.events.inputs import Changes
+    from rulewheel_app.cli.review.print_preview import print_card
 
+    is_whole = not sys.stdout.isatty()
     while True:
         try:
-            preview, proposal = review.preview(proposal_id), review.proposal(proposal_id)
+            proposal = review.proposal(preview.id)
+            if proposal.digest != preview.digest:
+                preview = review.preview(preview.id)
         except RulewheelError as error:
             if isinstance(error, OutageError):
                 raise
             return "merged"
-        if preview.status != "pending":
-            return preview.status.value
-        display(review, preview)
+        if proposal.status != "pending":
+            return proposal.status.value
+        if is_whole:
+            display(review, preview)
+        else:
+            print_card(preview)
+            review.note_shown(preview)
         key = _key()
         try:
             if key in ("a", "f"):
                 rule = review.approve(proposal, preview.digest, enforce := key == "f")
                 print("Approved" + outcome_of(rule, enforce))
-                break
+                return "approved"
+            if key == "m":
+                is_whole = True
+                continue
             if key == "d":
                 review.dismiss(proposal, _ask("Reason (optional)"))
                 return "dismissed"
@@ -74,8 +108,6 @@ def decide_one(review: "Review", proposal_id: str) -> str | None:
             raise
         except RulewheelError as error:
             say(f"Not done: {error}.")
-    sync_after_change(review.workspace)
-    return "approved"
 
 
 def _key() -> str:
@@ -85,7 +117,7 @@ def _key() -> str:
             pressed = typer.getchar() if sys.stdin.isatty() else input().strip()[:1]
         except (EOFError, KeyboardInterrupt):
             return "q"
-        if pressed.lower() in tuple("afdesq"):
+        if pressed.lower() in tuple("afdemsq"):
             return pressed.lower()
 
 

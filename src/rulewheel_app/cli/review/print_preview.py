@@ -81,13 +81,28 @@ def print_preview(preview: Preview) -> None:
         _replay(page, preview.replay)
 
     page.heading("6. Conflicts")
-    for other in preview.conflicts:
-        page.line(
-            f"{other.kind.capitalize()} {other.id[:SHORT_ID]} {other.reason}: {other.statement}",
-            "yellow",
-        )
+    _conflicts(page, preview)
     if not preview.conflicts:
         page.line("None.")
+
+
+def print_card(preview: Preview) -> None:
+    """All that a new rule would commit, and a little of its evidence. Any other gets the whole."""
+    if preview.replaces or preview.destination.quotes_a_prompt:
+        print_preview(preview)
+        return
+    page = _Page()
+    _content(page, preview)
+    _examples(page, preview)
+    page.heading("Evidence")
+    _evidence(page, preview.model_copy(update={"evidence": preview.evidence[-2:]}), brief=True)
+    page.heading("Enforcement")
+    _check(page, preview.check)
+    if preview.check.reads_files:
+        page.line("\n".join(preview.enforcement))
+    if replay := preview.replay:
+        _replay(page, replay.model_copy(update={"listed": replay.listed[:2]}))
+    _conflicts(page, preview)
 
 
 def print_rule(rule: LinkedRule, paused: str = "") -> None:
@@ -115,8 +130,17 @@ def print_rule(rule: LinkedRule, paused: str = "") -> None:
         page.line(link_line(link))
 
 
-def _evidence(page: _Page, preview: Preview) -> None:
-    page.line(preview.source)
+def _conflicts(page: _Page, preview: Preview) -> None:
+    for other in preview.conflicts:
+        page.line(
+            f"{other.kind.capitalize()} {other.id[:SHORT_ID]} {other.reason}: {other.statement}",
+            "yellow",
+        )
+
+
+def _evidence(page: _Page, preview: Preview, brief: bool = False) -> None:
+    if not (brief and preview.evidence):
+        page.line(preview.source)
     for item in preview.evidence:
         facts = (
             f"{item.occurred_at:%Y-%m-%d}",
@@ -130,7 +154,7 @@ def _evidence(page: _Page, preview: Preview) -> None:
             page.diff(item.wrong, item.right)
         else:
             page.line(f'"{item.right}"', indent=4)
-        if item.score is not None:
+        if item.score is not None and not brief:
             page.line(f"Score {item.score}: {', '.join(item.signals) or 'no signal'}", "dim", 4)
 
 

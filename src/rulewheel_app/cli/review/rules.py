@@ -138,7 +138,7 @@ def add(
     review = review_of(context)
     preview = review.propose(content)
     if preview.status == "pending" and sys.stdin.isatty() and sys.stdout.isatty() and not as_json:
-        decide_one(review, preview.id)
+        decide_one(review, preview)
         return
     display(review, preview, as_json)
     if preview.status == "pending":

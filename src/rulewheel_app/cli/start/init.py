@@ -1,6 +1,5 @@
 """`rulewheel init` and `uninstall`."""
 
-import sys
 from collections.abc import Mapping
 from dataclasses import asdict
 from enum import StrEnum
@@ -11,9 +10,9 @@ import typer
 
 from rulewheel.errors import RulewheelError
 from rulewheel_app.agents import hooked_agents
-from rulewheel_app.cli.progress import progress
 from rulewheel_app.cli.session import AsJson, Session, session_of
-from rulewheel_app.terminal import counted, inert, print_json, say
+from rulewheel_app.cli.start.first_day import in_terminal, offer_first_day
+from rulewheel_app.terminal import inert, print_json, say
 
 if TYPE_CHECKING:
     from rulewheel_app.installing.changes import AgentFileChange, Installer
@@ -40,7 +39,10 @@ def init(
     named: Named = None,
     dry_run: DryRun = False,
     backfill: Annotated[
-        bool | None, typer.Option(help="Learn from past chats. [default: ask, in a terminal]")
+        bool | None,
+        typer.Option(
+            help="Learn from instruction files and past chats. [default: ask, in a terminal]"
+        ),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -80,7 +82,7 @@ def init(
         else:
             say(f"Nothing was changed in project {workspace.project}.")
         if backfill is not False:
-            _offer_backfill(session, top, asked=bool(backfill))
+            offer_first_day(session, top, asked=bool(backfill))
     _end(changes)
 
 
@@ -124,16 +126,12 @@ def _offer_trust(session: Session, dry_run: bool) -> list[str]:
         say("This repository's files ask for your trust:")
         for line in lines:
             say(f"  {' '.join(line.split())}")
-        if _in_terminal() and typer.confirm("Trust them?", default=False, err=True):
+        if in_terminal() and typer.confirm("Trust them?", default=False, err=True):
             trust.trust(top)
         else:
             say("None of that takes effect until you run `rulewheel trust`.")
     del session.settings  # to be read again, with what is trusted
     return [name for name in names if name not in trust.distrusted(top)]
-
-
-def _in_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stderr.isatty()
 
 
 def _installer(session: Session, dry_run: bool) -> "Installer":
@@ -164,26 +162,3 @@ def _end(changes: list["AgentFileChange"]) -> None:
         say(f"Error: {change.path} is left as it was: {change.cause}")
     if failed:
         raise typer.Exit(1)
-
-
-def _offer_backfill(session: Session, top: Path, asked: bool) -> None:
-    from rulewheel_app.services.capture.import_chats import import_transcripts
-    from rulewheel_app.services.review.read_proposals import count_proposals
-    from rulewheel_app.sources.transcripts.find_chats import own_transcripts
-
-    if not (paths := own_transcripts(top)):
-        if asked:
-            say("Found no chat that began in this project.")
-        return
-    chats = counted(len(paths), "past chat")
-    question = f"Look for your corrections in {chats}? Only those are kept, redacted."
-    if not (asked or (_in_terminal() and typer.confirm(question, default=True, err=True))):
-        say(f"`rulewheel import transcripts` learns from this project's {chats}.")
-        return
-    workspace = session.workspace
-    with progress() as report:
-        tally = import_transcripts(workspace, top, paths, lambda *n: report("Chats", *n))
-        workspace.settle(report)
-    pending = count_proposals(workspace)
-    found = f"{counted(tally.added, 'new correction')} in {chats}"
-    say(f"{found}; {counted(pending, 'proposal')} pending{': `rulewheel review`' * bool(pending)}.")

@@ -13,22 +13,20 @@ from rulewheel_app.console.render import Failure, failure, page, see
 from rulewheel_app.console.visits import Maintainer, Reader, Visit
 from rulewheel_app.services.capture.read_corrections import count_corrections
 from rulewheel_app.services.review.decide_proposal import Review
-from rulewheel_app.services.review.previews import list_previews
-from rulewheel_app.services.review.read_proposals import count_proposals
+from rulewheel_app.services.review.ranking import AT_A_TIME, Ranking
 from rulewheel_app.services.sync.sync_files import sync_for_server
 
 router = APIRouter()
-_PAGE_SIZE = 10
 
 
 @router.get("/")
 def inbox(visit: Reader, number: PageNumber = 1, decided: str = "") -> Response:
-    workspace = visit.workspace
-    pager = Pager(number, _PAGE_SIZE, count_proposals(workspace))
+    ranking = Ranking(workspace := visit.workspace)
+    pager = Pager(number, AT_A_TIME, len(ranking.proposals))
     return page(
         "inbox",
         visit,
-        previews=list_previews(workspace, Status.PENDING, pager.size, pager.offset),
+        previews=ranking.previews(ranking.proposals[pager.offset :][: pager.size]),
         pager=pager,
         decided=Review(workspace).as_offered(decided) if decided.isalnum() else None,
         corrections=0 if pager.total else count_corrections(workspace),

@@ -83,7 +83,7 @@ document.addEventListener("keydown", (event) => {
     next?.focus({ preventScroll: true });
     next?.scrollIntoView();
     if (next) scrolledAt = -Infinity;
-  } else if (inView && !event.repeat && /^[aed]$/.test(event.key)) {
+  } else if (inView && !event.repeat && /^[aedf]$/.test(event.key)) {
     const control = card.querySelector(`[data-key="${event.key}"]`);
     event.preventDefault();
     control?.click();

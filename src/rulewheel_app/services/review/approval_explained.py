@@ -38,6 +38,7 @@ class Destination(Value):
     path: str = Field(description="Beside the bundle and the instruction block.")
     reason: str
     lines: tuple[str, ...] = Field(description="What approval changes and writes, in sentences.")
+    quotes_a_prompt: bool
 
 
 def source_of(proposal: Proposal, shown: int) -> str:
@@ -72,7 +73,13 @@ def destination_of(
         else "Approval writes no file here. `rulewheel sync` in the project's repository does."
     )
     lines = (_change(proposal, project), *files, when)
-    return Destination(kind=route.kind, path=route.path, reason=route.reason, lines=lines)
+    return Destination(
+        kind=route.kind,
+        path=route.path,
+        reason=route.reason,
+        lines=lines,
+        quotes_a_prompt=prompt is not None,
+    )
 
 
 def enforcement_of(

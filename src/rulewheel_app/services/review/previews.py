@@ -100,8 +100,13 @@ def list_previews(
 
 
 def previews_of(
-    workspace: Workspace, state: Project, proposals: Sequence[Proposal]
+    workspace: Workspace,
+    state: Project,
+    proposals: Sequence[Proposal],
+    replayed: Mapping[str, Replay] | None = None,
 ) -> list[Preview]:
+    """`replayed` spares reading the past again for those that it has."""
+    replayed = dict(replayed or {})
     others: list[_Other] = [("rule", r.id, r.content) for r in state.rules.by_id().values()]
     others += [("proposal", p.id, p.draft.content) for p in state.proposals.having(Status.PENDING)]
     rivals = Rivals([content for *_, content in others])
@@ -109,7 +114,7 @@ def previews_of(
         workspace.deployment.settings.destinations,
         home_of(workspace) is not None,
         repository_of(workspace) if proposals else None,
-        _replays(workspace, proposals),
+        replayed | replays_of(workspace, [one for one in proposals if one.id not in replayed]),
     )
     return [
         _preview(state, one, [others[n] for n in rivals.of(one.draft.content)], here)
@@ -117,7 +122,7 @@ def previews_of(
     ]
 
 
-def _replays(workspace: Workspace, proposals: Sequence[Proposal]) -> dict[str, Replay]:
+def replays_of(workspace: Workspace, proposals: Sequence[Proposal]) -> dict[str, Replay]:
     contents = {
         one.id: offered(one).draft.content
         for one in proposals

@@ -1,0 +1,38 @@
+"""Which pending proposals are most worth a person's look."""
+
+from collections.abc import Sequence
+
+from rulewheel.domain.proposals import Proposal, Status
+from rulewheel_app.services.review.previews import Preview, previews_of, replays_of
+from rulewheel_app.services.review.replay.results import Replay
+from rulewheel_app.services.workspace import Workspace
+
+AT_A_TIME = 10
+_MOST_REPLAYED = 60
+_MOST_THAT_COUNT = 3
+
+
+class Ranking:
+    """The past is replayed once, for the order and for the previews."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        with workspace.reading() as state:
+            pending = sorted(state.proposals.having(Status.PENDING), key=_worth, reverse=True)
+        self._replays = replays = replays_of(workspace, pending[:_MOST_REPLAYED])
+        self.proposals = sorted(pending, key=lambda p: _worth(p, replays.get(p.id)), reverse=True)
+
+    def previews(self, proposals: Sequence[Proposal]) -> list[Preview]:
+        with self._workspace.reading() as state:
+            return previews_of(self._workspace, state, proposals, self._replays)
+
+
+def _worth(proposal: Proposal, replay: Replay | None = None) -> float:
+    """How often it was said, whether it can be enforced, and whether agents really break it."""
+    content = proposal.draft.content
+    # A line of an instruction file has cost nobody a correction yet.
+    worth = proposal.evidence_count - len(content.written_in) / 2 + 2 * content.check.runs
+    if replay:
+        worth += min(replay.corrected_stopped, _MOST_THAT_COUNT)
+        worth += bool(replay.others_stopped or replay.commits_stopped)
+    return worth
