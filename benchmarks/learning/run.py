@@ -1,6 +1,7 @@
 """Score clustering and checks on corpora of linters' fixes, through the command line.
 
-Corpora are built in FOLDER once, and reused.
+Corpora are built in FOLDER once, and reused. With --reading DIR, the first run leaves each corpus's
+tasks in DIR/NAME.tasks.json. Once a reader has written DIR/NAME.answers.jsonl, the next scores it.
 """
 
 import argparse
@@ -49,15 +50,24 @@ def thinned(corpus, examples, folder):
     return folder
 
 
-def learn(corpus, home):
+def learn(corpus, home, is_read):
     """The proposals that the corrections give, and their findings in the unseen code."""
+    environment = os.environ | {"RULEWHEEL_HOME": str(home), "RULEWHEEL_PROJECT": "benchmark"}
+    program, place = [sys.executable, "-m", "rulewheel_app"], corpus / "unseen"
 
     def rulewheel(*arguments):
-        environment = os.environ | {"RULEWHEEL_HOME": str(home), "RULEWHEEL_PROJECT": "benchmark"}
-        command = [sys.executable, "-m", "rulewheel_app", *arguments, "--json"]
-        return json.loads(subprocess.check_output(command, cwd=corpus / "unseen", env=environment))
+        command = [*program, *arguments, "--json"]
+        return json.loads(subprocess.check_output(command, cwd=place, env=environment))
 
-    rulewheel("ingest", str(corpus / "corrections.jsonl"))
+    if not home.exists():
+        rulewheel("ingest", str(corpus / "corrections.jsonl"))
+    if is_read and (answers := home.with_suffix(".answers.jsonl")).exists():
+        subprocess.call(
+            [*program, "learn", "answer", answers], cwd=place, env=environment, stdout=2
+        )
+    elif is_read:
+        tasks = json.dumps(rulewheel("learn", "tasks"), indent=1)
+        home.with_suffix(".tasks.json").write_text(tasks)
     return rulewheel("proposals", "list")["items"], rulewheel("check", "--pending")["findings"]
 
 
@@ -65,7 +75,8 @@ def report(name, arguments, scratch):
     folder, recipe = arguments.folder.absolute(), CORPORA[name]
     corpus = build(name, folder)
     corpus = thinned(corpus, arguments.examples, scratch) if arguments.examples else corpus
-    items, findings = learn(corpus, scratch / "home")
+    home = (arguments.reading or scratch).absolute() / name
+    items, findings = learn(corpus, home, bool(arguments.reading))
     proposals = [{"id": p["id"], "correction_ids": p["evidence_correction_ids"]} for p in items]
     result = score(corpus, proposals, findings)
     plain = score(corpus, embedding_clusters(read_jsonl(corpus / "corrections.jsonl")), [])
@@ -92,6 +103,7 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("corpora", nargs="*", help=f"of {', '.join(CORPORA)}; all by default")
     parser.add_argument("--examples", type=int, help="keep only so many corrections of each rule")
+    parser.add_argument("--reading", type=Path, help="keeps the projects, tasks and answers")
     parser.add_argument("--per-code", action="store_true", help="but never of a held-out corpus")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.corpora if name not in CORPORA]:
