@@ -66,14 +66,14 @@ def conduct_checks():
             {"commit": {"message": f"(?i)^wip{number}"}},
         ]
         yield from ({"kind": "forbid", "action": action} for action in forbidden)
-        required = [
+        required: list[dict[str, object]] = [
             {"before": {"commit": {}} if number == 0 else {"run": f"{tool} ship"}, "needs": tests},
             {"before": {"run": "git push"}, "needs": tests, "since": changed},
             {"before": "finish", "needs": tests, "since": changed},
             {"before": "finish", "needs": {"write": "db/"}, "when": {"write": f"{area}/db.sql"}},
             {"before": {"write": f"{area}/*.sql"}, "needs": {"read": f"docs/{tool}.md"}},
         ]
-        yield from ({"kind": "require"} | each for each in required)
+        yield from ({"kind": "require", **each} for each in required)
 
 
 def thousand_rules(chance):
