@@ -1,11 +1,8 @@
-import os
-import pty
-import select
-
 import pytest
 
 from tests.support.cli import Cli
 from tests.support.samples import mixed, utcnows
+from tests.support.terminal import in_a_terminal
 
 pytestmark = pytest.mark.embedded_only
 
@@ -28,17 +25,6 @@ def test_the_end_of_input_approves_nothing(cli: Cli) -> None:
 def test_on_a_terminal_diffs_are_coloured_and_one_key_approves(cli: Cli) -> None:
     cli.ingest(utcnows())
     cli.variables.update(TERM="xterm", NO_COLOR="")
-    ours, theirs = pty.openpty()
-    with cli.start("review", stdin=theirs, stdout=theirs, stderr=theirs) as process:
-        shown = b""
-        while process.poll() is None:
-            if select.select([ours], [], [], 0.05)[0]:
-                shown += os.read(ours, 65536)
-            # A key that comes before the terminal is in raw mode is thrown away.
-            elif b"[q]uit" in shown:
-                os.write(ours, b"a")
-    os.close(ours)
-    os.close(theirs)
-    assert process.returncode == 0
+    shown = in_a_terminal(cli, ["review"], {b"[q]uit": b"a"})
     assert b"\x1b[31m" in shown
     assert cli.only("rules")["approved_by"] == "maintainer"

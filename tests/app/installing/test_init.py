@@ -1,5 +1,3 @@
-import os
-import pty
 import subprocess
 import tomllib
 
@@ -10,6 +8,7 @@ from rulewheel_app.agents import hooked_agent
 from tests.app.installing.disk import EVERY_AGENT, contents, read_json
 from tests.support.cli import Cli
 from tests.support.samples import preference
+from tests.support.terminal import in_a_terminal
 
 CHAT = {
     ".specstory/history/2025-03-01_12-00Z-chat.md": (
@@ -155,19 +154,15 @@ def test_a_folder_outside_any_repository_and_the_home_folder_are_refused(machine
 def test_past_chats_are_offered_but_read_only_when_asked(cli: Cli) -> None:
     cli.write(CHAT)
 
-    assert "rulewheel import transcripts" in cli.ok("init", stdin="y\n").stderr
+    assert "rulewheel init --backfill" in cli.ok("init", stdin="y\n").stderr
     assert cli.items("corrections") == []
     assert "1 proposal pending" in cli.ok("init", "--backfill").stderr
 
 
-def test_in_a_terminal_it_asks_about_past_chats(cli: Cli) -> None:
+def test_in_a_terminal_it_goes_from_past_chats_to_an_enforced_rule(cli: Cli) -> None:
     cli.write(CHAT)
-    keyboard, terminal = pty.openpty()
-    os.write(keyboard, b"y\n")
 
-    assert cli.start("init", stdin=terminal, stdout=terminal, stderr=terminal).wait() == 0
+    shown = in_a_terminal(cli, ["init"], {b"[Y/n]": b"y\n", b"[y/N]": b"n\n", b"[q]uit": b"f"})
 
-    assert b"Look for your corrections in 1 past chat?" in os.read(keyboard, 65536)
-    assert len(cli.items("proposals")) == 1
-    for descriptor in (keyboard, terminal):
-        os.close(descriptor)
+    assert b"Look for rules in 1 past chat?" in shown
+    assert cli.only("rules")["shadow"] is False
