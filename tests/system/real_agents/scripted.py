@@ -4,8 +4,10 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
+from threading import Event, Thread
 from typing import Any, Self
+
+TOKENS = 1234  # what it says that each request held
 
 
 @dataclass(frozen=True)
@@ -29,13 +31,7 @@ class ScriptedModel:
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self) -> None:
                 body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                self.send_response(200)
-                self.send_header("Content-Type", "text/event-stream")
-                self.end_headers()
-                for event in model._answer(body):
-                    self.wfile.write(
-                        f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode()
-                    )
+                model._serve(self, body)
 
             def log_message(self, *_: object) -> None:
                 pass
@@ -57,6 +53,9 @@ class ScriptedModel:
         own = [n for n, item in enumerate(items) if _is_the_models(item)]
         return json.dumps(items[max(own, default=-1) + 1 :], ensure_ascii=False)
 
+    def _serve(self, http: BaseHTTPRequestHandler, body: dict[str, Any]) -> None:
+        _stream(http, self._answer(body))
+
     def _answer(self, body: dict[str, Any]) -> Iterator[dict[str, Any]]:
         # A request without tools is the client's own, as for a conversation's title.
         is_turn = bool(body.get("tools") and body.get("stream"))
@@ -65,15 +64,58 @@ class ScriptedModel:
         return (_messages if "messages" in body else _responses)(number, call)
 
 
+class ScriptedReader(ScriptedModel):
+    """It gives its replies in turn, and repeats the last. It speaks Gemini's API too."""
+
+    def __init__(self, *replies: str | int | None) -> None:
+        """A number is an HTTP status to fail with. None never answers."""
+        super().__init__([])
+        self._replies, self._closed = list(replies), Event()
+
+    def __exit__(self, *_: object) -> None:
+        self._closed.set()
+        super().__exit__()
+
+    def _serve(self, http: BaseHTTPRequestHandler, body: dict[str, Any]) -> None:
+        self.requests.append(body)
+        reply = self._replies.pop(0) if self._replies[1:] else self._replies[0]
+        if reply is None:
+            self._closed.wait()
+        elif isinstance(reply, int):
+            http.send_response(reply)
+            http.send_header("Content-Type", "application/json")
+            http.end_headers()
+            http.wfile.write(json.dumps({"error": {"code": reply, "message": "Scripted"}}).encode())
+        elif "contents" in body:
+            _stream(http, _candidates(reply))
+        else:
+            _stream(http, (_messages if "messages" in body else _responses)(0, None, reply))
+
+
+def _stream(http: BaseHTTPRequestHandler, events: Iterator[dict[str, Any]]) -> None:
+    http.send_response(200)
+    http.send_header("Content-Type", "text/event-stream")
+    http.end_headers()
+    for event in events:
+        name = f"event: {event['type']}\n" if "type" in event else ""
+        http.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
+
+
+def _candidates(text: str) -> Iterator[dict[str, Any]]:
+    content = {"role": "model", "parts": [{"text": text}]}
+    usage = {"promptTokenCount": TOKENS, "candidatesTokenCount": 1, "totalTokenCount": TOKENS + 1}
+    yield {"candidates": [{"content": content, "finishReason": "STOP"}], "usageMetadata": usage}
+
+
 def _is_the_models(item: dict[str, Any]) -> bool:
     return item.get("role") == "assistant" or item.get("type", "").endswith("_call")
 
 
-def _messages(number: int, call: Call | None) -> Iterator[dict[str, Any]]:
-    usage = {"input_tokens": 1, "output_tokens": 1}
+def _messages(number: int, call: Call | None, text: str = "Done.") -> Iterator[dict[str, Any]]:
+    usage = {"input_tokens": TOKENS, "output_tokens": 1}
     message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": "scripted"}
     block: dict[str, Any] = {"type": "text", "text": ""}
-    delta = {"type": "text_delta", "text": "Done."}
+    delta = {"type": "text_delta", "text": text}
     if call:
         block = {"type": "tool_use", "id": f"toolu_{number}", "name": call.tool, "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(call.arguments)}
@@ -86,10 +128,10 @@ def _messages(number: int, call: Call | None) -> Iterator[dict[str, Any]]:
     yield {"type": "message_stop"}
 
 
-def _responses(number: int, call: Call | None) -> Iterator[dict[str, Any]]:
+def _responses(number: int, call: Call | None, text: str = "Done.") -> Iterator[dict[str, Any]]:
     item: dict[str, Any]
     if call is None:
-        content = [{"type": "output_text", "text": "Done."}]
+        content = [{"type": "output_text", "text": text}]
         item = {"type": "message", "role": "assistant", "content": content}
     else:
         item = {"call_id": f"call_{number}", "name": call.tool, "namespace": call.namespace}
@@ -100,4 +142,5 @@ def _responses(number: int, call: Call | None) -> Iterator[dict[str, Any]]:
     response = {"id": f"resp_{number}"}
     yield {"type": "response.created", "response": response}
     yield {"type": "response.output_item.done", "item": item}
-    yield {"type": "response.completed", "response": response}
+    usage = {"input_tokens": TOKENS, "output_tokens": 1, "total_tokens": TOKENS + 1}
+    yield {"type": "response.completed", "response": response | {"usage": usage}}
