@@ -7,7 +7,7 @@ from typing import Any
 
 from rulewheel.domain.clusters import Thresholds
 from rulewheel.domain.edits import Edit
-from rulewheel.domain.model_ports import Embedder, Reader
+from rulewheel.domain.model_ports import Embedder, RemoteReader
 from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.learning.synthesis.repository_hits import TryOut
 from rulewheel.measures.standing import Bar
@@ -31,7 +31,7 @@ class Context:
     bar: Bar
     meta_loop: MetaLoopSettings
     embedder: Embedder | None = None
-    reader: Reader | None = None
+    reader: RemoteReader | None = None
     gist: Callable[[Edit], str] = lambda edit: edit.gist  # what the embedder is given
     try_out: TryOut = lambda *_: None
     describe: Callable[[str], dict[str, Any]] = lambda _: {}  # a project's repository, for readers

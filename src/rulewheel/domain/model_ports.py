@@ -19,3 +19,15 @@ class Reader(Protocol):
 
     def reply(self, instructions: str, message: str) -> str:
         """Within the reader's own time limit. Raises ModelUnavailableError."""
+
+
+class RemoteReader(Reader, Protocol):
+    """One that a person must agree to."""
+
+    @property
+    def recipient(self) -> str:
+        """Who gets the text, in words. Consent holds only while this stays the same."""
+
+    @property
+    def tokens_counted(self) -> int:
+        """Sent so far, by the reader's own count. It stands still where there is none."""

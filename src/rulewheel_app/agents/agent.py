@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from rulewheel_app.agents.chat_messages import ChatRows
+    from rulewheel_app.agents.headless import Launch, Reply, Scratch
     from rulewheel_app.agents.hook_messages import Answer, Stage
     from rulewheel_app.agents.permissions import Restriction
     from rulewheel_app.agents.writes import Write
@@ -62,6 +63,7 @@ class HookedAgent(Agent):
     start_variable = ""  # tells a hook the folder that the agent was started in
     home_variable = ""  # moves ~/.NAME
     protected_files: Sequence[str]  # those in .NAME that can turn its hooks off
+    runs_headless = False  # it has `headless` and `reply_in`, so it can be a reader
 
     # What `init` writes.
     events: Sequence[tuple[str, str | None]]  # each with its matcher
@@ -106,6 +108,14 @@ class HookedAgent(Agent):
         """The slash command's file. `marker` must be a comment on a line of its own."""
         request = "The request is what the user wrote after this command's name."
         return f"{request}\n\n{steps}\n<!-- {marker} -->\n"
+
+    def headless(self, scratch: Scratch, instructions: str) -> Launch:
+        """How to ask it one question, with no tools, no hooks and no MCP servers."""
+        raise NotImplementedError
+
+    def reply_in(self, output: str) -> Reply | None:
+        """From all that such a run printed."""
+        raise NotImplementedError
 
     def hooks_turned_off(self, top: Path) -> str | None:
         """The setting that does it, as a clause."""

@@ -12,10 +12,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
 
+    from rulewheel_app.agents.headless import Launch, Reply, Scratch
     from rulewheel_app.agents.hook_messages import Answer, HookPayload, Stage
     from rulewheel_app.agents.permissions import Restriction
 
 _TOOLS = "run_shell_command|write_file|replace|read_file|mcp_.*"
+_BARE = '{"hooksConfig": {"enabled": false}, "tools": {"core": []}}'
 _MANAGED = (
     "/etc/gemini-cli",
     "/Library/Application Support/GeminiCli",
@@ -29,6 +31,7 @@ class Gemini(HookedAgent):
     instruction_file = "GEMINI.md"
 
     programs = ("gemini",)
+    runs_headless = True
     shell_variables = ("GEMINI_CLI",)
     start_variable = "CLAUDE_PROJECT_DIR"
     protected_files = ("settings.json",)
@@ -60,6 +63,30 @@ class Gemini(HookedAgent):
     def command_text(self, marker: str, description: str, steps: str) -> str:
         prompt = f"The request: {{{{args}}}}\n\n{steps}"
         return f"# {marker}\ndescription = \"{description}\"\nprompt = '''\n{prompt}'''\n"
+
+    def headless(self, scratch: Scratch, instructions: str) -> Launch:
+        from rulewheel_app.agents.headless import Launch
+
+        scratch.file(".gemini/settings.json", _BARE)
+        variables = {
+            "GEMINI_SYSTEM_MD": scratch.file(".gemini/system.md", instructions),
+            # With --skip-trust instead, it runs, but without the folder's settings.
+            "GEMINI_CLI_TRUST_WORKSPACE": "true",
+        }
+        none = ["--extensions", "none", "--allowed-mcp-server-names", scratch.folder.name]
+        return Launch(["--output-format", "json", *none, "--prompt", ""], variables)
+
+    def reply_in(self, output: str) -> Reply | None:
+        from rulewheel_app.agents.headless import Reply, objects_in
+
+        for found in objects_in(output):
+            match found:
+                case {"error": {"message": str(reason)}}:
+                    return Reply(reason, failed=True)
+                case {"response": str(text)}:
+                    models = found.get("stats", {}).get("models", {}).values()
+                    return Reply(text, sum(model["tokens"]["prompt"] for model in models))
+        return None
 
     def restrictions(self, folders: list[str], mode: str) -> Iterable[Restriction]:
         from rulewheel_app.agents.permissions import restrictions_in, settings_in

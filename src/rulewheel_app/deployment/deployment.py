@@ -10,7 +10,7 @@ from pydantic import SecretStr
 
 from rulewheel.domain.edits import Edit
 from rulewheel.domain.graph import Graph
-from rulewheel.domain.model_ports import Embedder, Reader
+from rulewheel.domain.model_ports import Embedder, RemoteReader
 from rulewheel.domain.rules import RuleContent
 from rulewheel.domain.search import Search
 from rulewheel.domain.worker_roles import Role
@@ -160,7 +160,7 @@ class Deployment:
             bar=self.settings.bar,
             meta_loop=self.settings.meta_loop,
             embedder=_embedder(self.settings, self.notify),
-            reader=_reader(self.settings),
+            reader=hosted_reader(self.settings, self.settings.model_timeout),
             gist=self._gist,
             try_out=self._try_out,
             describe=self._describe,
@@ -261,15 +261,13 @@ def _embedder(settings: Settings, notify: Callable[[str], None]) -> Embedder | N
     return EmbedderWithCooldown(HostedEmbedder(endpoint))
 
 
-def _reader(settings: Settings) -> Reader | None:
+def hosted_reader(settings: Settings, seconds: float) -> RemoteReader | None:
     from rulewheel_app.models.hosted_reader import HostedReader
 
     if not settings.model:
         return None
     key = _revealed(settings.model_key)
-    return HostedReader(
-        parse_endpoint(settings.model, settings.model_url, key, settings.model_timeout)
-    )
+    return HostedReader(parse_endpoint(settings.model, settings.model_url, key, seconds))
 
 
 def _revealed(secret: SecretStr | None) -> str | None:

@@ -34,7 +34,7 @@ class EmbeddedLog:
             replace(context, set_aside=set_aside), self._inbox, self._batch_size
         )
         with self._draining:
-            runner.drain(project, progress)
+            runner.drain(project, progress, reads=Topic.CORRECTIONS in topics)
 
     def expect_all(self) -> None:
         """A drain takes all that waits, whoever appended it."""

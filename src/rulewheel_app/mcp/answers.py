@@ -9,7 +9,7 @@ from rulewheel.domain.proposals import Status
 from rulewheel.domain.rules import Example, Maturity, Modality, RuleContent, Severity
 from rulewheel.domain.values import Value
 from rulewheel_app.destinations.bundle import BundledRule
-from rulewheel_app.services.review.previews import PreviewConflict
+from rulewheel_app.services.review.previews import Preview, PreviewConflict
 
 _LONGEST_EXAMPLE = 400
 
@@ -67,3 +67,9 @@ class Challenged(Value):
     finding_id: str
     rule_id: str
     reason: str
+
+
+class Lessons(Value):
+    proposals: tuple[Preview, ...] = Field(description="The first few that are new or changed.")
+    total: int
+    tasks_left: int

@@ -21,7 +21,7 @@ class Transport(Protocol):
     # Whether the caller works in the server's own checkout.
     is_local: ClassVar[bool]
 
-    def workspace(self, context: Context, writing: bool) -> Workspace:
+    def workspace(self, context: Context, writing: bool, reviewing: bool) -> Workspace:
         """The caller's. Raises RulewheelError if they may not do that."""
 
     def conversation(self, workspace: Workspace) -> str: ...
@@ -55,9 +55,11 @@ class Calls:
     transport: Transport
 
     @contextmanager
-    def answering(self, context: Context, writing: bool = False) -> Iterator[McpCall]:
+    def answering(
+        self, context: Context, writing: bool = False, reviewing: bool = False
+    ) -> Iterator[McpCall]:
         try:
-            workspace = self.transport.workspace(context, writing)
+            workspace = self.transport.workspace(context, writing, reviewing)
             folder = workspace.folder
             yield McpCall(
                 workspace,

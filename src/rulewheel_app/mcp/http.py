@@ -37,14 +37,16 @@ class _Http:
     own: Workspace
     drainer: Drainer
 
-    def workspace(self, context: Context, writing: bool) -> Workspace:
+    def workspace(self, context: Context, writing: bool, reviewing: bool) -> Workspace:
         """Every role may read: a producer that could not read the rules could not follow them."""
         request = context.request_context.request
         assert isinstance(request, Request)
         query = valid(_Query, project_id=request.query_params.get("project_id"))
         caller = Caller(request.state.token, query.project_id, self.own, self.drainer)
         try:
-            if writing:
+            if reviewing:  # tasks hold people's prompts
+                caller.require()
+            elif writing:
                 caller.require(TokenRole.PRODUCER)
             workspace = caller.workspace()
         except HTTPException as error:

@@ -7,6 +7,7 @@ from mcp.server.mcpserver import MCPServer
 from mcp.types import ToolAnnotations
 
 from rulewheel_app.mcp.calls import Calls, Transport
+from rulewheel_app.mcp.reading_tools import ReadingTools
 from rulewheel_app.mcp.report_tools import ReportTools
 from rulewheel_app.mcp.rule_tools import RuleTools
 
@@ -25,7 +26,7 @@ def create_server(transport: Transport) -> MCPServer:
         "rulewheel", instructions=_INSTRUCTIONS, version=version("rulewheel"), log_level=None
     )
     calls = Calls(transport)
-    rules, reports = RuleTools(calls), ReportTools(calls)
+    rules, reports, reading = RuleTools(calls), ReportTools(calls), ReadingTools(calls)
     for tool, annotations in (
         (rules.get_rules_for_context, _ASKS),
         (rules.search_rules, _ASKS),
@@ -35,6 +36,8 @@ def create_server(transport: Transport) -> MCPServer:
         (reports.challenge_verdict, _ADDS),
         (reports.report_correction, _ADDS),
         (reports.create_proposal, _ADDS),
+        (reading.get_reading_tasks, _ASKS),
+        (reading.answer_reading_task, _ADDS),
     ):
         server.add_tool(tool, description=getdoc(tool), annotations=annotations)
     return server

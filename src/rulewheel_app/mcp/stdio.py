@@ -44,7 +44,7 @@ class _Stdio:
         self._drains = drains
         self._conversation = uuid4().hex
 
-    def workspace(self, context: Context, writing: bool) -> Workspace:
+    def workspace(self, context: Context, writing: bool, reviewing: bool) -> Workspace:
         return self._workspace
 
     def conversation(self, workspace: Workspace) -> str:

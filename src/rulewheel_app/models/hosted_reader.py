@@ -14,6 +14,8 @@ class HostedReader:
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
+        self.recipient = endpoint.name
+        self.tokens_counted = 0
 
     @property
     def name(self) -> str:
@@ -29,4 +31,6 @@ class HostedReader:
         from rulewheel_app.models.hosted_clients import chat_model
 
         question = ModelRequest([SystemPromptPart(instructions), UserPromptPart(message)])
-        return (await model_request(chat_model(self._endpoint, http), [question])).text or ""
+        response = await model_request(chat_model(self._endpoint, http), [question])
+        self.tokens_counted += response.usage.input_tokens
+        return response.text or ""

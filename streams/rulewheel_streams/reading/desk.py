@@ -1,6 +1,6 @@
 """One project's tasks, and from a reader's answer to the command that records it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -36,18 +36,21 @@ Objection = Callable[[RuleContent], str | None]
 class Desk:
     """Each call reads the project afresh, so a task lists the lessons of earlier answers."""
 
-    def __init__(self, context: Context, project: str) -> None:
+    def __init__(self, context: Context, project: str, without: Collection[str] = ()) -> None:
+        """`without` holds the ids of corrections, and of tasks on edits, to leave out."""
         self._context = context
+        self._without = without
         self._project = project
         self._lessons = Lessons(context.try_out)
         self._evidence: dict[str, Evidence | None] = {}
 
-    def waiting(self, words_too: bool = True) -> list[str]:
-        """The tasks' ids: directives, then remarks, then edits."""
+    def waiting(self, words_too: bool = True, newest_first: bool = False) -> list[str]:
+        """The tasks' ids: directives, then remarks, then edits. Or the newest remarks first."""
         with self._context.store.reading(self._project) as state:
             batches = batches_of(self._unread(state) if words_too else ())
             on_words = [task_id(self._project, batch) for batch in batches]
-            return [*on_words, *self._unworded(state)]
+            on_edits = (id_ for id_ in self._unworded(state) if id_ not in self._without)
+            return [*(on_words[::-1] if newest_first else on_words), *on_edits]
 
     def task(self, id_: str) -> Task:
         with self._context.store.reading(self._project) as state:
@@ -94,6 +97,7 @@ class Desk:
             one.correction_id
             for one in unread
             if one.status == Status.DISMISSED
+            or one.correction_id in self._without
             or (one.rule_id in rules and rules[one.rule_id].content.check.runs)
             or (one.status == Status.PENDING and _is_edited(state, one))
         }

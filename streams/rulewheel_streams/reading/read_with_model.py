@@ -1,46 +1,89 @@
-"""The project's model answers the tasks. The built-in drafts are there already, if it fails."""
+"""The project's model answers a few tasks. Those that it does not answer go on waiting."""
 
+from datetime import timedelta
+from time import monotonic
 from typing import Any
 
+from rulewheel.batches import batches
 from rulewheel.domain.model_ports import Reader
-from rulewheel.errors import ModelUnavailableError, OutageError, cause_of
+from rulewheel.errors import ModelUnavailableError, NotFoundError, OutageError, cause_of
 from rulewheel.events.admission import admit
-from rulewheel.events.decisions import WordingFailed
 from rulewheel.events.envelope import Event
+from rulewheel.events.forget import MOST_FORGOTTEN_AT_ONCE, ForgetCorrections
+from rulewheel.events.inputs import Command
 from rulewheel.ids import content_id
 from rulewheel.learning.reading.ask_reader import ask
-from rulewheel.learning.reading.tasks import Task
 from rulewheel_streams.context import Context
-from rulewheel_streams.processors.approvals import process_commands
+from rulewheel_streams.processors.forget import process_any_commands
 from rulewheel_streams.reading.desk import Desk
+from rulewheel_streams.reading.reader_notes import ReaderNotes
+
+# A command may be waiting for the pass.
+_MOST_TASKS, _MOST_SECONDS = 10, 20
+_REST = timedelta(minutes=5)
 
 
 def read_with_model(context: Context, project: str) -> None:
-    if context.reader is None:
+    if (reader := context.reader) is None:
         return
-    desk, is_down = Desk(context, project), False
-    for id_ in desk.waiting(words_too=False):
-        task = desk.task(id_)
-        try:
-            if not is_down:  # or each would wait out the same time limit
-                _read(context, context.reader, desk, project, task)
-                continue
-        except (OutageError, MemoryError):
-            raise
-        except Exception as error:  # noqa: BLE001 - or every later command would fail on it too
-            is_down = isinstance(error, ModelUnavailableError)
-            context.notify(f"The model gave no wording ({cause_of(error)}). The draft stands.")
-        with context.store.writing(project) as writer:
-            failed = WordingFailed(proposal_id=task.proposal_id or "", reason="no usable answer")
-            writer.decide([failed], context.clock())
-
-
-def _read(context: Context, reader: Reader, desk: Desk, project: str, task: Task) -> None:
-    def take(data: Any) -> None:
-        command = desk.command_for(task, data, reader.name, reader.name)
-        event = Event(
-            content_id(task.id, command.model_dump_json()), project, context.clock(), command
+    notes = ReaderNotes(context, project, reader)
+    if notes.is_resting:
+        return
+    desk = Desk(context, project, without=notes.given_up())
+    waiting = desk.waiting(words_too=notes.has_consent)
+    if not notes.knows_of_consent and desk.waiting() != waiting:
+        notes.note_told_of_consent()
+        context.notify(
+            f"What people said is not sent to {reader.recipient} until a person agrees: "
+            f"run `rulewheel --project {project} learn`."
         )
-        process_commands(context, project, [admit(event)])
+    unanswered, end = notes.unanswered(), monotonic() + _MOST_SECONDS
+    waiting.sort(key=lambda id_: unanswered.get(id_, ""))  # one slow task must not block the rest
+    for done, id_ in enumerate(waiting):
+        if notes.is_resting:
+            break
+        if done == _MOST_TASKS or monotonic() > end:
+            context.notify("More tasks wait for the model. `rulewheel learn` reads them now.")
+            break
+        _try(context, project, reader, desk, notes, id_)
+    if waiting:
+        _forget_spare_prompts(context, project, reader.name)
 
-    ask(reader, task, take)
+
+def _try(
+    context: Context, project: str, reader: Reader, desk: Desk, notes: ReaderNotes, id_: str
+) -> None:
+    def take(data: Any) -> None:
+        _carry_out(context, project, desk.command_for(task, data, reader.name, reader.name), id_)
+
+    parts = [id_]
+    try:
+        task = desk.task(id_)
+        parts += (each.correction_id for each in task.evidence or ())
+        ask(reader, task, take)
+    except NotFoundError:
+        return  # another reader was faster
+    except ModelUnavailableError as error:
+        notes.note_unanswered(id_)
+        notes.rest(_REST)  # or every command would wait out the same time limit
+        context.notify(f"The model gave no answer ({error}). Its tasks wait, and the drafts stand.")
+    except (OutageError, MemoryError):
+        raise
+    except Exception as error:  # noqa: BLE001 - or every later command would fail on it too
+        notes.give_up(parts)
+        context.notify(
+            f"The model gave no usable answer to task {id_} ({cause_of(error)}). "
+            "`rulewheel learn` tries it again."
+        )
+
+
+def _forget_spare_prompts(context: Context, project: str, actor: str) -> None:
+    with context.store.reading(project) as state:
+        spare = state.readings.spare()
+    for some in map(tuple, batches(spare, MOST_FORGOTTEN_AT_ONCE)):
+        _carry_out(context, project, ForgetCorrections(actor=actor, correction_ids=some))
+
+
+def _carry_out(context: Context, project: str, command: Command, occasion: str = "") -> None:
+    id_ = content_id(occasion, command.model_dump_json())
+    process_any_commands(context, project, [admit(Event(id_, project, context.clock(), command))])

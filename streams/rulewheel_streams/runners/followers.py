@@ -21,6 +21,7 @@ from rulewheel_streams.reading.read_with_model import read_with_model
 Pass = Callable[[], bool]
 _REDRAFTS = 3
 _SECONDS_BETWEEN_CHECKS = 10
+_SECONDS_BETWEEN_READINGS = 60
 
 
 def drafting(context: Context) -> Pass:
@@ -37,7 +38,19 @@ def drafting(context: Context) -> Pass:
 
 
 def wording(context: Context) -> Pass:
-    return _after_each_step(context, Role.WORDING, partial(read_with_model, context))
+    read, looked = partial(read_with_model, context), monotonic()
+    after_each_step = _after_each_step(context, Role.WORDING, read)
+    turn = partial(Follower(context.store.database, Role.WORDING.value).turn, wait=False)
+
+    def one_pass() -> bool:
+        nonlocal looked
+        # No step marks the end of a model's outage, or a person's consent.
+        if context.reader and monotonic() - looked > _SECONDS_BETWEEN_READINGS:
+            looked = monotonic()
+            _each(context.store.projects(), turn, read)
+        return after_each_step()
+
+    return one_pass
 
 
 def projecting(context: Context, projection: Projection) -> Pass:

@@ -16,7 +16,8 @@ class InProcessRunner:
         self._inbox = inbox
         self._batch_size = batch_size
 
-    def drain(self, project: str, progress: Progress = lambda *_: None) -> None:
+    def drain(self, project: str, progress: Progress = lambda *_: None, reads: bool = True) -> None:
+        """With `reads`, the project's model is given some of its tasks."""
         # Commands go first, while each proposal is still as its reviewer saw it.
         self._consume(Topic.APPROVALS, 0, progress)
         backlog = self._inbox.backlog()
@@ -27,6 +28,11 @@ class InProcessRunner:
         self._consume(Topic.VERDICTS, 0, progress)
         for name in projects:
             self._draft(name, progress)
+            if reads and self._context.reader:
+                from rulewheel_streams.reading.read_with_model import read_with_model
+
+                read_with_model(self._context, name)
+                self._draft(name, progress)
             run_due_jobs(self._context, name)
 
     def _consume(self, topic: Topic, total: int, progress: Progress) -> None:
@@ -40,18 +46,14 @@ class InProcessRunner:
 
     def _draft(self, project: str, progress: Progress) -> None:
         with self._context.store.reading(project) as state:
-            if not (
-                self._context.reader or state.clusters.due(self._context.thresholds.min_corrections)
-            ):
+            if not state.clusters.due(self._context.thresholds.min_corrections):
                 return
         # Imported late: most commands leave nothing to draft, and learning is slow to load.
         from rulewheel_streams.processors.draft import draft, due_clusters
         from rulewheel_streams.processors.load_lessons import Lessons
-        from rulewheel_streams.reading.read_with_model import read_with_model
 
         lessons = Lessons(self._context.try_out)
         while due := due_clusters(self._context, project):
             for done, cluster_id in enumerate(due, 1):
                 draft(self._context, project, cluster_id, lessons)
                 progress("Drafting", done, len(due))
-        read_with_model(self._context, project)

@@ -37,6 +37,8 @@ def test_the_tools_are_these_and_none_approves(agent: Agent) -> None:
         "challenge_verdict",
         "report_correction",
         "create_proposal",
+        "get_reading_tasks",
+        "answer_reading_task",
     ]
 
 

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,7 +48,13 @@ class Machine:
         return self._log.read_text().splitlines() if self._log.exists() else []
 
     def run(self, command: list[str | Path], **variables: str) -> None:
-        done = subprocess.run(
+        done = self.attempt(command, **variables)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+    def attempt(
+        self, command: Sequence[str | Path], **variables: str
+    ) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(
             command,
             cwd=self.repository.path,
             env=self.environment | variables,
@@ -56,7 +63,6 @@ class Machine:
             text=True,
             timeout=_SECONDS,
         )
-        assert done.returncode == 0, done.stdout + done.stderr
 
 
 @dataclass(frozen=True)
@@ -99,10 +105,12 @@ class Codex:
         """The flag for hooks stands for the user's `consent` under `/hooks`."""
         options = ["--sandbox=danger-full-access", *["--dangerously-bypass-hook-trust"] * consent]
         with ScriptedModel(calls) as model:
-            settings = _CODEX_SETTINGS.format(url=model.url, folder=self.machine.repository.path)
-            write_files(self.machine.home, {".codex/config.toml": settings})
+            write_files(self.machine.home, {".codex/config.toml": self.settings(model)})
             self.machine.run([programs.codex(), "exec", *options, prompt])
         return model
+
+    def settings(self, model: ScriptedModel) -> str:
+        return _CODEX_SETTINGS.format(url=model.url, folder=self.machine.repository.path)
 
     def shell(self, command: str) -> Call:
         return Call("exec_command", {"cmd": command})

@@ -12,6 +12,7 @@ from local_stack import cache, conda
 
 CLAUDE_CODE = "@anthropic-ai/claude-code@2.1.358"
 CODEX = "@openai/codex@0.177.3"
+GEMINI = "@google/gemini-cli@0.72.0"
 
 
 def claude_code() -> Path:
@@ -22,8 +23,17 @@ def codex() -> Path:
     return _native(CODEX, "@openai/codex-*/vendor/*/bin/codex")
 
 
+def gemini() -> Path:
+    """A script, which `node` runs."""
+    return _native(GEMINI, "@google/gemini-cli/bundle/gemini.js")
+
+
+def node() -> Path:
+    return Path(shutil.which("node") or conda.provide("nodejs=22") / "bin" / "node")
+
+
 def _native(package: str, pattern: str) -> Path:
-    """Each package brings a program for this platform, so only the install needs node."""
+    """Most packages bring a program for this platform, so only the install needs node."""
 
     def install(folder: Path) -> None:
         path = os.environ["PATH"]

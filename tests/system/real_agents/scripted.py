@@ -78,6 +78,9 @@ class ScriptedReader(ScriptedModel):
 
     def _serve(self, http: BaseHTTPRequestHandler, body: dict[str, Any]) -> None:
         self.requests.append(body)
+        if "responseJsonSchema" in body.get("generationConfig", {}):  # Gemini is picking a model
+            http.send_error(400)
+            return
         reply = self._replies.pop(0) if self._replies[1:] else self._replies[0]
         if reply is None:
             self._closed.wait()

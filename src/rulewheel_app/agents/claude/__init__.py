@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from rulewheel_app.agents.chat_messages import ChatRows
+    from rulewheel_app.agents.headless import Launch, Reply, Scratch
     from rulewheel_app.agents.permissions import Restriction
 
 # An MCP tool may change any file, which must not pass for a person's correction.
@@ -33,6 +34,7 @@ class Claude(HookedAgent):
     takes_process_rules = True
 
     programs = ("claude",)
+    runs_headless = True
     shell_variables = ("CLAUDECODE",)
     conversation_variable = "CLAUDE_CODE_SESSION_ID"
     start_variable = "CLAUDE_PROJECT_DIR"
@@ -78,10 +80,20 @@ class Claude(HookedAgent):
         tools = ", ".join(f"Bash(rulewheel {words}:*)" for words in _READING)
         return (
             f"---\n# {marker}\ndescription: {description}\n"
-            "argument-hint: list | show ID | approve ID | dismiss ID | recurrence\n"
+            "argument-hint: list | show ID | approve ID | dismiss ID | recurrence | learn\n"
             f"allowed-tools: {tools}\ndisable-model-invocation: true\n---\n"
             f"The request: $ARGUMENTS\n\n{steps}"
         )
+
+    def headless(self, scratch: Scratch, instructions: str) -> Launch:
+        from rulewheel_app.agents.claude.headless import launch
+
+        return launch(scratch, instructions)
+
+    def reply_in(self, output: str) -> Reply | None:
+        from rulewheel_app.agents.claude.headless import reply_in
+
+        return reply_in(output)
 
     def hooks_turned_off(self, top: Path) -> str | None:
         from rulewheel_app.agents.claude.settings import hooks_turned_off

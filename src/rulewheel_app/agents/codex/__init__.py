@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from rulewheel_app.agents.chat_messages import ChatRows
+    from rulewheel_app.agents.headless import Launch, Reply, Scratch
     from rulewheel_app.agents.permissions import Restriction
     from rulewheel_app.agents.writes import Write
 
@@ -37,6 +38,7 @@ class Codex(HookedAgent):
     other_files = (_OVERRIDE_FILE,)
 
     programs = ("codex",)
+    runs_headless = True
     shell_variables = ("CODEX_THREAD_ID", "CODEX_SANDBOX")
     conversation_variable = "CODEX_THREAD_ID"
     home_variable = "CODEX_HOME"
@@ -86,6 +88,16 @@ class Codex(HookedAgent):
             f"description: {description}. Use it only when asked to.\n---\n"
             f"The request is what the user wrote after this command's name.\n\n{steps}"
         )
+
+    def headless(self, scratch: Scratch, instructions: str) -> Launch:
+        from rulewheel_app.agents.codex.headless import launch
+
+        return launch(scratch, instructions, self.home)
+
+    def reply_in(self, output: str) -> Reply | None:
+        from rulewheel_app.agents.codex.headless import reply_in
+
+        return reply_in(output)
 
     def call_in(self, fields: Json) -> ToolCall:
         call = super().call_in(fields)

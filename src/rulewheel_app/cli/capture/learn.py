@@ -1,17 +1,49 @@
-"""`rulewheel learn tasks` and `learn answer`."""
+"""`rulewheel learn`, `learn tasks` and `learn answer`."""
 
 from typing import Annotated
 
 import typer
 
 from rulewheel.errors import BadInputError, OutageError, RulewheelError
+from rulewheel_app.cli.capture.read_tasks import BUDGET, SECONDS, have_tasks_read
 from rulewheel_app.cli.enforce.thesaurus import compile_
 from rulewheel_app.cli.open_input import opened
 from rulewheel_app.cli.session import AsJson, session_of
 from rulewheel_app.terminal import counted, print_json, print_table, say
 
-app = typer.Typer(help="Have a model read what people said, and learn rules.", no_args_is_help=True)
+app = typer.Typer(help="Have a model read what people said, and learn rules.")
 app.command("compile")(compile_)
+
+
+@app.callback(invoke_without_command=True)
+def learn(
+    context: typer.Context,
+    client: Annotated[
+        str | None,
+        typer.Option(
+            "--with",
+            metavar="claude|codex|gemini",
+            help="The client to read with. Default: the `model` setting, or a client on the PATH.",
+        ),
+    ] = None,
+    budget: Annotated[int, typer.Option(min=1, help="The most tokens to send.")] = BUDGET,
+    timeout: Annotated[
+        float, typer.Option(min=0.1, max=86_400, help="Seconds to wait for one reply.")
+    ] = SECONDS,
+    yes: Annotated[bool, typer.Option("--yes", help="Agree to send the tasks.")] = False,
+    withdraw: Annotated[bool, typer.Option("--withdraw", help="Take that consent back.")] = False,
+) -> None:
+    if context.invoked_subcommand:
+        return
+    session = session_of(context)
+    if withdraw:
+        from rulewheel_app.services.reading.choose_reader import choose_reader, set_consent
+
+        reader = choose_reader(session.bare_workspace, client, timeout)
+        set_consent(session.bare_workspace, reader, False)
+        print(f"What people said is no longer sent to {reader.name}.")
+    elif (tally := have_tasks_read(session, client, budget, timeout, yes)) and tally.failed:
+        raise typer.Exit(1)
 
 
 @app.command()

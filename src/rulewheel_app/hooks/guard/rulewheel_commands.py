@@ -78,7 +78,7 @@ def _guarded(arguments: list[str], gets_more: bool, script: str) -> str:
         return ""
     actions = _HARMLESS.get(group, ())
     harmless = actions is None or action in actions or _HARMLESS_WITH.get(group) in arguments
-    if actions and not (action or gets_more):  # it prints its help
+    if actions and not (action or gets_more or group == "learn"):  # it prints its help
         return ""
     if harmless and not (_holds(script, _FORGING) or _names_a_shell_variable(script)):
         return ""

@@ -5,8 +5,10 @@ from functools import cached_property
 from typing import Any, Self
 
 from rulewheel.batches import batches
+from rulewheel.domain.proposals import Status
 from rulewheel.domain.rules import RuleContent
 from rulewheel.domain.values import Value
+from rulewheel.errors import RulewheelError
 from rulewheel.events.forget import MOST_FORGOTTEN_AT_ONCE, ForgetCorrections
 from rulewheel.learning.reading.instructions import answer_schema, instructions
 from rulewheel.learning.reading.tasks import Task
@@ -57,8 +59,8 @@ class Reading:
         """Raises NotFoundError."""
         return self._desk.task(id_)
 
-    def tasks(self, most: int | None = None) -> Tasks:
-        waiting = self.waiting()
+    def tasks(self, most: int | None = None, newest_first: bool = False) -> Tasks:
+        waiting = self._desk.waiting(newest_first=newest_first)
         items = [self.task(id_).as_sent() for id_ in waiting[:most]]
         return Tasks(
             instructions=instructions(), schema_=answer_schema(), items=items, total=len(waiting)
@@ -97,3 +99,17 @@ def forget_spare_prompts(workspace: Workspace) -> None:
         spare = state.readings.spare()
     for some in map(tuple, batches(spare, MOST_FORGOTTEN_AT_ONCE)):
         workspace.carry_out(ForgetCorrections(actor=workspace.actor, correction_ids=some))
+
+
+def pending_digests(workspace: Workspace) -> dict[str, str]:
+    """By proposal, the best supported first. Two of these show what answers have changed."""
+    with workspace.reading() as state:
+        return {one.id: one.digest for one in state.proposals.having(Status.PENDING)}
+
+
+def require_own_journal(workspace: Workspace) -> None:
+    settings = workspace.deployment.settings
+    if settings.server_url and not settings.database_url:
+        raise RulewheelError(
+            "the team's server keeps the tasks. Its `model` reads them, or a maintainer does there"
+        )
