@@ -77,7 +77,7 @@ def commands(command: Any = None, words: str = "") -> dict[str, Any]:
     """Every command by its words, after `rulewheel` itself, whose words are empty."""
     command = command or typer.main.get_command(app)
     below = getattr(command, "commands", {})
-    found = {} if below and words else {words: command}
+    found = {} if below and words and not command.invoke_without_command else {words: command}
     for name in sorted(below):
         found |= commands(below[name], f"{words} {name}".strip())
     return found

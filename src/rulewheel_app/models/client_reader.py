@@ -26,7 +26,7 @@ def program_of(agent: HookedAgent) -> str | None:
 class ClientReader:
     def __init__(self, agent: HookedAgent, program: str, seconds: float) -> None:
         self._agent = agent
-        self._program = os.path.abspath(program)
+        self._program = str(Path(program).absolute())
         self._seconds = seconds
         self.name = agent.name
         self.recipient = f"{agent.title}, and so to its model's provider"

@@ -77,6 +77,8 @@ DECIDING = [
     "python -c \"open('.cursor/hooks.json', 'w')\"",
     "sqlite3 $RULEWHEEL_HOME/rulewheel.db 'delete from rules'",
     "rulewheel learn compile --output .rulewheel/rules.json",
+    "rulewheel learn --yes",
+    "rulewheel learn --with codex --yes",
 ]
 HARMLESS = [
     "rulewheel proposals show 1a2b",
