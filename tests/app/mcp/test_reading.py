@@ -2,10 +2,12 @@ from tests.app.cli.test_learn import SAID, STATEMENT, checked
 from tests.app.hooks.agents import Agent
 from tests.app.http.api import bearer
 from tests.app.mcp.client import listening, over_http, over_stdio
+from tests.support.repository import Repository
 from tests.support.samples import remark
 
 
-def test_a_correction_typed_a_moment_ago_becomes_a_previewed_proposal(cli, repository):
+def test_a_correction_typed_a_moment_ago_becomes_a_previewed_proposal(cli):
+    Repository(cli.folder)
     cli.ok("init", "--agent", "claude", "--no-backfill")
     cli.ingest(remark(n, f"no, not like number {n}") for n in range(25))
     with over_stdio(cli) as agent:

@@ -54,6 +54,19 @@ def test_an_overdue_sweep_runs_once_however_many_workers_come_back(tmp_path):
         assert rows_of(team, count) == [(2,)]
 
 
+def test_a_worker_reads_words_once_a_person_has_agreed(tmp_path):
+    with ModelServer() as server, cluster(tmp_path, worker=False) as team:
+        server.suggest(evidence=[{"item": 1, "quote": "suite was red"}], statement="Test first.")
+        model = {"model": "openai:scripted", "model_url": server.url()}
+        team.start_worker(**model)
+        team.cli.using(**model).ok("learn", "--yes")
+
+        team.cli.ok("correct", "why did you push when the suite was red??")
+
+        eventually(lambda: [p["statement"] for p in team.cli.items("proposals")] == ["Test first."])
+        assert len(server.requests) == 1
+
+
 def test_a_slow_model_holds_up_nothing_but_its_own_wording(tmp_path):
     with ModelServer() as server, cluster(tmp_path, worker=False) as team:
         server.delay(3600)

@@ -71,6 +71,7 @@ def test_a_client_reads_with_no_tools_no_hooks_and_nothing_of_the_project(machin
     assert f"1 of 1 task read; {3 * TOKENS:,} tokens sent" in done.stdout
     assert machine.cli.only("proposals")["statement"] == STATEMENT
     assert "That was refused" in json.dumps(model.requests[-1])
+    assert json.dumps(model.requests[-1]).count("# The answer's schema") == 1
     assert tools_in(model.requests) == []
     assert "zeppelin" not in json.dumps(model.requests).lower()
     assert not (machine.home / "mark").exists()

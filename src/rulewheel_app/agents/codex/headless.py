@@ -15,6 +15,8 @@ _FEATURES = frozenset(
 _SETTINGS = (
     'web_search="disabled"',
     "notify=[]",
+    "project_doc_max_bytes=1000000",
+    "project_root_markers=[]",
     "agents.enabled=false",
     "skills.include_instructions=false",
     "tools.update_plan.enabled=false",
@@ -37,8 +39,10 @@ def launch(scratch: Scratch, instructions: str, home: str) -> Launch:
     models = json.loads(scratch.output_of(["debug", "models"]))["models"]
     files = {
         "model_catalog_json": json.dumps({"models": [model | _NO_TOOLS for model in models]}),
-        "model_instructions_file": instructions,
+        # Some models are sent this file twice, so the long text goes in the other.
+        "model_instructions_file": "Follow the instructions from AGENTS.md. You have no tools.",
     }
+    scratch.file("AGENTS.md", instructions)
     own = tomllib.loads(read_bytes(os.path.join(home, "config.toml")).decode("utf-8-sig"))
     servers = ",".join(f"{_quoted(name)}={{enabled=false}}" for name in own.get("mcp_servers", ()))
     settings = [*_SETTINGS, f"mcp_servers={{{servers}}}"]
