@@ -50,6 +50,7 @@ def digest(project: Project) -> str:
             # A report's sender is part of its key, and no part of its content.
             content = [sent_id(one) if isinstance(one, str) else one for one in row]
             hashed.update(json.dumps(content, default=str).encode())
+    hashed.update("".join(sorted(project.directives.gone())).encode())
     return hashed.hexdigest()
 
 

@@ -11,6 +11,7 @@ from typing import assert_never, cast
 
 from rulewheel.domain.centroids import Centroid
 from rulewheel.domain.clusters import Cluster
+from rulewheel.domain.corrections import Directive
 from rulewheel.domain.search import correction_document
 from rulewheel.events import decisions as d
 from rulewheel.events.envelope import Event, P, Payload, Topic
@@ -40,6 +41,8 @@ def fold(project: Project, events: Sequence[Event[Payload]]) -> None:
     for event in events:
         if isinstance(event.data, CorrectionCaptured):
             project.corrections.add(cast("Event[CorrectionCaptured]", event))
+            if isinstance(event.data.content, Directive):
+                project.directives.add(event.id, event.data.content.path)
         elif isinstance(event.data, Command):
             project.audit.add_command(cast("Event[Command]", event), project.steps.last() + 1)
         elif isinstance(event.data, d.Decided):
@@ -140,6 +143,9 @@ class _Step:
                 narrower = self._project.corrections.narrower_than(decision.repo, decision.days)
                 self._project.clusters.touch_holding(narrower, self._sequence)
                 self._project.corrections.widen(decision.repo, decision.days)
+            case d.DirectivesMarked():
+                marked = self._project.directives.mark(decision.ids, decision.gone_at)
+                self._project.clusters.touch_holding(marked, self._sequence)
             case d.JobRan():
                 self._project.jobs.put(decision.job, JobRun(decision.at, decision.through))
             case Forgotten() | StepErased():

@@ -34,6 +34,7 @@ def _forget(project: Project, decision: Forgotten, sequence: int, time: datetime
         project.edits.remove_of(correction_id)
         project.corrections.remove(correction_id)
         project.readings.remove(correction_id)
+        project.directives.remove(correction_id)
         project.documents.remove(Kind.CORRECTION, correction_id, sequence)
     for rule in filter(None, map(project.rules.get, decision.rule_ids)):
         revised = rule

@@ -16,10 +16,13 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    exists,
     text,
 )
 
-REVISION = "0003"
+from rulewheel.domain.channels import INSTRUCTIONS_SOURCE
+
+REVISION = "0004"
 metadata = MetaData()
 
 # Only INTEGER counts by itself on SQLite. Postgres must sort ids as SQLite does.
@@ -191,6 +194,7 @@ edits = _state(
 
 # The spoken corrections that a reader has read. A `spare` one taught nothing.
 readings = _state("readings", _key("id"), _needed("spare", Boolean))
+directives = _state("directives", _key("id"), _needed("path", Key), Column("gone_at", Instant))
 
 clusters = _state(
     "clusters",
@@ -387,3 +391,11 @@ ITS_CORRECTION = (corrections.c.project == edits.c.project) & (
     corrections.c.id == edits.c.correction_id
 )
 ITS_PROPOSAL = (proposals.c.project == edits.c.project) & (proposals.c.id == edits.c.proposal_id)
+# A directive is evidence only while its file holds it, unless a person has decided on it.
+STILL_EVIDENCE = edits.c.settled | ~(
+    exists()
+    .where(directives.c.project == edits.c.project, directives.c.id == edits.c.correction_id)
+    .where(directives.c.gone_at.is_not(None))
+    .correlate(edits)
+)
+IS_A_MISTAKE = corrections.c.source != INSTRUCTIONS_SOURCE

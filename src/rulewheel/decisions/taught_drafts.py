@@ -27,7 +27,7 @@ def draft_taught(lesson: Lesson) -> Draft | str:
     if not (best and best.taught):
         return "its words were forgotten"
     lines = _lines(lesson)
-    history = f"Written in {lines[0].path}." if lines else lesson.rationale()
+    history = "" if lines else lesson.rationale()
     rationale = f"{best.taught.rationale[:3000]} {history}".strip()
     content = best.taught.model_copy(update={"rationale": rationale, "written_in": lines})
     return Draft(

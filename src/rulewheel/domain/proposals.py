@@ -26,6 +26,7 @@ class Origin(StrEnum):
     PERSON = "person"
     JUDGEMENTS = "judgements"
     META_LOOP = "meta_loop"
+    GONE_LINE = "gone_line"
 
 
 class Status(StrEnum):

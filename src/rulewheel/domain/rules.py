@@ -64,6 +64,10 @@ class WrittenLine(Value):
     path: FilePath
     line: int
 
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}"
+
 
 class RuleContent(Value):
     """All that a person approves."""

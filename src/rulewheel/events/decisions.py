@@ -141,7 +141,7 @@ class FindingJudged(Value):
 
 
 class ProposalWithdrawn(Value):
-    """One that came from judgements, which no longer support it."""
+    """One that came from judgements or from a line's going, and has lost that ground."""
 
     kind: Literal["proposal.withdrawn"] = "proposal.withdrawn"
     proposal_id: Name
@@ -192,6 +192,12 @@ class WindowWidened(Value):
     days: int
 
 
+class DirectivesMarked(Value):
+    kind: Literal["directives.marked"] = "directives.marked"
+    ids: tuple[Name, ...]
+    gone_at: Moment | None = Field(description="None if they have come back.")
+
+
 class JobRan(Value):
     kind: Literal["job.ran"] = "job.ran"
     job: Name
@@ -223,6 +229,7 @@ Decision = (
     | CommandDeferred
     | CommandResumed
     | WindowWidened
+    | DirectivesMarked
     | JobRan
     | Forgotten
     | StepErased

@@ -58,6 +58,15 @@ class WidenWindow(Command):
     days: int = Field(ge=1, le=36_500)
 
 
+class MarkDirectives(Command):
+    """These have left their instruction files, or else have come back."""
+
+    TYPE = "rulewheel.directives.mark"
+
+    ids: tuple[Name, ...] = Field(max_length=2000, description="Of their corrections.")
+    gone: bool
+
+
 class Changes(Value):
     """The fields to replace."""
 

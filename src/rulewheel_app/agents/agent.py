@@ -34,6 +34,7 @@ class Agent:
     scoped_file = ""  # a file that it loads for certain paths, with {} for the name
     scope_field = ""  # in that file's front matter, the one that lists the paths
     unscoped_field = ""  # the one that, if true, has the file loaded for every path
+    follows_imports = False  # it also loads each `@path` in its instruction file
     other_files: Sequence[str] = ()  # further instruction files, which a sync never writes
     # True of one agent, whose file hides every AGENTS.md that it does not import with `@`.
     takes_process_rules = False

@@ -29,6 +29,7 @@ class Gemini(HookedAgent):
     name, title = "gemini", "Gemini CLI"
     signs = ("GEMINI.md", ".gemini")
     instruction_file = "GEMINI.md"
+    follows_imports = True
 
     programs = ("gemini",)
     runs_headless = True

@@ -103,6 +103,20 @@ class Session:
         if waiting := self.workspace.unfinished():
             say(f"{counted(waiting, 'piece')} of work waiting. `rulewheel drain` finishes it.")
 
+    def follow_directives(self) -> None:
+        """So that a rule whose line has gone is among the proposals."""
+        from rulewheel_app.services.capture.import_instructions import follow_directives
+
+        try:
+            self.mention_gone(follow_directives(self.workspace, Path.cwd()))
+        except (RulewheelError, OSError) as error:  # the command still runs
+            say(f"Changes to the instruction files may have been missed: {error}")
+
+    def mention_gone(self, count: int) -> None:
+        if count:
+            lines = counted(count, "directive")
+            say(f"The instruction files have lost {lines}. Any rule from one is up for review.")
+
     def close(self) -> None:
         if "bare_workspace" in self.__dict__:
             with closing(self.bare_workspace.deployment):

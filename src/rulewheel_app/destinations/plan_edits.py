@@ -7,6 +7,7 @@ from pathlib import Path
 from rulewheel_app.agents import process_agent
 from rulewheel_app.agents.agent import AGENTS_FILE
 from rulewheel_app.config.destination_settings import EVERY_AGENT, DestinationSettings
+from rulewheel_app.destinations.already_said import AlreadySaid
 from rulewheel_app.destinations.bundle import Bundle, BundledRule
 from rulewheel_app.destinations.bundle_file import bundle_text
 from rulewheel_app.destinations.entries import corrections_body, custom_entry
@@ -34,8 +35,8 @@ def planned_edits(
     """The bundle comes last: while it is the old one, it names the files still to be cleared."""
     routed: dict[Kind, list[BundledRule]] = defaultdict(list)
     entries: dict[str, list[str]] = defaultdict(list)
-    rules = []
-    for rule in bundle.rules:
+    rules, said = [], AlreadySaid(top)
+    for rule in (said.with_own_lines(one, committed) for one in bundle.rules):
         route = route_of(rule, rule.prompt, settings.destinations)
         routed[route.kind].append(rule)
         if route.custom:
@@ -50,8 +51,8 @@ def planned_edits(
 
     files = ManagedFiles(top, bundle.position)
     agents = agents_in(top, settings, bool(routed["process"]))
-    _instruct(top, files, agents, rules, routed["process"], settings.instruction_budget)
-    for scoped in scoped_files(rules, agents, settings.instruction_budget):
+    _instruct(top, files, said, agents, rules, routed["process"], settings.instruction_budget)
+    for scoped in scoped_files(rules, agents, settings.instruction_budget, said.new_to):
         files.put(scoped.path, scoped.body, scoped.front_matter)
     for path in scoped_on_disk(top):
         files.put(path, None)
@@ -70,6 +71,7 @@ def planned_edits(
 def _instruct(
     top: Path,
     files: ManagedFiles,
+    said: AlreadySaid,
     agents: Collection[str],
     rules: Sequence[BundledRule],
     process: Sequence[BundledRule],
@@ -87,14 +89,16 @@ def _instruct(
     linked = files.real(PROCESS_FILE) == files.real(AGENTS_FILE)
     listed = () if imports and EVERY_AGENT in agents and not linked else rules
     if owner in agents:
-        files.put(PROCESS_FILE, instruction_body(listed, process, budget), opening)
-    body = instruction_body(rules, (), budget)
+        reader = EVERY_AGENT if linked else owner
+        body = instruction_body(said.new_to(reader, listed), said.new_to(reader, process), budget)
+        files.put(PROCESS_FILE, body, opening)
     has_own = IMPORTS_AGENTS_FILE.sub("", files.own_text(PROCESS_FILE) or "").strip()
     openings = {AGENTS_FILE: SEE_PROCESS_FILE} if has_own and not imports else {}
     for agent, path in INSTRUCTION_FILES.items():
         # One that is a link to another gets the list once.
         wanted = agent in agents and agent != owner and not files.is_filled(path)
-        files.put(path, body if wanted else None, openings.get(path, ""))
+        body = instruction_body(said.new_to(agent, rules), (), budget) if wanted else None
+        files.put(path, body, openings.get(path, ""))
 
 
 def _whole(top: Path, path: str, text: str | None) -> FileEdit:

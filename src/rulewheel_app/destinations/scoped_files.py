@@ -1,7 +1,7 @@
 """The files that agents load when they touch a matching path."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -26,7 +26,10 @@ class ScopedFile:
 
 
 def scoped_files(
-    rules: Sequence[BundledRule], agents: Collection[str], budget: int
+    rules: Sequence[BundledRule],
+    agents: Collection[str],
+    budget: int,
+    new_to: Callable[[str, Sequence[BundledRule]], Sequence[BundledRule]],
 ) -> Iterator[ScopedFile]:
     """One for each agent and scope, for the scopes of the most useful rules."""
     by_globs: dict[tuple[str, ...], list[BundledRule]] = defaultdict(list)
@@ -36,9 +39,9 @@ def scoped_files(
     for globs, own in list(by_globs.items())[:_MOST_SCOPES]:
         name = f"rulewheel-{slug_of(globs[0])}-{content_id(globs)[:8]}"
         for agent in _READERS:
-            if agent.name in agents:
+            if agent.name in agents and (new := new_to(agent.name, own)):
                 path = agent.scoped_file.format(name)
-                body = capped("## Rules for these files", list(map(bullet, own)), "\n", budget)
+                body = capped("## Rules for these files", list(map(bullet, new)), "\n", budget)
                 yield ScopedFile(path, f"---\n{agent.scope_header(path, list(globs))}\n---\n", body)
 
 

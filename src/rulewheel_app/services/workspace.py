@@ -60,7 +60,7 @@ class Workspace:
     def is_known(self) -> bool:
         """Not by its journal: the daily jobs write to that of any project that is named."""
         with self.reading() as state:
-            known = state.proposals.count(None) or state.corrections.count()
+            known = state.proposals.count(None) or state.corrections.total()
         return bool(known or self.unfinished())
 
     def append(self, data: _Data, id_: str, source: str = Event.source) -> Event[_Data]:

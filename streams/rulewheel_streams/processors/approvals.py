@@ -12,6 +12,7 @@ from rulewheel.events.decisions import (
     CommandRefused,
     CommandResumed,
     Decision,
+    DirectivesMarked,
     ProposalApproved,
     ProposalDrafted,
     RuleRestored,
@@ -20,10 +21,18 @@ from rulewheel.events.decisions import (
     WindowWidened,
 )
 from rulewheel.events.envelope import Event, Topic
-from rulewheel.events.inputs import Command, LinkCommand, ProposeRule, RuleCommand, WidenWindow
+from rulewheel.events.inputs import (
+    Command,
+    LinkCommand,
+    MarkDirectives,
+    ProposeRule,
+    RuleCommand,
+    WidenWindow,
+)
 from rulewheel_projections.sql.arrivals import new_among
 from rulewheel_projections.sql.store import ProjectWriter
 from rulewheel_streams.context import Context
+from rulewheel_streams.processors.gone_lines import follow_lines
 
 
 def process_commands(context: Context, project: str, events: Sequence[Event[Command]]) -> int:
@@ -40,7 +49,7 @@ def process_commands(context: Context, project: str, events: Sequence[Event[Comm
             else:
                 decisions = _decide(writer, event)
                 writer.decide(decisions, event.time, event)
-                resume_waiting(writer, decisions)
+                resume_waiting(writer, decisions + follow_lines(writer, decisions, event.time))
     return added
 
 
@@ -59,6 +68,9 @@ def resume_waiting(writer: ProjectWriter, decisions: Sequence[Decision]) -> None
 def _decide(writer: ProjectWriter, event: Event[Command]) -> list[Decision]:
     if isinstance(event.data, WidenWindow):
         return [WindowWidened(repo=event.data.repo, days=event.data.days)]
+    if isinstance(event.data, MarkDirectives):
+        gone_at = event.time if event.data.gone else None
+        return [DirectivesMarked(ids=event.data.ids, gone_at=gone_at)]
     if isinstance(event.data, LinkCommand):
         ends = event.data.rule_id, event.data.target_id
         known = [rule_id for rule_id in ends if writer.rules.get(rule_id)]

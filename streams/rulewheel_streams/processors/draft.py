@@ -9,6 +9,7 @@ from rulewheel_projections.sql.state.project import Project
 from rulewheel_streams.context import Context
 from rulewheel_streams.metrics import PROCESSING
 from rulewheel_streams.processors.approvals import resume_waiting
+from rulewheel_streams.processors.gone_lines import follow_lines
 from rulewheel_streams.processors.load_lessons import Lessons
 
 Drafted = ProposalDrafted | NothingToPropose
@@ -46,6 +47,7 @@ def draft(context: Context, project: str, cluster_id: str, lessons: Lessons) -> 
                 return
             decision = outdated(decision, cluster)
         writer.decide([decision], context.clock())
+        follow_lines(writer, [decision], context.clock())
         resume_waiting(writer, [decision])
 
 

@@ -14,7 +14,13 @@ from rulewheel.domain.proposals import AnalysisType, Status
 from rulewheel.events.decisions import CorrectionAnalyzed
 from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import CorrectionCaptured
-from rulewheel_projections.sql.schema import ITS_PROPOSAL, corrections, edits, proposals
+from rulewheel_projections.sql.schema import (
+    IS_A_MISTAKE,
+    ITS_PROPOSAL,
+    corrections,
+    edits,
+    proposals,
+)
 from rulewheel_projections.sql.state.rows import Rows, Where
 
 _NEWEST_FIRST = corrections.c.occurred_at.desc(), corrections.c.id
@@ -115,7 +121,11 @@ class Corrections(Rows):
         return {*ids, *others, *self.content_hashes(list(named.difference(ids)))}
 
     def count(self, status: CorrectionStatus | None = None) -> int:
+        """Like the other counts and lists, it leaves out directives."""
         return self._count(*_with(status))
+
+    def total(self) -> int:
+        return self._count()
 
     def by_type(self) -> dict[str, int]:
         return self._counts(_TYPE)
@@ -138,7 +148,9 @@ class Corrections(Rows):
         return set(self._run(select(edits.c.cluster_id).where(*own)).scalars())
 
     def _counts(self, by: ColumnElement[Any]) -> dict[str, int]:
-        each = self._select(by.label("value")).select_from(corrections).subquery()
+        each = (
+            self._select(by.label("value")).select_from(corrections).where(IS_A_MISTAKE).subquery()
+        )
         query = select(each.c.value, func.count()).group_by(each.c.value)
         return dict(self._connection.execute(query).all())
 
@@ -166,7 +178,7 @@ class Corrections(Rows):
 
 
 def _with(status: CorrectionStatus | None) -> list[Where]:
-    return [_STANDING.in_([status.value])] if status else []
+    return [IS_A_MISTAKE, *([_STANDING.in_([status.value])] if status else [])]
 
 
 def _narrower(repo: str, days: int) -> list[Where]:

@@ -10,7 +10,7 @@ from sqlalchemy import Result, Select, bindparam, func, select
 from rulewheel.domain.clusters import Member
 from rulewheel.domain.edits import Edit
 from rulewheel.events.decisions import EditClustered
-from rulewheel_projections.sql.schema import ITS_CORRECTION, corrections, edits
+from rulewheel_projections.sql.schema import ITS_CORRECTION, STILL_EVIDENCE, corrections, edits
 from rulewheel_projections.sql.state.rows import Rows
 
 _RECENT_EDITS = 2000
@@ -42,7 +42,7 @@ class Edits(Rows):
         chosen = [] if edit_ids is None else [edits.c.id.in_(edit_ids)]
         if edit_ids:
             self.release(cluster_id)
-        unattached = edits.c.proposal_id.is_(None)
+        unattached = edits.c.proposal_id.is_(None) & STILL_EVIDENCE
         self._update(edits.c.cluster_id == cluster_id, unattached, *chosen, proposal_id=proposal_id)
 
     def release(self, cluster_id: str) -> None:
@@ -132,7 +132,7 @@ def _members_by(name: str) -> Select[*tuple[Any, ...]]:
             *edits.c[name, "id", "correction_id"], *theirs, *place, *edits.c["rule_id", "settled"]
         )
         .join_from(edits, corrections, ITS_CORRECTION)
-        .where(edits.c.project == bindparam("project"))
+        .where(edits.c.project == bindparam("project"), STILL_EVIDENCE)
         .where(edits.c[name].in_(bindparam("ids", expanding=True)))
         .order_by(edits.c.sequence, edits.c.id)
     )

@@ -13,7 +13,14 @@ from rulewheel.domain.clusters import OWN_OCCASION
 from rulewheel.domain.proposals import Status
 from rulewheel.events.verdicts import TaskFinished
 from rulewheel.measures.effect import Channel, Moments, Timeline, Times
-from rulewheel_projections.sql.schema import activity, corrections, edits, proposals, rules
+from rulewheel_projections.sql.schema import (
+    IS_A_MISTAKE,
+    activity,
+    corrections,
+    edits,
+    proposals,
+    rules,
+)
 from rulewheel_projections.sql.state.rows import Rows, among
 
 _FEW_RULES = 3
@@ -67,7 +74,9 @@ class Patterns(Rows):
         each = union(clustered, alike).subquery()
         theirs = corrections.c["id", "occasion", "occurred_at", "repo", "conversation"]
         query = self._select(each.c.rule_id, *theirs, each.c.path).where(
-            corrections.c.id == each.c.correction_id, corrections.c.occurred_at <= until
+            corrections.c.id == each.c.correction_id,
+            corrections.c.occurred_at <= until,
+            IS_A_MISTAKE,
         )
         if not earlier_too:
             # One that shares its occasion may show that the occasion began before.
@@ -111,7 +120,7 @@ class Patterns(Rows):
 
     def sources_by_channel(self) -> dict[str, list[SourceSpan]]:
         source, time = corrections.c["source", "occurred_at"]
-        query = self._select(source, func.min(time), func.max(time))
+        query = self._select(source, func.min(time), func.max(time)).where(IS_A_MISTAKE)
         found = defaultdict(list)
         for row in self._run(query.group_by(source)):
             found[channel_of(row[0])].append(SourceSpan(*row))

@@ -11,6 +11,7 @@ from rulewheel_projections.sql.state.changes import EvaluatedChanges
 from rulewheel_projections.sql.state.clusters import Clusters
 from rulewheel_projections.sql.state.commands import Commands
 from rulewheel_projections.sql.state.corrections import Corrections
+from rulewheel_projections.sql.state.directives import Directives
 from rulewheel_projections.sql.state.documents import Documents
 from rulewheel_projections.sql.state.edits import Edits
 from rulewheel_projections.sql.state.findings import Findings
@@ -34,6 +35,7 @@ class Project:
         self.corrections = Corrections(connection, name)
         self.edits = Edits(connection, name)
         self.readings = Readings(connection, name)
+        self.directives = Directives(connection, name)
         self.clusters = Clusters(connection, name)
         self.proposals = Proposals(connection, name)
         self.rules = Rules(connection, name)

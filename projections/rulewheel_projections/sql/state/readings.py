@@ -11,6 +11,7 @@ from rulewheel.events.decisions import CorrectionsRead
 from rulewheel_projections.sql.schema import (
     ITS_CORRECTION,
     ITS_PROPOSAL,
+    STILL_EVIDENCE,
     corrections,
     edits,
     proposals,
@@ -52,6 +53,7 @@ class Readings(Rows):
             .add_columns(proposals.c.status, rule_id)
             .select_from(edits.join(corrections, ITS_CORRECTION).outerjoin(proposals, ITS_PROPOSAL))
             .where(edits.c.project == self._project, edits.c.family.in_(SPOKEN), ~is_read)
+            .where(STILL_EVIDENCE)
             .where(*([] if among is None else [edits.c.correction_id.in_(among)]))
         )
         return [Unread(*row) for row in self._run(query.order_by(edits.c.sequence, edits.c.id))]

@@ -29,6 +29,7 @@ class Claude(HookedAgent):
     signs = ("CLAUDE.md", ".claude")
     instruction_file = "CLAUDE.md"
     scoped_file = ".claude/rules/{}.md"
+    follows_imports = True
     scope_field = "paths"
     other_files = ("CLAUDE.local.md",)
     takes_process_rules = True

@@ -34,6 +34,7 @@ def import_instructions(
         say(f"There is no directive outside Rulewheel's own block in {', '.join(read.files)}.")
     elif not (read.left_out or read.unreadable):
         say(f"There is no instruction file here. Rulewheel looked for {', '.join(NAMES)}.")
+    session.mention_gone(read.gone)
     details = {name: value for name, value in asdict(read).items() if name != "tally"}
     finish(session, read.tally, wait, as_json, "directive", details)
     if holding:

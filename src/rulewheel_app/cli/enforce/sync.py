@@ -31,7 +31,10 @@ def sync(
 
     if check and merge:
         raise WrongCallError("give --check or --merge, not both")
-    result = sync_files.sync(session_of(context).workspace, Path.cwd(), check, merge)
+    session = session_of(context)
+    if not check:
+        session.follow_directives()
+    result = sync_files.sync(session.workspace, Path.cwd(), check, merge)
     if as_json:
         print_model(result)
     else:

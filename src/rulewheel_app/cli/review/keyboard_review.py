@@ -28,6 +28,7 @@ def review(
 ) -> None:
     """Go through the pending proposals, the most worth a look first, with one key for each."""
     session = session_of(context)
+    session.follow_directives()
     session.mention_backlog()
     go_through(session.workspace, limit)
 

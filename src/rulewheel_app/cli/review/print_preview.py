@@ -172,6 +172,8 @@ def _replay(page: _Page, replay: Replay) -> None:
 def _content(page: _Page, content: RuleContent) -> None:
     page.line(content.statement, "bold")
     page.line(f"{content.modality}, severity {content.severity}, scope {_scope(content)}")
+    if content.written_in:
+        page.line(f"Written in {', '.join(line.place for line in content.written_in)}")
     if content.rationale:
         page.line(content.rationale)
 

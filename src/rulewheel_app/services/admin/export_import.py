@@ -29,7 +29,7 @@ def import_journal(workspace: Workspace, source: BinaryIO, name: str) -> Importe
     """All of it or none: a step cannot be left out without changing the ones after it."""
     now = workspace.deployment.clock()
     with workspace.deployment.store.writing(workspace.project) as writer:
-        had_its_own = writer.corrections.count() > 0
+        had_its_own = writer.corrections.total() > 0
         imported = import_events(writer, _events(source, name), workspace.actor, now)
         if not (imported.added or imported.known or imported.undecided):
             raise BadInputError(f"{name} holds no events")

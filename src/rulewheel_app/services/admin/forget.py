@@ -70,7 +70,7 @@ def loss_of_project(workspace: Workspace) -> Loss:
         return Loss(
             project=workspace.project,
             whole_project=True,
-            corrections=state.corrections.count(),
+            corrections=state.corrections.total(),
             erased_rule_ids=tuple(state.rules.by_id(retired_too=True)),
             withdrawn_proposal_ids=tuple(one.id for one in state.proposals.having(Status.PENDING)),
         )

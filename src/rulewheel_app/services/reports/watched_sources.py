@@ -4,7 +4,7 @@ import json
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
-from rulewheel.domain.channels import FILES, OF_THE_HOOKS, channel_of
+from rulewheel.domain.channels import FILES, INSTRUCTIONS_SOURCE, OF_THE_HOOKS, channel_of
 from rulewheel_app.services.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -18,6 +18,8 @@ _CURES |= dict.fromkeys(OF_THE_HOOKS, "see whether `rulewheel doctor` finds the 
 
 def note_import(workspace: Workspace, source: str) -> None:
     """An import that finds nothing leaves no event, and has looked all the same."""
+    if source == INSTRUCTIONS_SOURCE:  # no mistake shows there
+        return
     with workspace.reading() as state:
         mark = json.dumps([workspace.deployment.clock().isoformat(), state.steps.last()])
     workspace.bookmarks("imports").put({channel_of(source): mark})

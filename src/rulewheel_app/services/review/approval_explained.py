@@ -17,6 +17,7 @@ _SOURCES = {
     Origin.PERSON: "None: a person wrote this proposal.",
     Origin.JUDGEMENTS: "None: it comes from the findings of the rule that were judged.",
     Origin.META_LOOP: "None: the meta-loop proposed it.",
+    Origin.GONE_LINE: "None: the rule has lost its line in an instruction file.",
 }
 _CHANGES = {
     AnalysisType.NEW_RULE: "A new rule of project {project}, because no rule covers this yet.",
@@ -47,6 +48,8 @@ def source_of(proposal: Proposal, shown: int) -> str:
         return _SOURCES.get(proposal.origin, "None.") + (f" Its reason: {why}" if why else "")
     count, confidence = proposal.evidence_count, proposal.draft.confidence
     more = f" The newest {shown}:" if shown < count else ""
+    if lines := proposal.draft.content.written_in:
+        return f"From {', '.join(line.place for line in lines)}.{more}"
     return f"{counted(count, 'correction')}, confidence {confidence:.2f}.{more}"
 
 
@@ -58,7 +61,9 @@ def destination_of(
         files = [f"It leaves {BUNDLE_FILE}, the instruction files and {route.path}."]
     else:
         files = [
-            f"It enters {BUNDLE_FILE}, and the instruction files if they have room for it.",
+            f"It enters {BUNDLE_FILE}, and the instruction files if they have room for it"
+            + " and do not say it already" * bool(proposal.draft.content.written_in)
+            + ".",
             f"It also goes to {_NAMES[route.kind]}, {route.path}, because {route.reason}.",
             "Committed with it are its words, scope, check and examples as shown here"
             + (
@@ -132,7 +137,7 @@ def _change(proposal: Proposal, project: str) -> str:
     if draft.analysis_type in {AnalysisType.IMPROVE_EXISTING, AnalysisType.ADJUST_SCOPE}:
         if proposal.origin is Origin.JUDGEMENTS:
             return f"Rule {rule}, narrowed, because some of its findings were judged false."
-        if proposal.origin is not Origin.CORRECTIONS:
+        if proposal.origin is not Origin.CORRECTIONS or draft.content.written_in:
             return f"Rule {rule}, changed as above."
     return _CHANGES[draft.analysis_type].format(project=project, rule=rule)
 

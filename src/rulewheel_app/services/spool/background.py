@@ -12,9 +12,11 @@ from rulewheel_app.local.place import SYNC_DECLINED, Place
 from rulewheel_app.local.private_files import remove, write_bytes
 from rulewheel_app.local.project_homes import is_apart
 from rulewheel_app.local.rule_files import note_project
+from rulewheel_app.repo.branches import is_in_mid_operation
 from rulewheel_app.repo.checkout import BUNDLE_FILE
 from rulewheel_app.repo.committed_project import project_in
 from rulewheel_app.services.admin.trust import is_trusted, require_trusted
+from rulewheel_app.services.capture.import_instructions import follow_directives
 from rulewheel_app.services.spool.drain import DrainAttempt, empty_spool
 from rulewheel_app.services.spool.publish_rules import keep_preferences, keep_rules, prepare_index
 from rulewheel_app.services.spool.spooled_events import Reader
@@ -22,11 +24,6 @@ from rulewheel_app.services.spool.targets import OwnJournal, SpoolTarget
 from rulewheel_app.services.spool.upkeep import bound_the_spool, expire_elsewhere, look_around
 from rulewheel_app.services.sync.sync_files import HandEditedError, sync_bundle
 from rulewheel_app.services.workspace import Workspace
-
-_UNFINISHED_IN_GIT = (
-    *("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_LOG"),
-    *("rebase-merge", "rebase-apply", "index.lock"),
-)
 
 
 def drain(place: Place, catch_up: bool) -> None:
@@ -54,8 +51,10 @@ def drain(place: Place, catch_up: bool) -> None:
             deployment = stack.enter_context(
                 closing(Deployment(settings, lambda _: None, folder=top))
             )
-            journal = OwnJournal(Workspace(deployment, project, reader.author, top))
+            journal = OwnJournal(workspace := Workspace(deployment, project, reader.author, top))
             empty_spool(reader, journal)
+            if catch_up:
+                follow_directives(workspace, top)
             if not settings.kafka_servers:  # a cluster has workers for that
                 deployment.settle(project)
         bundle = keep_rules(place.home, project, journal, settings)
@@ -78,8 +77,7 @@ def _catch_up(place: Place, settings: Settings, bundle: Bundle) -> None:
 
 def _may_sync(place: Place, settings: Settings, bundle: Bundle) -> bool:
     """Only where a person set Rulewheel up, and git is not in mid-operation."""
-    top, git = Path(place.checkout.top), place.checkout.git
+    top = Path(place.checkout.top)
     if not (settings.auto_sync and is_trusted(top) and project_in(top) == bundle.project):
         return False
-    busy = git and any(Path(git, name).exists() for name in _UNFINISHED_IN_GIT)
-    return not busy and (top / BUNDLE_FILE).exists()
+    return not is_in_mid_operation(place.checkout) and (top / BUNDLE_FILE).exists()

@@ -6,16 +6,11 @@ from pydantic import ValidationError
 
 from rulewheel.domain.corrections import Correction, Directive
 from rulewheel.domain.values import explain
-from rulewheel.ids import content_id
+from rulewheel.text.passages import directive_id
 from rulewheel_app.sources.instructions.find_files import InstructionFile
 from rulewheel_app.sources.rows import BadRow, Row
 
 _LONGEST_UNDER = 1000
-
-
-def directive_id(path: str, text: str) -> str:
-    """Not from its line, so that it may move, or be wrapped anew."""
-    return content_id("directive", path, text.split())
 
 
 def directive_rows(files: Sequence[InstructionFile], repo: str | None) -> Iterator[Row | BadRow]:

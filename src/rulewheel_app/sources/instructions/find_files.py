@@ -10,14 +10,14 @@ from pathlib import Path, PurePosixPath
 from rulewheel.checks.managed_block import PROSE_SUFFIXES, block_markers
 from rulewheel.errors import BadInputError, RulewheelError
 from rulewheel.text.decode import decode
+from rulewheel.text.passages import Document, Passage
 from rulewheel_app.agents import all_agents
 from rulewheel_app.agents.agent import AGENTS_FILE
+from rulewheel_app.destinations.front_matter import scope_in, split_front_matter
 from rulewheel_app.destinations.instructions import SEE_PROCESS_FILE
 from rulewheel_app.destinations.paths import real_inside
 from rulewheel_app.repo.git import git_paths
 from rulewheel_app.repo.text_files import as_text, read_file
-from rulewheel_app.sources.instructions.front_matter import scope_in, split_front_matter
-from rulewheel_app.sources.instructions.passages import Document, Passage
 
 NAMES = (
     AGENTS_FILE,
@@ -115,6 +115,16 @@ class InstructionFiles:
         if os.path.lexists(self.top / ".git"):
             return {*git_paths(self.top, "ls-files", "--cached", "--others", "--exclude-standard")}
         return {file.relative_to(self.top).as_posix() for file in self.top.rglob("*")}
+
+
+def passages_at(top: Path, path: str) -> list[Passage] | None:
+    """A file that is not there has none. None if it cannot be read, as in a merge."""
+    try:
+        file = real_inside(top, path)
+        text = _own_text(file) if _is_file(file) else ""
+        return Document(split_front_matter(text)[1]).passages()
+    except RulewheelError:
+        return None
 
 
 def _is_file(file: Path) -> bool:

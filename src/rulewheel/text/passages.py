@@ -8,6 +8,8 @@ from textwrap import dedent
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
 
+from rulewheel.ids import content_id
+
 _LISTS = ("bullet_list", "ordered_list")
 _CODE = ("fence", "code_block")
 _MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|^[ \t]*</?[\w-]+[^<>\n]*>[ \t]*$", re.S | re.M)
@@ -30,11 +32,16 @@ class Passage:
     under: tuple[str, ...]
 
 
+def directive_id(path: str, text: str) -> str:
+    """Not from its line, so that it may move, or be wrapped anew."""
+    return content_id("directive", path, text.split())
+
+
 class Document:
     def __init__(self, text: str) -> None:
         # Inline markup stays as it was written. Without HTML, a list within tags is still a list.
         parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline")
-        text = _without_markup(dedent(text))
+        text = _without_markup(dedent(re.sub(r"\r\n?", "\n", text)))
         self._lines = text.split("\n")
         self._root = Node(parser.parse(text))
 
