@@ -61,9 +61,7 @@ def destination_of(
         files = [f"It leaves {BUNDLE_FILE}, the instruction files and {route.path}."]
     else:
         files = [
-            f"It enters {BUNDLE_FILE}, and the instruction files if they have room for it"
-            + " and do not say it already" * bool(proposal.draft.content.written_in)
-            + ".",
+            f"It enters {BUNDLE_FILE}, and the instruction files if they have room for it.",
             f"It also goes to {_NAMES[route.kind]}, {route.path}, because {route.reason}.",
             "Committed with it are its words, scope, check and examples as shown here"
             + (
@@ -72,6 +70,8 @@ def destination_of(
                 else ", and no other evidence."
             ),
         ]
+        if proposal.draft.content.written_in:
+            files.insert(2, "An instruction file whose agents already read its line is left alone.")
     when = (
         "Approval writes these files in the repository, for you to commit."
         if syncs
