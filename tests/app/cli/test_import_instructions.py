@@ -49,7 +49,9 @@ def learned(cli, repository, files=None) -> str:
     repository.commit(files or {"AGENTS.md": REST + LINE})
     cli.ok("import", "instructions")
     teach(cli)
-    return cli.approve(cli.only("proposals")["id"])
+    rule_id = cli.approve(cli.only("proposals")["id"])
+    cli.ok("sync")
+    return rule_id
 
 
 def kinds(cli) -> list[str]:
@@ -137,7 +139,7 @@ def test_links_imports_and_copies_are_read_once_and_nothing_private_is(cli, repo
     main = "@../style.md @../mine.md @../../out.md @../pay/AGENTS.md\n\n```\n@router.md\n```\n"
     repository.commit(
         {
-            "docs/main.md": main,
+            "docs/main.md": f"Follow {main}",
             "docs/router.md": "No import.\n",
             "style.md": "Be brief. @docs/main.md\n",
             "pay/AGENTS.md": LINE,
@@ -206,7 +208,7 @@ def test_a_rule_shows_its_line_and_a_directive_is_no_correction(cli, repository)
     cli.ok("import", "instructions")
     teach(cli, same_as=rule_id[:8])
     report = cli.ok("report", "--json").json
-    assert (report["funnel"][0]["corrections"], report["items"][0]["recurrences"]) == (0, 0)
+    assert (report["funnel"][0]["corrections"], report["items"][0]["recurrences"]) == (0, [])
     assert cli.items("corrections") == []
 
 
