@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from rulewheel_app.models.endpoint import Endpoint
-from rulewheel_app.models.hosted_call import call
+from rulewheel_app.models.hosted_call import UnusableAnswerError, call
 
 if TYPE_CHECKING:
     from httpx2 import AsyncClient
@@ -32,5 +32,7 @@ class HostedReader:
 
         question = ModelRequest([SystemPromptPart(instructions), UserPromptPart(message)])
         response = await model_request(chat_model(self._endpoint, http), [question])
+        if not (response.text or response.finish_reason):  # the server's fault, not the task's
+            raise UnusableAnswerError("the server's answer holds no reply")
         self.tokens_counted += response.usage.input_tokens
         return response.text or ""
