@@ -17,6 +17,7 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     exists,
+    select,
     text,
 )
 
@@ -387,6 +388,15 @@ documents = Table(
 STATE.append(documents)
 
 # What joins an edit to its correction, and to the proposal that rests on it.
+# Words that only wait for a reader are not yet known to correct anything.
+_unread = edits.alias("unread")
+_IS_KNOWN = ~(
+    select(_unread.c.id)
+    .where(_unread.c.project == corrections.c.project, _unread.c.correction_id == corrections.c.id)
+    .where(_unread.c.family == "unread")
+    .correlate(corrections)
+    .exists()
+)
 ITS_CORRECTION = (corrections.c.project == edits.c.project) & (
     corrections.c.id == edits.c.correction_id
 )
@@ -398,4 +408,4 @@ STILL_EVIDENCE = edits.c.settled | ~(
     .where(directives.c.gone_at.is_not(None))
     .correlate(edits)
 )
-IS_A_MISTAKE = corrections.c.source != INSTRUCTIONS_SOURCE
+IS_A_MISTAKE = _IS_KNOWN & corrections.c.source != INSTRUCTIONS_SOURCE

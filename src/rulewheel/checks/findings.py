@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
 
 from rulewheel.checks.checklist import Checklist
+from rulewheel.checks.code.literal_places import is_excused
 from rulewheel.checks.fixes.fixer import Fixer
 from rulewheel.checks.hit import Fix, Hit
+from rulewheel.checks.kinds.code import CodeCheck
 from rulewheel.checks.kinds.protocol import Check
 from rulewheel.checks.managed_block import managed_lines
 from rulewheel.checks.new_violations import Violation, introduced, violations_at
@@ -159,6 +161,9 @@ class _File:
 
     def violations(self, check: ActiveCheck, hits: list[Hit]) -> list[Violation]:
         suppressed = partial(self._suppressions.cover, (check.id, check.proposal_id))
+        place = self.source, self.path, check.statement, bool(check.scope)
+        if isinstance(check.check, CodeCheck) and check.check.phrases:
+            hits = [hit for hit in hits if not is_excused(hit, *place)]
         return violations_at(hits, self.source, suppressed)
 
 

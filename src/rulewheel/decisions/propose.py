@@ -16,8 +16,8 @@ from rulewheel.events.decisions import NothingToPropose, ProposalDrafted
 from rulewheel.learning.clustering.windows import occasions, ripe_since
 from rulewheel.learning.drafting.lessons import Lesson
 from rulewheel.learning.drafting.new_rules import draft_rule
-from rulewheel.learning.drafting.remarks import against_remarks
 from rulewheel.learning.drafting.revisions import draft_improvement, draft_widening
+from rulewheel.learning.drafting.spoken_rules import against_remarks
 
 _MOST_NAMED_EDITS = 2000
 _LESSONS_DAYS = 365

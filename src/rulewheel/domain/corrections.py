@@ -1,6 +1,7 @@
 """A correction: something a person changed or said."""
 
 from enum import StrEnum
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -79,6 +80,11 @@ class Correction(Value):
     last_command: Spoken | None = Field(None, description="The last that the agent had run.")
     score: int | None = Field(None, ge=0, le=100, description="The detector's, for a prompt.")
     signals: tuple[Name, ...] = Field((), description="Those that explain the score.")
+    tentative: bool = Field(
+        False,
+        exclude_if=not_,
+        description="It may be no correction. It only waits for a reader, for 30 days at most.",
+    )
     pr_number: int | None = Field(None, ge=1, lt=2**31)
     evaluation_ids: tuple[Name, ...] = Field((), description="Those that saw the mistake.")
 

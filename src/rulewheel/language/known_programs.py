@@ -43,11 +43,15 @@ _RIVALS = [
 PROGRAMS = frozenset(program for rivals in _RIVALS for program in rivals)
 # Those whose names are not also everyday words.
 UNMISTAKABLE_PROGRAMS = PROGRAMS - {"black", "cat", "find", "go", "just", "make", "node", "trash"}
-_SETTING_UP = frozenset("cd export source set echo".split())
 
 
 def names_a_program(term: str) -> bool:
     return term.lower().partition(" ")[0] in PROGRAMS
+
+
+def names_rivals(words: set[str]) -> bool:
+    """Two programs that do the same job."""
+    return any(len(words & UNMISTAKABLE_PROGRAMS & set(group)) > 1 for group in _RIVALS)
 
 
 def rival_in(command: str, wanted: str) -> str | None:
@@ -58,12 +62,6 @@ def rival_in(command: str, wanted: str) -> str | None:
         if words[0] in rivals - {program.lower()}:
             return _start(words, 1 + bool(arguments))
     return None
-
-
-def sole_program(command: str) -> str | None:
-    """With its subcommand. None if the command runs several."""
-    commands = [words for words in _simple_commands(command) if words[0] not in _SETTING_UP]
-    return _start(commands[0], 2) if len(commands) == 1 else None
 
 
 def _start(words: list[str], most: int) -> str:

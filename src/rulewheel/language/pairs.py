@@ -1,143 +1,115 @@
-"""The pair in "use X instead of Y" and its kin, and whether it is meant to last."""
+"""The pair in "use X instead of Y". Looser wordings are left to a reader.
+
+Each word becomes a letter for its role, so that one set of shapes serves every language.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
 
-from rulewheel.language import pair_shapes
-from rulewheel.language.known_programs import (
-    UNMISTAKABLE_PROGRAMS,
-    names_a_program,
-    rival_in,
-    sole_program,
+from rulewheel.language.known_programs import UNMISTAKABLE_PROGRAMS, names_a_program, rival_in
+from rulewheel.language.words import Sentence, is_quoted, spaced
+
+# An underscore joins the words of a phrase. Any other word is `t`, and a quotation is `q`.
+_WORDS = {
+    "U": """use using run prefer benutze verwende verwenden nutze usa utiliza utilise
+        utilisez utiliser используй используйте 用 使用 改用""",
+    "N": "not don't dont do_not never stop nicht pas не а_не 不要 别 不用",
+    "D": "no_uses n'utilise_pas",  # do not use
+    "I": """instead_of rather_than over statt anstatt en_vez_de en_lugar_de em_vez_de au_lieu_de
+        à_la_place_de вместо 而不是 代替""",
+    "J": "の代わりに ではなく じゃなくて",  # instead of, after its object
+    "V": "を使って を使う を使用して",
+    "X": "を使わないで は使わないで",
+    "T": "for_now this_time today yet temporarily diesmal esta_vez cette_fois пока 这次 今回は",
+    "E": "except unless but only if when while until",
+    "a": "a an the my your this that it",
+    "j": "in on for at from of to with inside before after",
+    "r": "because since",
+    ",": ", ; : - ( ) . ! and sondern mais",
+    "": """please pls we i you should must be always ever also ok no nope actually remember_that
+        wherever_we_can il_faut it's its here instead from_now_on in_this_repo in_this_project bitte nein non não нет 请 吧
+        了 再 都 以后 ください can_you could_you why_not""",
+}
+_ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
+_NEW, _OLD = "(?P<new>a?(?:q|t{1,3}))", "(?P<old>a?(?:q|t{1,3}))"
+_SHAPES = (
+    f"(?:NU|D){_OLD},+U{_NEW}",  # don't use OLD, use NEW
+    f"(?:NU|UN|D){_OLD}I{_NEW}",  # don't use OLD instead of NEW
+    f"U{_NEW},*(?:I|NU?|D){_OLD}",  # use NEW instead of OLD; use NEW, not OLD
+    f"I{_OLD},?U{_NEW}",  # instead of OLD, use NEW
+    f"(?P<bare>){_NEW},?[IN]{_OLD}U?",  # NEW, not OLD
+    f"(?P<bare>)U?N{_OLD},+{_NEW}",  # not OLD, NEW
+    f"{_OLD}[JX],?{_NEW}V",  # OLDではなくNEWを使って
+    f"{_NEW}(?:J|V,?){_OLD}X",  # NEWの代わりにOLDを使わないで
 )
-from rulewheel.language.word_roles import Parsed
-
-_LONGEST_SENTENCE = 40
-_TASKS = ("add", "build", "create", "generate", "implement", "make", "write")
-
-# What a screen or a document is made of. A choice among these is about the thing in hand.
-_EVERYDAY = frozenset(
-    """
-    black blue gray green grey orange pink purple red white yellow dark light bold italic left right
-    top bottom first second third last next previous new old other same big bigger small smaller
-    button buttons card cards checkbox color colour column dialog dropdown font icon icons image
-    label link list logo menu modal page row sidebar tab table text title toast toggle tooltip
-    option version port file folder branch line step now later yes good bad sure really quite
-    main master all both everything something nothing anything me us mine yours is are was were be
-    """.split()
-)
+_HALF = f"(?:NUa,+)?U?{_NEW}V?T?"
+# A choice among these is about the thing in hand.
+_LOOKS = "blue gray green grey orange red white yellow dark light left right top bottom".split()
+_MOST_SENTENCES, _MOST_WORDS = 4, 80
 
 
 class Pair:
-    def __init__(self, old: str, new: str, standing: bool) -> None:
+    """A `qualified` one holds only somewhere, or describes things and does not name them."""
+
+    def __init__(self, old: str, new: str, standing: bool, qualified: bool = False) -> None:
         self.old = old
         self.new = new
         self.standing = standing
+        self.qualified = qualified
 
 
-def pairs_in(sentences: Sequence[Parsed], last_command: str | None = None) -> list[Pair]:
+def pairs_in(said: list[Sentence], last_command: str | None = None) -> list[Pair]:
     """`last_command` supplies what is to be dropped, where the person names only the cure."""
-    # Beside a task, or among much else, a choice of words is a detail of that task.
-    is_task = any(word.lower() in _TASKS for one in sentences for word in one.words[:1])
-    alone = len(sentences) <= 2 and not is_task
-    pairs: dict[tuple[str, str], Pair] = {}
-    for sentence in _joined(sentences):
-        if "?" not in sentence.parts and len(sentence.parts) <= _LONGEST_SENTENCE:
-            for pair in [*_stated(sentence, alone)] or _completed(sentence, last_command):
-                pairs.setdefault((pair.old, pair.new), pair)
-    return list(pairs.values())
+    stated = [one for one in said if one.tokens[-1] != "?" or _is_a_request(one)]
+    tokens = [token for one in stated for token in (*one.tokens, ".") if token != "?"]
+    if len(said) > _MOST_SENTENCES or len(tokens) > _MOST_WORDS:
+        return []
+    roles, words = _parsed(spaced(tokens, _ROLES))
+    pairs, unread = [], roles
+    for shape in _SHAPES if set("INDJX") & set(roles) else ():
+        for found in re.finditer(f"(?<![^,])T?{shape}(?![tq])", unread):
+            old, new = (_term(words, found, side) for side in ("old", "new"))
+            programs = names_a_program(old) and names_a_program(new)
+            if old != new and (programs or "bare" not in found.groupdict()):
+                pairs.append(_pair(old, new, found, programs))
+                unread = unread[: found.start()] + "," * len(found[0]) + unread[found.end() :]
+    if not pairs and last_command and set("UV") & set(roles):
+        half = re.fullmatch(f",*{_HALF},*", roles)
+        if half and (rival := rival_in(last_command, new := _term(words, half, "new"))):
+            return [Pair(rival, new, "T" not in roles)]
+    return pairs
 
 
-def _joined(sentences: Sequence[Parsed]) -> Iterator[Parsed]:
-    """A pair may span two sentences: "Don't use pip. Use uv."."""
-    rest = list(sentences)
-    while rest:
-        one = rest.pop(0)
-        if rest and _completes(one.parts, rest[0].parts):
-            other = rest.pop(0)
-            one = Parsed(f"{one.parts},{other.parts}", [*one.words, ",", *other.words])
-        yield one
+def _is_a_request(question: Sentence) -> bool:
+    return question.text.lower().startswith(("can you", "could you", "why not"))
 
 
-def _completes(first: str, second: str) -> bool:
-    first, second = (parts.lstrip("n,wAE").replace("D", "NU") for parts in (first, second))
-    if first.startswith("NU"):
-        return second[:1] in ("U", "P") and "N" not in second and "I" not in second
-    return first[:1] == "U" and "N" not in first and "I" not in first and second[:1] == "N"
+def _parsed(tokens: list[str]) -> tuple[str, list[str]]:
+    words: list[str] = []
+    roles, position = "", 0
+    while position < len(tokens):
+        token, size = tokens[position], 1
+        role = "q" if is_quoted(token) else "t"
+        if token != "run" or not (words and names_a_program(words[-1])):
+            for length in (3, 2, 1):
+                phrase = "_".join(tokens[position : position + length]).lower()
+                if phrase in _ROLES and "_" not in token:
+                    role, size = _ROLES[phrase], length
+                    break
+        roles, position = roles + role, position + size
+        words += [token] * len(role)
+    return roles, words
 
 
-def _stated(sentence: Parsed, alone: bool) -> Iterator[Pair]:
-    parts = sentence.parts
-    for needed, pattern in pair_shapes.PAIRS:
-        if not any(letter in parts for letter in needed) or not _may_hold_a_pair(parts):
-            continue
-        for found in re.finditer(pattern, parts):
-            old, new = _term(sentence, found, "old"), _term(sentence, found, "new")
-            if old and new and old != new and _is_a_choice(found, old, new):
-                yield Pair(old, new, _lasts(found, old, new, alone))
-                parts = parts[: found.start()] + "," * len(found[0]) + parts[found.end() :]
-
-
-def _may_hold_a_pair(parts: str) -> bool:
-    return len(parts) < 12 or any(letter in parts for letter in "UPDRJXB")
-
-
-def _term(sentence: Parsed, found: re.Match[str], side: str) -> str:
-    start, end = found.span(side)
-    term = " ".join(sentence.words[start + found[side].startswith("a") : end]).strip('`"').strip()
+def _term(words: list[str], found: re.Match[str], side: str) -> str:
+    term = " ".join(words[slice(*found.span(side))]).strip('`"').strip() or "`"
     return term.lower() if term.lower() in UNMISTAKABLE_PROGRAMS else term
 
 
-def _is_a_choice(found: re.Match[str], old: str, new: str) -> bool:
-    if set("UPDVX") & set(found[0]) or (names_a_program(old) and names_a_program(new)):
-        return True
-    if "R" in found[0]:  # most often a task
-        return "A" in found.string
-    # Without a verb, "tests not passing" has the shape of "pnpm, not npm".
-    if found[0].lstrip("n,").startswith(("N", "i")) and "B" not in found[0]:
-        return False  # "not bad, thanks", "it's late, not early"
-    marked = any(letter in found[0].strip("n,") for letter in ",IJ")
-    return marked and len(found["old"]) == len(found["new"]) == 1 and _are_terms(found, old, new)
-
-
-def _are_terms(found: re.Match[str], old: str, new: str) -> bool:
-    """As opposed to descriptions and values, such as "the red one" and "8080"."""
-    return all(
-        found[side] in ("q", "t", "tt", "ttt")
-        and term[:1] not in "#0123456789"
-        and (found[side] == "q" or _EVERYDAY.isdisjoint(term.lower().split()))
-        for side, term in (("old", old), ("new", new))
-    )
-
-
-def _lasts(found: re.Match[str], old: str, new: str, alone: bool) -> bool:
-    """Saying so settles it. Else programs last, and other names only where nothing narrows them."""
+def _pair(old: str, new: str, found: re.Match[str], programs: bool) -> Pair:
     before, after = found.string[: found.start()], found.string[found.end() :]
-    qualifier = after.partition(",")[0].partition("r")[0]
-    around = before + found[0] + qualifier
-    if "T" in found.string or "d" in qualifier:
-        return False
-    if "A" in around or "P" in found[0]:
-        is_scoped = bool(set("jW") & set(qualifier))
-        return not is_scoped or names_a_program(old)
-    if "R" in around:  # an order to change what is there
-        return False
-    if names_a_program(old) and names_a_program(new):
-        return not before.strip("n,wUh") or before[-1] in ",j"
-    plain = not before.strip("n,wN") and not qualifier.strip("EU") and "h" not in around
-    ours = before.endswith("w") or found[0].startswith("w")
-    return plain and (alone or ours) and _are_terms(found, old, new)
-
-
-def _completed(sentence: Parsed, last_command: str | None) -> list[Pair]:
-    parts = sentence.parts
-    if not last_command or not ("U" in parts or "V" in parts):
-        return []
-    found = re.search(pair_shapes.HALF_IN_JAPANESE if "V" in parts else pair_shapes.HALF, parts)
-    if found is None or not (new := _term(sentence, found, "new")):
-        return []
-    if rival := rival_in(last_command, new):
-        return [Pair(rival, new, "T" not in parts)]
-    is_a_command = names_a_program(new) or new.startswith("./")
-    old = sole_program(last_command) if is_a_command and set("EIN") & set(parts) else None
-    return [Pair(old, new, "A" in parts)] if old and not new.startswith(old) else []
+    describes = "a" in found["old"] + found["new"] or old[0] in "#0123456789" or old in _LOOKS
+    # Among other words, only a choice of programs is more than a detail of the task.
+    among_others = bool((before + after.partition("r")[0]).strip(",T")) and not programs
+    narrowed = "E" in found.string or after.lstrip(",")[:1] == "j" or after[:1] not in ",rT"
+    qualified = describes or among_others or narrowed or before.lstrip(",")[:1] == "j"
+    return Pair(old, new, not qualified and "T" not in found.string, qualified)

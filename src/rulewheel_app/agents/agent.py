@@ -105,6 +105,10 @@ class HookedAgent(Agent):
     def home(self) -> str:
         return os.environ.get(self.home_variable) or os.path.expanduser(f"~/.{self.name}")
 
+    def is_scripted(self) -> bool:
+        """Whether a script started the conversation that this hook runs in."""
+        return False
+
     def command_text(self, marker: str, description: str, steps: str) -> str:
         """The slash command's file. `marker` must be a comment on a line of its own."""
         request = "The request is what the user wrote after this command's name."

@@ -110,6 +110,12 @@ class HookPayload:
         self.transcript = text_in(fields, "transcript_path")
         self.permission_mode = text_in(fields, "permission_mode")
         self.prompt = text_in(fields, "prompt")
+        timers = fields.get("session_crons")
+        self.timed_prompts = [
+            text_in(one, "prompt")
+            for one in (timers if type(timers) is list else ())
+            if isinstance(one, dict)
+        ]
         self.reply = text_in(fields, "last_assistant_message", "prompt_response")
         self.lost_context = fields.get("source") in ("clear", "compact")
         self.failed = self.event.endswith("Failure") or fields.get("status") == "error"

@@ -1,4 +1,4 @@
-"""What the person types. Only a detected correction is kept."""
+"""What the person types. Only what is worth a reader's time is kept."""
 
 from rulewheel.language.detector.score import Detection, detect
 from rulewheel_app.hooks.hook_run import HookRun
@@ -21,15 +21,17 @@ def hear(run: HookRun, prompt: str) -> bool | None:
     if not detection.text:
         return None
     text, corrects = detection.text, detection.correction
+    keeps = detection.worth_reading
     if conversation.objections or "rule " in text.lower():
         from rulewheel_app.hooks.conduct.outcomes import person_spoke
         from rulewheel_app.hooks.overrides import lets_past
 
         # One exception is no lesson, and must not be proposed as the opposite rule.
-        corrects &= not (lets_past(run, text) and len(text) <= _LONGEST_OVERRIDE)
+        if lets_past(run, text) and len(text) <= _LONGEST_OVERRIDE:
+            corrects = keeps = False
         person_spoke(run, text, corrects)
     conversation.streak = conversation.streak + 1 if corrects else 0
-    if corrects:
+    if keeps and not run.agent.is_scripted():
         _capture(run, detection)
     if conversation.flagged or (corrects and run.index.commands):
         from rulewheel_app.hooks.commands.rewrite_outcomes import person_said

@@ -42,7 +42,8 @@ def prompt(run: HookRun) -> None:
     words = checksum(payload.prompt)
     resent = conversation.ended_in_error and words == conversation.last_words
     conversation.last_words, conversation.ended_in_error = words, False
-    corrected = False if resent else hear(run, payload.prompt)
+    timed = words in conversation.timed_prompts
+    corrected = False if resent or timed else hear(run, payload.prompt)
     if corrected is None:  # a program wrote it, so the person's turn goes on
         conversation.waived = waived
         return
@@ -68,6 +69,7 @@ def stop(run: HookRun) -> None:
         _report_outcome(run, "failed" if failed else "succeeded")
         conversation.turn_is_open = False
     conversation.ended_in_error = payload.failed
+    conversation.timed_prompts = list(map(checksum, payload.timed_prompts))
     conversation.last_reply = excerpt(payload.reply, _LONGEST_REPLY)
     conversation.settle(run.spool, before_turn=conversation.turn)
     started = stamp_of(run.place.file(DRAIN_STARTED))

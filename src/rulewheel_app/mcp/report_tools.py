@@ -98,7 +98,8 @@ class ReportTools:
     ) -> CorrectionView:
         """Record a correction by the user: give `text`, or a file's `path`, `before` and `after`.
 
-        Corrections that recur become proposals for rules.
+        `text` becomes a proposal for a rule at once, so send only what is meant to last. A change
+        to a file becomes one when it recurs.
         """
         with self.calls.answering(context, writing=True) as call:
             code = [part is not None for part in (path, before, after)]

@@ -5,13 +5,19 @@ from datetime import datetime, timedelta
 from rulewheel.errors import OutageError, cause_of
 from rulewheel_projections.sql.bookmarks import Bookmarks
 from rulewheel_streams.context import Context
+from rulewheel_streams.jobs.expire_prompts import expire_if_due
 from rulewheel_streams.jobs.graduation import graduate_if_due
 
 _LAST = "last step"
 
 
 def run_due_jobs(context: Context, project: str) -> None:
-    for name, job in (("graduation job", graduate_if_due), ("meta-loop", step_if_due)):
+    jobs = {
+        "graduation job": graduate_if_due,
+        "expiry of unread prompts": expire_if_due,
+        "meta-loop": step_if_due,
+    }
+    for name, job in jobs.items():
         try:
             job(context, project)
         except OutageError:

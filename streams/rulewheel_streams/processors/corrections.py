@@ -8,7 +8,7 @@ from rulewheel.domain.vectors import pack
 from rulewheel.errors import ModelUnavailableError
 from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import CorrectionCaptured
-from rulewheel.learning.splitting.edits import split
+from rulewheel.learning.splitting.edits import edits_of
 from rulewheel_projections.sql.arrivals import new_among
 from rulewheel_streams.context import Context
 
@@ -19,7 +19,7 @@ def process_corrections(
     with context.store.reading(project) as state:
         unseen = [e for e, new in zip(events, new_among(state.journal, events), strict=True) if new]
     # The slow part, outside the lock.
-    analyzed = [split(event.data.content, event.data.last_command) for event in unseen]
+    analyzed = [edits_of(event.data, event.source) for event in unseen]
     vectors = _embed(context, sorted({context.gist(edit) for edits in analyzed for edit in edits}))
     added = 0
     with context.store.writing(project) as writer:

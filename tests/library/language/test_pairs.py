@@ -1,12 +1,12 @@
 import pytest
 
 from rulewheel.language.detector.score import detect
-from rulewheel.language.preferences import preferences_in
+from rulewheel.language.pairs import pairs_in
 from rulewheel.language.words import sentences
 
 
 def pairs(text, last_command=None):
-    return [(p.old, p.new) for p in preferences_in(sentences(text), last_command).pairs]
+    return [(p.old, p.new) for p in pairs_in(sentences(text), last_command)]
 
 
 @pytest.mark.parametrize(

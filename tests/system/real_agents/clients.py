@@ -77,6 +77,7 @@ class ClaudeCode:
             self.machine.run(
                 [programs.claude_code(), "--print", allowed, "--permission-mode=default", prompt],
                 ANTHROPIC_BASE_URL=model.url,
+                CLAUDE_CODE_ENTRYPOINT="claude-desktop",  # the prompt stands for a typed one
                 ANTHROPIC_API_KEY="scripted",
                 CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC="1",
                 DISABLE_AUTOUPDATER="1",

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
 
-from sqlalchemy import Select, bindparam, insert, select, union_all
+from sqlalchemy import Select, bindparam, func, insert, select, union_all
 
 from rulewheel.domain.centroids import Centroid
 from rulewheel.domain.clusters import Cluster
-from rulewheel.domain.edits import PROPOSED_ALONE
+from rulewheel.domain.edits import PROPOSED_ALONE, SPOKEN
 from rulewheel_projections.sql.schema import cluster_keys, clusters, edits
 from rulewheel_projections.sql.state.rows import Rows
 from rulewheel_projections.sql.statements import deleting, equal_to
@@ -44,6 +44,13 @@ class Clusters(Rows):
         wanted = clusters.c.size >= min_size, clusters.c.family.in_(PROPOSED_ALONE)
         found = {tuple(row) for where in wanted for row in self._run(query.where(where))}
         return [id_ for _, id_ in sorted(found)]
+
+    def largest_of_changes(self) -> int:
+        query = self._select(func.max(clusters.c.size)).where(clusters.c.family.not_in(SPOKEN))
+        return int(self._run(query).scalar() or 0)
+
+    def any_spoken(self) -> bool:
+        return self._count(clusters.c.family.in_(SPOKEN)) > 0
 
     def families_changed(self, since: int) -> list[str]:
         query = self._select(clusters.c.family).where(clusters.c.version > since).distinct()

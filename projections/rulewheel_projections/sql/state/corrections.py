@@ -19,6 +19,7 @@ from rulewheel_projections.sql.schema import (
     ITS_PROPOSAL,
     corrections,
     edits,
+    journal,
     proposals,
 )
 from rulewheel_projections.sql.state.rows import Rows, Where
@@ -142,6 +143,16 @@ class Corrections(Rows):
         # The ids first, or what came of each would be worked out for the skipped ones too.
         page = self._select(corrections.c.id).where(*_with(status)).order_by(*_NEWEST_FIRST)
         return self._where(corrections.c.id.in_(page.limit(limit).offset(offset).correlate(None)))
+
+    def unread(self, recorded_before: datetime | None = None) -> list[str]:
+        """The ids of those that only wait for a reader."""
+        query = select(edits.c.correction_id).where(
+            edits.c.project == self._project, edits.c.family == "unread"
+        )
+        if recorded_before:
+            its_step = journal.c.project == edits.c.project, journal.c.sequence == edits.c.sequence
+            query = query.where(*its_step, journal.c.recorded_at < recorded_before)
+        return sorted(self._run(query).scalars())
 
     def clusters_of(self, correction_id: str) -> set[str]:
         own = edits.c.project == self._project, edits.c.correction_id == correction_id

@@ -39,6 +39,7 @@ def correction_data(
         "content": {"form": "text", "text": _storable(redact(detection.text))},
         "score": detection.score,
         "signals": list(detection.signals),
+        **({} if detection.correction else {"tentative": True}),
         **{field: value for field, value in known.items() if value},
     }
 

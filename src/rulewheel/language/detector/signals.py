@@ -5,7 +5,7 @@ from zlib import crc32
 
 from rulewheel.language.detector import speech_acts
 from rulewheel.language.detector.clauses import clause_words
-from rulewheel.language.phrase_lookup import Phrases
+from rulewheel.language.detector.phrase_lookup import Phrases
 from rulewheel.language.words import Sentence, is_unspaced
 
 BUCKETS = 2**17

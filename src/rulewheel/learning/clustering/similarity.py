@@ -4,7 +4,8 @@ import math
 
 from rulewheel.domain.centroids import Centroid
 from rulewheel.domain.vectors import cosine, unpack
-from rulewheel.learning.clustering.stance import name_other_programs, opposed, topics
+from rulewheel.language.known_programs import UNMISTAKABLE_PROGRAMS
+from rulewheel.learning.clustering.remark_words import opposed, topics, words_of
 from rulewheel.learning.splitting.features import Features
 
 # For code, an embedding can vouch for a near miss but not carry a match: on its own it
@@ -20,6 +21,7 @@ _WORDS_BONUS = 0.25
 _ONE_WORD_SWAPPED = 0.92
 _SOME_WORDS = 0.5
 _FIRST_NON_LATIN = "\u0370"
+_PROGRAMS = topics(words_of(" ".join(UNMISTAKABLE_PROGRAMS)))
 
 
 def similarity(one: Centroid, other: Centroid) -> float:
@@ -83,7 +85,9 @@ def _removes_much(centroid: Centroid) -> bool:
 
 def _of_remarks(one: Centroid, other: Centroid, words: float) -> float:
     ours, theirs = (_main_topics(centroid.features) for centroid in (one, other))
-    if opposed(one.features, other.features) or name_other_programs(ours, theirs):
+    # To run ruff first is one lesson, and to run mypy first another.
+    other_programs = (ours - theirs) & _PROGRAMS and (theirs - ours) & _PROGRAMS
+    if other_programs or opposed(one.features, other.features):
         return 0.0
     # A model of English puts any two sentences of another script side by side.
     readable = all(topic < _FIRST_NON_LATIN for topic in ours | theirs)

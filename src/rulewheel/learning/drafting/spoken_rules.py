@@ -9,14 +9,15 @@ from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.checks.kinds.protocol import Check
 from rulewheel.domain.corrections import Preference
 from rulewheel.domain.rules import Modality, RuleContent, Severity
+from rulewheel.learning.clustering.remark_words import topics
 from rulewheel.learning.correction_types import CorrectionType, of_pair
 from rulewheel.learning.drafting.lessons import Lesson
 from rulewheel.learning.drafting.program_substitutes import substitute
-from rulewheel.learning.drafting.remarks import as_sentence, remark_statement
 from rulewheel.learning.drafting.statements import code
 from rulewheel.learning.synthesis.backtest import backtest_examples, holds
 
 _LONGEST_TERM = 80
+_CHATTER = r"(?i)^(?:(?:no|nope|ok|again)[,.!]+ |please )+"
 
 
 def draft_spoken(lesson: Lesson) -> RuleContent:
@@ -30,13 +31,32 @@ def draft_spoken(lesson: Lesson) -> RuleContent:
         modality=Modality.INFO if kind.startswith("fact") else Modality.MUST,
         rationale=lesson.rationale(),
         examples=(example,),
-        check=_preference_check(example.wrong, example.right, kind, explicit=bool(kinds)),
+        check=preference_check(example.wrong, example.right, kind, explicit=bool(kinds)),
     )
     result = backtest_examples(content)
     if result is None or holds(result):
         return content
     reason = f"the literal check failed its back-test: it {result.summary()}"
     return content.model_copy(update={"check": Guidance(reason)})
+
+
+def against_remarks(lesson: Lesson) -> str | None:
+    """Why they are worth no proposal, if they are not. People say "no, undo that" every day."""
+    if any(edit.standing for edit in lesson.edits):
+        return None
+    if not all(topics(edit.features) for edit in lesson.edits):
+        return "the remarks do not say what they object to"
+    if all(edit.right.endswith(("?", "？")) for edit in lesson.edits):
+        return "the remarks are questions, and ask for nothing"
+    return None
+
+
+def as_sentence(text: str) -> str:
+    first = text.partition(" ")[0].rstrip(",:")
+    # A name such as `os.path` keeps its case.
+    start = text[:1].upper() if first.replace("'", "").replace("’", "").isalpha() else text[:1]
+    sentence = f"{start}{text[1:]}".rstrip(".!")
+    return sentence if sentence.endswith(("?", "。", "！", "？")) else f"{sentence}."
 
 
 def _preference_statement(wrong: str, right: str, kind: str) -> str:
@@ -53,7 +73,7 @@ def _preference_statement(wrong: str, right: str, kind: str) -> str:
     return f"Use {code(right)} instead of {code(wrong)}."
 
 
-def _preference_check(wrong: str, right: str, kind: str, explicit: bool) -> Check:
+def preference_check(wrong: str, right: str, kind: str, explicit: bool) -> Check:
     if "\n" in wrong + right or len(wrong) > _LONGEST_TERM or not (wrong.split() and right.split()):
         return Guidance("the pair is too long to match literally")
     shown = None if kind else of_pair(wrong, right)
@@ -70,8 +90,9 @@ def _preference_check(wrong: str, right: str, kind: str, explicit: bool) -> Chec
 
 
 def _from_remarks(lesson: Lesson) -> RuleContent:
-    statement = remark_statement(lesson)
-    forbids = re.match(r"(Do not|Never|No|Stop|Avoid)\b", statement)
+    typical = min(lesson.typical(), key=lambda edit: (not edit.standing, edit.right[-1] in "?？"))
+    statement = as_sentence(re.sub(_CHATTER, "", typical.right))
+    forbids = re.match(r"(Do not|Don['’]t|Never|No|Stop|Avoid)\b", statement)
     return RuleContent(
         statement=statement,
         modality=Modality.MUST_NOT if forbids else Modality.SHOULD,

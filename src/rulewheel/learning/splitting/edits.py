@@ -1,12 +1,23 @@
 """The edits of a correction, whatever its form."""
 
-from rulewheel.domain.corrections import Content, DiffPair, Directive, FileChange
+from rulewheel.domain.corrections import (
+    Content,
+    Correction,
+    DiffPair,
+    Directive,
+    FileChange,
+    Preference,
+    Remark,
+)
 from rulewheel.domain.edits import Edit
 from rulewheel.learning.splitting.diff_pairs import files_of
 from rulewheel.learning.splitting.file_edits import file_edits
 from rulewheel.learning.splitting.lesson_edits import unread_edit
 from rulewheel.learning.splitting.spoken_edits import spoken_edits
 from rulewheel.limits import MAX_EDITS_PER_CORRECTION
+
+# A person who uses one of these has said that it is a rule.
+_SAID_OUTRIGHT = ("rulewheel/correct", "rulewheel/console", "rulewheel/mcp")
 
 
 def changed_files(content: Content) -> list[FileChange]:
@@ -15,12 +26,24 @@ def changed_files(content: Content) -> list[FileChange]:
     return files_of(content) if isinstance(content, DiffPair) else []
 
 
-def split(content: Content, last_command: str | None = None) -> list[Edit]:
-    """The same change made in ten places is one edit."""
-    if isinstance(content, Directive):
+def edits_of(correction: Correction, source: str) -> list[Edit]:
+    content = correction.content
+    if correction.tentative and isinstance(content, Remark):
         return [unread_edit(content.text)]
-    if not isinstance(content, FileChange | DiffPair):
-        return spoken_edits(content, last_command)
+    return split(content, correction.last_command, outright=source in _SAID_OUTRIGHT)
+
+
+def split(content: Content, last_command: str | None = None, outright: bool = False) -> list[Edit]:
+    """The same change made in ten places is one edit."""
+    if isinstance(content, Directive | Remark):
+        # Imported late: reading words drafts a rule, and drafting needs this module.
+        from rulewheel.learning.splitting.plain_edits import directive_edits, remark_edits
+
+        if isinstance(content, Directive):
+            return directive_edits(content)
+        return remark_edits(content, last_command, outright)
+    if isinstance(content, Preference):
+        return spoken_edits(content)
     distinct: dict[str, Edit] = {}
     for file in changed_files(content):
         for edit in file_edits(file):

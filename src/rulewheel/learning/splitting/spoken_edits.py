@@ -3,30 +3,30 @@
 from rulewheel.domain.corrections import Preference, Remark
 from rulewheel.domain.edits import Edit
 from rulewheel.ids import content_id
-from rulewheel.language.known_programs import names_a_program
-from rulewheel.language.pairs import Pair
-from rulewheel.language.preferences import preferences_in
+from rulewheel.language.lasting_rules import rules_in
+from rulewheel.language.pairs import pairs_in
 from rulewheel.language.words import sentences
-from rulewheel.learning.clustering.stance import stance
+from rulewheel.learning.clustering.remark_words import words_of
 
 _LONGEST_EXCERPT = 600
 
 
-def spoken_edits(content: Preference | Remark, last_command: str | None = None) -> list[Edit]:
+def spoken_edits(
+    content: Preference | Remark, last_command: str | None = None, outright: bool = False
+) -> list[Edit]:
+    """What was said `outright` is meant as a rule, however it is worded."""
     if isinstance(content, Preference):
         return [_preference(content.original, content.corrected, standing=True)]
-    stated = preferences_in(sentences(content.text), last_command)
-    # "Always use X instead of Y in tests" is a rule, of which the pair would lose the scope.
-    pairs = [p for p in stated.pairs if p.standing or (_is_exact(p) and not stated.rules)]
+    said = sentences(content.text)
+    pairs = [p for p in pairs_in(said, last_command) if not p.qualified]
+    pairs = [pair for pair in pairs if pair.standing or not outright]
+    terms = [term.lower() for pair in pairs for term in (pair.old, pair.new)]
+    rules = [rule for rule in rules_in(said) if not any(term in rule.lower() for term in terms)]
     edits = [_preference(pair.old, pair.new, pair.standing) for pair in pairs]
-    edits += [_remark(rule, standing=True) for rule in stated.rules]
+    # A person who wrote out a rule meant all of it, its exceptions too.
+    edits += [_remark(rule, standing=True) for rule in rules if pairs or not outright]
     distinct = {edit.signature: edit for edit in edits}
-    return list(distinct.values()) or [_remark(content.text, standing=False)]
-
-
-def _is_exact(pair: Pair) -> bool:
-    """Nobody repeats a description word for word, so that is clustered as a remark."""
-    return names_a_program(pair.old) or " " not in pair.old + pair.new
+    return list(distinct.values()) or [_remark(content.text, standing=outright)]
 
 
 def _remark(said: str, standing: bool) -> Edit:
@@ -35,7 +35,7 @@ def _remark(said: str, standing: bool) -> Edit:
         form="remark",
         family="remark",
         signature=content_id("remark", text.lower()),
-        features=stance(text) or {f"+text:{text[:60].lower()}": 1.0},
+        features=words_of(text) or {f"+text:{text[:60].lower()}": 1.0},
         gist=text,
         wrong="",
         right=text,

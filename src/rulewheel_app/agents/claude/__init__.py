@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 
 from rulewheel_app.agents.agent import HookedAgent
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 # An MCP tool may change any file, which must not pass for a person's correction.
 _ACTS = "Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit|mcp__.*"
 _LOOKS = "Read|WebFetch|WebSearch|Agent|Task"
+# The entry point of `claude -p`. The other SDKs carry editors, in which people do type.
+SCRIPTED = "sdk-cli"
 _READING = ("proposals list", "proposals show", "recurrence")
 
 
@@ -63,6 +66,9 @@ class Claude(HookedAgent):
     task_notices = ("<task-notification>",)
     rejections = ("The user doesn't want to ", "Permission for this tool use was denied")
     refusals = ("Permission to use", "PreToolUse:", "Rulewheel")
+
+    def is_scripted(self) -> bool:
+        return os.environ.get("CLAUDE_CODE_ENTRYPOINT") == SCRIPTED
 
     def scope_header(self, path: str, globs: list[str]) -> str:
         return f"paths: {json.dumps(globs, ensure_ascii=False)}"

@@ -19,7 +19,7 @@ from rulewheel_app.agents.chat_messages import (
     text_of,
     time_of,
 )
-from rulewheel_app.agents.claude import AGENT
+from rulewheel_app.agents.claude import AGENT, SCRIPTED
 from rulewheel_app.agents.hook_messages import text_in
 from rulewheel_app.local.private_files import Json
 
@@ -164,7 +164,8 @@ class ClaudeRows:
 
 def _is_a_persons(row: Json) -> bool:
     origin = object_at(row, "origin").get("kind", "human")
-    return origin == "human" and not any(row.get(name) for name in _NOT_TYPED)
+    is_sent = row.get("entrypoint") == SCRIPTED or row.get("promptSource") == "system"
+    return origin == "human" and not is_sent and not any(row.get(name) for name in _NOT_TYPED)
 
 
 def _prompt(line: int, row: Json, text: str) -> ChatPrompt:

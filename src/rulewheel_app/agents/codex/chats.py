@@ -39,7 +39,7 @@ class CodexRows:
     def __init__(self) -> None:
         self._conversation = ""
         self._turn = ""
-        self._is_subagent = False
+        self._is_subagent = self._is_scripted = False
         self._folder = self._branch = ""
         self._calls: dict[str, Called] = {}
 
@@ -60,6 +60,9 @@ class CodexRows:
                 self._conversation = text_in(payload, "id")
                 self._branch = text_in(object_at(payload, "git"), "branch")
                 self._is_subagent |= "subagent" in object_at(payload, "source")
+                self._is_scripted = payload.get("source") == "exec"
+            case "event_msg" if self._is_scripted:
+                pass
             case "event_msg" if not self._is_subagent and (text := _typed(payload)):
                 time = time_of(text_in(row, "timestamp"))
                 yield ChatPrompt(line, self._conversation, text, time, self._turn or None)

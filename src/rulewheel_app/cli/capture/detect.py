@@ -53,7 +53,7 @@ def correct(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Record a correction in your own words. A standing preference becomes a proposal at once."""
+    """Record a correction in your own words. It becomes a proposal at once."""
     from rulewheel_app.services.capture.correct import Recorded, outcome_of, send_correction
 
     session = session_of(context)
@@ -74,7 +74,7 @@ def correct(
     if recorded.proposals:
         say("`rulewheel review` shows it for approval.")
     elif not recorded.matched_rule_ids:
-        say("It is kept as evidence until it recurs. `rulewheel rules add` proposes a rule now.")
+        say("It was turned down before, and must recur. `rulewheel rules add` proposes it now.")
 
 
 def _weights(session: Session) -> dict[str, float]:

@@ -54,6 +54,7 @@ def finish(
         print_json(asdict(tally) | {"pending_proposals": pending, **(more_json or {})})
     else:
         extras = {"already known": tally.known, "set aside": tally.set_aside}
+        extras |= {"more kept for a reader": tally.kept_for_a_reader}
         details = "".join(f", {count:,} {label}" for label, count in extras.items() if count)
         print(f"{counted(tally.added, noun)} added{details}.")
         if pending is None:
@@ -63,6 +64,18 @@ def finish(
                 f"{counted(pending, 'proposal')} pending"
                 + (": `rulewheel review`." if pending else ".")
             )
+            if not pending:
+                say(_why_no_proposal(session, tally))
     if tally.set_aside:
         say("`rulewheel dead-letters list` shows what was set aside.")
         raise typer.Exit(1)
+
+
+def _why_no_proposal(session: Session, tally: "CaptureCounts") -> str:
+    by_hand = '`rulewheel correct "..."` proposes a rule in your own words.'
+    if not (tally.added or tally.kept_for_a_reader):
+        cause = "Nothing was new" if tally.known else "No correction was found"
+        return f"{cause}. `rulewheel import instructions` reads the rules that you wrote down. {by_hand}"
+    from rulewheel_app.services.capture.read_corrections import why_nothing_is_proposed
+
+    return f"{why_nothing_is_proposed(session.workspace)} {by_hand}"

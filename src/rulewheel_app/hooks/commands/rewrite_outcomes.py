@@ -88,12 +88,12 @@ def _prefers(text: str, this: str, to: str, last_command: str) -> bool:
     wanted, unwanted = set(this.lower().split()), set(to.lower().split())
     if not any(word in text.lower() for word in wanted):
         return False
-    from rulewheel.language.preferences import preferences_in
+    from rulewheel.language.pairs import pairs_in
     from rulewheel.language.words import sentences
 
     def names(term: str, side: set[str], other: set[str]) -> bool:
         words = set(term.lower().split())
         return not words.isdisjoint(side) and words.isdisjoint(other - side)
 
-    pairs = preferences_in(sentences(text), last_command).pairs
+    pairs = pairs_in(sentences(text), last_command)
     return any(names(p.new, wanted, unwanted) and names(p.old, unwanted, wanted) for p in pairs)

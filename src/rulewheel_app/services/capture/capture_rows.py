@@ -32,6 +32,7 @@ class CaptureCounts:
     added: int = 0
     known: int = 0
     set_aside: int = 0
+    kept_for_a_reader: int = 0
 
 
 class _Waiting(NamedTuple):
@@ -116,7 +117,9 @@ class Capture:
         deployment.append(fresh)
         deployment.dead_letters.add(self._letters)
         note_import(self._workspace, self._source)
-        self.tally.added += len(fresh)
+        tentative = sum(event.data.tentative for event in fresh)
+        self.tally.added += len(fresh) - tentative
+        self.tally.kept_for_a_reader += tentative
         self._events, self._letters = [], []
 
     def event_for(self, row: Row) -> Event[CorrectionCaptured]:

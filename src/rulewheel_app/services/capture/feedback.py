@@ -145,7 +145,7 @@ def stats_of(workspace: Workspace) -> Stats:
         rules, findings = state.rules.by_id(), state.findings.counts()
         worst = sorted(findings.keys() & rules.keys(), key=lambda id_: (-findings[id_], id_))
         return Stats(
-            total_corrections=state.corrections.count(),
+            total_corrections=sum(state.corrections.by_status().values()),
             by_type=state.corrections.by_type(),
             by_status=state.corrections.by_status(),
             rules_created=len(rules),

@@ -28,6 +28,30 @@ def count_corrections(workspace: Workspace, status: CorrectionStatus | None = No
         return state.corrections.count(status)
 
 
+def why_nothing_is_proposed(workspace: Workspace) -> str:
+    """With what to try next."""
+    limits = workspace.deployment.context.thresholds
+    with workspace.reading() as state:
+        largest, said = state.clusters.largest_of_changes(), state.clusters.any_spoken()
+    reasons = []
+    if said:
+        reasons.append(
+            "What was said holds no new plain rule: `rulewheel learn` has a model read it."
+        )
+    if largest >= limits.min_corrections:
+        reasons.append(
+            f"Some changes recur, but not on {limits.min_corrections} occasions within "
+            f"{limits.window_days} days, or they make no new rule. "
+            "`rulewheel import git --window 365` allows a year."
+        )
+    elif largest or not said:
+        reasons.append(
+            f"No change was made {limits.min_corrections} times, which a proposal needs. "
+            "Later corrections add to these."
+        )
+    return " ".join(reasons)
+
+
 def newest_corrections(
     workspace: Workspace, limit: int, offset: int = 0, status: CorrectionStatus | None = None
 ) -> list[CorrectionSummary]:

@@ -1,4 +1,4 @@
-"""The corrections among a transcript's prompts, each with what it reacted to."""
+"""A transcript's prompts that are worth reading, each with what it reacted to."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -51,6 +51,6 @@ class Detector:
                         continue
                     unanswered = found.text
                     self.prompts += 1
-                    if found.correction:
+                    if found.worth_reading:
                         yield Detected(message, found, f"{action}\n{reply}", last_command)
                     after_edit, streak = False, streak + 1 if found.correction else 0
