@@ -32,6 +32,7 @@ class Prompt:
     correction: bool
     source: str
     after_edit: bool = False
+    durable: bool = False
 
     @cached_property
     def reading(self) -> Reading:

@@ -2,7 +2,7 @@
 
 python -m benchmarks.detector.train PROMPTS.jsonl [--write] [--apart SOURCE...]
 
-Each line of the file has `text`, `correction`, `source` and `after_edit`.
+Each line of the file has `text`, `correction`, `source` and `after_edit`, and may have `durable`.
 """
 
 import argparse
@@ -12,14 +12,19 @@ from pathlib import Path
 
 from benchmarks.detector.fitting import WRITTEN, Prompt, fit
 from rulewheel.language.detector import model as shipped
-from rulewheel.language.detector.score import detect
+from rulewheel.language.detector.score import Detection, detect
 
 _EXAMPLES = Path(__file__).parent / "examples"
 
 
 def load(path: Path) -> list[Prompt]:
     rows = map(json.loads, path.read_text(encoding="utf-8").splitlines())
-    real = [Prompt(r["text"], r["correction"], r["source"], bool(r["after_edit"])) for r in rows]
+    real = [
+        Prompt(
+            r["text"], r["correction"], r["source"], bool(r["after_edit"]), r.get("durable", False)
+        )
+        for r in rows
+    ]
     return real + [
         Prompt(line, name == "corrections", WRITTEN)
         for name in ("corrections", "others")
@@ -27,26 +32,33 @@ def load(path: Path) -> list[Prompt]:
     ]
 
 
-def cross_validate(prompts: Sequence[Prompt]) -> list[tuple[Prompt, bool]]:
+def cross_validate(prompts: Sequence[Prompt]) -> list[tuple[Prompt, Detection]]:
     """Neither the weights nor the threshold that judge a source have seen it."""
     outcomes = []
     for source in sorted({prompt.source for prompt in prompts} - {WRITTEN}):
         model = fit([prompt for prompt in prompts if prompt.source != source])
         outcomes += [
-            (prompt, detect(prompt.text, after_edit=prompt.after_edit, model=model).correction)
+            (prompt, detect(prompt.text, after_edit=prompt.after_edit, model=model))
             for prompt in prompts
             if prompt.source == source
         ]
     return outcomes
 
 
-def report(name: str, outcomes: Sequence[tuple[Prompt, bool]]) -> None:
+def report(name: str, outcomes: Sequence[tuple[Prompt, Detection]]) -> None:
     true = sum(prompt.correction for prompt, _ in outcomes)
-    found = sum(detected for _, detected in outcomes)
-    both = sum(prompt.correction and detected for prompt, detected in outcomes)
+    found = sum(detected.correction for _, detected in outcomes)
+    both = sum(prompt.correction and detected.correction for prompt, detected in outcomes)
     print(
         f"{name}: {len(outcomes)} prompts, {true} corrections. Precision {both / (found or 1):.2f},"
         f" recall {both / (true or 1):.2f}, F1 {2 * both / (true + found or 1):.2f}"
+    )
+    kept = [prompt for prompt, detected in outcomes if detected.worth_reading]
+    lasting = sum(prompt.durable for prompt, _ in outcomes)
+    print(
+        f"  Kept for a reader: {len(kept) / len(outcomes):.2f} of the prompts,"
+        f" {sum(prompt.correction for prompt in kept)} of {true} corrections,"
+        f" {sum(prompt.durable for prompt in kept)} of {lasting} lasting preferences"
     )
 
 

@@ -26,8 +26,8 @@ _WORDS = {
     "r": "because since",
     ",": ", ; : - ( ) . ! and sondern mais",
     "": """please pls we i you should must be always ever also ok no nope actually remember_that
-        wherever_we_can il_faut it's its here instead from_now_on in_this_repo in_this_project bitte nein non não нет 请 吧
-        了 再 都 以后 ください can_you could_you why_not""",
+        it's its here instead from_now_on in_this_repo in_this_project wherever_we_can can_you
+        could_you why_not bitte nein non il_faut não нет 请 吧 了 再 都 以后 ください""",
 }
 _ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
 _NEW, _OLD = "(?P<new>a?(?:q|t{1,3}))", "(?P<old>a?(?:q|t{1,3}))"

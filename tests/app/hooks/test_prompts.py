@@ -165,3 +165,53 @@ def test_a_file_that_a_prompt_refers_to_is_never_stored(agent, cli, shape):
 
     assert len(corrections(cli)) == 1
     assert b"zebra" not in stored(cli)
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "아니, npm 말고 pnpm 써",
+        "não, use pnpm em vez de npm",
+        "לא, תשתמש ב pnpm במקום npm",
+        "لا تعدل هذا الملف",
+        "Μην αλλάζεις αυτό το αρχείο",
+        "jangan ubah berkas migrasi lama",
+        "ask me before adding dependencies",
+        "leave public/ alone",
+        "no any please",
+        "get rid of the console.logs",
+    ],
+)
+def test_a_prompt_that_may_teach_is_kept_in_any_language(agent, cli, prompt):
+    agent.hears(prompt)
+
+    assert [one.content.text for one in corrections(cli)] == [prompt]
+
+
+def test_a_prompt_that_is_only_worth_reading_proposes_nothing_and_fails_no_turn(agent, cli):
+    for _ in range(4):
+        agent.hears("jangan ubah berkas migrasi lama")
+
+    assert [one.tentative for one in corrections(cli)] == [True] * 4
+    assert cli.items("proposals") == []
+    assert b'"failed"' not in stored(cli)
+    assert cli.ok("learn", "tasks", "--json").json["items"]
+
+
+def test_a_timers_prompt_is_not_captured(agent, cli):
+    prompt = "Check the build. Never push to main."
+    agent.send("Stop", session_crons=[{"id": "1", "schedule": "*/5 * * * *", "prompt": prompt}])
+
+    agent.hears(prompt)
+
+    assert corrections(cli) == []
+
+
+def test_a_scripts_prompt_is_not_captured(agent, cli):
+    payload = agent.payload("UserPromptSubmit", prompt="Always answer in JSON")
+
+    agent.start(payload, CLAUDE_CODE_ENTRYPOINT="sdk-cli").communicate()
+    assert corrections(cli) == []
+
+    agent.start(payload, CLAUDE_CODE_ENTRYPOINT="cli").communicate()
+    assert len(corrections(cli)) == 1

@@ -43,7 +43,7 @@ _QUALIFIER = re.compile(
 # Above a list, these may turn its items into their opposite, or into steps of one procedure.
 _RECASTS = re.compile(r"(?i)\b(?:bad|wrong|anti|examples?|before|after|releas\w+|deploy\w*)\b")
 # Any other short label may name a part of the project.
-_LABEL = r"(?i)important|critical|note|warning|rule|git|commits?|test\w*|lint\w*|format\w*"
+_LABEL = r"(?i)important|critical|note|warning|rule|git|commits?|(?:code )?(?:test|lint|format)\w*"
 _BREAK = re.compile(r"(?:[.!?]+|[,;:]| [—–-]+)(?: |$)| ?[(—]|\)| or (?=else |the |it )")
 # As in "never commit, log or print a secret".
 _NEEDS_AN_OBJECT = rf"(?i){_NEVER} (?:\w+(?:,| or) )*(?:commit|push)$"

@@ -75,7 +75,7 @@ def _why_no_proposal(session: Session, tally: "CaptureCounts") -> str:
     by_hand = '`rulewheel correct "..."` proposes a rule in your own words.'
     if not (tally.added or tally.kept_for_a_reader):
         cause = "Nothing was new" if tally.known else "No correction was found"
-        return f"{cause}. `rulewheel import instructions` reads the rules that you wrote down. {by_hand}"
+        return f"{cause}. `rulewheel import instructions` reads your written rules. {by_hand}"
     from rulewheel_app.services.capture.read_corrections import why_nothing_is_proposed
 
     return f"{why_nothing_is_proposed(session.workspace)} {by_hand}"
