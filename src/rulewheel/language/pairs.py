@@ -90,7 +90,7 @@ def _parsed(tokens: list[str]) -> tuple[str, list[str]]:
         token, size = tokens[position], 1
         role = "q" if is_quoted(token) else "t"
         if token != "run" or not (words and names_a_program(words[-1])):
-            for length in (3, 2, 1):
+            for length in (4, 3, 2, 1):
                 phrase = "_".join(tokens[position : position + length]).lower()
                 if phrase in _ROLES and "_" not in token:
                     role, size = _ROLES[phrase], length

@@ -74,7 +74,7 @@ def of_pair(old: str, new: str) -> CorrectionType | None:
         return None  # "camelCase" names a convention, and is no name to look for
     if _CODE_TERM.search(old) or _CODE_TERM.search(new):
         return CorrectionType.CODE
-    both_names = _IDENTIFIER.fullmatch(old) and new.isidentifier()
+    both_names = f"{old}{new}".isidentifier() and any(map(_IDENTIFIER.fullmatch, (old, new)))
     return CorrectionType.NAMING if both_names else None
 
 

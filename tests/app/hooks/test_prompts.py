@@ -208,10 +208,8 @@ def test_a_timers_prompt_is_not_captured(agent, cli):
 
 
 def test_a_scripts_prompt_is_not_captured(agent, cli):
-    payload = agent.payload("UserPromptSubmit", prompt="Always answer in JSON")
+    for entry, prompt in (("sdk-cli", "Always answer in JSON"), ("cli", "Always be brief")):
+        payload = agent.payload("UserPromptSubmit", prompt=prompt)
+        agent.start(payload, CLAUDE_CODE_ENTRYPOINT=entry).communicate()
 
-    agent.start(payload, CLAUDE_CODE_ENTRYPOINT="sdk-cli").communicate()
-    assert corrections(cli) == []
-
-    agent.start(payload, CLAUDE_CODE_ENTRYPOINT="cli").communicate()
-    assert len(corrections(cli)) == 1
+    assert [one.content.text for one in corrections(cli)] == ["Always be brief"]

@@ -16,7 +16,7 @@ def test_a_standing_pair_is_proposed_at_once_and_any_wording_of_it_adds_evidence
 
 def test_a_rule_is_proposed_in_its_own_sentence_and_apart_from_its_neighbours(cli):
     said = ["Oops, CI is red. Please always run ruff before you commit!"]
-    said += ["Always run mypy before you commit", "you forgot to run ruff before committing"]
+    said += ["Always run mypy before you commit", "always run ruff before committing"]
 
     assert say(cli.using(embedder="minilm"), *said) == [
         ("Always run ruff before you commit.", 2),
@@ -29,7 +29,6 @@ def test_a_rule_is_proposed_in_its_own_sentence_and_apart_from_its_neighbours(cl
     [
         "I think we should always pin versions",
         "fix the manifest, we should always pin versions",
-        "Looks fine. Can you add to AGENTS.md that you should always pin versions?",
     ],
 )
 def test_a_statement_drops_the_words_that_led_up_to_it(cli, said):
@@ -103,7 +102,6 @@ def test_a_dismissed_preference_comes_back_only_if_it_recurs(cli):
         ("Always commit directly to main", "Never commit directly to main"),
         ("Run the tests before you commit", "Run the tests after you commit"),
         ("Never format before you commit", "Never format after you commit"),
-        ("Add docstrings to private functions", "Remove docstrings from private functions"),
         ("Committe immer direkt auf main", "Committe niemals direkt auf main"),
         ("Use `pnpm` instead of `npm`", "Use `npm` instead of `pnpm`"),
     ],

@@ -19,7 +19,10 @@ READING_THRESHOLD = 15
 WORTH_READING = "worth_reading"
 # Rules are often said calmly, and then score low.
 _SOUNDS_LIKE_A_RULE = frozenset(
-    "always never don't dont avoid prefer remember whenever convention before must alone".split()
+    """
+    always never don't dont avoid prefer remember whenever convention before must should sure
+    ensure every only keep use follow rule alone
+    """.split()
 )
 
 # In log-odds. These two are set, not fitted: the examples have no conversation around them.

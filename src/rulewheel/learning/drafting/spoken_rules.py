@@ -92,7 +92,8 @@ def preference_check(wrong: str, right: str, kind: str, explicit: bool) -> Check
 def _from_remarks(lesson: Lesson) -> RuleContent:
     typical = min(lesson.typical(), key=lambda edit: (not edit.standing, edit.right[-1] in "?？"))
     statement = as_sentence(re.sub(_CHATTER, "", typical.right))
-    forbids = re.match(r"(Do not|Don['’]t|Never|No|Stop|Avoid)\b", statement)
+    statement = re.sub(r"^Don['’]?t\b", "Do not", statement)
+    forbids = re.match(r"(Do not|Never|No|Stop|Avoid)\b", statement)
     return RuleContent(
         statement=statement,
         modality=Modality.MUST_NOT if forbids else Modality.SHOULD,

@@ -82,7 +82,8 @@ def _named(verb: str, said: str) -> list[Pattern]:
         return []
     program = command.split()[0]
     if quoted:
-        is_one = verb == "run" or names_a_program(command) or re.match(r"[a-z./-]+ [a-z-]", command)
+        has_arguments = bool(re.match(r"[a-z./-]+ [a-z-]", command))
+        is_one = verb == "run" or names_a_program(command) or (has_arguments and not verb)
     else:
         shows = verb == "run" and re.search(r"^\S*/| --?\w", command)
         is_words = re.fullmatch(r"[\w./:=@ -]+", command) and not _PROSE.search(f" {command}")

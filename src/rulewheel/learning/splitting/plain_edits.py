@@ -41,7 +41,8 @@ def directive_edits(directive: Directive) -> list[Edit]:
 def _rule(said: str, check: Check, scope: tuple[str, ...] = ()) -> RuleContent:
     forbids = isinstance(check, Forbid) and not check.ask and "always" not in said.lower()
     modality = Modality.MUST_NOT if forbids else Modality.MUST
-    return RuleContent(statement=as_sentence(said), modality=modality, scope=scope, check=check)
+    statement = as_sentence(re.sub(r"(?i)^(?:(?:please|also|and|so) )+", "", said))
+    return RuleContent(statement=statement, modality=modality, scope=scope, check=check)
 
 
 def _pair(directive: Directive) -> list[tuple[str, RuleContent]]:

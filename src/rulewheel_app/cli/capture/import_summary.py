@@ -64,7 +64,7 @@ def finish(
                 f"{counted(pending, 'proposal')} pending"
                 + (": `rulewheel review`." if pending else ".")
             )
-            if not pending:
+            if not pending and noun == "correction":  # directives have their own advice
                 say(_why_no_proposal(session, tally))
     if tally.set_aside:
         say("`rulewheel dead-letters list` shows what was set aside.")
