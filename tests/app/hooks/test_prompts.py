@@ -36,6 +36,13 @@ def test_nothing_is_kept_of_any_other_prompt(agent, cli, prompt):
     assert b"zebra" not in stored(cli)
 
 
+@pytest.mark.parametrize("prompt", ["no, thanks", "no problem", "stop the dev server"])
+def test_a_courtesy_or_a_plain_order_is_not_kept_for_a_reader(agent, cli, prompt):
+    agent.hears(prompt)
+
+    assert corrections(cli) == []
+
+
 def test_a_key_is_on_no_disk_and_a_git_hash_is_kept(agent, cli):
     key, commit = "sk-ant-api03-" + "Zx9" * 12, "9fceb02d0ae598e95dc970b74767f19372d61af8"
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from rulewheel.language.detector.foreign_text import is_foreign
 from rulewheel.language.detector.model import Model, shipped_model
 from rulewheel.language.detector.signals import objects_in_another_language, read
+from rulewheel.language.detector.speech_acts import OBJECTING
 from rulewheel.language.known_programs import names_rivals
 from rulewheel.language.lasting_rules import rules_in
 from rulewheel.language.pairs import pairs_in
@@ -15,7 +16,7 @@ from rulewheel.record import Record
 
 THRESHOLD = 60
 # From here up, a prompt is kept for a reader, though it counts as no correction.
-READING_THRESHOLD = 15
+READING_THRESHOLD = 20
 WORTH_READING = "worth_reading"
 # Rules are often said calmly, and then score low.
 _SOUNDS_LIKE_A_RULE = frozenset(
@@ -79,7 +80,8 @@ def detect(
     if odds["wording"] <= 0:
         del odds["wording"]
     signals = (*decisive, *sorted(odds, key=lambda name: -odds[name]))
-    may_teach = score >= READING_THRESHOLD or foreign or not words.isdisjoint(_SOUNDS_LIKE_A_RULE)
+    hints = odds.keys() & OBJECTING or words & _SOUNDS_LIKE_A_RULE
+    may_teach = score >= READING_THRESHOLD or foreign or bool(hints)
     if may_teach and score < THRESHOLD:
         signals = (*signals, WORTH_READING)
     return Detection(score, score >= THRESHOLD, signals, text, standing)
