@@ -9,10 +9,10 @@ def test_a_correction_by_hand_is_proposed_at_once_and_said_again_adds_evidence(c
     ]
 
 
-def test_a_one_off_is_kept_without_its_secret_and_blank_text_is_a_wrong_call(cli):
+def test_a_remark_is_proposed_without_its_secret_and_blank_text_is_a_wrong_call(cli):
     key = "sk-ant-api03-" + "Zk3vQ9xLm2" * 5
 
-    assert "kept as evidence" in cli.ok("correct", f"don't paste {key} there").stderr
+    assert "rulewheel review" in cli.ok("correct", f"don't paste {key} there").stderr
     assert key not in cli.ok("export").stdout
     assert cli.run("correct", " ").code == 2
     assert len(cli.items("corrections")) == 1

@@ -26,7 +26,9 @@ def remark_edits(remark: Remark, last_command: str | None, outright: bool) -> li
     lasts = outright or bool(rules_in(sentences(remark.text)))
     found = checks_in(remark.text)
     lessons = [lesson_edit(said, _rule(said, check), lasts) for said, check in found]
-    others = [e for e in spoken if not any(s in e.right or e.right in s for s, _ in found)]
+    others = [
+        e for e in spoken if not any(s in e.right or e.right.rstrip(".!") in s for s, _ in found)
+    ]
     return lessons + [edit for edit in others if edit.standing] if lessons else spoken
 
 
