@@ -408,4 +408,5 @@ STILL_EVIDENCE = edits.c.settled | ~(
     .where(directives.c.gone_at.is_not(None))
     .correlate(edits)
 )
-IS_A_MISTAKE = _IS_KNOWN & corrections.c.source != INSTRUCTIONS_SOURCE
+IS_A_MISTAKE = corrections.c.source != INSTRUCTIONS_SOURCE
+COUNTS_IN_REPORTS = IS_A_MISTAKE & _IS_KNOWN

@@ -15,6 +15,7 @@ from rulewheel.events.decisions import CorrectionAnalyzed
 from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel_projections.sql.schema import (
+    COUNTS_IN_REPORTS,
     IS_A_MISTAKE,
     ITS_PROPOSAL,
     corrections,
@@ -160,7 +161,10 @@ class Corrections(Rows):
 
     def _counts(self, by: ColumnElement[Any]) -> dict[str, int]:
         each = (
-            self._select(by.label("value")).select_from(corrections).where(IS_A_MISTAKE).subquery()
+            self._select(by.label("value"))
+            .select_from(corrections)
+            .where(COUNTS_IN_REPORTS)
+            .subquery()
         )
         query = select(each.c.value, func.count()).group_by(each.c.value)
         return dict(self._connection.execute(query).all())

@@ -14,6 +14,7 @@ from rulewheel.domain.proposals import Status
 from rulewheel.events.verdicts import TaskFinished
 from rulewheel.measures.effect import Channel, Moments, Timeline, Times
 from rulewheel_projections.sql.schema import (
+    COUNTS_IN_REPORTS,
     IS_A_MISTAKE,
     activity,
     corrections,
@@ -108,6 +109,7 @@ class Patterns(Rows):
         occasions = self._select(func.min(corrections.c.occurred_at)).group_by(
             corrections.c.occasion
         )
+        occasions = occasions.where(COUNTS_IN_REPORTS)
         channels = {
             name: Channel(
                 moments(occasions.where(corrections.c.source.in_([one.source for one in sources]))),

@@ -7,7 +7,7 @@ from sqlalchemy import func
 
 from rulewheel.domain.proposals import Status
 from rulewheel_projections.sql.schema import (
-    IS_A_MISTAKE,
+    COUNTS_IN_REPORTS,
     ITS_CORRECTION,
     ITS_PROPOSAL,
     corrections,
@@ -22,7 +22,7 @@ class Sources(Rows):
 
     def corrections(self) -> dict[str, int]:
         query = self._select(corrections.c.source, func.count()).group_by(corrections.c.source)
-        return {row[0]: row[1] for row in self._run(query.where(IS_A_MISTAKE))}
+        return {row[0]: row[1] for row in self._run(query.where(COUNTS_IN_REPORTS))}
 
     def of_proposals(self) -> dict[str, str]:
         """By proposal, the source of most of its evidence."""
