@@ -5,7 +5,9 @@ from pathlib import Path
 
 import typer
 
+from rulewheel.errors import RulewheelError
 from rulewheel_app.cli.capture.import_summary import report_letter
+from rulewheel_app.cli.capture.read_tasks import have_tasks_read
 from rulewheel_app.cli.progress import progress
 from rulewheel_app.cli.review.keyboard_review import go_through
 from rulewheel_app.cli.session import Session
@@ -24,11 +26,12 @@ def offer_first_day(session: Session, top: Path, asked: bool) -> None:
     if not _imported(session, top, asked) or session.in_a_team:
         return
     workspace = session.workspace
-    if in_terminal():
-        offer_reader(session)
-    with Reading(workspace) as reading:
-        waiting = len(reading.waiting())
-    pending = count_proposals(workspace)
+    if in_terminal() and Reading(workspace).waiting():
+        try:
+            have_tasks_read(session)
+        except RulewheelError as error:  # the rest of the first day needs no reader
+            say(f"Nothing was read: {error}.")
+    waiting, pending = len(Reading(workspace).waiting()), count_proposals(workspace)
     if pending and in_terminal():
         go_through(workspace, AT_A_TIME)
     elif pending:
@@ -37,10 +40,6 @@ def offer_first_day(session: Session, top: Path, asked: bool) -> None:
         say('None of it teaches a rule. Say one with `rulewheel correct "..."`.')
     if waiting:
         say(f"{counted(waiting, 'task')} left for a reader: `rulewheel learn`.")
-
-
-def offer_reader(session: Session) -> None:
-    pass
 
 
 def _imported(session: Session, top: Path, asked: bool) -> bool:
