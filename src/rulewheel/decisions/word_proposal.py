@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 
 from rulewheel.checks.kinds.code import CodeCheck
 from rulewheel.checks.kinds.protocol import Check
-from rulewheel.domain.proposals import AnalysisType, Backtest, Proposal
+from rulewheel.domain.proposals import AnalysisType, Proposal
 from rulewheel.domain.rules import RuleContent
 from rulewheel.errors import BadInputError
 from rulewheel.ids import content_id
@@ -57,7 +57,7 @@ def worded(proposal: Proposal, lesson: Lesson, answer: Answer) -> RuleContent | 
 
 
 def _better_check(proposal: Proposal, lesson: Lesson, check: Check) -> Check:
-    """Where the two do equally well, the reader's wins: it was meant, and not only fitted."""
+    """More hits in accepted code do not count against it, or no wider check could ever win."""
     content, before = proposal.draft.content, proposal.draft.backtest
     if not isinstance(check, CodeCheck):
         raise BadInputError("a task of edits takes a check of the kind `code`")
@@ -70,11 +70,7 @@ def _better_check(proposal: Proposal, lesson: Lesson, check: Check) -> Check:
         return content.check
     if (trial := lesson.try_out(changed)) and trial.refutes(check, after):
         return content.check
-    return check if before is None or _score(after) >= _score(before) else content.check
-
-
-def _score(result: Backtest) -> tuple[int, int]:
-    return result.caught, -result.accepted_hits
+    return check if before is None or after.caught >= before.caught else content.check
 
 
 def _without_fixes(check: CodeCheck) -> CodeCheck:
