@@ -19,7 +19,7 @@ _LINK = re.compile(r"!?\[[^][]*\](?:\([^()]*\)|\[[^][]*\])|\(?<?https?://\S+|(?<
 _LABEL = re.compile(r".*[:\uff1a][*_]*|(\*\*|__)[^*.!]+\1", re.S)
 _SENTENCE_END = re.compile(r"[.!\u3002][*_]*\s")
 _BRANCH = re.compile(r"^[\s│|]*(?:[├└]|[|`+]--)", re.M)
-_WARNING = re.compile(r"\b(?:never|not|don.t|must|always)\b", re.I)
+_WARNING = re.compile(r"\b(?:never|not|don.?ts?|avoid|must|always)\b", re.I)
 _WORDS_OF_A_TITLE = 3
 
 
@@ -31,10 +31,16 @@ class Passage:
     line: int
     under: tuple[str, ...]
 
+    @property
+    def words(self) -> tuple[str, ...]:
+        """With what above it can turn its meaning: a lead-in, or a heading such as "Never"."""
+        turning = (one for one in self.under if _LABEL.fullmatch(one) or _WARNING.search(one))
+        return tuple(" ".join((*turning, self.text)).split())
 
-def directive_id(path: str, text: str) -> str:
+
+def directive_id(path: str, passage: Passage) -> str:
     """Not from its line, so that it may move, or be wrapped anew."""
-    return content_id("directive", path, text.split())
+    return content_id("directive", path, passage.words)
 
 
 class Document:

@@ -67,7 +67,7 @@ class AlreadySaid:
         """The file may be a copy of the line's own."""
         if (key := (path, line.path)) not in self._ids:
             passages = self._document(path).passages()
-            self._ids[key] = {directive_id(line.path, passage.text) for passage in passages}
+            self._ids[key] = {directive_id(line.path, passage) for passage in passages}
         return line.id in self._ids[key]
 
     def _document(self, path: str) -> Document:

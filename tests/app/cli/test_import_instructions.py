@@ -231,6 +231,16 @@ def test_a_rule_comes_up_for_retirement_while_its_line_is_gone(cli, repository):
 
 
 @embedded
+@pytest.mark.parametrize("above", ["{} do these:", "## {}"])
+def test_a_line_has_changed_when_what_leads_into_it_has(cli, repository, above):
+    learned(cli, repository, {"AGENTS.md": f"# Work\n{above.format('Never')}\n{LINE}"})
+    repository.write({"AGENTS.md": f"# Our work\n{above.format('Never')}\n{LINE}"})
+    assert kinds(cli) == []
+    repository.write({"AGENTS.md": f"# Our work\n{above.format('Always')}\n{LINE}"})
+    assert (kinds(cli), waiting(cli)) == (["retire_rule"], [LINE.strip("- \n")])
+
+
+@embedded
 def test_a_rule_that_is_kept_without_its_line_is_written_like_any_other(cli, repository):
     learned(cli, repository)
     repository.write({"AGENTS.md": REST})

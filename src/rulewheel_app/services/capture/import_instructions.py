@@ -58,7 +58,7 @@ def follow_directives(workspace: Workspace, folder: Path) -> int:
             file
             for file in found.read(found.names())
             if file.path in paths
-            or any(directive_id(p, one.text) in marked.gone for one in file.passages for p in paths)
+            or any(directive_id(p, one) in marked.gone for one in file.passages for p in paths)
         ]
         _capture(workspace, checkout, changed, lambda _: None)
     if (marked.gone or marked.back) and not workspace.deployment.settings.kafka_servers:

@@ -85,4 +85,4 @@ def _has_a_say(branches: Branches, last: _Seen | None, holds_it: bool) -> bool:
 
 def _ids_at(top: Path, path: str) -> set[str] | None:
     passages = passages_at(top, path)
-    return None if passages is None else {directive_id(path, one.text) for one in passages}
+    return None if passages is None else {directive_id(path, one) for one in passages}

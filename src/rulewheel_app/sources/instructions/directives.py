@@ -15,10 +15,10 @@ _LONGEST_UNDER = 1000
 
 def directive_rows(files: Sequence[InstructionFile], repo: str | None) -> Iterator[Row | BadRow]:
     """Words that an earlier file has said of the same files, or of all, are read once."""
-    said: set[tuple[str, tuple[str, ...]]] = set()
+    said: set[tuple[tuple[str, ...], tuple[str, ...]]] = set()
     for file in files:
         for passage in file.passages:
-            words = " ".join(passage.text.split())
+            words = passage.words
             if said & {(words, file.scope), (words, ())}:
                 continue
             said.add((words, file.scope))
@@ -34,5 +34,5 @@ def directive_rows(files: Sequence[InstructionFile], repo: str | None) -> Iterat
             except ValidationError as error:
                 yield BadRow(origin, explain(error), passage.text)
             else:
-                id_ = directive_id(file.path, passage.text)
+                id_ = directive_id(file.path, passage)
                 yield Row(origin, Correction(content=directive, repo=repo), id_)
