@@ -35,7 +35,7 @@ def decide_reading(
     `is_spare` says that no person has decided anything on that correction's evidence.
     """
     if set(answer.read) - unread.keys():
-        raise BadInputError("some of its evidence was read or forgotten meanwhile")
+        raise BadInputError("some of its evidence was read, reviewed or forgotten meanwhile")
     for lesson in answer.lessons:
         if lesson.revises or not lesson.same_as:
             as_proposed(lesson.content)
@@ -72,6 +72,10 @@ def place_lessons(
             new_id = content_id("lesson", lesson.evidence[0].correction_id, number)
             cluster_id = _same(lesson, known) or new_id
             known.setdefault(cluster_id, lesson.content)
+        # Saying only that it recurred would lose the check.
+        revises = lesson.revises or (
+            rule_id is not None and _gives_a_check(lesson.content, rules[rule_id].content)
+        )
         for correction_id, quote in {c.correction_id: c.quote for c in lesson.evidence}.items():
             edit = lesson_edit(quote, lesson.content, lesson.lasting, answer.reader)
             own = features.setdefault(cluster_id, edit.features)
@@ -79,7 +83,7 @@ def place_lessons(
                 edit_id=content_id("edit", correction_id, "lesson", number),
                 correction_id=correction_id,
                 cluster_id=cluster_id,
-                edit=_joining(edit, own, lesson.revises),
+                edit=_joining(edit, own, revises),
                 rule_id=rule_id,
             )
 
@@ -87,7 +91,19 @@ def place_lessons(
 def _same(lesson: Taught, among: Mapping[str, RuleContent]) -> str | None:
     if lesson.same_as in among:
         return lesson.same_as
-    return next((id_ for id_, one in among.items() if is_same_lesson(lesson.content, one)), None)
+    tests = is_same_lesson, _gives_a_check
+    return next(
+        (i for test in tests for i, one in among.items() if test(lesson.content, one)), None
+    )
+
+
+def _gives_a_check(lesson: RuleContent, guidance: RuleContent) -> bool:
+    return (
+        lesson.check.runs
+        and not guidance.check.runs
+        and lesson.scope == guidance.scope
+        and is_same_lesson(guidance, lesson)
+    )
 
 
 def _joining(edit: Edit, features: Mapping[str, float], revises: bool) -> Edit:

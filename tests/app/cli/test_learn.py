@@ -113,6 +113,18 @@ def test_a_lesson_that_a_rule_covers_is_its_recurrence_or_its_revision(cli):
 
 
 @pytest.mark.embedded_only
+@pytest.mark.parametrize("is_approved", [False, True])
+def test_guidance_that_later_gets_a_check_stays_one_lesson(cli, is_approved):
+    cli.ok("correct", SAID)
+    answer(cli, lesson(statement=STATEMENT))
+    rule_id = cli.approve(cli.only("proposals")["id"]) if is_approved else None
+    cli.ok("correct", "the suite was red again")
+    answer(cli, checked())
+    proposal = cli.only("proposals")
+    assert (proposal["rule_id"], proposal["check"]["kind"]) == (rule_id, "require")
+
+
+@pytest.mark.embedded_only
 def test_a_prompt_that_teaches_nothing_is_not_kept(cli, repository):
     cli.ok("init", "--agent", "claude", "--no-backfill")
     agent = Agent(cli)
