@@ -34,7 +34,20 @@ _BATCH = 500
 
 def plan(state: Project, ids: Collection[str], elsewhere: Iterable[Edit] = ()) -> Erasure:
     """It changes nothing. `elsewhere` are edits of theirs that the journal no longer has."""
-    trail = Trail(frozenset(ids), list(elsewhere))
+    return _erasure(state, Trail(frozenset(ids), list(elsewhere)))
+
+
+def _plan_for_spare(state: Project, ids: Collection[str]) -> Erasure:
+    """It stops short of what a person has edited or decided, and of all that checks found."""
+    proposals = state.proposals.having(None)
+    closed = {p.cluster_id for p in proposals if p.status is not Status.PENDING or p.edited_fields}
+    whole = _erasure(state, Trail(frozenset(ids), closed_cluster_ids=closed))
+    quotes = replace(whole.quotes, lines=frozenset())
+    return replace(whole, quotes=quotes, paths=(), commands=(), evaluation_ids=())
+
+
+def _erasure(state: Project, trail: Trail) -> Erasure:
+    ids = trail.correction_ids
     for event in state.journal.events(Topic.DECISIONS):
         if isinstance(event.data, Decided):
             trail.follow(event.data.decisions)
@@ -67,10 +80,14 @@ def forget_corrections(
     actor: str,
     time: datetime,
     elsewhere: Iterable[Edit] = (),
+    spare: bool = False,
 ) -> Forgotten:
     """The caller records what it returns as the next step."""
     writer.hold_verdicts()
-    erasure, queues = plan(writer, ids, elsewhere), Queues(writer.connection, writer.name)
+    if spare:  # a reader may have found a lesson in one meanwhile
+        ids = {*writer.readings.spare(), *writer.corrections.unread()}.intersection(ids)
+    erasure = _plan_for_spare(writer, ids) if spare else plan(writer, ids, elsewhere)
+    queues = Queues(writer.connection, writer.name)
     gone = sorted({*ids, *_other_ids(writer, still_held(writer, ids))})
     _bury(writer, queues, Topic.CORRECTIONS, gone, time)
     _bury(writer, queues, Topic.DEAD_LETTERS, queues.letters(gone), time)

@@ -36,6 +36,7 @@ class Trail:
 
     correction_ids: Collection[str]
     edits: list[Edit] = field(default_factory=list)
+    closed_cluster_ids: Collection[str | None] = ()
     cluster_ids: set[str] = field(default_factory=set)
     proposal_ids: set[str] = field(default_factory=set)
     rule_ids: set[str] = field(default_factory=set)
@@ -46,9 +47,9 @@ class Trail:
             match decision:
                 case d.EditClustered() if decision.correction_id in self.correction_ids:
                     self.edits.append(decision.edit)
-                    self.cluster_ids.add(decision.cluster_id)
+                    self._enter(decision.cluster_id)
                 case d.ClustersMerged() if decision.cluster_id in self.cluster_ids:
-                    self.cluster_ids.add(decision.into)
+                    self._enter(decision.into)
                 case d.ProposalDrafted(proposal=one) | d.ProposalReworded(proposal=one):
                     if one.cluster_id in self.cluster_ids or one.draft.rule_id in self.rule_ids:
                         self.proposal_ids.add(one.id)
@@ -57,6 +58,10 @@ class Trail:
                     self.statements.add(decision.rule.content.statement)
                 case d.RuleRevised() if decision.rule.id in self.rule_ids:
                     self.statements.add(decision.rule.content.statement)
+
+    def _enter(self, cluster_id: str) -> None:
+        if cluster_id not in self.closed_cluster_ids:
+            self.cluster_ids.add(cluster_id)
 
     def is_named_in(self, value: Value) -> bool:
         """The meta-loop may name a rule by its statement alone."""

@@ -1,9 +1,12 @@
 """Forgetting: the commands, what they decide, and what stands in for an event that is gone."""
 
+from collections.abc import Iterator, Sequence
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
 
+from rulewheel.batches import batches
 from rulewheel.domain.values import Name, Value
 from rulewheel.events.envelope import Payload, Topic
 from rulewheel.events.inputs import Command
@@ -23,6 +26,18 @@ class ForgetCorrections(Forget):
     TYPE = "rulewheel.corrections.forget"
 
     correction_ids: tuple[Name, ...] = Field(min_length=1, max_length=MOST_FORGOTTEN_AT_ONCE)
+    spare: bool = Field(
+        False,
+        exclude_if=not_,
+        description="Only those that taught nothing or wait for a reader go. Rules, findings and "
+        "what a person has edited or decided stay as they are.",
+    )
+
+
+def forgetting_spare(ids: Sequence[str]) -> Iterator[ForgetCorrections]:
+    """Nobody asked for it, and nobody sees a preview."""
+    for some in batches(ids, MOST_FORGOTTEN_AT_ONCE):
+        yield ForgetCorrections(actor="rulewheel", correction_ids=tuple(some), spare=True)
 
 
 class ForgetProject(Forget):

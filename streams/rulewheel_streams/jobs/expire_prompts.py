@@ -2,9 +2,8 @@
 
 from datetime import datetime, timedelta
 
-from rulewheel.batches import batches
 from rulewheel.events.envelope import Event
-from rulewheel.events.forget import MOST_FORGOTTEN_AT_ONCE, ForgetCorrections
+from rulewheel.events.forget import forgetting_spare
 from rulewheel.ids import content_id
 from rulewheel_projections.sql.bookmarks import Bookmarks
 from rulewheel_streams.context import Context
@@ -27,7 +26,6 @@ def expire_if_due(context: Context, project: str) -> None:
     schedule.put({_LAST: now.isoformat()})
     with context.store.reading(project) as state:
         expired = [id_ for id_ in old if state.correction(id_).tentative]
-    for some in map(tuple, batches(expired, MOST_FORGOTTEN_AT_ONCE)):
-        command = ForgetCorrections(actor="rulewheel", correction_ids=some)
-        event = Event(content_id("expired", some), project, now, command)
+    for command in forgetting_spare(expired):
+        event = Event(content_id("expired", command.correction_ids), project, now, command)
         process_any_commands(context, project, [event])

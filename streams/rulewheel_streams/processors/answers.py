@@ -2,18 +2,22 @@
 
 from rulewheel.decisions.take_answer import Noted, decide_reading, place_lessons
 from rulewheel.decisions.taught_drafts import best_of
+from rulewheel.domain.proposals import Status
 from rulewheel.errors import BadInputError
 from rulewheel.events.answers import AnswerOnWords
 from rulewheel.events.decisions import CommandRefused
 from rulewheel.events.envelope import Event
 from rulewheel_projections.sql.state.project import Project
+from rulewheel_projections.sql.state.readings import Unread
 from rulewheel_projections.sql.store import ProjectWriter
 
 
 def take_answer(writer: ProjectWriter, event: Event[AnswerOnWords]) -> None:
     answer = event.data
     waiting = writer.readings.unread(answer.read)
-    unread = {one.correction_id: writer.correction(one.correction_id) for one in waiting}
+    ids = {one.correction_id for one in waiting}
+    ids -= {one.correction_id for one in waiting if is_taken_over(writer, one)}
+    unread = {id_: writer.correction(id_) for id_ in ids}
     # Forgetting one of these could take words out of a rule.
     decided = {
         one.correction_id
@@ -29,6 +33,13 @@ def take_answer(writer: ProjectWriter, event: Event[AnswerOnWords]) -> None:
     writer.decide([read], event.time, event)
     if placed := list(place_lessons(answer, writer.rules.by_id(), noted_lessons(writer))):
         writer.decide(placed, event.time)
+
+
+def is_taken_over(state: Project, unread: Unread) -> bool:
+    """A person has edited or dismissed its proposal, and no reader replaces that."""
+    if unread.status != Status.PENDING:
+        return unread.status == Status.DISMISSED
+    return bool((cluster := state.clusters.get(unread.cluster_id)) and cluster.edited)
 
 
 def noted_lessons(state: Project) -> dict[str, Noted]:

@@ -40,7 +40,7 @@ def _forget(context: Context, project: str, sent: Event[Command]) -> bool:
             return False
         if isinstance(command, ForgetCorrections):
             done = forget_corrections(
-                writer, set(command.correction_ids), command.actor, event.time
+                writer, set(command.correction_ids), command.actor, event.time, spare=command.spare
             )
         else:
             done = forget_project(writer, command.actor, event.time)

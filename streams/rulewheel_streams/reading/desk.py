@@ -7,7 +7,7 @@ from typing import Any
 from rulewheel.decisions.word_proposal import id_of_task, task_on_edits, worded
 from rulewheel.domain.corrections import Directive, Remark
 from rulewheel.domain.edits import SPOKEN
-from rulewheel.domain.proposals import Proposal, Status
+from rulewheel.domain.proposals import Proposal
 from rulewheel.domain.rules import RuleContent
 from rulewheel.errors import BadInputError, NotFoundError
 from rulewheel.events.answers import AnswerOnProposal, AnswerOnWords, ReaderCommand
@@ -26,7 +26,7 @@ from rulewheel.publication.public_rule import public
 from rulewheel_projections.sql.state.project import Project
 from rulewheel_projections.sql.state.readings import Unread
 from rulewheel_streams.context import Context
-from rulewheel_streams.processors.answers import noted_lessons
+from rulewheel_streams.processors.answers import is_taken_over, noted_lessons
 from rulewheel_streams.processors.load_lessons import Lessons
 
 # Why a check would do harm, if it would.
@@ -96,10 +96,9 @@ class Desk:
         needless = {
             one.correction_id
             for one in unread
-            if one.status == Status.DISMISSED
+            if is_taken_over(state, one)
             or one.correction_id in self._without
             or (one.rule_id in rules and rules[one.rule_id].content.check.runs)
-            or (one.status == Status.PENDING and _is_edited(state, one))
         }
         for one in unread:
             if one.correction_id not in self._evidence:
@@ -122,11 +121,6 @@ class Desk:
         if not (members and proposal.cluster_id):
             raise NotFoundError("the proposal has no evidence left")
         return self._lessons.load(state, proposal.cluster_id, members)
-
-
-def _is_edited(state: Project, unread: Unread) -> bool:
-    """A person's work is never replaced."""
-    return bool((cluster := state.clusters.get(unread.cluster_id)) and cluster.edited)
 
 
 def _evidence_of(state: Project, unread: Unread) -> Evidence | None:

@@ -4,12 +4,11 @@ from datetime import timedelta
 from time import monotonic
 from typing import Any
 
-from rulewheel.batches import batches
 from rulewheel.domain.model_ports import Reader
 from rulewheel.errors import ModelUnavailableError, NotFoundError, OutageError, cause_of
 from rulewheel.events.admission import admit
 from rulewheel.events.envelope import Event
-from rulewheel.events.forget import MOST_FORGOTTEN_AT_ONCE, ForgetCorrections
+from rulewheel.events.forget import forgetting_spare
 from rulewheel.events.inputs import Command
 from rulewheel.ids import content_id
 from rulewheel.learning.reading.ask_reader import ask
@@ -47,7 +46,7 @@ def read_with_model(context: Context, project: str) -> None:
             break
         _try(context, project, reader, desk, notes, id_)
     if waiting:
-        _forget_spare_prompts(context, project, reader.name)
+        _forget_spare_prompts(context, project)
 
 
 def _try(
@@ -77,11 +76,11 @@ def _try(
         )
 
 
-def _forget_spare_prompts(context: Context, project: str, actor: str) -> None:
+def _forget_spare_prompts(context: Context, project: str) -> None:
     with context.store.reading(project) as state:
         spare = state.readings.spare()
-    for some in map(tuple, batches(spare, MOST_FORGOTTEN_AT_ONCE)):
-        _carry_out(context, project, ForgetCorrections(actor=actor, correction_ids=some))
+    for command in forgetting_spare(spare):
+        _carry_out(context, project, command)
 
 
 def _carry_out(context: Context, project: str, command: Command, occasion: str = "") -> None:

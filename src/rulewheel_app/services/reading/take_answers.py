@@ -4,12 +4,11 @@ from contextlib import ExitStack
 from functools import cached_property
 from typing import Any, Self
 
-from rulewheel.batches import batches
 from rulewheel.domain.proposals import Status
 from rulewheel.domain.rules import RuleContent
 from rulewheel.domain.values import Value
 from rulewheel.errors import RulewheelError
-from rulewheel.events.forget import MOST_FORGOTTEN_AT_ONCE, ForgetCorrections
+from rulewheel.events.forget import forgetting_spare
 from rulewheel.learning.reading.instructions import answer_schema, instructions
 from rulewheel.learning.reading.tasks import Task
 from rulewheel_app.services.review.replay.past import Past, past_of
@@ -97,8 +96,8 @@ def forget_spare_prompts(workspace: Workspace) -> None:
     """All at once, since each time folds the project again."""
     with workspace.reading() as state:
         spare = state.readings.spare()
-    for some in map(tuple, batches(spare, MOST_FORGOTTEN_AT_ONCE)):
-        workspace.carry_out(ForgetCorrections(actor=workspace.actor, correction_ids=some))
+    for command in forgetting_spare(spare):
+        workspace.carry_out(command)
 
 
 def pending_digests(workspace: Workspace) -> dict[str, str]:
