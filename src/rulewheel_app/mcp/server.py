@@ -19,6 +19,8 @@ _INSTRUCTIONS = (
 )
 _ASKS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(destructive_hint=False, idempotent_hint=True, open_world_hint=False)
+# A client may run the others unasked. These hand out people's prompts, and have some forgotten.
+_NEEDS_LEAVE = ToolAnnotations(read_only_hint=False, destructive_hint=True)
 
 
 def create_server(transport: Transport) -> MCPServer:
@@ -36,8 +38,8 @@ def create_server(transport: Transport) -> MCPServer:
         (reports.challenge_verdict, _ADDS),
         (reports.report_correction, _ADDS),
         (reports.create_proposal, _ADDS),
-        (reading.get_reading_tasks, _ASKS),
-        (reading.answer_reading_task, _ADDS),
+        (reading.get_reading_tasks, _NEEDS_LEAVE),
+        (reading.answer_reading_task, _NEEDS_LEAVE),
     ):
         server.add_tool(tool, description=getdoc(tool), annotations=annotations)
     return server

@@ -28,6 +28,13 @@ def test_a_correction_typed_a_moment_ago_becomes_a_previewed_proposal(cli):
     assert cli.run("proposals", "approve", preview["id"]).code == 1
 
 
+def test_no_client_is_told_that_the_reading_tools_are_harmless(cli):
+    with over_stdio(cli) as agent:
+        tools = agent.portal.call(agent.client.list_tools).tools
+    hints = [tool.annotations for tool in tools if "reading" in tool.name]
+    assert [(one.read_only_hint, one.destructive_hint) for one in hints] == [(False, True)] * 2
+
+
 def test_over_http_only_a_maintainer_gets_or_answers_tasks(cli, tmp_path):
     shop = cli.using(project="shop")
     shop.ok("correct", SAID)
