@@ -17,7 +17,7 @@ from rulewheel.learning.reading.tasks import (
     Evidence,
     Known,
     Task,
-    batch_named,
+    batches_named,
     batches_of,
     task_id,
     task_on_words,
@@ -53,13 +53,26 @@ class Desk:
             return [*(on_words[::-1] if newest_first else on_words), *on_edits]
 
     def task(self, id_: str) -> Task:
-        with self._context.store.reading(self._project) as state:
-            if batch := batch_named(id_, self._project, self._unread(state)):
-                known = _known(state, {each.correction_id for each in batch})
-                return task_on_words(self._project, batch, known, self._repository)
-            if proposal := self._unworded(state).get(id_):
-                return task_on_edits(self._project, proposal, self._study(state, proposal))
+        if found := self.tasks([id_]):
+            return found[0]
         raise NotFoundError("no such task waits. It may have been answered, or have changed")
+
+    def tasks(self, ids: Sequence[str]) -> list[Task]:
+        """Those that still wait, from one look at the project."""
+        found = []
+        with self._context.store.reading(self._project) as state:
+            named = batches_named(ids, self._project, self._unread(state))
+            known = _known(state) if named else []
+            unworded = self._unworded(state) if len(named) < len(ids) else {}
+            for id_ in ids:
+                if batch := named.get(id_):
+                    # But for what the plain reader made of the task's own evidence.
+                    own = {each.correction_id for each in batch}
+                    others = [one for one, behind in known if not (behind and behind <= own)]
+                    found.append(task_on_words(self._project, batch, others, self._repository))
+                elif one := unworded.get(id_):
+                    found.append(task_on_edits(self._project, one, self._study(state, one)))
+        return found
 
     def command_for(
         self, task: Task, data: Any, actor: str, reader: str, objection: Objection = lambda _: None
@@ -130,16 +143,19 @@ def _evidence_of(state: Project, unread: Unread) -> Evidence | None:
     return Evidence.of(unread.correction_id, correction, date) if is_words else None
 
 
-def _known(state: Project, own: set[str]) -> list[Known]:
-    """But for what the plain reader made of the task's own evidence."""
+def _known(state: Project) -> list[tuple[Known, frozenset[str] | None]]:
+    """A lesson comes with the corrections behind it."""
     rules = state.rules.by_id()
-    known = [Known.of(id_, "rule", public(rule.content)) for id_, rule in rules.items()]
+    known: list[tuple[Known, frozenset[str] | None]] = [
+        (Known.of(id_, "rule", public(rule.content)), None) for id_, rule in rules.items()
+    ]
     for id_, one in noted_lessons(state).items():
         is_of_a_rule = one.cluster.rule_id in rules or any(
             member.rule_id in rules for member in state.edits.in_cluster(id_)
         )
-        if not (is_of_a_rule or one.correction_ids <= own):
+        if one.correction_ids and not is_of_a_rule:
             status = "dismissed" if one.cluster.generation else "noted"
             is_pending = state.proposals.get(one.cluster.proposal_id) is not None
-            known.append(Known.of(id_, "proposed" if is_pending else status, one.content))
+            lesson = Known.of(id_, "proposed" if is_pending else status, one.content)
+            known.append((lesson, one.correction_ids))
     return known

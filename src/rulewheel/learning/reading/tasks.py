@@ -1,6 +1,7 @@
 """A task: all that a reader needs to answer, and nothing that it could act on."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
@@ -106,12 +107,19 @@ def task_id(project: str, batch: Sequence[Evidence]) -> str:
     return f"{content_id(ids[0])[:6]}{len(ids):02x}{content_id(project, ids)[:8]}"
 
 
-def batch_named(id_: str, project: str, waiting: Sequence[Evidence]) -> Sequence[Evidence] | None:
-    if not re.fullmatch(r"[0-9a-f]{16}", id_):
-        return None
-    starts = (n for n, each in enumerate(waiting) if content_id(each.correction_id)[:6] == id_[:6])
-    batches = (waiting[start : start + int(id_[6:8], 16)] for start in starts)
-    return next((batch for batch in batches if batch and task_id(project, batch) == id_), None)
+def batches_named(
+    ids: Sequence[str], project: str, waiting: Sequence[Evidence]
+) -> dict[str, Sequence[Evidence]]:
+    starts = defaultdict(list)
+    for start, each in enumerate(waiting):
+        starts[content_id(each.correction_id)[:6]].append(start)
+    return {
+        id_: batch
+        for id_ in ids
+        if re.fullmatch(r"[0-9a-f]{16}", id_)
+        for start in starts[id_[:6]]
+        if (batch := waiting[start : start + int(id_[6:8], 16)]) and task_id(project, batch) == id_
+    }
 
 
 def task_on_words(

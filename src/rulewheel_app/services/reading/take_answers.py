@@ -60,7 +60,7 @@ class Reading:
 
     def tasks(self, most: int | None = None, newest_first: bool = False) -> Tasks:
         waiting = self._desk.waiting(newest_first=newest_first)
-        items = [self.task(id_).as_sent() for id_ in waiting[:most]]
+        items = [task.as_sent() for task in self._desk.tasks(waiting[:most])]
         return Tasks(
             instructions=instructions(), schema_=answer_schema(), items=items, total=len(waiting)
         )
