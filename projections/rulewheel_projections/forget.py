@@ -37,11 +37,11 @@ def plan(state: Project, ids: Collection[str], elsewhere: Iterable[Edit] = ()) -
     return _erasure(state, Trail(frozenset(ids), list(elsewhere)))
 
 
-def _plan_for_spare(state: Project, ids: Collection[str]) -> Erasure:
+def _plan_for_spare(state: Project, ids: Collection[str], elsewhere: Iterable[Edit]) -> Erasure:
     """It stops short of what a person has edited or decided, and of all that checks found."""
     proposals = state.proposals.having(None)
     closed = {p.cluster_id for p in proposals if p.status is not Status.PENDING or p.edited_fields}
-    whole = _erasure(state, Trail(frozenset(ids), closed_cluster_ids=closed))
+    whole = _erasure(state, Trail(frozenset(ids), list(elsewhere), closed_cluster_ids=closed))
     quotes = replace(whole.quotes, lines=frozenset())
     return replace(whole, quotes=quotes, paths=(), commands=(), evaluation_ids=())
 
@@ -84,9 +84,7 @@ def forget_corrections(
 ) -> Forgotten:
     """The caller records what it returns as the next step."""
     writer.hold_verdicts()
-    if spare:  # a reader may have found a lesson in one meanwhile
-        ids = {*writer.readings.spare(), *writer.corrections.unread()}.intersection(ids)
-    erasure = _plan_for_spare(writer, ids) if spare else plan(writer, ids, elsewhere)
+    erasure = _plan_for_spare(writer, ids, elsewhere) if spare else plan(writer, ids, elsewhere)
     queues = Queues(writer.connection, writer.name)
     gone = sorted({*ids, *_other_ids(writer, still_held(writer, ids))})
     _bury(writer, queues, Topic.CORRECTIONS, gone, time)

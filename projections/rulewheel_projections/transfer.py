@@ -8,7 +8,7 @@ from rulewheel.domain.edits import Edit
 from rulewheel.errors import BadInputError
 from rulewheel.events.decisions import Decided, EditClustered
 from rulewheel.events.envelope import Event, Payload, Topic
-from rulewheel.events.forget import REWRITTEN, ForgetProject, Tombstone
+from rulewheel.events.forget import REWRITTEN, ForgetCorrections, ForgetProject, Tombstone
 from rulewheel.events.identity import sender_of
 from rulewheel_projections.forget import forget_corrections, still_held
 from rulewheel_projections.sql.store import ProjectWriter
@@ -79,10 +79,22 @@ def import_events(
     if any(isinstance(event.data, ForgetProject) for event in result.undecided):
         raise BadInputError("its project was being forgotten: run `rulewheel drain` there first")
     if unforgotten and result.added:
-        edits = [edit for some in unforgotten.values() for edit in some]
-        writer.decide([forget_corrections(writer, unforgotten.keys(), actor, now, edits)], now)
+        unasked = _forgotten_unasked(writer).intersection(unforgotten)
+        for ids, spare in ((unforgotten.keys() - unasked, False), (unasked, True)):
+            edits = [edit for id_ in sorted(ids) for edit in unforgotten[id_]]
+            if ids:
+                writer.decide([forget_corrections(writer, ids, actor, now, edits, spare)], now)
         result.forgotten = len(unforgotten)
     return result
+
+
+def _forgotten_unasked(writer: ProjectWriter) -> set[str]:
+    """A prompt that only expired on one side must not erase the rule that it taught the other."""
+    ids: dict[bool, set[str]] = {True: set(), False: set()}
+    for event in writer.journal.events(Topic.APPROVALS):
+        if isinstance(event.data, ForgetCorrections):
+            ids[event.data.spare].update(event.data.correction_ids)
+    return ids[True] - ids[False]
 
 
 def _one_side_forgot(writer: ProjectWriter, event: Event[Payload]) -> bool:

@@ -1,6 +1,6 @@
 """What an answer on words does: its lessons take the place of what the plain reader made."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from rulewheel.decisions.coverage import is_same_lesson
@@ -58,9 +58,15 @@ def decide_reading(
 
 
 def place_lessons(
-    answer: AnswerOnWords, rules: Mapping[str, Rule], noted: Mapping[str, Noted]
+    answer: AnswerOnWords,
+    rules: Mapping[str, Rule],
+    noted: Mapping[str, Noted],
+    outright: Collection[str],
 ) -> Iterator[EditClustered]:
-    """`noted` are the clusters that are left once the plainer edits have gone."""
+    """`noted` are the clusters that are left once the plainer edits have gone.
+
+    What a person has said `outright` to be a rule lasts, whatever the reader thinks.
+    """
     known = {id_: one.content for id_, one in noted.items() if one.cluster.rule_id not in rules}
     features = {id_: one.cluster.centroid.features for id_, one in noted.items()}
     of_rule = {one.cluster.rule_id: id_ for id_, one in noted.items()}
@@ -77,13 +83,14 @@ def place_lessons(
             rule_id is not None and _gives_a_check(lesson.content, rules[rule_id].content)
         )
         for correction_id, quote in {c.correction_id: c.quote for c in lesson.evidence}.items():
-            edit = lesson_edit(quote, lesson.content, lesson.lasting, answer.reader)
+            lasting = lesson.lasting or correction_id in outright
+            edit = lesson_edit(quote, lesson.content, lasting, answer.reader)
             own = features.setdefault(cluster_id, edit.features)
             yield EditClustered(
                 edit_id=content_id("edit", correction_id, "lesson", number),
                 correction_id=correction_id,
                 cluster_id=cluster_id,
-                edit=_joining(edit, own, revises),
+                edit=_joining(edit, own, revises * (rules[rule_id].revision if rule_id else 1)),
                 rule_id=rule_id,
             )
 
@@ -106,5 +113,5 @@ def _gives_a_check(lesson: RuleContent, guidance: RuleContent) -> bool:
     )
 
 
-def _joining(edit: Edit, features: Mapping[str, float], revises: bool) -> Edit:
+def _joining(edit: Edit, features: Mapping[str, float], revises: int) -> Edit:
     return edit.model_copy(update={"features": dict.fromkeys(features, 1.0), "revises": revises})

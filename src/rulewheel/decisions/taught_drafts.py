@@ -15,7 +15,7 @@ _UNLESS_LASTING = 0.9
 def best_of(edits: Sequence[Edit]) -> Edit | None:
     """The last that revises the lesson. Else one with a check, a reader's, and the first."""
     ranked = [
-        ((edit.revises * number, content.check.runs, edit.reader is not None, -number), edit)
+        ((bool(edit.revises) * number, content.check.runs, edit.reader is not None, -number), edit)
         for number, edit in enumerate(edits, 1)
         if (content := edit.taught) and content != BLANK
     ]
@@ -40,7 +40,9 @@ def draft_taught(lesson: Lesson) -> Draft | str:
 
 def draft_revision(rule: Rule, lesson: Lesson) -> Draft | str:
     """What a reader would change, and the line that now says it."""
-    best, old = best_of([edit for edit in lesson.edits if edit.revises]), rule.content
+    # One that was made on an earlier revision would undo what a person has changed since.
+    best = best_of([edit for edit in lesson.edits if edit.revises == rule.revision])
+    old = rule.content
     lines = _lines(lesson)
     elsewhere = [one for one in old.written_in if one.path not in {new.path for new in lines}]
     content = best.taught if best and best.taught else old

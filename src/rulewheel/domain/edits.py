@@ -36,4 +36,6 @@ class Edit(Value):
     imports: tuple[str, ...] = ()
     taught: RuleContent | None = Field(None, exclude_if=not_, description="A lesson's rule.")
     reader: Name | None = Field(None, exclude_if=not_, description="None for the plain reader.")
-    revises: bool = Field(False, exclude_if=not_, description="It changes its cluster's lesson.")
+    revises: int = Field(
+        0, exclude_if=not_, description="The rule's revision that it changes. 1 for a mere lesson."
+    )

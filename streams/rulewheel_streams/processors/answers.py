@@ -7,6 +7,7 @@ from rulewheel.errors import BadInputError
 from rulewheel.events.answers import AnswerOnWords
 from rulewheel.events.decisions import CommandRefused
 from rulewheel.events.envelope import Event
+from rulewheel.learning.splitting.edits import SAID_OUTRIGHT
 from rulewheel_projections.sql.state.project import Project
 from rulewheel_projections.sql.state.readings import Unread
 from rulewheel_projections.sql.store import ProjectWriter
@@ -31,7 +32,9 @@ def take_answer(writer: ProjectWriter, event: Event[AnswerOnWords]) -> None:
         writer.decide([CommandRefused(command_id=event.id, reason=str(refusal))], event.time, event)
         return
     writer.decide([read], event.time, event)
-    if placed := list(place_lessons(answer, writer.rules.by_id(), noted_lessons(writer))):
+    summaries = filter(None, map(writer.corrections.get, answer.read))
+    outright = {one.id for one in summaries if one.source in SAID_OUTRIGHT}
+    if placed := list(place_lessons(answer, writer.rules.by_id(), noted_lessons(writer), outright)):
         writer.decide(placed, event.time)
 
 

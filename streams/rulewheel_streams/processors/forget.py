@@ -39,9 +39,10 @@ def _forget(context: Context, project: str, sent: Event[Command]) -> bool:
         if not (event and writer.append([event])):
             return False
         if isinstance(command, ForgetCorrections):
-            done = forget_corrections(
-                writer, set(command.correction_ids), command.actor, event.time, spare=command.spare
-            )
+            ids = set(command.correction_ids)
+            if command.spare:  # a reader may have found a lesson in one meanwhile
+                ids &= {*writer.readings.spare(), *writer.corrections.unread()}
+            done = forget_corrections(writer, ids, command.actor, event.time, spare=command.spare)
         else:
             done = forget_project(writer, command.actor, event.time)
         writer.decide([done], event.time, event)

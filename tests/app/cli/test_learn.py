@@ -86,7 +86,7 @@ def test_a_task_stays_valid_as_more_arrives_but_not_in_another_project(cli):
 
 def test_one_lesson_in_other_words_on_other_days_is_one_proposal(cli):
     for day, words in enumerate(("you didn't run the tests", "run the tests first!", "tests??")):
-        cli.ok("--at", f"2026-0{day + 1}-01T10:00:00Z", "correct", words)
+        cli.ingest([{"text": words, "occurred_at": f"2026-0{day + 1}-01T10:00:00Z"}])
         known = [{"same_as": each["id"]} for each in tasks(cli)[0]["known"]]
         fields = known[0] if known else {"statement": "Run the tests."}
         assert answer(cli, lesson("tests", lasting=False, **fields)).code == 0
@@ -176,3 +176,35 @@ def test_a_review_starts_with_what_can_be_enforced_and_leaves_the_rest_waiting(c
     assert "1 approved, 0 dismissed, 11 still pending" in done.stdout
     rule = cli.only("rules")
     assert (rule["statement"], rule["shadow"]) == (STATEMENT, False)
+
+
+@pytest.mark.embedded_only
+def test_what_a_person_said_outright_is_proposed_whatever_the_reader_thinks(cli):
+    cli.ok("correct", SAID)
+    answer(cli, checked(lasting=False))
+    assert cli.only("proposals")["statement"] == STATEMENT
+
+
+@pytest.mark.embedded_only
+def test_a_readers_revision_never_undoes_a_later_edit_of_the_rule(cli):
+    cli.ok("correct", SAID)
+    answer(cli, checked())
+    rule_id = cli.approve(cli.only("proposals")["id"])
+    cli.ok("correct", "the suite was red, so say it louder")
+    answer(cli, lesson(same_as=rule_id[:8], statement="Test first!"))
+    cli.ok("rules", "edit", rule_id, "--severity", "HIGH", "--reason", "It matters.")
+    cli.ok("drain")
+    assert cli.items("proposals") == []
+
+
+@pytest.mark.embedded_only
+def test_a_prompt_that_taught_nothing_elsewhere_erases_no_rule_here(cli, other, repository):
+    cli.ok("init", "--agent", "claude", "--no-backfill")
+    Agent(cli).hears("No, that's wrong. I told you the suite was red")
+    other.ok("import", "journal", "-", stdin=cli.ok("export").stdout)
+    answer(other)
+    answer(cli, checked())
+    cli.approve(cli.only("proposals")["id"])
+    cli.ok("import", "journal", "-", stdin=other.ok("export").stdout)
+    assert cli.only("rules")["statement"] == STATEMENT
+    assert "was red" not in cli.ok("export").stdout

@@ -17,7 +17,7 @@ from rulewheel.learning.splitting.spoken_edits import spoken_edits
 from rulewheel.limits import MAX_EDITS_PER_CORRECTION
 
 # A person who uses one of these has said that it is a rule.
-_SAID_OUTRIGHT = ("rulewheel/correct", "rulewheel/console", "rulewheel/mcp")
+SAID_OUTRIGHT = ("rulewheel/correct", "rulewheel/console", "rulewheel/mcp")
 
 
 def changed_files(content: Content) -> list[FileChange]:
@@ -30,7 +30,7 @@ def edits_of(correction: Correction, source: str) -> list[Edit]:
     content = correction.content
     if correction.tentative and isinstance(content, Remark):
         return [unread_edit(content.text)]
-    return split(content, correction.last_command, outright=source in _SAID_OUTRIGHT)
+    return split(content, correction.last_command, outright=source in SAID_OUTRIGHT)
 
 
 def split(content: Content, last_command: str | None = None, outright: bool = False) -> list[Edit]:
