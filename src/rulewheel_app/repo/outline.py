@@ -2,6 +2,7 @@
 
 import json
 import re
+import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -15,6 +16,7 @@ from rulewheel_app.repo.text_files import plain_text, read_start
 _MOST_ENTRIES, _MOST_SCRIPTS = 120, 50
 _LONGEST_FILE, _LONGEST_SCRIPT = 256 * 1024, 100
 _TARGET = re.compile(r"(?m)^([A-Za-z][\w.-]*)(?: [\w*+ ]*)?:(?!=)")
+_MISE = ("mise.toml", ".mise.toml")
 _RUNNERS = {"Makefile": "make", "makefile": "make", "justfile": "just", "Justfile": "just"}
 
 
@@ -43,13 +45,15 @@ def _layout(paths: Sequence[str]) -> list[str]:
 
 
 def _scripts(top: Path, paths: set[str]) -> Iterator[str]:
-    for name in sorted(paths & {"package.json", *_RUNNERS}):
-        with suppress(OSError, ValueError, AttributeError):
+    for name in sorted(paths & {"package.json", *_MISE, *_RUNNERS}):
+        with suppress(OSError, ValueError, AttributeError, TypeError):
             if (top / name).is_symlink():
                 continue
             text = plain_text(read_start(top / name, _LONGEST_FILE)) or ""
             if name in _RUNNERS:
                 yield from (f"{_RUNNERS[name]} {target}" for target in _TARGET.findall(text))
+            elif name in _MISE:
+                yield from (f"mise run {task}" for task in tomllib.loads(text).get("tasks", {}))
             else:
                 scripts = json.loads(text).get("scripts", {}).items()
                 yield from (f"{name} {script}: {command}" for script, command in scripts)

@@ -315,3 +315,45 @@ def test_another_repository_is_told_the_rule_and_never_misses_its_line(cli, repo
     assert kinds(cli.within(second.path)) == []
     repository.write({"AGENTS.md": REST})
     assert kinds(cli) == []
+
+
+@embedded
+def test_the_list_of_proposals_notices_a_changed_line_by_itself(cli, repository):
+    learned(cli, repository)
+    repository.commit({"AGENTS.md": REST + CHANGED})
+    assert cli.only("proposals")["analysis_type"] == "retire_rule"
+
+
+@embedded
+def test_a_long_file_of_short_directives_takes_few_tasks(cli, repository):
+    lines = [f"Mind thing {n}." for n in range(130)]
+    repository.commit({"AGENTS.md": "".join(f"- {line}\n" for line in lines)})
+    cli.ok("import", "instructions")
+    assert cli.ok("learn", "tasks", "--json").json["total"] == 2
+    assert waiting(cli) == lines
+
+
+@embedded
+@pytest.mark.parametrize(("given", "scope"), [([], ["docs/**"]), (["**"], [])])
+def test_a_nested_files_rule_says_where_it_holds_and_a_reader_may_widen_it(
+    cli, repository, given, scope
+):
+    repository.commit({"docs/AGENTS.md": LINE})
+    cli.ok("import", "instructions")
+    teach(cli, scope=given)
+    proposal = cli.only("proposals")
+    shown = cli.ok("proposals", "show", proposal["id"]).stdout
+    assert proposal["scope"] == scope
+    assert ("only within its scope, docs/**" in shown) is bool(scope)
+
+
+@embedded
+@pytest.mark.parametrize(
+    ("text", "scripts"),
+    [('[tasks."test:ci"]\nrun = "go test"\n', ["mise run test:ci"]), ("tasks = 1", []), ("[", [])],
+)
+def test_a_reader_is_told_the_tasks_of_mise(cli, repository, text, scripts):
+    repository.commit({"AGENTS.md": LINE, "mise.toml": text})
+    cli.ok("import", "instructions")
+    (task,) = cli.ok("learn", "tasks", "--json").json["items"]
+    assert task["repository"]["scripts"] == scripts

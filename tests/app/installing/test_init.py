@@ -165,4 +165,5 @@ def test_in_a_terminal_it_goes_from_past_chats_to_an_enforced_rule(cli: Cli) -> 
     shown = in_a_terminal(cli, ["init"], {b"[Y/n]": b"y\n", b"[y/N]": b"n\n", b"[q]uit": b"f"})
 
     assert b"Look for rules in 1 past chat?" in shown
+    assert b"`f` enforces it now" in shown
     assert cli.only("rules")["shadow"] is False

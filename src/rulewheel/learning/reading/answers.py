@@ -119,6 +119,8 @@ def _content(lesson: AnsweredLesson, known: Known | None, scope: tuple[str, ...]
     base = known.content if known else RuleContent(statement=statement, check=Guidance())
     changes: dict[str, object] = {"statement": one_line(statement)}
     changes["scope"] = lesson.scope or base.scope or scope * (known is None)
+    if changes["scope"] == ("**",):
+        changes["scope"] = ()
     changes["rationale"] = redact(lesson.rationale) or base.rationale
     if lesson.check and lesson.check.runs:
         if lesson.check.reads_files and not (lesson.check.swap or lesson.examples):

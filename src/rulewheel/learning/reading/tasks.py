@@ -12,7 +12,8 @@ from rulewheel.domain.rules import RuleContent
 from rulewheel.domain.values import Value
 from rulewheel.ids import content_id
 
-_MOST_ITEMS, _MOST_CHARS = 25, 16_000
+# Directives are short, and every task pays for the instructions and the schema again.
+_MOST_REMARKS, _MOST_DIRECTIVES, _MOST_CHARS = 25, 100, 16_000
 _LONGEST_TEXT, _LONGEST_CONTEXT = 2500, 500
 _MOST_KNOWN = 40
 
@@ -92,7 +93,8 @@ def batches_of(evidence: Sequence[Evidence]) -> Iterator[list[Evidence]]:
     size = 0
     for each in evidence:
         own = len(each.model_dump_json(exclude_none=True))
-        is_full = len(batch) == _MOST_ITEMS or size + own > _MOST_CHARS
+        most = _MOST_DIRECTIVES if each.file else _MOST_REMARKS
+        is_full = len(batch) >= most or size + own > _MOST_CHARS
         if batch and (is_full or each.file != batch[0].file):
             yield batch
             batch, size = [], 0

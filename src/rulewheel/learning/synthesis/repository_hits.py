@@ -22,10 +22,12 @@ class Trial(Value):
     places: tuple[str, ...]
 
     def summary(self) -> str:
-        among = f"{self.searched:,}" + f" of the {self.files:,}" * (self.searched < self.files)
+        unread = self.files - self.searched
         return (
             f"{self.hits:,} hit{'s' * (self.hits != 1)} in {self.files_hit:,} "
-            f"of {among} file{'s' * (self.files != 1)} that it applies to"
+            f"of {self.searched:,} file{'s' * (self.searched != 1)} that it applies to"
+            + f" ({unread:,} more not searched)"
+            * (unread > 0)
         )
 
     def refutes(self, check: Check, result: Backtest | None) -> bool:

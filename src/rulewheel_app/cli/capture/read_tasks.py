@@ -25,6 +25,7 @@ def have_tasks_read(
     budget: int = BUDGET,
     seconds: float = SECONDS,
     yes: bool = False,
+    then_reviews: bool = False,
 ) -> "Tally | None":
     """None if nothing waits, or the person says no. Raises RulewheelError if it cannot start."""
     from rulewheel_app.services.reading.choose_reader import choose_reader, has_consent
@@ -36,7 +37,7 @@ def have_tasks_read(
     waiting = len(Reading(workspace).waiting())
     if waiting or yes:  # a team agrees before its workers have anything to read
         reader = choose_reader(workspace, client, seconds)
-        if not (has_consent(workspace, reader) or _agrees(workspace, reader, waiting, yes)):
+        if not (has_consent(workspace, reader) or _agrees(workspace, reader, waiting, budget, yes)):
             say("Nothing was sent.")
             return None
     if not waiting:
@@ -49,17 +50,20 @@ def have_tasks_read(
             report(f"Reading, {_sent(tally)}", tally.answered + tally.failed, tally.tasks)
 
         tally = read_tasks(workspace, reader, budget, show)
-    _sum_up(workspace, tally, budget)
+    _sum_up(workspace, tally, budget, then_reviews)
     return tally
 
 
-def _agrees(workspace: "Workspace", reader: "RemoteReader", waiting: int, yes: bool) -> bool:
+def _agrees(
+    workspace: "Workspace", reader: "RemoteReader", waiting: int, budget: int, yes: bool
+) -> bool:
     from rulewheel_app.services.reading.choose_reader import WHAT_IS_SENT, set_consent
 
     say(f"{counted(waiting, 'task')} now, and this project's later ones, would be sent")
     say(f"to {reader.recipient}. With secrets redacted, they hold:")
     for part in WHAT_IS_SENT:
         say(f"  - {part}")
+    say(f"This run stops at about {budget:,} tokens.")
     if not (yes or (sys.stdin.isatty() and sys.stderr.isatty())):
         raise RulewheelError("nothing was sent. To agree, run this in a terminal, or add --yes")
     if agrees := yes or typer.confirm("Send them?", default=False, err=True):
@@ -71,7 +75,7 @@ def _sent(tally: "Tally") -> str:
     return f"{'about ' * tally.is_estimate}{tally.tokens:,} tokens sent"
 
 
-def _sum_up(workspace: "Workspace", tally: "Tally", budget: int) -> None:
+def _sum_up(workspace: "Workspace", tally: "Tally", budget: int, then_reviews: bool) -> None:
     from rulewheel.domain.proposals import Status
     from rulewheel_app.services.review.read_proposals import list_proposals
 
@@ -80,11 +84,11 @@ def _sum_up(workspace: "Workspace", tally: "Tally", budget: int) -> None:
         f"{max(0, budget - tally.tokens):,} of the budget left."
     )
     new = [one for one in list_proposals(workspace, Status.PENDING) if one.id in tally.proposed]
-    if new:
+    if new and not then_reviews:
         rows = ((one.id[:SHORT_ID], one.check.kind, one.statement) for one in new[:_MOST_LISTED])
         print_table(["ID", "Check", "Statement"], rows)
         print(f"{counted(len(new), 'proposal')} new or changed. Next: `rulewheel review`.")
-    elif tally.answered:
+    elif tally.answered and not new:
         print("Nothing new was proposed.")
     if tally.left:
         why = "the next task would pass --budget" if tally.is_out_of_budget else tally.stopped

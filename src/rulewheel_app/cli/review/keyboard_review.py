@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from rulewheel_app.services.workspace import Workspace
 
 _KEYS = "[a]pprove  approve and en[f]orce  [d]ismiss  [e]dit  [m]ore  [s]kip  [q]uit"
+_LEGEND = "After `a`, a new rule advises until it has proved accurate. `f` enforces it now."
 
 
 def review(
@@ -41,6 +42,8 @@ def go_through(workspace: "Workspace", limit: int | None) -> None:
     ranking, review = Ranking(workspace), Review(workspace)
     chosen, done = ranking.proposals[:limit], Counter[str]()
     previews = (one for some in batches(chosen, AT_A_TIME) for one in ranking.previews(some))
+    if chosen:
+        say(_LEGEND)
     try:
         for number, preview in enumerate(previews, 1):
             print(f"\n=== {number} of {len(chosen)} ===")

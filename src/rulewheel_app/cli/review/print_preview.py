@@ -8,6 +8,7 @@ from rulewheel.domain.proposals import AnalysisType, Status
 from rulewheel.domain.rules import RuleContent
 from rulewheel.text.sequences import common_ends
 from rulewheel_app.cli.review.graph_text import link_line
+from rulewheel_app.services.review.approval_explained import limits_of
 from rulewheel_app.services.review.check_text import check_as_text, episode_lines
 from rulewheel_app.services.review.previews import Preview
 from rulewheel_app.services.review.read_rules import LinkedRule
@@ -100,6 +101,8 @@ def print_card(preview: Preview) -> None:
     _check(page, preview.check)
     if preview.check.reads_files:
         page.line("\n".join(preview.enforcement))
+    for limit in limits_of(preview):
+        page.line(limit, "yellow")
     if replay := preview.replay:
         _replay(page, replay.model_copy(update={"listed": replay.listed[:2]}))
     _conflicts(page, preview)

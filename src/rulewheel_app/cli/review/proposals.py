@@ -36,6 +36,7 @@ def list_proposals(
     from rulewheel_app.services.review import read_proposals
 
     session = session_of(context)
+    session.follow_directives()
     wanted = None if status == "all" else Status(status)
     views = read_proposals.list_proposals(session.workspace, wanted)
     session.mention_backlog()

@@ -28,7 +28,7 @@ def offer_first_day(session: Session, top: Path, asked: bool) -> None:
     workspace = session.workspace
     if in_terminal() and Reading(workspace).waiting():
         try:
-            have_tasks_read(session)
+            have_tasks_read(session, then_reviews=True)
         except RulewheelError as error:  # the rest of the first day needs no reader
             say(f"Nothing was read: {error}.")
     waiting, pending = len(Reading(workspace).waiting()), count_proposals(workspace)

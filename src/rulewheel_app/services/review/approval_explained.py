@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from rulewheel.checks.conduct.conduct_check import ConductCheck
 from rulewheel.decisions.rule_commands import revised
 from rulewheel.domain.proposals import AnalysisType, Backtest, Origin, Proposal, Status
 from rulewheel.domain.rules import Rule, RuleContent, Severity
@@ -58,7 +59,7 @@ def destination_of(
 ) -> Destination:
     """`prompt` is what is committed of one. `syncs` says that approval here writes the files."""
     if proposal.draft.analysis_type is AnalysisType.RETIRE_RULE:
-        files = [f"It leaves {BUNDLE_FILE}, the instruction files and {route.path}."]
+        files = [f"It leaves {BUNDLE_FILE}, and every file that Rulewheel wrote it into."]
     else:
         files = [
             f"It enters {BUNDLE_FILE}, and the instruction files if they have room for it.",
@@ -98,7 +99,7 @@ def enforcement_of(
         if result and result.false_findings:
             return f"Judged findings: {result.false_findings} false, {result.originals} true.", ends
         return (ends,)
-    lines = _backtest(result) if result else []
+    lines = [*limits_of(content), *(_backtest(result) if result else ())]
     lines += tried_out(content, trial) if proposal.status is Status.PENDING else ()
     if objection := objection_to(proposal, trial):
         return (*lines, f"It cannot be approved as it is: {objection}.")
@@ -115,6 +116,16 @@ def enforcement_of(
     lines.append("It starts as experimental: in shadow, it reports and never blocks.")
     does = "only warns, as its severity is LOW" if content.severity is Severity.LOW else "blocks"
     return (*lines, f"Once it has graduated, it {does}.", _SKIP)
+
+
+def limits_of(content: RuleContent) -> tuple[str, ...]:
+    """A conduct check's explanation and episodes know nothing of the rule's scope."""
+    if not (content.scope and isinstance(content.check, ConductCheck)):
+        return ()
+    return (
+        f"This holds only within its scope, {' '.join(content.scope)}: for the files there, and "
+        "the commands that run there. Elsewhere it stops nothing.",
+    )
 
 
 def tried_out(content: RuleContent, trial: Trial | None) -> tuple[str, ...]:

@@ -34,5 +34,6 @@ def _worth(proposal: Proposal, replay: Replay | None = None) -> float:
     worth = proposal.evidence_count - len(content.written_in) / 2 + 2 * content.check.runs
     if replay:
         worth += min(replay.corrected_stopped, _MOST_THAT_COUNT)
-        worth += bool(replay.others_stopped or replay.commits_stopped)
+        is_broken = bool(replay.others_stopped or replay.commits_stopped)
+        worth += -1 if replay.stops_most_commits else is_broken
     return worth

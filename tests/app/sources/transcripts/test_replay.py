@@ -177,6 +177,21 @@ def test_commits_are_replayed_where_a_change_alone_settles_the_rule(cli, repo):
     assert replayed(cli, BEFORE_PUSH)["commits"] == 0
 
 
+def test_a_check_that_stops_most_commits_says_so_and_is_reviewed_last(cli, repo):
+    for number in range(5):
+        repo.commit({"a.py": str(number)}, f"Change {number}")
+    check = {
+        "kind": "forbid",
+        "action": {"commit": {"subject": {"not": "^feat:"}}},
+        "stops": ["git commit -m x"],
+        "allows": ["git commit -m 'feat: x'"],
+    }
+    assert "most of them" in replayed(cli, ("Use a prefix.", check))["summary"]
+    previewed(cli, NO_FORCE)
+    shown = cli.ok("review", stdin="s\ns\n").stdout
+    assert shown.index(NO_FORCE[0]) < shown.index("Use a prefix.")
+
+
 def test_chats_for_which_there_was_no_time_are_counted(cli, home):
     files = [ran(Claude(cli.folder).user("Go."), "git push -f").save(home) for _ in range(2)]
     content = RuleContent.model_validate({"statement": NO_FORCE[0], "check": NO_FORCE[1]})

@@ -9,6 +9,7 @@ from rulewheel.domain.values import Value
 from rulewheel_app.terminal import counted
 
 Kind = Literal["corrected", "missed", "other", "commit"]
+_FEW_COMMITS = 3
 _LABELS: dict[Kind, str] = {
     "corrected": "Stopped, and you corrected it",
     "missed": "Not stopped, though you corrected it",
@@ -47,6 +48,11 @@ class Replay(Value):
     chats_withheld: bool = Field(description="The chats on a server are not for its callers.")
     listed: tuple[ReplayedAction, ...] = Field(description="The newest few of each kind.")
 
+    @property
+    def stops_most_commits(self) -> bool:
+        """Then the check is wrong, or the project does not keep the rule."""
+        return self.commits_stopped > max(_FEW_COMMITS, self.commits / 2)
+
     @computed_field  # type: ignore[prop-decorator]
     @property
     def summary(self) -> str:
@@ -54,6 +60,8 @@ class Replay(Value):
         if self.commits:
             commits = counted(self.commits, "commit")
             found += [f"It would have stopped {self.commits_stopped:,} of the last {commits}."]
+        if self.stops_most_commits:
+            found += ["That is most of them: the check may be too wide, or the rule not kept."]
         if not found:
             found = [
                 "There was nothing to replay it on: no past chat, and no commit that it can judge."
