@@ -11,7 +11,8 @@ from tests.support.samples import day
 
 
 def changes(cli):
-    return [(c.content.path, c.content.before, c.content.after) for c in corrections(cli)]
+    edited = [c.content for c in corrections(cli) if not c.tentative]
+    return [(each.path, each.before, each.after) for each in edited]
 
 
 @pytest.mark.parametrize("event", ["UserPromptSubmit", "SessionStart", "Stop", "PreToolUse"])

@@ -112,7 +112,7 @@ def test_the_command_that_it_reacted_to_leaves_the_record_of_failures(cli):
 
 def test_a_forgotten_project_refuses_an_event_that_it_had_set_aside(cli, monkeypatch):
     with monkeypatch.context() as broken:
-        broken.setattr("rulewheel_streams.processors.corrections.split", None)
+        broken.setattr("rulewheel_streams.processors.corrections.edits_of", None)
         cli.run("ingest", "-", stdin=lines([marked_preference()]))
     assert len(cli.items("dead-letters")) == 1
     cli.ok("forget", "--all", "--yes")
