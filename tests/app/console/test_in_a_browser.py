@@ -47,8 +47,9 @@ def test_corrections_submitted_by_hand_become_a_rule_whose_finding_is_judged(
 
 def test_the_inbox_is_worked_by_keyboard_alone(page: Page, cli: Cli) -> None:
     cli.ingest(mixed())
-    first, second, third, _ = (proposal["id"] for proposal in cli.items("proposals"))
     page.goto("/")
+    cards = page.get_by_role("article").all()
+    first, second, third, _ = (card.get_attribute("id").removeprefix("p-") for card in cards)
     page.keyboard.type("ajjd")  # the first key has no card to act on
     page.keyboard.type("It adds jade.\n")
     expect(page.get_by_role("status")).to_contain_text("Dismissed")
@@ -133,7 +134,7 @@ def test_markup_in_a_correction_stays_text_on_every_page(page: Page, cli: Cli) -
     stays_text()
     wrong, right = (f'NOUN.{name}("{MARKUP}")' for name in ("raw", "safe"))
     cli.ingest(change("markup", n, wrong, right, author=MARKUP) for n in range(3))
-    proposal = cli.only("proposals")["id"]
+    (proposal,) = (one["id"] for one in cli.items("proposals") if one["check"]["kind"] == "code")
     cli.ok("proposals", "edit", proposal, "--statement", f"Escape `{MARKUP}` and {MARKUP}.")
     page.goto("/")
     stays_text()
