@@ -208,3 +208,9 @@ def test_a_prompt_that_taught_nothing_elsewhere_erases_no_rule_here(cli, other, 
     cli.ok("import", "journal", "-", stdin=other.ok("export").stdout)
     assert cli.only("rules")["statement"] == STATEMENT
     assert "was red" not in cli.ok("export").stdout
+
+
+@pytest.mark.embedded_only
+def test_a_quotation_is_found_however_its_accents_are_encoded(cli):
+    cli.ok("correct", "the caf\u00e9 suite was red")
+    assert answer(cli, checked(quote="Cafe\u0301 suite")).code == 0

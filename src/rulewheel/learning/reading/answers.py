@@ -1,6 +1,7 @@
 """An answer as a reader writes it, and what it must pass. A refusal says how to mend it."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -65,7 +66,8 @@ def lessons_taught(task: Task, answer: Answer) -> list[Taught]:
 
 def is_quoted_from(text: str, quote: str) -> bool:
     """Whatever its case, spacing and marks."""
-    whole, part = ("".join(re.findall(r"[^\W_]", each.casefold())) for each in (text, quote))
+    folded = (unicodedata.normalize("NFKD", each).casefold() for each in (text, quote))
+    whole, part = ("".join(re.findall(r"[^\W_]", each)) for each in folded)
     return part in whole if part else quote.strip() in text
 
 
