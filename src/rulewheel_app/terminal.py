@@ -32,6 +32,11 @@ def say(message: str) -> None:
     print(inert(message), file=sys.stderr, flush=True)
 
 
+def in_terminal() -> bool:
+    """Whether a person can be asked."""
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

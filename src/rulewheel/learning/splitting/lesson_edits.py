@@ -3,8 +3,7 @@
 from rulewheel.domain.edits import Edit
 from rulewheel.domain.rules import RuleContent
 from rulewheel.ids import content_id
-
-_LONGEST_EXCERPT = 600
+from rulewheel.learning.splitting.spoken_edits import excerpt_of
 
 
 def lesson_edit(
@@ -19,9 +18,9 @@ def lesson_edit(
         family="lesson",
         signature=signature,
         features={f"+lesson:{signature}": 1.0},
-        gist=_excerpt(quote),
+        gist=excerpt_of(quote),
         wrong="",
-        right=_excerpt(quote),
+        right=excerpt_of(quote),
         standing=lasting,
         taught=taught,
         reader=reader,
@@ -36,11 +35,7 @@ def unread_edit(text: str) -> Edit:
         family="unread",
         signature=signature,
         features={f"+text:{signature}": 1.0},
-        gist=_excerpt(text),
+        gist=excerpt_of(text),
         wrong="",
-        right=_excerpt(text),
+        right=excerpt_of(text),
     )
-
-
-def _excerpt(text: str) -> str:
-    return " ".join(text.split())[:_LONGEST_EXCERPT]

@@ -29,8 +29,12 @@ def spoken_edits(
     return list(distinct.values()) or [_remark(content.text, standing=outright)]
 
 
+def excerpt_of(said: str) -> str:
+    return " ".join(said.split())[:_LONGEST_EXCERPT]
+
+
 def _remark(said: str, standing: bool) -> Edit:
-    text = " ".join(said.split())[:_LONGEST_EXCERPT]
+    text = excerpt_of(said)
     return Edit(
         form="remark",
         family="remark",

@@ -1,6 +1,5 @@
 """What `rulewheel learn` does: ask for consent, have a reader read, and say what came of it."""
 
-import sys
 from typing import TYPE_CHECKING
 
 import typer
@@ -8,7 +7,7 @@ import typer
 from rulewheel.errors import RulewheelError
 from rulewheel_app.cli.progress import progress
 from rulewheel_app.cli.session import Session
-from rulewheel_app.terminal import SHORT_ID, counted, print_table, say
+from rulewheel_app.terminal import SHORT_ID, counted, in_terminal, print_table, say
 
 if TYPE_CHECKING:
     from rulewheel.domain.model_ports import RemoteReader
@@ -64,7 +63,7 @@ def _agrees(
     for part in WHAT_IS_SENT:
         say(f"  - {part}")
     say(f"This run stops at about {budget:,} tokens.")
-    if not (yes or (sys.stdin.isatty() and sys.stderr.isatty())):
+    if not (yes or in_terminal()):
         raise RulewheelError("nothing was sent. To agree, run this in a terminal, or add --yes")
     if agrees := yes or typer.confirm("Send them?", default=False, err=True):
         set_consent(workspace, reader, True)

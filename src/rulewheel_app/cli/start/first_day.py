@@ -1,6 +1,5 @@
 """What `init` goes on to: read what is there already, and review the best of it."""
 
-import sys
 from pathlib import Path
 
 import typer
@@ -11,11 +10,7 @@ from rulewheel_app.cli.capture.read_tasks import have_tasks_read
 from rulewheel_app.cli.progress import progress
 from rulewheel_app.cli.review.keyboard_review import go_through
 from rulewheel_app.cli.session import Session
-from rulewheel_app.terminal import counted, say
-
-
-def in_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stderr.isatty()
+from rulewheel_app.terminal import counted, in_terminal, say
 
 
 def offer_first_day(session: Session, top: Path, asked: bool) -> None:

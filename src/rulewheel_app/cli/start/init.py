@@ -11,8 +11,8 @@ import typer
 from rulewheel.errors import RulewheelError
 from rulewheel_app.agents import hooked_agents
 from rulewheel_app.cli.session import AsJson, Session, session_of
-from rulewheel_app.cli.start.first_day import in_terminal, offer_first_day
-from rulewheel_app.terminal import inert, print_json, say
+from rulewheel_app.cli.start.first_day import offer_first_day
+from rulewheel_app.terminal import in_terminal, inert, print_json, say
 
 if TYPE_CHECKING:
     from rulewheel_app.installing.changes import AgentFileChange, Installer
