@@ -69,6 +69,9 @@ class Correction(Value):
     content: Content
     repo: Name | None = None
     author: Name | None = None
+    agent: Name | None = Field(None, exclude_if=not_, description="Who erred, such as claude.")
+    model: Name | None = Field(None, exclude_if=not_, description="The one that the agent ran on.")
+    team: Name | None = Field(None, exclude_if=not_, description="The one that it worked for.")
     reacted_to: Spoken | None = Field(None, description="What the agent had done.")
     occasion: Name | None = Field(
         None, description="Corrections that share it, such as one commit's files, count once."

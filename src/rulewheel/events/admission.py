@@ -52,7 +52,7 @@ def _without_secrets(data: _Data) -> _Data:
     if not isinstance(data, VerdictsRecorded):
         return type(data).model_validate(_mapped(data.model_dump(), _safe))
     # They come by the thousand, and all but these fields are ids and numbers.
-    texts = [verdict.repo for verdict in data.verdicts]
+    texts = [text for v in data.verdicts for text in (v.repo, v.agent, v.model, v.team)]
     texts += [text for v in data.verdicts for f in v.findings for text in (f.snippet, f.path)]
     clean = {text: _safe(text) for text in texts if text and not _is_safe(text)}
     if not clean:

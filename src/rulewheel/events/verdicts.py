@@ -3,6 +3,7 @@
 These spread over all partitions, so their effects must commute.
 """
 
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
@@ -21,6 +22,11 @@ class Flagged(Value):
     path: FilePath
     line: int = Field(ge=1, lt=2**31)
     shadow: bool
+    blocking: bool | None = Field(
+        None,
+        exclude_if=lambda blocking: blocking is None,
+        description="It stopped the action or failed the gate. Left out, it is `not shadow`.",
+    )
     suppressed: bool = False
     suppressed_by_agent: bool = Field(False, description="Then the suppression judges nothing.")
     uncommitted: bool = Field(False, description="So to commit it is to accept it.")
@@ -28,6 +34,10 @@ class Flagged(Value):
         None, max_length=2 * MAX_SNIPPET_CHARS, description="The code around it, or the command."
     )
     snippet_line: int = Field(1, ge=1, lt=2**31, description="Its line within the snippet.")
+
+    @property
+    def blocked(self) -> bool:
+        return not self.shadow if self.blocking is None else self.blocking
 
 
 class Verdict(Value):
@@ -39,6 +49,9 @@ class Verdict(Value):
     findings: tuple[Flagged, ...] = ()
     shown_to: Audience = Audience.NOBODY
     conversation: Name | None = Field(None, description="The agent's, if it was in one.")
+    agent: Name | None = Field(None, exclude_if=not_, description="Who acted, such as claude.")
+    model: Name | None = Field(None, exclude_if=not_, description="The one that the agent ran on.")
+    team: Name | None = Field(None, exclude_if=not_, description="The one that it worked for.")
 
 
 class Observation(Value):
