@@ -24,8 +24,8 @@ from rulewheel.events.decisions import Decided
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.forget import ForgetText, Forgotten
 from rulewheel.events.inputs import CorrectionCaptured
-from rulewheel_projections.rebuild import refold
 from rulewheel_projections.sql.queues import Queues
+from rulewheel_projections.sql.refold import refold
 from rulewheel_projections.sql.state.project import Project
 from rulewheel_projections.sql.store import ProjectWriter
 
@@ -90,8 +90,9 @@ def forget_corrections(
     _bury(writer, queues, Topic.CORRECTIONS, gone, time)
     _bury(writer, queues, Topic.DEAD_LETTERS, queues.letters(gone), time)
     for topic in (Topic.DECISIONS, Topic.APPROVALS, Topic.VERDICTS):
-        _rewrite(writer, queues, map(erasure.rewritten, writer.journal.events(topic)))
-    refold(writer)
+        events = writer.journal.events(topic, passes=False)
+        _rewrite(writer, queues, map(erasure.rewritten, events))
+    refold(writer, passes=False)
     return Forgotten(
         actor=actor,
         correction_ids=tuple(sorted(ids)),

@@ -12,7 +12,7 @@ from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.forget import REWRITTEN
 from rulewheel.events.identity import key_of, sender_of
 from rulewheel.events.wire import decode
-from rulewheel_projections.sql.journal import is_sealed, seal_of
+from rulewheel_projections.sql.journal import body_of, is_sealed, seal_of
 from rulewheel_projections.sql.schema import journal
 from rulewheel_projections.sql.state.project import Project
 from rulewheel_projections.sql.store import ProjectWriter
@@ -40,7 +40,7 @@ def damage_within(state: Project) -> Iterator[Damage]:
         )
 
     for row in state.journal.rows():
-        step = _read(row.body) if row.sequence else None
+        step = _read(body_of(row)) if row.sequence else None
         cause = step.data.cause if step and isinstance(step.data, Decided) else None
         if not is_sealed(row) or (row.sequence and step is None):
             yield Damage(state.name, "stale", row.topic, row.event_id, row.sequence)
@@ -67,10 +67,10 @@ def damage_against(
         topic, key = original.data.TOPIC, key_of(original)
         step = original.data.sequence if isinstance(original.data, Decided) else None
         if (row := rows.get((topic, key))) is None:
-            other = (plain := rows.get((topic, original.id))) and _read(plain.body)
+            other = (plain := rows.get((topic, original.id))) and _read(body_of(plain))
             if not (other and sender_of(other) is None):  # which stands for its id from anyone
                 yield Damage(state.name, "missing", topic, key, step, original)
-        elif not is_sealed(row) or (exact and not _stands_for(_read(row.body), original)):
+        elif not is_sealed(row) or (exact and not _stands_for(_read(body_of(row)), original)):
             yield Damage(state.name, "stale", topic, key, step, original)
 
 
@@ -98,8 +98,8 @@ def accept(writer: ProjectWriter, damage: Sequence[Damage]) -> None:
     for one in damage:
         its = journal.c.topic == one.topic, journal.c.event_id == one.key
         for row in list(writer.journal.rows(*its)):
-            decode(row.body)
-            seal = seal_of(row.project, row.topic, row.event_id, row.body)
+            decode(body_of(row))
+            seal = seal_of(row.project, row.topic, row.event_id, body_of(row))
             writer.connection.execute(
                 update(journal).filter_by(position=row.position).values(seal=seal)
             )

@@ -1,51 +1,13 @@
-"""Rebuilding: the state from the journal, and a server's copy from the state."""
+"""Rebuilding a server's copy from the state."""
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from itertools import islice
 from uuid import uuid4
 
-from sqlalchemy import delete
-
-from rulewheel.events.wire import decode
 from rulewheel_projections.projection import Projection, Update, copy_page, paused, prepare
 from rulewheel_projections.sql.bookmarks import Bookmarks
-from rulewheel_projections.sql.fold import fold
 from rulewheel_projections.sql.followers import Follower
-from rulewheel_projections.sql.journal import Journal
-from rulewheel_projections.sql.schema import STATE
-from rulewheel_projections.sql.state.project import Project
-from rulewheel_projections.sql.store import ProjectWriter, Store
-
-_BATCH = 200
-_USUAL_KIB, _REFOLDING_KIB = 2000, 400_000
-Advance = Callable[[int], None]
-
-
-def refold(writer: ProjectWriter, advance: Advance = lambda _: None) -> int:
-    """Within the writer's transaction, so readers see the old state until the new one is whole."""
-    writer.hold_verdicts()
-    _cache(writer, _REFOLDING_KIB)
-    for table in STATE:
-        writer.connection.execute(delete(table).where(table.c.project == writer.name))
-    count = fold_journal(writer.journal, writer, advance)
-    _cache(writer, _USUAL_KIB)
-    return count
-
-
-def _cache(writer: ProjectWriter, kib: int) -> None:
-    """What SQLite cannot hold it spills to its log, where each page gets ever slower to find."""
-    if writer.connection.dialect.name == "sqlite":
-        writer.connection.exec_driver_sql(f"PRAGMA cache_size = -{kib}")
-
-
-def fold_journal(journal: Journal, into: Project, advance: Advance) -> int:
-    bodies, count = journal.bodies(), 0
-    while batch := [decode(body) for body in islice(bodies, _BATCH)]:
-        fold(into, batch)
-        count += len(batch)
-        advance(count)
-    return count
+from rulewheel_projections.sql.store import Store
 
 
 def refill(store: Store, projection: Projection, progress: Callable[[str, int], None]) -> None:

@@ -12,9 +12,9 @@ from sqlalchemy import Table, select
 
 from rulewheel.ids import content_id
 from rulewheel_projections.projection import PAGE, Key, Projection, updates_after
-from rulewheel_projections.rebuild import Advance, fold_journal
 from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.followers import Follower
+from rulewheel_projections.sql.refold import Advance, fold_journal
 from rulewheel_projections.sql.schema import STATE, documents
 from rulewheel_projections.sql.state.project import Project
 from rulewheel_projections.sql.store import Store

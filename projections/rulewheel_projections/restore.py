@@ -9,8 +9,8 @@ from rulewheel.events.decisions import Decided
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.forget import REWRITTEN, Tombstone
 from rulewheel.events.identity import key_of
-from rulewheel_projections.rebuild import refold
 from rulewheel_projections.sql.queues import Queues
+from rulewheel_projections.sql.refold import refold
 from rulewheel_projections.sql.store import ProjectWriter, Store
 
 

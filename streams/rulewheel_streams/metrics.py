@@ -5,7 +5,6 @@ from prometheus_client import Counter, Histogram
 from rulewheel.events.envelope import Topic
 
 EVENTS = Counter("rulewheel_events", "Input events, by what became of them.", ["topic", "outcome"])
-EVALUATIONS = Counter("rulewheel_rule_evaluations", "Verdicts applied, by result.", ["result"])
 RETRIES = Counter("rulewheel_retries", "Times that a role had to wait and try again.", ["role"])
 PROCESSING = Histogram(
     "rulewheel_processing_seconds",
@@ -24,8 +23,6 @@ def count_events(topic: Topic, outcome: str, count: int) -> None:
 
 
 # A series must be seen at zero, or `increase` misses its first rise.
-for _result in ("passed", "flagged"):
-    EVALUATIONS.labels(_result)
 for _topic in (Topic.CORRECTIONS, Topic.VERDICTS, Topic.APPROVALS):
     for _outcome in ("applied", "duplicate", "dead_letter"):
         count_events(_topic, _outcome, 0)

@@ -151,13 +151,10 @@ class Database:
         if found is not None and found > REVISION:
             raise RulewheelError(f"the database {self._place} was written by a newer Rulewheel")
         # Imported late: most runs need no migration, and Alembic is slow to load.
-        from alembic import command, config
+        from rulewheel_projections.sql.migrations.upgrade import upgrade
 
-        settings = config.Config()
-        settings.set_main_option("script_location", "rulewheel_projections.sql:migrations")
         with self.writing("migration") as connection:
-            settings.attributes["connection"] = connection
-            command.upgrade(settings, "head")
+            upgrade(connection)
             if self.is_sqlite:
                 describe_data(connection)
 

@@ -55,6 +55,9 @@ def digest(project: Project) -> str:
 
 
 def content_of(project: Project, table: Table) -> Iterator[tuple[Any, ...]]:
+    if table is schema.evaluations:
+        yield from project.verdicts.each()
+        return
     keys = [column for column in table.primary_key if column.name != "project"]
     query = select(*keys, *(table.c[name] for name in _CONTENT[table]))
     query = query.where(table.c.project == project.name).order_by(*keys)

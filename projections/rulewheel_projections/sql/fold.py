@@ -5,7 +5,6 @@ as it was. Such a decision changes nothing, and what a person decided first stan
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 from typing import assert_never, cast
 
@@ -14,22 +13,13 @@ from rulewheel.domain.clusters import Cluster
 from rulewheel.domain.corrections import Directive
 from rulewheel.domain.search import correction_document
 from rulewheel.events import decisions as d
-from rulewheel.events.envelope import Event, P, Payload, Topic
+from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.forget import Forgotten, StepErased
-from rulewheel.events.identity import is_own, key_of
 from rulewheel.events.inputs import Command, CorrectionCaptured
 from rulewheel.events.meta import MetaDecision
-from rulewheel.events.pull_requests import PullRequestReport
-from rulewheel.events.verdicts import (
-    Activity,
-    ChangeEvaluated,
-    FindingsObserved,
-    Report,
-    RulesDelivered,
-    VerdictsRecorded,
-)
 from rulewheel_projections.sql.fold_forget import fold_forgetting, recentre
 from rulewheel_projections.sql.fold_proposals import ProposalFold
+from rulewheel_projections.sql.fold_reports import claim_early_reports, fold_reports
 from rulewheel_projections.sql.fold_rules import fold_lifecycle, fold_link, fold_rule
 from rulewheel_projections.sql.state.commands import Outcome
 from rulewheel_projections.sql.state.project import Project
@@ -37,7 +27,6 @@ from rulewheel_projections.sql.state.steps import JobRun
 
 
 def fold(project: Project, events: Sequence[Event[Payload]]) -> None:
-    _fold_reports(project, events)
     for event in events:
         if isinstance(event.data, CorrectionCaptured):
             project.corrections.add(cast("Event[CorrectionCaptured]", event))
@@ -47,28 +36,7 @@ def fold(project: Project, events: Sequence[Event[Payload]]) -> None:
             project.audit.add_command(cast("Event[Command]", event), project.steps.last() + 1)
         elif isinstance(event.data, d.Decided):
             _Step(project, event.data, event.time).apply()
-
-
-def _fold_reports(project: Project, events: Sequence[Event[Payload]]) -> None:
-    """The verdicts topic. No order or repeat changes its result."""
-    if not any(isinstance(event.data, Report) for event in events):
-        return
-    # Tables in one order, and rows in key order, so that two writers never deadlock.
-    keyed = [e if is_own(e) else replace(e, id=key_of(e)) for e in events]
-    verdicts = _of(VerdictsRecorded, keyed)
-    project.verdicts.add(verdicts)
-    project.findings.add(verdicts, _of(FindingsObserved, keyed))
-    project.deliveries.add(_of(RulesDelivered, keyed))
-    project.changes.add(_of(ChangeEvaluated, keyed))
-    # By their ids alone, since one names another.
-    project.pull_requests.add(_of(PullRequestReport, events))
-    project.activity.add(_of(Activity, keyed))
-
-
-def _of(kind: type[P], events: Sequence[Event[Payload]]) -> list[Event[P]]:
-    """The earliest first."""
-    chosen = sorted((e for e in events if isinstance(e.data, kind)), key=lambda e: (e.time, e.id))
-    return cast("list[Event[P]]", chosen)
+    fold_reports(project, events)
 
 
 class _Step:
@@ -114,6 +82,7 @@ class _Step:
                 self._proposals.left_unworded(decision.proposal_id)
             case d.ProposalApproved():
                 self._proposals.approved(decision, self._command_id)
+                claim_early_reports(self._project, decision.rule.id)
             case d.ProposalDismissed():
                 self._proposals.dismissed(decision)
             case d.ProposalWithdrawn():

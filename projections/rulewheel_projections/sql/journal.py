@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Row, bindparam, select, update
+from sqlalchemy import Connection, Row, bindparam, func, select, update
 
 from rulewheel.batches import batches
 from rulewheel.errors import RulewheelError
@@ -14,12 +14,13 @@ from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.forget import TOMBSTONES
 from rulewheel.events.identity import SEPARATOR, key_of, sender_of, sent_id
 from rulewheel.events.wire import decode, encode
+from rulewheel_projections.sql.packing import stored_form, unpacked
 from rulewheel_projections.sql.schema import journal
 from rulewheel_projections.sql.state.rows import Rows, Where
 from rulewheel_projections.sql.statements import insert_rows
 
 _PAGE = 200
-_COLUMNS = ("project", "topic", "event_id", "body", "seal", "sequence", "recorded_at")
+_COLUMNS = ("project", "topic", "event_id", "body", "packed", "seal", "sequence", "recorded_at")
 _KEYS_IN_A_QUERY = 5000
 _BY_KEYS = select(journal).where(
     journal.c.project == bindparam("project"),
@@ -47,8 +48,8 @@ class Journal(Rows):
         now = datetime.now(UTC)
         rows = []
         for key, (event, body) in first.items():
-            sealed = self._project, *key, body
-            rows.append((*sealed, seal_of(*sealed), *_step_columns(event, now)))
+            form, seal = stored_form(event.data, body), seal_of(self._project, *key, body)
+            rows.append((self._project, *key, *form, seal, *_step_columns(event, now)))
         new = set(
             insert_rows(self._connection, journal, _COLUMNS, rows, returning=("topic", "event_id"))
         )
@@ -96,7 +97,7 @@ class Journal(Rows):
             {
                 "its_topic": topic.value,
                 "its_id": id_,
-                "body": body,
+                **dict(zip(("body", "packed"), stored_form(event.data, body), strict=True)),
                 "seal": seal_of(self._project, topic, id_, body),
             }
             for event in events
@@ -109,10 +110,21 @@ class Journal(Rows):
                 update(journal).where(journal.c.project == self._project, *its), rows
             )
 
-    def events(self, topic: Topic, containing: str = "") -> Iterator[Event[Payload]]:
-        """`containing` is a word. SQLite also finds it in another case."""
+    def events(
+        self, topic: Topic, containing: str = "", passes: bool = True
+    ) -> Iterator[Event[Payload]]:
+        """`containing` is a word, which SQLite also finds in another case.
+
+        With a word, or without `passes`, events that hold only passes may be left out.
+        """
         only = [journal.c.body.contains(containing)] if containing else []
+        only += [] if passes else [journal.c.packed.is_(None)]
         rows = self.rows(journal.c.topic == topic.value, *only)
+        return (decode(_sealed_body(row)) for row in rows)
+
+    def steps_and_inputs(self) -> Iterator[Event[Payload]]:
+        """All but the reports."""
+        rows = self.rows(journal.c.topic != Topic.VERDICTS.value)
         return (decode(_sealed_body(row)) for row in rows)
 
     def bodies(self) -> Iterator[str]:
@@ -126,6 +138,18 @@ class Journal(Rows):
             yield from page
 
 
+def projects_in(connection: Connection) -> list[str]:
+    """One look into the index for each, where DISTINCT would read the whole journal."""
+    names, first = [""], select(func.min(journal.c.project))
+    while name := connection.execute(first.where(journal.c.project > names[-1])).scalar():
+        names.append(name)
+    return names[1:]
+
+
+def body_of(row: Row[Any]) -> str:
+    return unpacked(row.body, row.packed)
+
+
 def _sealed_body(row: Row[Any]) -> str:
     """Whatever read a damaged row would spread the damage."""
     if not is_sealed(row):
@@ -133,7 +157,7 @@ def _sealed_body(row: Row[Any]) -> str:
             f"the journal of project {row.project} is damaged: the event {sent_id(row.event_id)} "
             "was changed. Run `rulewheel reconcile`."
         )
-    return str(row.body)
+    return body_of(row)
 
 
 def seal_of(project: str, topic: str, key: str, body: str) -> str:
@@ -141,7 +165,7 @@ def seal_of(project: str, topic: str, key: str, body: str) -> str:
 
 
 def is_sealed(row: Row[Any]) -> bool:
-    return row.seal in (None, seal_of(row.project, row.topic, row.event_id, row.body))
+    return row.seal in (None, seal_of(row.project, row.topic, row.event_id, body_of(row)))
 
 
 def _of_type(payload: type[Payload]) -> Where:

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, delete, func, insert, literal, select
+from sqlalchemy import Connection, delete, func, insert, select
 
+from rulewheel.batches import batches
 from rulewheel.events.envelope import Topic
 from rulewheel.kafka.producer import Message
 from rulewheel_projections.sql.database import Database
-from rulewheel_projections.sql.schema import Instant, journal, outbox
+from rulewheel_projections.sql.journal import Journal, projects_in
+from rulewheel_projections.sql.schema import outbox
 
 _AT_ONCE = 200
 
@@ -22,10 +24,9 @@ def enqueue(connection: Connection, topic: Topic, bodies: Sequence[tuple[str, st
 
 def enqueue_journal(connection: Connection) -> None:
     """All of it, for a database that had a life before Kafka."""
-    now = literal(datetime.now(UTC), Instant())
-    rows = select(literal(Topic.DECISIONS.value), journal.c.project, journal.c.body, now)
-    columns = ["topic", "project", "body", "recorded_at"]
-    connection.execute(insert(outbox).from_select(columns, rows.order_by(journal.c.position)))
+    for project in projects_in(connection):
+        for bodies in batches(Journal(connection, project).bodies(), _AT_ONCE):
+            enqueue(connection, Topic.DECISIONS, [(project, body) for body in bodies])
 
 
 def relay(database: Database, send: Callable[[Sequence[Message]], object]) -> int:

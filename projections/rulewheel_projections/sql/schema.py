@@ -7,6 +7,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Date,
     DateTime,
     Dialect,
     Index,
@@ -23,7 +24,7 @@ from sqlalchemy import (
 
 from rulewheel.domain.channels import INSTRUCTIONS_SOURCE
 
-REVISION = "0004"
+REVISION = "0005"
 metadata = MetaData()
 
 # Only INTEGER counts by itself on SQLite. Postgres must sort ids as SQLite does.
@@ -53,7 +54,8 @@ def _needed(name: str, kind: Any) -> Column[Any]:
 
 
 # Only a step has a `sequence`, and the time at which it was recorded. `event_id` is the event's
-# key, and `seal` shows whether anything but Rulewheel has changed the row.
+# key, and `seal` shows whether anything but Rulewheel has changed the row. A row that is
+# `packed` has an empty `body`.
 _IS_STEP = text("sequence IS NOT NULL")
 journal = Table(
     "journal",
@@ -66,6 +68,7 @@ journal = Table(
     Column("sequence", BigInteger),
     Column("recorded_at", Instant),
     Column("seal", Key),
+    Column("packed", LargeBinary),
     Index("journal_event", "project", "topic", "event_id", unique=True),
     Index("journal_order", "project", "position"),
     Index("journal_steps", "project", "sequence", sqlite_where=_IS_STEP, postgresql_where=_IS_STEP),
@@ -260,7 +263,17 @@ commands = _state(
     Index("commands_waiting", "project", "waits_for"),
 )
 
-evaluations = _state("evaluations", _key("rule_id"), _key("id"), _needed("first_seen", Instant))
+# An outcome is the rules that ran in an evaluation, each with its result.
+outcomes = _state("outcomes", _key("id"), _needed("body", Text))
+evaluations = _state("evaluations", _key("id"), _key("outcome_id"), _needed("first_seen", Instant))
+
+evaluation_days = _state(
+    "evaluation_days",
+    _key("rule_id"),
+    Column("day", Date, primary_key=True),
+    *(_needed(name, BigInteger) for name in ("evaluations", "passed", "advised", "blocked")),
+    _needed("last_seen", Instant),
+)
 
 findings = _state(
     "findings",

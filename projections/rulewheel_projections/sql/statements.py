@@ -13,6 +13,7 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Executable,
+    LargeBinary,
     Table,
     Text,
     bindparam,
@@ -85,10 +86,16 @@ def insert_rows(
     on_sqlite = connection.dialect.name == "sqlite"
     statement = _inserting(table, columns, returning, keep_least, on_sqlite)
     named = [dict(zip(columns, row, strict=True)) for row in rows]
-    result = connection.execute(
-        statement, named if on_sqlite else {"rows": to_json(named).decode()}
-    )
+    result = connection.execute(statement, named if on_sqlite else {"rows": _json(table, named)})
     return [tuple(row) for row in result] if returning else []
+
+
+def _json(table: Table, rows: list[dict[str, Any]]) -> str:
+    for name in (column.name for column in table.c if isinstance(column.type, LargeBinary)):
+        for row in rows:
+            if row.get(name) is not None:
+                row[name] = "\\x" + row[name].hex()
+    return to_json(rows).decode()
 
 
 @cache

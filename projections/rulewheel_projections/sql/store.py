@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection
 
 from rulewheel.events.decisions import Cause, Decided, Decision
 from rulewheel.events.envelope import Event, Payload, Topic
@@ -13,10 +13,10 @@ from rulewheel.events.verdicts import Report
 from rulewheel.events.wire import decode, encode
 from rulewheel.ids import content_id
 from rulewheel_projections.sql.arrivals import new_among
-from rulewheel_projections.sql.database import Database, take_lock
+from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.fold import fold
+from rulewheel_projections.sql.journal import projects_in
 from rulewheel_projections.sql.outbox import enqueue
-from rulewheel_projections.sql.schema import journal
 from rulewheel_projections.sql.state.project import Project
 
 
@@ -31,12 +31,8 @@ class Store:
         self.guard = guard
 
     def projects(self) -> list[str]:
-        """One look into the index for each, where DISTINCT would read the whole journal."""
-        names, first = [""], select(func.min(journal.c.project))
         with self.database.reading() as connection:
-            while name := connection.execute(first.where(journal.c.project > names[-1])).scalar():
-                names.append(name)
-        return names[1:]
+            return projects_in(connection)
 
     @contextmanager
     def reading(self, project: str) -> Iterator[Project]:
@@ -83,10 +79,6 @@ class ProjectWriter(Project):
         if self._publish:
             bodies = [(self.name, encode(event).decode()) for event in events]
             enqueue(self.connection, Topic.DECISIONS, bodies)
-
-    def hold_verdicts(self) -> None:
-        """Make their writers wait for this transaction too."""
-        take_lock(self.connection, f"verdicts {self.name}")
 
     def decide(
         self, decisions: Sequence[Decision], time: datetime, cause: Event[Payload] | None = None

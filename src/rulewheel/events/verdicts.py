@@ -3,6 +3,7 @@
 These spread over all partitions, so their effects must commute.
 """
 
+from collections.abc import Iterable, Mapping
 from operator import not_
 from typing import Literal
 
@@ -132,3 +133,25 @@ class SpendRecorded(Activity):
 
     amount: float = Field(ge=0, le=1e12, description="In whichever unit the project budgets in.")
     budget: float | None = Field(None, gt=0, le=1e12, description="What it was expected to cost.")
+
+
+def rules_named_in(report: Report) -> Iterable[str]:
+    if isinstance(report, RulesDelivered):
+        return report.rule_ids
+    return (one.rule_id for items in _items_in(report).values() for one in items)
+
+
+def with_rules_renamed(report: Report, ids: Mapping[str, str]) -> Report:
+    if isinstance(report, RulesDelivered):
+        return report.model_copy(update={"rule_ids": tuple(ids.get(i, i) for i in report.rule_ids)})
+    renamed = {
+        field: tuple(i.model_copy(update={"rule_id": ids.get(i.rule_id, i.rule_id)}) for i in items)
+        for field, items in _items_in(report).items()
+    }
+    return report.model_copy(update=renamed)
+
+
+def _items_in(report: Report) -> dict[str, tuple[Verdict | Observation, ...]]:
+    if isinstance(report, VerdictsRecorded):
+        return {"verdicts": report.verdicts}
+    return {"observations": report.observations} if isinstance(report, FindingsObserved) else {}

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from rulewheel.events.inputs import DemoteRule, JudgeFinding, PromoteRule, RestoreRule, RetireRule
 from rulewheel.events.verdicts import RulesDelivered
-from rulewheel_projections.rebuild import refold
+from rulewheel_projections.sql.refold import refold
 from tests.library.decisions.events import approved, found, observed, on, standing_on
 from tests.support.pipeline import PROJECT, pipelines
 

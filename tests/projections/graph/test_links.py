@@ -3,7 +3,7 @@ import pytest
 from rulewheel.decisions.proposal_commands import proposal_named
 from rulewheel.events.inputs import ApproveProposal, Changes, ProposeRule, UnlinkRules
 from rulewheel.learning.scope_overlap import lies_within, may_overlap
-from rulewheel_projections.rebuild import refold
+from rulewheel_projections.sql.refold import refold
 from rulewheel_projections.sql.state.commands import Outcome
 from tests.support.graphs import (
     ACTOR,

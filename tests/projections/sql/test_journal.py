@@ -5,7 +5,7 @@ from sqlalchemy import delete
 
 from rulewheel.events.decisions import Decided
 from rulewheel.events.wire import decode
-from rulewheel_projections.rebuild import refold
+from rulewheel_projections.sql.refold import refold
 from rulewheel_projections.sql.schema import STATE
 from rulewheel_streams.processors.corrections import process_corrections
 from tests.support.pipeline import PROJECT, Pipeline, captured, pipelines, verdict

@@ -4,6 +4,7 @@ from sqlalchemy import Connection
 
 from rulewheel.events.envelope import Topic
 from rulewheel.events.inputs import CorrectionCaptured
+from rulewheel_projections.sql.database import take_lock
 from rulewheel_projections.sql.journal import Journal
 from rulewheel_projections.sql.state.activity import Activities
 from rulewheel_projections.sql.state.audit import Audit
@@ -14,6 +15,7 @@ from rulewheel_projections.sql.state.corrections import Corrections
 from rulewheel_projections.sql.state.directives import Directives
 from rulewheel_projections.sql.state.documents import Documents
 from rulewheel_projections.sql.state.edits import Edits
+from rulewheel_projections.sql.state.evaluations import Verdicts
 from rulewheel_projections.sql.state.findings import Findings
 from rulewheel_projections.sql.state.links import Links
 from rulewheel_projections.sql.state.meta import MetaSteps
@@ -22,7 +24,7 @@ from rulewheel_projections.sql.state.proposals import Proposals
 from rulewheel_projections.sql.state.pull_requests import PullRequests
 from rulewheel_projections.sql.state.readings import Readings
 from rulewheel_projections.sql.state.rules import Rules
-from rulewheel_projections.sql.state.sightings import Deliveries, Verdicts
+from rulewheel_projections.sql.state.sightings import Deliveries
 from rulewheel_projections.sql.state.steps import Jobs, Steps
 
 
@@ -52,6 +54,10 @@ class Project:
         self.audit = Audit(connection, name)
         self.jobs = Jobs(connection, name)
         self.documents = Documents(connection, name)
+
+    def hold_verdicts(self) -> None:
+        """Make their writers wait for this transaction too."""
+        take_lock(self.connection, f"verdicts {self.name}")
 
     def correction(self, correction_id: str) -> CorrectionCaptured:
         correction = self.journal.get(Topic.CORRECTIONS, correction_id).data

@@ -1,5 +1,6 @@
 """Rules."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from rulewheel.domain.rules import Rule
@@ -19,6 +20,13 @@ class Rules(Rows):
         rule = self.get(self.full_id(prefix))
         assert rule is not None
         return rule
+
+    def lengthened(self, prefixes: Iterable[str]) -> dict[str, str]:
+        """The full id for each that starts the id of exactly one rule."""
+        wanted = set(prefixes)
+        ids = self._column("id").all() if wanted else ()
+        found = {one: [id_ for id_ in ids if id_.startswith(one)] for one in wanted}
+        return {prefix: full[0] for prefix, full in found.items() if len(full) == 1}
 
     def any(self) -> bool:
         return self._run(self._select(rules.c.id).limit(1)).first() is not None

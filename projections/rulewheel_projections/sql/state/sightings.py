@@ -10,8 +10,8 @@ from typing import Any
 from sqlalchemy import Select, Table, bindparam, func, select
 
 from rulewheel.events.envelope import Event
-from rulewheel.events.verdicts import RulesDelivered, VerdictsRecorded
-from rulewheel_projections.sql.schema import deliveries, evaluations, rules
+from rulewheel.events.verdicts import RulesDelivered
+from rulewheel_projections.sql.schema import deliveries, rules
 from rulewheel_projections.sql.state.rows import Rows, among
 from rulewheel_projections.sql.statements import insert_rows
 
@@ -57,16 +57,6 @@ class Sightings(Rows):
         insert_rows(
             self._connection, table, tuple(table.c.keys()), ordered, keep_least="first_seen"
         )
-
-
-class Verdicts(Sightings):
-    """Each rule's distinct evaluations."""
-
-    table = evaluations
-
-    def add(self, events: Iterable[Event[VerdictsRecorded]]) -> None:
-        rows = ((v.rule_id, v.evaluation_id, e.time) for e in events for v in e.data.verdicts)
-        self._keep_first(evaluations, rows)
 
 
 class Deliveries(Sightings):

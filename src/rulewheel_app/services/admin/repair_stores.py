@@ -7,8 +7,9 @@ from rulewheel.events.identity import sent_id
 from rulewheel_app.deployment.deployment import Deployment, broker_of
 from rulewheel_app.terminal import counted
 from rulewheel_projections.journal_damage import Damage, accept, damage_within, merged, put_back
-from rulewheel_projections.rebuild import refill, refold
+from rulewheel_projections.rebuild import refill
 from rulewheel_projections.reconcile import Drift, server_drift, state_drift
+from rulewheel_projections.sql.refold import refold
 from rulewheel_projections.sql.store import Store
 from rulewheel_streams.context import Progress
 
