@@ -91,6 +91,7 @@ def _settings(site: Site) -> str:
             "transaction.state.log.min.isr": 1,
             # The default takes a quarter of the heap.
             "log.cleaner.dedupe.buffer.size": 8 * 2**20,
+            "log.cleaner.backoff.ms": 1000,
         }
     )
 
