@@ -13,6 +13,7 @@ class Topic(StrEnum):
     VERDICTS = "rulewheel.verdicts"
     APPROVALS = "rulewheel.approvals"
     DECISIONS = "rulewheel.decisions"
+    CHANGES = "rulewheel.changes"
     DEAD_LETTERS = "rulewheel.dead-letters"
 
 

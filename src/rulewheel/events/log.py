@@ -1,7 +1,10 @@
 """Places in the log, and what is found there."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
+from rulewheel.events.bindings import from_kafka
 from rulewheel.events.envelope import Topic
 
 
@@ -18,6 +21,15 @@ class Position:
 
 @dataclass(frozen=True, slots=True)
 class Record(Position):
-    """Bytes as they came. They may not be an event at all."""
+    """In structured mode, however it came. It may not be an event at all."""
 
     value: bytes
+
+
+def records_in(topic: Topic, messages: Iterable[Any]) -> list[Record]:
+    """From a Kafka client's messages. The events of a batch share its offset."""
+    return [
+        Record(topic, message.partition, message.offset, value)
+        for message in messages
+        for value in from_kafka(message.headers, message.value)
+    ]

@@ -11,6 +11,7 @@ from rulewheel.domain.values import Moment, Name, Value, invalid_as
 from rulewheel.errors import BadInputError
 from rulewheel.events import (
     answers,
+    changes,
     dead_letter,
     decisions,
     forget,
@@ -34,6 +35,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         forget,
         operator_acts,
         decisions,
+        changes,
         dead_letter,
     )
     for kind in vars(module).values()

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from threading import Lock
 from typing import Any, NamedTuple
 
+from rulewheel.events.bindings import STRUCTURED
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.log import Position
 from rulewheel.events.wire import encode
 from rulewheel.kafka.broker import Broker
 from rulewheel.kafka.topics import MAX_STEP_BYTES
+
+_HEADERS = [("content-type", STRUCTURED.encode())]
 
 
 class Message(NamedTuple):
@@ -41,7 +44,10 @@ class Producer:
 
             try:
                 client = self._connected()
-                futures = [client.send(name_of(m.topic), m.value, m.key.encode()) for m in messages]
+                futures = [
+                    client.send(name_of(m.topic), m.value, m.key.encode(), _HEADERS)
+                    for m in messages
+                ]
                 # `flush` returns quietly when the broker is dead. Only the futures tell.
                 stored = [future.get(self._broker.timeout_seconds) for future in futures]
             except KafkaError:

@@ -7,7 +7,7 @@ from typing import Any
 
 from rulewheel.errors import OutageError
 from rulewheel.events.envelope import Topic
-from rulewheel.events.log import Record
+from rulewheel.events.log import Record, records_in
 from rulewheel.kafka.broker import Broker
 
 # A step holds up to a hundred edits with their embeddings, so it may outgrow an input.
@@ -77,10 +77,15 @@ class TopicReader:
 
     def tail(self, topic: Topic, starts: Mapping[int, int]) -> list[Record]:
         """The last few records of each partition, from `starts` on."""
-        near = {
-            part: max(starts.get(part, 0), end - _TAIL) for part, end in self.ends(topic).items()
-        }
-        return [record for batch in self.read(topic, near, _TAIL) for record in batch]
+        ends, depth = self.ends(topic), _TAIL
+        while True:
+            near = {part: max(starts.get(part, 0), end - depth) for part, end in ends.items()}
+            found = [record for batch in self.read(topic, near, depth) for record in batch]
+            # The last offsets may all be those of aborted records, or of transactions' markers.
+            silent = near.keys() - {record.partition for record in found}
+            if all(near[part] <= starts.get(part, 0) for part in silent):
+                return found
+            depth *= _TAIL
 
     def read(self, topic: Topic, starts: Mapping[int, int], size: int) -> Iterator[list[Record]]:
         """Batches from `starts` up to where the topic ends now."""
@@ -93,7 +98,7 @@ class TopicReader:
             while start < end:
                 fetched = consumer.poll(timeout_ms=500, max_records=size).get(place, [])
                 if fetched:
-                    yield [Record(topic, r.partition, r.offset, r.value or b"") for r in fetched]
+                    yield records_in(topic, fetched)
                     heard = monotonic()
                 elif monotonic() - heard > self._broker.timeout_seconds:
                     raise OutageError(f"Kafka stopped sending {self._broker.name_of(topic)}")
@@ -116,6 +121,7 @@ def reading(broker: Broker) -> Iterator[TopicReader]:
         consumer = KafkaConsumer(
             **broker.client_options(),
             enable_auto_commit=False,
+            isolation_level="read_committed",
             auto_offset_reset="earliest",
             allow_auto_create_topics=False,
             fetch_max_wait_ms=20,  # a fetch past one partition's end holds up the next one's

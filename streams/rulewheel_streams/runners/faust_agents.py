@@ -11,9 +11,10 @@ import faust
 import structlog
 
 from rulewheel.events.envelope import Topic
-from rulewheel.events.log import Record
+from rulewheel.events.log import Record, records_in
 from rulewheel.kafka.broker import Broker
 from rulewheel_streams.metrics import stage_of
+from rulewheel_streams.runners.faust_transport import Transport
 
 CRASHED = 70
 # Someone is waiting for a correction or a command. Verdicts are many, and gain by full batches.
@@ -25,6 +26,9 @@ class _App(faust.App):
     def _init_fixups(self) -> list[Any]:
         """None, or DJANGO_SETTINGS_MODULE would load another program into the worker."""
         return []
+
+    def _new_transport(self) -> Transport:
+        return Transport(self.conf.broker_consumer, self)
 
 
 def agent_app(
@@ -60,9 +64,8 @@ def agent_app(
     within = _GATHER_VERDICTS_SECONDS if topic is Topic.VERDICTS else _GATHER_SECONDS
 
     async def commit(stream: Any, batch: list[Any]) -> None:
-        messages = (event.message for event in batch)
-        records = [Record(topic, m.partition, m.offset, m.value or b"") for m in messages]
         try:
+            records = records_in(topic, (event.message for event in batch))
             await asyncio.to_thread(handle, records)
             for event in batch:
                 await stream.ack(event)

@@ -3,18 +3,22 @@ import os
 import re
 import socket
 import subprocess
+from base64 import b64encode
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
 import pytest
-from kafka import KafkaAdminClient
+from cloudevents.core.bindings import kafka as binding
+from cloudevents.core.v1.event import CloudEvent
+from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, TopicPartition
 from kafka.admin import ConfigResource
 
 import rulewheel
 from rulewheel.events.envelope import Topic
 from rulewheel.events.wire import decode
 from rulewheel.kafka.topics import reading
+from tests.app.http.api import event
 from tests.support.cluster import cluster, eventually
 from tests.support.samples import utcnows
 from tests.support.stack import variable
@@ -86,7 +90,7 @@ def test_the_topics_that_a_restore_reads_never_expire(team):
     with closing(KafkaAdminClient(**team.broker.client_options())) as admin:
         described = admin.describe_configs([ConfigResource("TOPIC", name) for name in names])
 
-    assert [described["topic"][name]["retention.ms"]["value"] for name in names] == ["-1"] * 4
+    assert {described["topic"][name]["retention.ms"]["value"] for name in names} == {"-1"}
     assert team.cli.ok("topics", "create").stdout == "All topics exist.\n"
 
 
@@ -110,6 +114,72 @@ def test_a_plain_producer_in_another_language_works(team, cli, project, compress
 
     assert cli.only("proposals")["cluster_size"] == 3
     assert any(project.encode() in value for value in published(team, Topic.CORRECTIONS))
+
+
+def produce(team, topic, messages):
+    """Each is a value and its headers."""
+    with closing(KafkaProducer(**team.broker.client_options())) as producer:
+        name = team.broker.name_of(topic)
+        for sent in [producer.send(name, value, b"k", list(h.items())) for value, h in messages]:
+            sent.get(30)
+
+
+def test_every_mode_of_the_kafka_binding_is_taken_and_the_sdk_reads_ours(team, cli, project):
+    def plain(id_):
+        return event(id_) | {"project": project}
+
+    def by_sdk(id_, mode):
+        attributes = {k: v for k, v in plain(id_).items() if k not in ("data", "time")}
+        message = mode(CloudEvent(attributes, plain(id_)["data"]))
+        return message.value, message.headers
+
+    packed = plain("base64")
+    packed["data_base64"] = b64encode(json.dumps(packed.pop("data")).encode()).decode()
+    batch = json.dumps([plain("first"), plain("second")]).encode()
+    messages = [
+        by_sdk("50%25 é", binding.to_binary_event),
+        by_sdk("structured", binding.to_structured_event),
+        (json.dumps(packed).encode(), {}),
+        (batch, {"content-type": b"application/cloudevents-batch+json"}),
+    ]
+    produce(team, Topic.CORRECTIONS, messages)
+    cli.ok("drain")
+
+    ids = {one["id"] for one in cli.items("corrections")}
+    assert ids == {"50%25 é", "structured", "base64", "first", "second"}
+    name, options = team.broker.name_of(Topic.DECISIONS), team.broker.client_options()
+    with closing(KafkaConsumer(**options, auto_offset_reset="earliest")) as consumer:
+        consumer.assign([TopicPartition(name, number) for number in range(2)])
+        ours = next(consumer)
+    assert dict(ours.headers) == {"content-type": b"application/cloudevents+json"}
+    read = binding.from_kafka_event(binding.KafkaMessage(dict(ours.headers), ours.key, ours.value))
+    assert read.get_id() == decode(ours.value).id
+
+
+def test_transactions_leave_no_lag_and_an_aborted_event_is_not_applied(team, cli, project):
+    name, options = team.broker.name_of(Topic.VERDICTS), team.broker.client_options()
+    with closing(KafkaProducer(**options, transactional_id=project)) as producer:
+        producer.init_transactions()
+        places = {}
+        for number in range(45):
+            kept = number % 3 and number < 36  # the last offsets are all aborted ones
+            data = event(f"{'kept' if kept else 'aborted'}-{number}", "tool.failed", tool="x")
+            producer.begin_transaction()
+            sent = producer.send(name, json.dumps(data | {"project": project}).encode(), b"k")
+            places[bool(kept)] = sent.get(30)
+            (producer.commit_transaction if kept else producer.abort_transaction)()
+    cli.ok("drain")
+
+    journal = cli.ok("export").stdout
+    assert (journal.count('"kept-'), journal.count("aborted")) == (24, 0)
+    assert not any(b"aborted" in value for value in published(team, Topic.VERDICTS))
+    last = places[True]
+    with closing(KafkaConsumer(**options, group_id=f"{team.namespace}-verdicts")) as group:
+        commits = set()
+        eventually(
+            lambda: commits.add(group.committed(last.topic_partition)) or last.offset + 1 in commits
+        )
+    assert len(commits) < 24, "each commit got past only one transaction"
 
 
 def test_the_manuals_kcat_example_works(team):
