@@ -93,6 +93,8 @@ def forget_corrections(
         events = writer.journal.events(topic, passes=False)
         _rewrite(writer, queues, map(erasure.rewritten, events))
     refold(writer, passes=False)
+    if not spare:
+        writer.purge_topics_now()
     return Forgotten(
         actor=actor,
         correction_ids=tuple(sorted(ids)),
@@ -141,6 +143,7 @@ def forget_text(
     _bury(writer, queues, Topic.DEAD_LETTERS, letter_ids, command.time)
     _rewrite(writer, queues, without_text(writer, text))
     refold(writer)
+    writer.purge_topics_now()
     writer.append([command])
     writer.decide([done], command.time, command)
 
@@ -159,6 +162,7 @@ def forget_project(writer: ProjectWriter, actor: str, time: datetime) -> Forgott
     for topic in Topic:
         _rewrite(writer, queues, map(emptied, writer.journal.events(topic)))
     refold(writer)
+    writer.purge_topics_now()
     return Forgotten(actor=actor, whole_project=True)
 
 

@@ -12,7 +12,8 @@ from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.forget import REWRITTEN
 from rulewheel.events.identity import key_of, sender_of
 from rulewheel.events.wire import decode
-from rulewheel_projections.sql.journal import body_of, is_sealed, seal_of
+from rulewheel_projections.sql.journal import body_of, is_sealed, seal_of, sealed_body
+from rulewheel_projections.sql.outbox import enqueue_kept
 from rulewheel_projections.sql.schema import journal
 from rulewheel_projections.sql.state.project import Project
 from rulewheel_projections.sql.store import ProjectWriter
@@ -23,7 +24,7 @@ class Damage:
     """`key` is None for a step that only its gap shows. `original` is what Kafka has."""
 
     project: str
-    fault: Literal["missing", "stale"]
+    fault: Literal["missing", "stale", "unpublished"]
     topic: str
     key: str | None
     step: int | None = None
@@ -91,6 +92,13 @@ def put_back(writer: ProjectWriter, damage: Sequence[Damage]) -> None:
     writer.journal.replace([one.original for one in damage if one.original])
     if any(one.fault == "missing" and one.topic != Topic.VERDICTS for one in damage):
         _put_steps_in_order(writer)
+
+
+def publish_again(writer: ProjectWriter, damage: Sequence[Damage]) -> None:
+    for one in damage:
+        its = journal.c.topic == one.topic, journal.c.event_id == one.key
+        copies = [(Topic(r.topic), r.event_id, sealed_body(r)) for r in writer.journal.rows(*its)]
+        enqueue_kept(writer.connection, writer.name, copies)
 
 
 def accept(writer: ProjectWriter, damage: Sequence[Damage]) -> None:

@@ -19,6 +19,12 @@ class _Held:
     inputs: dict[tuple[Topic, str], Event[Payload]] = field(default_factory=dict)
     steps: dict[int, Event[Payload]] = field(default_factory=dict)
 
+    def add(self, event: Event[Payload]) -> None:
+        if isinstance(event.data, Decided):
+            self.steps.setdefault(event.data.sequence, event)
+        elif not _stands_alone(event):
+            self.inputs[event.data.TOPIC, event.id] = event
+
 
 class Restorer:
     """Steps that the store already has are passed over, so it can run again and again.
@@ -51,6 +57,9 @@ class Restorer:
         for project in sorted(self._unfolded):
             with self._store.writing(project) as writer:
                 refold(writer)
+        # Compaction has left no original in their place, and later steps must not pile up.
+        for event in self._rewritten.values():
+            self._held[event.project].add(event)
         return bool(self._unfolded)
 
     def take(self, events: Sequence[Event[Payload]]) -> None:
@@ -62,10 +71,7 @@ class Restorer:
                     writer.hold_verdicts()
                     writer.append(verdicts)
                 for event in own:
-                    if isinstance(event.data, Decided):
-                        held.steps.setdefault(event.data.sequence, event)
-                    elif event.data.TOPIC is not Topic.VERDICTS:
-                        held.inputs[event.data.TOPIC, event.id] = event
+                    held.add(event)
                 self._apply(writer, held)
 
     def finish(self) -> None:
@@ -82,7 +88,11 @@ class Restorer:
             step = held.steps[sequence].data
             assert isinstance(step, Decided)
             key = (step.cause.topic, step.cause.id) if step.cause else None
-            if sequence > last + 1 or (sequence > last and key and key not in held.inputs):
+            # The journal has the tombstone of a cause that was forgotten.
+            lacks_cause = (
+                key and key not in held.inputs and not writer.journal.known(key[0], key[1:])
+            )
+            if sequence > last + 1 or (sequence > last and lacks_cause):
                 return
             event, cause = held.steps.pop(sequence), held.inputs.pop(key, None) if key else None
             if sequence > last:

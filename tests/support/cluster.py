@@ -5,7 +5,7 @@ import os
 import subprocess
 import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ import psycopg
 
 from rulewheel.events.envelope import Topic
 from rulewheel.kafka.broker import Broker
+from rulewheel.kafka.topics import reading
 from tests.support.cli import Cli
 from tests.support.forks import Fork
 from tests.support.postgres import scratch_database
@@ -78,11 +79,23 @@ class Cluster:
         codes, self.workers = [worker.wait() for worker in self.workers], []
         return codes
 
+    def sql(self, statement: str) -> list[tuple] | None:
+        with psycopg.connect(self.database_url, autocommit=True) as connection:
+            cursor = connection.execute(statement)
+            return cursor.fetchall() if cursor.description else None
+
+    def await_publishing(self) -> None:
+        eventually(lambda: self.sql("SELECT count(*) FROM outbox") == [(0,)])
+
     def wipe_database(self) -> None:
         """Once all that it holds has been published."""
-        with psycopg.connect(self.database_url, autocommit=True) as connection:
-            eventually(lambda: connection.execute("SELECT count(*) FROM outbox").fetchone() == (0,))
-            connection.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        self.await_publishing()
+        self.sql("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+
+    def topics_holding(self, text: str, topics: Iterable[Topic] = Topic) -> set[Topic]:
+        with reading(self.broker) as reader:
+            batches = (batch for topic in topics for batch in reader.read(topic, {}, 500))
+            return {one.topic for batch in batches for one in batch if text.encode() in one.value}
 
     def logs(self) -> list[dict[str, Any]]:
         return [json.loads(line) for line in self._log.read_text().splitlines()]

@@ -1,15 +1,18 @@
 """The dead letters that nobody has dealt with yet."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import Connection, delete, func, select
 
 from rulewheel.events.dead_letter import DeadLetter
-from rulewheel.events.envelope import Topic
+from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel.events.operator_acts import LettersDiscarded
 from rulewheel.events.wire import encode
+from rulewheel_projections.sql import purges
 from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.journal import Journal
-from rulewheel_projections.sql.outbox import enqueue
+from rulewheel_projections.sql.outbox import enqueue_kept, withdraw
 from rulewheel_projections.sql.schema import dead_letters, discarded_letters
 from rulewheel_projections.sql.statements import insert_rows
 
@@ -37,9 +40,8 @@ class DeadLetters:
                 and not Journal(connection, one.project or "").known(Topic.DEAD_LETTERS, [one.id])
             ]
             new = set(insert_rows(connection, dead_letters, _COLUMNS, rows, returning=("id",)))
-            events = [one.as_event() for one in letters if (one.id,) in new and self._publish]
-            bodies = [(event.project, encode(event).decode()) for event in events]
-            enqueue(connection, Topic.DEAD_LETTERS, bodies)
+            if self._publish:
+                _enqueue(connection, [one.as_event() for one in letters if (one.id,) in new])
 
     def count(self) -> int:
         return int(self._database.read(select(func.count(dead_letters.c.id)))[0][0])
@@ -53,7 +55,29 @@ class DeadLetters:
         return [DeadLetter.model_validate_json(row.body) for row in rows]
 
     def remove(self, ids: Sequence[str]) -> None:
+        """On the topic, the record of each discard takes the place of its letter."""
         with self._database.writing("letters") as connection:
             insert_rows(connection, discarded_letters, ("id",), [(id_,) for id_ in ids])
-            for letter_id in ids:
-                connection.execute(delete(dead_letters).where(dead_letters.c.id == letter_id))
+            listed = delete(dead_letters).where(dead_letters.c.id.in_(ids))
+            gone = connection.execute(listed.returning(*dead_letters.c["id", "project"])).all()
+            if gone and self._publish:
+                withdraw(connection, Topic.DEAD_LETTERS, [id_ for id_, _ in gone])
+                _enqueue(connection, [_discard(id_, project) for id_, project in gone])
+                purges.request(connection, [Topic.DEAD_LETTERS])
+
+
+def enqueue_letters(connection: Connection) -> None:
+    """All that are listed, for a topic that lacks them."""
+    bodies = connection.scalars(select(dead_letters.c.body)).all()
+    _enqueue(connection, [DeadLetter.model_validate_json(body).as_event() for body in bodies])
+
+
+def _discard(letter_id: str, project: str | None) -> Event[Payload]:
+    act = LettersDiscarded(letter_ids=(letter_id,))
+    return Event(letter_id, project or "unknown", datetime.now(UTC), act)
+
+
+def _enqueue(connection: Connection, events: Sequence[Event[Payload]]) -> None:
+    for event in events:
+        copy = Topic.DEAD_LETTERS, event.id, encode(event).decode()
+        enqueue_kept(connection, event.project, [copy])

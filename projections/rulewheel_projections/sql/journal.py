@@ -82,7 +82,7 @@ class Journal(Rows):
         for some in batches(keys, _KEYS_IN_A_QUERY):
             asked = {"project": self._project, "topic": topic.value, "keys": some}
             rows = self._connection.execute(_BY_KEYS, asked).all()
-            found |= {row.event_id: decode(_sealed_body(row)) for row in rows}
+            found |= {row.event_id: decode(sealed_body(row)) for row in rows}
         return found
 
     def replace(self, events: Sequence[Event[Payload]]) -> None:
@@ -120,15 +120,15 @@ class Journal(Rows):
         only = [journal.c.body.contains(containing)] if containing else []
         only += [] if passes else [journal.c.packed.is_(None)]
         rows = self.rows(journal.c.topic == topic.value, *only)
-        return (decode(_sealed_body(row)) for row in rows)
+        return (decode(sealed_body(row)) for row in rows)
 
     def steps_and_inputs(self) -> Iterator[Event[Payload]]:
         """All but the reports."""
         rows = self.rows(journal.c.topic != Topic.VERDICTS.value)
-        return (decode(_sealed_body(row)) for row in rows)
+        return (decode(sealed_body(row)) for row in rows)
 
     def bodies(self) -> Iterator[str]:
-        return map(_sealed_body, self.rows())
+        return map(sealed_body, self.rows())
 
     def rows(self, *where: Where) -> Iterator[Row[Any]]:
         """Sound or not. Page by page, so that memory stays flat and the connection stays free."""
@@ -150,7 +150,7 @@ def body_of(row: Row[Any]) -> str:
     return unpacked(row.body, row.packed)
 
 
-def _sealed_body(row: Row[Any]) -> str:
+def sealed_body(row: Row[Any]) -> str:
     """Whatever read a damaged row would spread the damage."""
     if not is_sealed(row):
         raise RulewheelError(

@@ -1,32 +1,57 @@
 """The outbox: what is committed with the state, and published to Kafka afterwards."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import Connection, and_, delete, func, select
 
 from rulewheel.batches import batches
 from rulewheel.events.envelope import Topic
 from rulewheel.kafka.producer import Message
 from rulewheel_projections.sql.database import Database
-from rulewheel_projections.sql.journal import Journal, projects_in
-from rulewheel_projections.sql.schema import outbox
+from rulewheel_projections.sql.journal import Journal, projects_in, sealed_body
+from rulewheel_projections.sql.schema import journal, outbox
+from rulewheel_projections.sql.statements import insert_rows
 
 _AT_ONCE = 200
+_COLUMNS = ("topic", "project", "event_id", "record", "recorded_at")
+_ITS_EVENT = and_(*(journal.c[name] == outbox.c[name] for name in ("project", "topic", "event_id")))
 
 
 def enqueue(connection: Connection, topic: Topic, bodies: Sequence[tuple[str, str]]) -> None:
-    """`bodies` pairs each event with its project."""
-    common = {"topic": topic.value, "recorded_at": datetime.now(UTC)}
-    if rows := [common | {"project": project, "body": body} for project, body in bodies]:
-        connection.execute(insert(outbox), rows)
+    """For a topic that is keyed by project. `bodies` pairs each event with its project."""
+    now = datetime.now(UTC)
+    rows = [(topic.value, project, None, body, now) for project, body in bodies]
+    insert_rows(connection, outbox, _COLUMNS, rows)
+
+
+def enqueue_kept(
+    connection: Connection, project: str, events: Iterable[tuple[Topic, str, str]]
+) -> None:
+    """Copies for a restore: each event's topic, key and body.
+
+    Reports are many, so their bodies are left in the journal until they are sent.
+    """
+    now = datetime.now(UTC)
+    rows = [
+        (topic.value, project, key, None if topic is Topic.VERDICTS else body, now)
+        for topic, key, body in events
+    ]
+    insert_rows(connection, outbox, _COLUMNS, rows)
 
 
 def enqueue_journal(connection: Connection) -> None:
-    """All of it, for a database that had a life before Kafka."""
+    """All of it, for topics that lack it."""
     for project in projects_in(connection):
-        for bodies in batches(Journal(connection, project).bodies(), _AT_ONCE):
-            enqueue(connection, Topic.DECISIONS, [(project, body) for body in bodies])
+        for rows in batches(Journal(connection, project).rows(), _AT_ONCE):
+            events = ((Topic(row.topic), row.event_id, sealed_body(row)) for row in rows)
+            enqueue_kept(connection, project, events)
+
+
+def withdraw(connection: Connection, topic: Topic, keys: Collection[str], **where: str) -> None:
+    """Those that have yet to be sent."""
+    unsent = delete(outbox).filter_by(topic=topic.value, **where)
+    connection.execute(unsent.where(outbox.c.event_id.in_(keys)))
 
 
 def relay(database: Database, send: Callable[[Sequence[Message]], object]) -> int:
@@ -34,11 +59,26 @@ def relay(database: Database, send: Callable[[Sequence[Message]], object]) -> in
     with database.turn("outbox", wait=False) as mine:
         if not mine:
             return 0
-        if rows := database.read(select(outbox).order_by(outbox.c.position).limit(_AT_ONCE)):
-            send([Message(Topic(row.topic), row.project, row.body.encode()) for row in rows])
-            sent = outbox.c.position.in_([row.position for row in rows])
-            database.write(delete(outbox).where(sent))
+        joined = outbox.outerjoin(journal, _ITS_EVENT & outbox.c.record.is_(None))
+        query = select(outbox, *journal.c["body", "packed", "seal"]).select_from(joined)
+        if not (rows := database.read(query.order_by(outbox.c.position).limit(_AT_ONCE))):
+            return 0
+        held = (row for row in rows if row.record is not None or row.body is not None)
+        send([_message(r.topic, r.project, r.event_id, r.record or sealed_body(r)) for r in held])
+        database.write(delete(outbox).where(outbox.c.position.in_([r.position for r in rows])))
         return len(rows)
+
+
+def _message(topic: str, project: str, key: str | None, body: str) -> Message:
+    if key is None:
+        return Message(Topic(topic), project, body.encode())
+    return Message.kept(Topic(topic), project, key, body.encode())
+
+
+def waiting_between(database: Database) -> tuple[int, int] | None:
+    """The first and the last position."""
+    first, last = database.read(select(func.min(outbox.c.position), func.max(outbox.c.position)))[0]
+    return None if first is None else (first, last)
 
 
 def backlog(database: Database) -> tuple[int, datetime | None]:

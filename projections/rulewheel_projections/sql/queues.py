@@ -13,7 +13,8 @@ from rulewheel.events.identity import key_of
 from rulewheel.events.wire import decode
 from rulewheel_projections.sql.arrivals import arrivals
 from rulewheel_projections.sql.journal import Journal
-from rulewheel_projections.sql.schema import dead_letters, inbox, outbox
+from rulewheel_projections.sql.outbox import withdraw
+from rulewheel_projections.sql.schema import dead_letters, inbox
 
 _Places = dict[tuple[Topic, str], list[int]]
 
@@ -32,9 +33,11 @@ class Queues:
     def drop(self, events: Sequence[Event[Payload]]) -> None:
         """Every copy of an event with one of their keys."""
         keys = {(event.data.TOPIC, key_of(event)) for event in events}
-        for table, places in ((inbox, self._unhandled), (outbox, self._unsent)):
-            if copies := [place for key in keys for place in places.get(key, ())]:
-                self._connection.execute(delete(table).where(table.c.position.in_(copies)))
+        if copies := [place for key in keys for place in self._unhandled.get(key, ())]:
+            self._connection.execute(delete(inbox).where(inbox.c.position.in_(copies)))
+        for topic in {topic for topic, _ in keys}:
+            own = [key for its_topic, key in keys if its_topic is topic]
+            withdraw(self._connection, topic, own, project=self._project)
         if ids := [id_ for topic, id_ in keys if topic is Topic.DEAD_LETTERS]:
             letters = delete(dead_letters).where(dead_letters.c.id.in_(ids))
             self._connection.execute(letters.filter_by(project=self._project))
@@ -69,13 +72,6 @@ class Queues:
     def _letters(self) -> list[DeadLetter]:
         query = select(dead_letters.c.body).where(dead_letters.c.project == self._project)
         return list(map(DeadLetter.model_validate_json, self._connection.scalars(query)))
-
-    @cached_property
-    def _unsent(self) -> _Places:
-        """The outbox's rows, before any rewritten event was added to them."""
-        query = select(outbox.c.position, outbox.c.body).where(outbox.c.project == self._project)
-        rows = self._connection.execute(query.execution_options(yield_per=200))
-        return _places((row.position, decode(row.body)) for row in rows)
 
 
 def _places(queued: Iterable[tuple[int, Event[Payload]]]) -> _Places:

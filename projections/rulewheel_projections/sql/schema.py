@@ -24,7 +24,7 @@ from sqlalchemy import (
 
 from rulewheel.domain.channels import INSTRUCTIONS_SOURCE
 
-REVISION = "0005"
+REVISION = "0006"
 metadata = MetaData()
 
 # Only INTEGER counts by itself on SQLite. Postgres must sort ids as SQLite does.
@@ -89,15 +89,27 @@ inbox = Table(
     sqlite_autoincrement=True,
 )
 
-# What has been committed here, and has yet to reach Kafka.
+# What has been committed here, and has yet to reach Kafka. A row with an `event_id` is a copy for a
+# restore, and `topic` is its event's own. One with no `record` stands for the journal's row.
 outbox = Table(
     "outbox",
     metadata,
     Column("position", Serial, primary_key=True),
     _needed("topic", Key),
     _needed("project", Key),
-    _needed("body", Text),
+    Column("event_id", Key),
+    Column("record", Text),
     _needed("recorded_at", Instant),
+)
+
+# The topics that hold something which must go, and from when that is due.
+purges = Table(
+    "purges",
+    metadata,
+    Column("position", Serial, primary_key=True),
+    _needed("topic", Key),
+    _needed("due_at", Instant),
+    _needed("begun", Boolean),
 )
 
 # How far each reader has come in each partition.

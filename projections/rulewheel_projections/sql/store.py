@@ -7,16 +7,17 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from rulewheel.events.decisions import Cause, Decided, Decision
-from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel.events.envelope import INPUTS, Event, Payload, kept_on
 from rulewheel.events.identity import key_of
 from rulewheel.events.verdicts import Report
 from rulewheel.events.wire import decode, encode
 from rulewheel.ids import content_id
+from rulewheel_projections.sql import purges
 from rulewheel_projections.sql.arrivals import new_among
 from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.fold import fold
 from rulewheel_projections.sql.journal import projects_in
-from rulewheel_projections.sql.outbox import enqueue
+from rulewheel_projections.sql.outbox import enqueue_kept
 from rulewheel_projections.sql.state.project import Project
 
 
@@ -27,7 +28,7 @@ class Store:
         self, database: Database, publish: bool = False, guard: Callable[[], None] = lambda: None
     ) -> None:
         self.database = database
-        self._publish = publish
+        self.publishes = publish
         self.guard = guard
 
     def projects(self) -> list[str]:
@@ -44,14 +45,14 @@ class Store:
         """The project's one writer. Its journal rows and state commit together."""
         self.guard()
         with self.database.writing(f"project {project}") as connection:
-            yield ProjectWriter(connection, project, self._publish)
+            yield ProjectWriter(connection, project, self.publishes)
 
     def add_verdicts(self, project: str, events: Sequence[Event[Report]]) -> list[Event[Payload]]:
         """They commute, so their writers need not take turns. Returns those that were new."""
         self.guard()
         with self.database.writing(f"verdicts {project}", shared=True) as connection:
-            # Their own topic has them already. In key order, so that no two writers deadlock.
-            writer = ProjectWriter(connection, project, False)
+            writer = ProjectWriter(connection, project, self.publishes)
+            # In key order, so that no two writers deadlock.
             added = writer.append(sorted(events, key=key_of))
             fresh = set(map(id, added))
             new_among(writer.journal, [e for e in events if id(e) not in fresh])  # refuses a clash
@@ -69,16 +70,25 @@ class ProjectWriter(Project):
         added = [event for event, _ in stored]
         fold(self, added)
         if self._publish:
-            # With each input as it was stored, the decisions topic alone restores the steps.
-            enqueue(self.connection, Topic.DECISIONS, [(self.name, body) for _, body in stored])
+            self._keep(stored)
         return added
 
     def rewrite(self, events: Sequence[Event[Payload]]) -> None:
         """Put each in the place of the one with its id. The project must then be folded again."""
         self.journal.replace(events)
         if self._publish:
-            bodies = [(self.name, encode(event).decode()) for event in events]
-            enqueue(self.connection, Topic.DECISIONS, bodies)
+            self._keep([(event, encode(event).decode()) for event in events])
+            purges.request(self.connection, (kept_on(event.data.TOPIC) for event in events))
+
+    def purge_topics_now(self) -> None:
+        """Of what has been rewritten, and of the input that it came from."""
+        if self._publish:
+            purges.request(self.connection, INPUTS)
+            purges.hasten(self.connection)
+
+    def _keep(self, stored: Sequence[tuple[Event[Payload], str]]) -> None:
+        copies = ((event.data.TOPIC, key_of(event), body) for event, body in stored)
+        enqueue_kept(self.connection, self.name, copies)
 
     def decide(
         self, decisions: Sequence[Decision], time: datetime, cause: Event[Payload] | None = None

@@ -14,7 +14,19 @@ class Topic(StrEnum):
     APPROVALS = "rulewheel.approvals"
     DECISIONS = "rulewheel.decisions"
     CHANGES = "rulewheel.changes"
+    KEPT_VERDICTS = "rulewheel.kept-verdicts"
     DEAD_LETTERS = "rulewheel.dead-letters"
+
+
+INPUTS = (Topic.APPROVALS, Topic.CORRECTIONS, Topic.VERDICTS)
+# All that a restore needs, each event under a key of its own. Handled input is deleted.
+KEPT = (Topic.DECISIONS, Topic.KEPT_VERDICTS, Topic.DEAD_LETTERS)
+
+
+def kept_on(topic: Topic) -> Topic:
+    """Where the stored form of an event of this topic is kept."""
+    own = {Topic.VERDICTS: Topic.KEPT_VERDICTS, Topic.DEAD_LETTERS: Topic.DEAD_LETTERS}
+    return own.get(topic, Topic.DECISIONS)
 
 
 class Payload(Value):

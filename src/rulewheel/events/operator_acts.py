@@ -26,3 +26,10 @@ class TokenRevoked(Housekeeping):
     fingerprint: Name = Field(
         description="The start of its hash, since a name may be used again.", min_length=16
     )
+
+
+class PurgeMark(Housekeeping):
+    """It shows how far compaction has come on a kept topic. Pass over it."""
+
+    TYPE = "rulewheel.purge-mark"
+    TOPIC = Topic.DECISIONS

@@ -1,13 +1,14 @@
 """Appending to Kafka, with every delivery confirmed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from threading import Lock
 from typing import Any, NamedTuple
 
 from rulewheel.events.bindings import STRUCTURED
-from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel.events.envelope import Event, Payload, Topic, kept_on
 from rulewheel.events.log import Position
 from rulewheel.events.wire import encode
+from rulewheel.ids import content_id
 from rulewheel.kafka.broker import Broker
 from rulewheel.kafka.topics import MAX_STEP_BYTES
 
@@ -18,12 +19,21 @@ class Message(NamedTuple):
     topic: Topic
     key: str
     value: bytes
+    ordered_by: str | None = None  # in place of the key, it picks the partition
 
     @classmethod
     def of(cls, event: Event[Payload]) -> "Message":
         # A project's corrections and commands keep their order. Its verdicts spread out.
         topic = event.data.TOPIC
         return cls(topic, event.id if topic is Topic.VERDICTS else event.project, encode(event))
+
+    @classmethod
+    def kept(cls, topic: Topic, project: str, key: str, value: bytes) -> "Message":
+        """The stored form of the event with this topic and key. A later one replaces it."""
+        # A letter's id is its own, and it may name no project.
+        key = key if topic is Topic.DEAD_LETTERS else f"{project}/{content_id(topic, key)}"
+        topic = kept_on(topic)
+        return cls(topic, key, value, project if topic is Topic.DECISIONS else None)
 
 
 class Producer:
@@ -36,6 +46,14 @@ class Producer:
 
     def send(self, messages: Sequence[Message]) -> list[Position]:
         """Raises OutageError unless all are durable. Some may be even so, so send them again."""
+        return self._send(messages, _its_partition)
+
+    def send_to_each_partition(self, messages: Sequence[Message]) -> list[Position]:
+        return self._send(messages, lambda _, count: range(count))
+
+    def _send(
+        self, messages: Sequence[Message], among: Callable[[Message, int], Iterable[int]]
+    ) -> list[Position]:
         if not messages:
             return []
         client, name_of = None, self._broker.name_of
@@ -44,18 +62,19 @@ class Producer:
 
             try:
                 client = self._connected()
+                topics = {message.topic for message in messages}
+                counts = {topic: len(client.partitions_for(name_of(topic))) for topic in topics}
                 futures = [
-                    client.send(name_of(m.topic), m.value, m.key.encode(), _HEADERS)
+                    (m.topic, client.send(name_of(m.topic), m.value, m.key.encode(), _HEADERS, n))
                     for m in messages
+                    for n in among(m, counts[m.topic])
                 ]
                 # `flush` returns quietly when the broker is dead. Only the futures tell.
-                stored = [future.get(self._broker.timeout_seconds) for future in futures]
+                stored = [(topic, one.get(self._broker.timeout_seconds)) for topic, one in futures]
             except KafkaError:
                 self._drop(client)  # it may hold records back, and send them out of order later
                 raise
-        return [
-            Position(m.topic, s.partition, s.offset) for m, s in zip(messages, stored, strict=True)
-        ]
+        return [Position(topic, one.partition, one.offset) for topic, one in stored]
 
     def close(self) -> None:
         self._drop(self._client)
@@ -85,3 +104,10 @@ class Producer:
                 return
             self._client = None
         client.close(timeout=0)
+
+
+def _its_partition(message: Message, count: int) -> list[int]:
+    """As the Java client would choose."""
+    from kafka.partitioner import murmur2
+
+    return [(murmur2((message.ordered_by or message.key).encode()) & 0x7FFFFFFF) % count]

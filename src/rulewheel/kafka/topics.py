@@ -1,22 +1,24 @@
 """Creating the topics, and reading them outside a consumer group."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
+from datetime import datetime
 from time import monotonic
 from typing import Any
 
 from rulewheel.errors import OutageError
-from rulewheel.events.envelope import Topic
-from rulewheel.events.log import Record, records_in
+from rulewheel.events.envelope import KEPT, Topic
+from rulewheel.events.log import Position, Record, records_in
 from rulewheel.kafka.broker import Broker
 
 # A step holds up to a hundred edits with their embeddings, so it may outgrow an input.
 MAX_STEP_BYTES = 8 * 1024 * 1024
 _FOREVER = {"retention.ms": "-1", "retention.bytes": "-1", "cleanup.policy": "delete"}
-_THIRTY_DAYS = {"retention.ms": str(30 * 24 * 3600 * 1000)}
 _LARGE = {"max.message.bytes": str(MAX_STEP_BYTES)}
+# Nothing expires, but `delete` lets an upgrade remove records by their offsets.
+COMPACTED = _FOREVER | {"cleanup.policy": "compact,delete", "min.compaction.lag.ms": "0"}
+_CONFIGS = dict.fromkeys(KEPT, COMPACTED | _LARGE)
 _TAIL = 16
-_CONFIGS = {Topic.DECISIONS: _FOREVER | _LARGE, Topic.DEAD_LETTERS: _THIRTY_DAYS | _LARGE}
 
 Offsets = dict[int, int]
 
@@ -54,15 +56,20 @@ def expiring_topics(broker: Broker) -> list[str]:
         from kafka import KafkaAdminClient
         from kafka.admin import ConfigResource
 
-        names = [broker.name_of(topic) for topic in Topic if topic is not Topic.DEAD_LETTERS]
+        names = {broker.name_of(topic): topic for topic in Topic}
         with closing(KafkaAdminClient(**broker.client_options())) as admin:
             resources = [ConfigResource("TOPIC", name) for name in names]
             described = admin.describe_configs(resources, config_filter="all")["topic"]
     return [
         name
         for name, configs in described.items()
-        if any(configs[key]["value"] != value for key, value in _FOREVER.items() if key in configs)
+        if any(configs[key]["value"] != value for key, value in _wanted(names[name]))
     ]
+
+
+def _wanted(topic: Topic) -> list[tuple[str, str]]:
+    """A worker gives the kept topics their policy."""
+    return [item for item in _FOREVER.items() if topic not in KEPT or item[0] != "cleanup.policy"]
 
 
 class TopicReader:
@@ -75,30 +82,57 @@ class TopicReader:
         ends = self._consumer.end_offsets(self._partitions(topic))
         return {place.partition: offset for place, offset in ends.items()}
 
-    def tail(self, topic: Topic, starts: Mapping[int, int]) -> list[Record]:
-        """The last few records of each partition, from `starts` on."""
-        ends, depth = self.ends(topic), _TAIL
-        while True:
-            near = {part: max(starts.get(part, 0), end - depth) for part, end in ends.items()}
-            found = [record for batch in self.read(topic, near, depth) for record in batch]
-            # The last offsets may all be those of aborted records, or of transactions' markers.
-            silent = near.keys() - {record.partition for record in found}
-            if all(near[part] <= starts.get(part, 0) for part in silent):
-                return found
-            depth *= _TAIL
+    def beginnings(self, topic: Topic) -> Offsets:
+        """By partition, the offset below which all has been deleted."""
+        starts = self._consumer.beginning_offsets(self._partitions(topic))
+        return {place.partition: offset for place, offset in starts.items()}
 
-    def read(self, topic: Topic, starts: Mapping[int, int], size: int) -> Iterator[list[Record]]:
-        """Batches from `starts` up to where the topic ends now."""
-        ends, consumer = self.ends(topic), self._consumer
+    def from_time(self, topic: Topic, time: datetime) -> Offsets:
+        asked = dict.fromkeys(self._partitions(topic), max(0, int(time.timestamp() * 1000)))
+        found = self._consumer.offsets_for_times(asked).items()
+        return self.ends(topic) | {place.partition: one.offset for place, one in found if one}
+
+    def holds(self, place: Position) -> bool:
+        starts, ends = {place.partition: place.offset}, {place.partition: place.offset + 1}
+        return any(self.read(place.topic, starts, 1, ends))
+
+    def tail(
+        self,
+        topic: Topic,
+        starts: Mapping[int, int],
+        ends: Offsets | None = None,
+        wanted: Callable[[Record], bool] = lambda _: True,
+    ) -> list[Record]:
+        """The last few such records of each partition, between `starts` and `ends`."""
+        ends = self.ends(topic) if ends is None else ends
+        floor = {part: max(at, starts.get(part, 0)) for part, at in self.beginnings(topic).items()}
+        found: list[Record] = []
+        depth = _TAIL
+        # The last offsets may all be those of aborted records, or of marks.
+        while ends := {part: end for part, end in ends.items() if end > floor[part]}:
+            near = {part: max(floor[part], end - depth) for part, end in ends.items()}
+            for batch in self.read(topic, near, depth, ends):
+                found += filter(wanted, batch)
+            heard = {record.partition for record in found}
+            ends, depth = {part: at for part, at in near.items() if part not in heard}, depth * 4
+        return found
+
+    def read(
+        self, topic: Topic, starts: Mapping[int, int], size: int, ends: Offsets | None = None
+    ) -> Iterator[list[Record]]:
+        """Batches from `starts` up to `ends`, or else to where the topic ends now."""
+        now, consumer = self.ends(topic), self._consumer
         for place in self._partitions(topic):
-            end, start = ends[place.partition], starts.get(place.partition, 0)
+            part = place.partition
+            end = now[part] if ends is None else min(now[part], ends.get(part, 0))
+            start = starts.get(part, 0)
             consumer.assign([place])
             consumer.seek(place, start)
             heard = monotonic()
             while start < end:
                 fetched = consumer.poll(timeout_ms=500, max_records=size).get(place, [])
                 if fetched:
-                    yield records_in(topic, fetched)
+                    yield records_in(topic, (one for one in fetched if one.offset < end))
                     heard = monotonic()
                 elif monotonic() - heard > self._broker.timeout_seconds:
                     raise OutageError(f"Kafka stopped sending {self._broker.name_of(topic)}")

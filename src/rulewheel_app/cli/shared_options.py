@@ -2,8 +2,11 @@
 
 import inspect
 from collections.abc import Callable
+from datetime import datetime
 from functools import wraps
 from typing import Any
+
+from rulewheel.errors import BadInputError, WrongCallError
 
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -21,3 +24,12 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
     vars(run)["__signature__"] = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in spread])
     run.__annotations__ = {p.name: p.annotation for p in spread}
     return run
+
+
+def date_in(since: str | None) -> datetime | None:
+    from rulewheel_app.sources.files.dates import parse_date
+
+    try:
+        return parse_date(since, None) if since else None
+    except BadInputError as error:
+        raise WrongCallError(f"--since takes a date like 2025-01-31: {error}") from error

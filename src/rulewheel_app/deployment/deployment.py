@@ -16,7 +16,7 @@ from rulewheel.domain.search import Search
 from rulewheel.domain.worker_roles import Role
 from rulewheel.errors import OutageError, WrongCallError
 from rulewheel.events.dead_letter import DeadLetter
-from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel.events.envelope import INPUTS, Event, Payload, Topic
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.events.wire import decode
 from rulewheel.kafka.broker import Broker
@@ -24,7 +24,7 @@ from rulewheel.kafka.topics import create_topics
 from rulewheel.learning.synthesis.repository_hits import Trial
 from rulewheel_app.config.settings import Settings
 from rulewheel_app.deployment.embedded_log import EmbeddedLog
-from rulewheel_app.deployment.log import INPUTS, Log
+from rulewheel_app.deployment.log import Log
 from rulewheel_app.local.private_home import close_to_others, create_private
 from rulewheel_app.models.endpoint import parse_endpoint
 from rulewheel_projections.graph.neo4j import GraphAddress, Neo4jGraph

@@ -8,11 +8,10 @@ from threading import Lock
 
 from rulewheel.domain.worker_roles import Role
 from rulewheel.errors import OutageError
-from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel.events.envelope import INPUTS, Event, Payload, Topic
 from rulewheel.kafka.broker import Broker
 from rulewheel.kafka.producer import Message, Producer
 from rulewheel.kafka.topics import reading
-from rulewheel_app.deployment.log import INPUTS
 from rulewheel_projections.sql.dead_letters import DeadLetters
 from rulewheel_projections.sql.followers import Follower
 from rulewheel_projections.sql.offsets import NextOffsets, Offsets, after

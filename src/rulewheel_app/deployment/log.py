@@ -6,8 +6,6 @@ from typing import Protocol
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel_streams.context import Progress
 
-INPUTS = (Topic.APPROVALS, Topic.CORRECTIONS, Topic.VERDICTS)
-
 
 class Log(Protocol):
     def append(self, events: Sequence[Event[Payload]]) -> None:

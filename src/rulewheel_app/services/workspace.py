@@ -9,12 +9,11 @@ from uuid import uuid4
 
 from rulewheel.errors import RulewheelError
 from rulewheel.events.admission import admit
-from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel.events.envelope import INPUTS, Event, Payload, Topic
 from rulewheel.events.inputs import Command, EditProposal
 from rulewheel.events.operator_acts import Housekeeping
 from rulewheel.ids import content_id
 from rulewheel_app.deployment.deployment import Deployment
-from rulewheel_app.deployment.log import INPUTS
 from rulewheel_projections.sql.bookmarks import Bookmarks
 from rulewheel_projections.sql.state.project import Project
 from rulewheel_streams.context import Progress

@@ -57,7 +57,7 @@ def process(context: Context, records: Sequence[Record], admitted: bool = False)
     if letters:
         context.store.guard()  # until a restore, a letter that was forgotten would pass for new
         context.set_aside(letters)
-    keep_house(context.store.database, chores)
+    keep_house(context.store, chores)
     for batch in batches.values():
         _process(context, batch)
 

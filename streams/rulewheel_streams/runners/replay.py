@@ -1,17 +1,22 @@
 """Filling Postgres from the topics: the recorded steps first, then the undecided inputs."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from datetime import datetime
 
-from rulewheel.errors import BadInputError
-from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel.errors import BadInputError, RulewheelError
+from rulewheel.events.dead_letter import DeadLetter
+from rulewheel.events.envelope import KEPT, Event, Payload, Topic
 from rulewheel.events.forget import REWRITTEN
 from rulewheel.events.log import Record
-from rulewheel.events.wire import decode
+from rulewheel.events.operator_acts import Housekeeping
+from rulewheel.events.wire import decode, project_named_in
 from rulewheel.kafka.broker import Broker
 from rulewheel.kafka.topics import TopicReader, reading
 from rulewheel_projections.restore import Restorer
+from rulewheel_projections.sql import purges
+from rulewheel_projections.sql.dead_letters import DeadLetters
 from rulewheel_projections.sql.offsets import Offsets, after
 from rulewheel_projections.sql.store import Store
 from rulewheel_streams.context import Context, Progress
@@ -19,6 +24,7 @@ from rulewheel_streams.metrics import stage_of
 from rulewheel_streams.processors.forget import purge
 from rulewheel_streams.processors.operator_acts import keep_house
 from rulewheel_streams.runners.intake import process
+from rulewheel_streams.runners.journal_against_kafka import compared, journaled_in
 from rulewheel_streams.runners.stale_database_guard import Attachment
 
 _BATCH = 500
@@ -32,55 +38,113 @@ class Replayed:
     inputs: int
 
 
-def replay(context: Context, broker: Broker, progress: Progress) -> Replayed:
+@dataclass(frozen=True)
+class Selection:
+    """Of one project's records, or of those that were published from a time on."""
+
+    project: str | None = None
+    since: datetime | None = None
+
+
+def replay(context: Context, broker: Broker, chosen: Selection, progress: Progress) -> Replayed:
     """Workers wait until the steps are back, and may then run beside the rest of it."""
     database = context.store.database
     with database.turn("replay"), reading(broker) as reader:
-        # First, so that no token is let in again and no letter comes back, even for a moment.
-        approvals = partial(_read, reader, Topic.APPROVALS, {}, progress)
-        approvals(lambda batch: keep_house(database, _events(batch, lambda _: None)))
-        # These steps are on the topic already, and the guard is what this is about to lift.
-        restorer = Restorer(Store(database))
-        decisions = partial(_read, reader, Topic.DECISIONS, {}, progress)
-        decisions(lambda batch: restorer.heed(_events(_maybe_rewritten(batch), lambda _: None)))
-        if restorer.heeded():
-            purge(context)  # the store may be a backup from before
-        decisions(lambda batch: restorer.take(_events(batch, context.notify)))
-        restorer.finish()
+        topics = _Topics(reader, context.store, chosen, progress)
+        # Taken first: what is deleted before this is on the kept topics, which are read next.
+        deleted = {(t, part): at for t in _INPUTS for part, at in reader.beginnings(t).items()}
+        steps = _restore(context, topics)
+        if chosen.project:  # the workers take up its input, once no project lacks a step
+            return Replayed(steps, 0)
         Attachment(database, broker).confirm()
-
         bookmark, inputs = Offsets(database, "replay"), 0
-
-        def apply(batch: list[Record]) -> None:
-            process(context, batch)
-            bookmark.advance(after(batch))
-
+        bookmark.advance(deleted)
         for topic in _INPUTS:
             starts = {part: offset for (t, part), offset in bookmark.all().items() if t is topic}
-            inputs += _read(reader, topic, starts, progress, apply)
+            for batch in topics.read(topic, starts):
+                process(context, batch)
+                bookmark.advance(after(batch))
+                inputs += len(batch)
         Offsets(database).advance(bookmark.all())
         bookmark.forget()
-    return Replayed(restorer.restored, inputs)
+    return Replayed(steps, inputs)
 
 
-def _read(
-    reader: TopicReader,
-    topic: Topic,
-    starts: dict[int, int],
-    progress: Progress,
-    take: Callable[[list[Record]], None],
-) -> int:
-    total, done = sum(reader.ends(topic).values()) - sum(starts.values()), 0
-    for batch in reader.read(topic, starts, _BATCH):
-        take(batch)
-        done += len(batch)
-        progress(f"Replaying {stage_of(topic)}", done, max(done, total))
-    return done
+def lacking(
+    store: Store, broker: Broker, chosen: Selection, progress: Progress
+) -> Counter[tuple[str, Topic]]:
+    """By project and topic, how many events a replay would add. It writes nothing."""
+    missing: set[tuple[str, str, str | None]] = set()
+    with reading(broker) as reader:
+        topics = _Topics(reader, store, chosen, progress)
+        for topic in (*KEPT, *(() if chosen.project else _INPUTS)):
+            for batch in topics.read(topic):
+                found = compared(store, journaled_in(batch), exact=False)
+                missing |= {(d.project, d.topic, d.key) for d in found if d.fault == "missing"}
+    return Counter((project, Topic(topic)) for project, topic, _ in missing)
 
 
-def _maybe_rewritten(batch: list[Record]) -> list[Record]:
-    """A guess that misses none, and saves decoding the rest twice."""
-    return [record for record in batch if REWRITTEN.encode() in record.value]
+def _restore(context: Context, topics: "_Topics") -> int:
+    database = context.store.database
+    # All this is on the topics already, and the guard is what a restore is about to lift.
+    restorer = Restorer(store := Store(database))
+    for topic in KEPT:
+        for batch in topics.read(topic):
+            # A guess that misses none, and saves decoding the rest twice.
+            rewritten = [record for record in batch if REWRITTEN.encode() in record.value]
+            restorer.heed(_events(rewritten, lambda _: None))
+    if restorer.heeded():
+        purge(context)  # the store may be a backup from before
+        with database.writing() as connection:  # and a purge may have been owed when it was lost
+            purges.request(connection, KEPT)
+            purges.hasten(connection)
+    for topic in KEPT:
+        for batch in topics.read(topic):
+            restorer.take(_beside_the_journal(store, _events(batch, context.notify)))
+    restorer.finish()
+    return restorer.restored
+
+
+def _beside_the_journal(store: Store, events: Sequence[Event[Payload]]) -> list[Event[Payload]]:
+    """Applies letters and operators' acts. Returns the other events."""
+    others = []
+    for event in events:
+        if isinstance(event.data, DeadLetter):
+            DeadLetters(store.database).add([event.data])
+        elif isinstance(event.data, Housekeeping):
+            keep_house(store, [event])
+        else:
+            others.append(event)
+    return others
+
+
+class _Topics:
+    def __init__(
+        self, reader: TopicReader, store: Store, chosen: Selection, progress: Progress
+    ) -> None:
+        self._reader = reader
+        self._project = chosen.project
+        self._progress = progress
+        since = chosen.since
+        self._starts = {topic: reader.from_time(topic, since) for topic in KEPT if since}
+        for topic, starts in self._starts.items():
+            just_before = journaled_in(self._own(reader.tail(topic, {}, starts)))
+            if any(one.fault == "missing" for one in compared(store, just_before, exact=False)):
+                raise RulewheelError(
+                    "this database also lacks events from before that time: give an earlier one"
+                )
+
+    def read(self, topic: Topic, starts: dict[int, int] | None = None) -> Iterator[list[Record]]:
+        starts = self._reader.beginnings(topic) | (starts or self._starts.get(topic, {}))
+        total, done = sum(self._reader.ends(topic).values()) - sum(starts.values()), 0
+        for batch in self._reader.read(topic, starts, _BATCH):
+            yield self._own(batch)
+            done += len(batch)
+            self._progress(f"Replaying {stage_of(topic)}", done, max(done, total))
+
+    def _own(self, records: list[Record]) -> list[Record]:
+        project = self._project
+        return [r for r in records if project_named_in(r.value) == project] if project else records
 
 
 def _events(batch: list[Record], notify: Callable[[str], None]) -> list[Event[Payload]]:

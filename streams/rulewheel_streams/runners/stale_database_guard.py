@@ -11,11 +11,13 @@ from sqlalchemy import func, select
 from rulewheel.errors import BadInputError, OutageError
 from rulewheel.events.decisions import Decided
 from rulewheel.events.envelope import Topic
+from rulewheel.events.log import Record
 from rulewheel.events.wire import decode
 from rulewheel.kafka.broker import Broker
 from rulewheel.kafka.topics import reading
 from rulewheel_projections.sql.bookmarks import Bookmarks
 from rulewheel_projections.sql.database import Database
+from rulewheel_projections.sql.dead_letters import enqueue_letters
 from rulewheel_projections.sql.journal import Journal
 from rulewheel_projections.sql.offsets import Offsets
 from rulewheel_projections.sql.outbox import enqueue_journal
@@ -61,12 +63,13 @@ class Attachment:
             Offsets(self._database).forget()  # any are those of other topics
             with self._database.writing() as connection:
                 enqueue_journal(connection)
+                enqueue_letters(connection)
             self.confirm()
 
     def _lacks_a_step(self) -> bool:
         """The topic is read first: a step is committed before it is published."""
         with reading(self._broker) as reader:
-            records = reader.tail(Topic.DECISIONS, {})
+            records = reader.tail(Topic.DECISIONS, {}, wanted=_may_be_a_step)
         steps = []
         for record in records:
             with suppress(BadInputError):  # a replay passes over it too
@@ -74,3 +77,7 @@ class Attachment:
                     steps.append((event.project, event.data.sequence))
         with self._database.reading() as connection:
             return not all(Journal(connection, name).recorded_at(step) for name, step in steps)
+
+
+def _may_be_a_step(record: Record) -> bool:
+    return f'"type":"{Decided.TYPE}"'.encode() in record.value

@@ -6,6 +6,7 @@ import signal
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
@@ -22,13 +23,14 @@ from rulewheel.kafka.producer import Producer
 from rulewheel.kafka.topics import expiring_topics
 from rulewheel.retry import through_outages
 from rulewheel_projections.projection import Projection
-from rulewheel_projections.sql.offsets import Offsets, after
 from rulewheel_projections.sql.outbox import relay
 from rulewheel_streams.context import Context
 from rulewheel_streams.metrics import RETRIES
 from rulewheel_streams.runners import followers
 from rulewheel_streams.runners.faust_agents import CRASHED, agent_app, calm_the_collector
 from rulewheel_streams.runners.intake import process
+from rulewheel_streams.runners.purge import Purge
+from rulewheel_streams.runners.skipped_input import InputOffsets
 
 T = TypeVar("T")
 # These are Faust agents. The other roles follow the steps that these commit.
@@ -37,7 +39,8 @@ _TOPIC_OF = {
     Role.APPROVALS: Topic.APPROVALS,
     Role.VERDICTS: Topic.VERDICTS,
 }
-_IDLE_SECONDS = {Role.DRAFTING: 0.2, Role.JOBS: 5.0, Role.GITHUB: 1.0}
+_PURGE = "purge"
+_IDLE_SECONDS = {_PURGE: 2.0, Role.DRAFTING: 0.2, Role.JOBS: 5.0, Role.GITHUB: 1.0}
 _USUAL_IDLE_SECONDS, _LONGEST_PAUSE, _GRACE_SECONDS = 0.5, 5.0, 20
 # A verdict costs so little that the transaction would otherwise be most of the work.
 _VERDICTS_TO_A_CORRECTION = 20
@@ -60,7 +63,10 @@ class Worker:
             signal.signal(number, lambda *_: self.stopping.set())
         self._warn_of_expiry()
         calm_the_collector()
-        passes = {role: one for role in roles if (one := self._pass_of(role))}
+        passes = {role.value: one for role in roles if (one := self._pass_of(role))}
+        if Role.OUTBOX in roles:  # beside it, since a purge waits for the broker
+            purge = Purge(self.context.store, self.broker, self.producer, self.stopping)
+            passes[_PURGE] = purge.one_pass
         threads = [Thread(target=self._repeat, args=item, daemon=True) for item in passes.items()]
         for thread in threads:
             thread.start()
@@ -76,7 +82,9 @@ class Worker:
         for role in roles:
             topic = _TOPIC_OF[role]
             size = self.batch_size * (_VERDICTS_TO_A_CORRECTION if topic is Topic.VERDICTS else 1)
-            apps.append(agent_app(self.broker, topic, size, partial(self._handle, role), folder))
+            offsets = InputOffsets(self.context.store.database, self.broker)
+            handle = partial(self._handle, role, offsets)
+            apps.append(agent_app(self.broker, topic, size, handle, folder))
         starting = asyncio.gather(*(app.start() for app in apps))
         starting.add_done_callback(
             lambda done: done.cancelled() or done.exception() or _log.info("started")
@@ -94,10 +102,11 @@ class Worker:
             os._exit(0)  # what was not committed comes again
         return 0
 
-    def _handle(self, role: Role, records: Sequence[Record]) -> None:
+    def _handle(self, role: Role, offsets: InputOffsets, records: Sequence[Record]) -> None:
         def apply() -> None:
-            process(self.context, records)
-            Offsets(self.context.store.database).advance(after(records))
+            for batch in chain(offsets.skipped_before(records), [records]):
+                process(self.context, batch)
+                offsets.advance(batch)
 
         self._retrying(role, apply)
 
@@ -136,7 +145,7 @@ class Worker:
         except OutageError as error:  # only a warning is lost
             _log.warning("retention_unknown", cause=str(error))
 
-    def _repeat(self, role: Role, one_pass: followers.Pass) -> None:
+    def _repeat(self, role: str, one_pass: followers.Pass) -> None:
         while not self.stopping.is_set():
             try:
                 busy = self._retrying(role, one_pass)
@@ -144,7 +153,7 @@ class Worker:
                 return  # it is raised only once the worker is stopping
             except Exception:  # noqa: BLE001 - nothing is skipped: the same work comes again
                 RETRIES.labels(role).inc()
-                _log.exception("role_failed", role=role.value)
+                _log.exception("role_failed", role=role)
                 self.stopping.wait(_LONGEST_PAUSE)
             else:
                 self.stopping.wait(0 if busy else _IDLE_SECONDS.get(role, _USUAL_IDLE_SECONDS))

@@ -9,13 +9,9 @@ from rulewheel.events.wire import encode
 from rulewheel.kafka.producer import Message, Producer
 from rulewheel_projections.sql.schema import metadata
 from tests.projections.sql.test_senders import BOTH, task
-from tests.support.cluster import cluster, eventually
+from tests.support.cluster import cluster
+from tests.support.pipeline import verdict
 from tests.support.samples import MISTAKE, timeout, utcnows
-from tests.system.cluster.test_replay import run_sql
-
-
-def published(team):
-    eventually(lambda: run_sql(team, "SELECT count(*) FROM outbox") == [(0,)])
 
 
 def test_damage_to_the_journal_is_named_and_mended_from_the_topics(team, cli, project):
@@ -25,14 +21,14 @@ def test_damage_to_the_journal_is_named_and_mended_from_the_topics(team, cli, pr
     cli.write({"new.py": MISTAKE})
     cli.ok("check", "new.py")
     cli.ok("drain")
-    published(team)
+    team.await_publishing()
     digest, own = cli.digest(), f"WHERE project = '{project}' AND"
     for sql in (
         f"UPDATE journal SET body = replace(body, 'utcnow', 'today') {own} body LIKE '%.approved%'",
         f"DELETE FROM journal {own} (sequence = 2 OR event_id = 'timeout-0')",
         f"DELETE FROM journal {own} body LIKE '%verdicts.recorded%'",
     ):
-        run_sql(team, sql)
+        team.sql(sql)
 
     checked = cli.run("reconcile", "--check", "--json")
     cli.ok("reconcile")
@@ -73,16 +69,37 @@ def test_a_restore_keeps_discards_revocations_and_both_senders_events(tmp_path):
         digest = cli.digest()
         assert {one["project"] for one in cli.items("dead-letters")} == {"shop", None}
         assert len(cli.items("corrections")) == 2
-        run_sql(team, "; ".join(f"CREATE TABLE old_{name} AS TABLE {name}" for name in tables))
+        team.sql("; ".join(f"CREATE TABLE old_{name} AS TABLE {name}" for name in tables))
         cli.ok("dead-letters", "discard")
         cli.ok("tokens", "revoke", "ci")
-        published(team)
+        team.await_publishing()
         assert team.stop_workers() == [0]
 
-        run_sql(team, "; ".join(f"DELETE FROM {n}; INSERT INTO {n} TABLE old_{n}" for n in tables))
+        team.sql("; ".join(f"DELETE FROM {n}; INSERT INTO {n} TABLE old_{n}" for n in tables))
         cli.ok("rebuild", "--from-topics")
         assert (cli.items("dead-letters"), bool(cli.only("tokens")["revoked_at"])) == ([], True)
 
-        run_sql(team, "DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        team.sql("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
         cli.ok("rebuild", "--from-topics")
         assert (cli.items("dead-letters"), cli.digest()) == ([], digest)
+
+
+def test_input_that_a_failover_lost_is_taken_again_before_any_is_deleted(team, cli, project):
+    def send(evaluation):
+        event = replace(verdict("rule", evaluation, [], project=project), id="same-partition")
+        with closing(Producer(team.broker)) as producer:
+            producer.send([Message.of(event)._replace(value=encode(replace(event, id=evaluation)))])
+        cli.ok("drain")
+
+    for evaluation in ("first", "lost"):
+        send(evaluation)
+    team.await_publishing()
+    team.sql(
+        f"DELETE FROM journal WHERE project = '{project}' AND event_id = 'lost';"
+        "UPDATE offsets SET next_offset = next_offset - 1 WHERE topic = 'rulewheel.verdicts'"
+    )
+
+    send("last")
+
+    events = map(json.loads, cli.ok("export").stdout.splitlines())
+    assert [e["id"] for e in events if "verdicts" in e["type"]] == ["first", "lost", "last"]

@@ -1,8 +1,8 @@
+import re
 import subprocess
 import sys
+from datetime import UTC, datetime
 from pathlib import Path
-
-import psycopg
 
 from rulewheel_projections.sql.schema import metadata
 from tests.support.cli import Cli
@@ -11,12 +11,6 @@ from tests.support.model_server import ModelServer
 from tests.support.samples import MISTAKE, mixed, timeout, utcnows
 
 SCRIPT = Path(__file__).parents[3] / "scripts" / "replay_topics.py"
-
-
-def run_sql(team, sql):
-    with psycopg.connect(team.database_url, autocommit=True) as connection:
-        cursor = connection.execute(sql)
-        return cursor.fetchall() if cursor.description else None
 
 
 def live_a_little(cli):
@@ -40,11 +34,20 @@ def test_a_wiped_postgres_comes_back_from_the_topics_with_no_model_call(tmp_path
             imported.ok("import", "journal", "-", stdin=personal.ok("export").stdout)
             imported.ok("drain")
             digests = own.digest(), imported.digest()
-            eventually(lambda: run_sql(team, "SELECT count(*) FROM outbox") == [(0,)])
+            team.await_publishing()
             calls = len(server.requests)
 
             # The worker stays up throughout.
-            run_sql(team, "DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+            team.sql("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+            rehearsal = own.ok("rebuild", "--from-topics", "--dry-run").stdout
+            assert re.findall(r"Project (\w+) would gain \d+ steps", rehearsal) == [
+                "imported",
+                "own",
+            ]
+            too_late = own.run("rebuild", "--from-topics", "--since", datetime.now(UTC).isoformat())
+            assert (too_late.code, "give an earlier one" in too_late.stderr) == (1, True)
+            own.ok("rebuild", "state", "--from-topics", "--project", "own")
+            assert (own.digest(), imported.items("rules")) == (digests[0], [])
             subprocess.run(
                 [sys.executable, SCRIPT], env=own.environment, cwd=own.folder, check=True
             )
@@ -58,8 +61,8 @@ def test_a_wiped_postgres_comes_back_from_the_topics_with_no_model_call(tmp_path
 def test_workers_wait_for_a_restore_and_then_take_up_what_was_left_undecided(tmp_path):
     with cluster(tmp_path) as team:
         team.cli.ingest(utcnows())
-        eventually(lambda: run_sql(team, "SELECT count(*) FROM outbox") == [(0,)])
-        run_sql(team, "DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        team.await_publishing()
+        team.sql("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
 
         team.cli.ingest(map(timeout, range(3)), "--no-wait")
         eventually(lambda: any("--from-topics" in line.get("cause", "") for line in team.logs()))
@@ -78,11 +81,9 @@ def test_workers_wait_for_a_restore_and_then_take_up_what_was_left_undecided(tmp
 def test_drift_in_the_state_is_named_and_left_alone_until_it_is_mended(team, cli, project):
     rule_id = cli.learn(utcnows())
     digest = cli.digest()
-    run_sql(team, f"DELETE FROM rules WHERE project = '{project}'")
-    run_sql(
-        team, f"UPDATE corrections SET author = 'x' WHERE project = '{project}' AND id = 'utcnow-0'"
-    )
-    run_sql(team, f"INSERT INTO findings VALUES ('{project}', 'r', 'f', now(), NULL, 'a.py', 1)")
+    team.sql(f"DELETE FROM rules WHERE project = '{project}'")
+    team.sql(f"UPDATE corrections SET author = 'x' WHERE project = '{project}' AND id = 'utcnow-0'")
+    team.sql(f"INSERT INTO findings VALUES ('{project}', 'r', 'f', now(), NULL, 'a.py', 1)")
     damaged = cli.digest()
 
     checked = cli.run("reconcile", "--check", "--json")
@@ -103,17 +104,17 @@ def test_workers_wait_while_postgres_is_an_old_backup(tmp_path):
 
     def restore():
         copies = (f"DELETE FROM {name}; INSERT INTO {name} TABLE old_{name}" for name in tables)
-        run_sql(team, "; ".join(copies))
+        team.sql("; ".join(copies))
 
     def refusals():
         return sum("--from-topics" in line.get("cause", "") for line in team.logs())
 
     with cluster(tmp_path) as team:
         team.cli.ingest(utcnows())
-        run_sql(team, "; ".join(f"CREATE TABLE old_{name} AS TABLE {name}" for name in tables))
+        team.sql("; ".join(f"CREATE TABLE old_{name} AS TABLE {name}" for name in tables))
         rule_id = team.cli.approve(team.cli.only("proposals")["id"])
         team.cli.ingest([timeout(0)])
-        eventually(lambda: run_sql(team, "SELECT count(*) FROM outbox") == [(0,)])
+        team.await_publishing()
 
         restore()  # under a worker that keeps running
         team.cli.ingest(map(timeout, (1, 2)), "--no-wait")
@@ -134,7 +135,7 @@ def test_a_database_that_has_lost_its_topics_goes_on_with_new_ones(tmp_path):
         old.cli.ingest(utcnows())
         old.stop_workers()
         with cluster(tmp_path, database_url=old.database_url) as new:
-            eventually(lambda: run_sql(old, "SELECT count(*) FROM offsets") == [(0,)])
+            eventually(lambda: old.sql("SELECT count(*) FROM offsets") == [(0,)])
 
             new.cli.ingest(map(timeout, range(3)))
 

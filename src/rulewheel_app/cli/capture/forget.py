@@ -28,6 +28,9 @@ def forget(
     ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+    wait: Annotated[
+        bool, typer.Option("--wait", help="Return only once Kafka too has lost it.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Remove corrections, or the whole project, from every store. It cannot be undone."""
@@ -46,7 +49,7 @@ def forget(
     if not dry_run:
         if not yes:
             _confirm()
-        forget.forget(workspace, loss, containing)
+        loss = forget.forget(workspace, loss, containing)
     if as_json:
         print_model(loss)
     elif not dry_run:
@@ -57,6 +60,9 @@ def forget(
         _say_what_remains(workspace, loss)
         if not everything:
             sync_after_change(session.workspace)
+        if wait and loss.complete_by:
+            forget.await_kafka(workspace)
+            say("Kafka's topics now hold none of it.")
 
 
 def _describe(workspace: "Workspace", loss: "Loss") -> None:
@@ -92,8 +98,11 @@ def _confirm() -> None:
 
 def _say_what_remains(workspace: "Workspace", loss: "Loss") -> None:
     settings = workspace.deployment.settings
-    if settings.kafka_servers:
-        say("Kafka's topics keep the original records. A replay passes over them.")
+    if loss.complete_by:
+        say(
+            f"A worker will have taken it out of Kafka's topics by {loss.complete_by:%H:%M} UTC, "
+            "and usually does within a minute."
+        )
     if settings.server_url:
         say("The team's server keeps what the hooks sent it. Forget that there.")
     if loss.whole_project and loss.erased_rule_ids:

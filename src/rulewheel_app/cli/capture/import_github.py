@@ -10,9 +10,10 @@ from typing import Annotated
 import typer
 
 from rulewheel.errors import OutageError, WrongCallError
-from rulewheel_app.cli.capture.import_summary import Wait, date_in, finish, report_letter
+from rulewheel_app.cli.capture.import_summary import Wait, finish, report_letter
 from rulewheel_app.cli.progress import progress
 from rulewheel_app.cli.session import AsJson, session_of
+from rulewheel_app.cli.shared_options import date_in
 from rulewheel_app.terminal import counted, say
 
 

@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
-from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulewheel.errors import BadInputError, WrongCallError
 from rulewheel_app.cli.progress import progress
 from rulewheel_app.cli.session import Session
 from rulewheel_app.terminal import counted, print_json, say
@@ -23,15 +21,6 @@ Wait = Annotated[
 
 def report_letter(letter: "DeadLetter") -> None:
     say(f"{letter.origin}: {letter.reason}")
-
-
-def date_in(since: str | None) -> datetime | None:
-    from rulewheel_app.sources.files.dates import parse_date
-
-    try:
-        return parse_date(since, None) if since else None
-    except BadInputError as error:
-        raise WrongCallError(f"--since takes a date like 2025-01-31: {error}") from error
 
 
 def finish(

@@ -8,7 +8,8 @@ import typer
 from rulewheel.errors import WrongCallError
 from rulewheel_app.cli.progress import progress
 from rulewheel_app.cli.session import AsJson, session_of
-from rulewheel_app.terminal import counted, print_json, print_table, say
+from rulewheel_app.cli.shared_options import date_in
+from rulewheel_app.terminal import counted, inert, print_json, print_table, say
 
 Stores = Annotated[
     list[str] | None, typer.Argument(help="Any of state, search and graph. None means all.")
@@ -21,14 +22,27 @@ def rebuild(
     from_topics: Annotated[
         bool, typer.Option("--from-topics", help="First restore Postgres from Kafka.")
     ] = False,
+    project: Annotated[str | None, typer.Option(help="Only this project.")] = None,
+    since: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Read the topics from this time on.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only say what the topics would add.")
+    ] = False,
 ) -> None:
     """Rebuild the projections of every project from the journal. No model is called."""
     from rulewheel_app.services.admin.repair_stores import StoreRepair
 
+    if (since or dry_run) and not from_topics:
+        raise WrongCallError(
+            "--since and --dry-run need --from-topics. "
+            "`rulewheel reconcile --check` says what a rebuild would change."
+        )
     with progress() as report:
         repair = StoreRepair(session_of(context).bare_workspace.deployment, stores or (), report)
-        for line in repair.restore() if from_topics else repair.rebuild():
-            print(line, flush=True)
+        restore = repair.rehearse_restore if dry_run else repair.restore
+        for line in restore(project, date_in(since)) if from_topics else repair.rebuild(project):
+            print(inert(line), flush=True)
 
 
 def reconcile(

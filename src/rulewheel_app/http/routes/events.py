@@ -9,11 +9,10 @@ from pydantic import BaseModel, Field
 from rulewheel.domain.api_tokens import TokenRole
 from rulewheel.errors import BadInputError
 from rulewheel.events.admission import admit
-from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel.events.envelope import INPUTS, Event, Payload, Topic
 from rulewheel.events.forget import REWRITTEN, ForgetText, Tombstone
 from rulewheel.events.operator_acts import Housekeeping
 from rulewheel.events.wire import PAYLOADS, decode
-from rulewheel_app.deployment.log import INPUTS
 from rulewheel_app.http.callers import Caller, Producer
 from rulewheel_app.http.problems import without_secrets
 

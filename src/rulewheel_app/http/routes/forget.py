@@ -44,6 +44,6 @@ def forget(caller: Maintainer, body: Forgetting) -> Lost:
     else:
         loss = service.loss_of(workspace, body.correction_ids, body.containing)
     if not body.dry_run:
-        service.forget(workspace, loss, body.containing)
+        loss = service.forget(workspace, loss, body.containing)
     unwritten = None if body.dry_run or body.whole_project else sync_for_server(workspace)
     return Lost(**dict(loss), files_not_written=unwritten)

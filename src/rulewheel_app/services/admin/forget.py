@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from uuid import uuid4
 
@@ -13,9 +14,9 @@ from rulewheel.decisions.quotations import texts_in
 from rulewheel.decisions.text_erasure import TextErasure
 from rulewheel.domain.proposals import Status
 from rulewheel.domain.values import Value
-from rulewheel.errors import NotFoundError, WrongCallError
+from rulewheel.errors import NotFoundError, OutageError, WrongCallError
 from rulewheel.events.dead_letter import DeadLetter
-from rulewheel.events.envelope import Event, Topic
+from rulewheel.events.envelope import INPUTS, Event, Topic
 from rulewheel.events.forget import (
     MOST_FORGOTTEN_AT_ONCE,
     ForgetCorrections,
@@ -26,7 +27,6 @@ from rulewheel.events.forget import (
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.learning.splitting.edits import changed_files
 from rulewheel_app.config.hook_home import hook_home
-from rulewheel_app.deployment.log import INPUTS
 from rulewheel_app.local.place import folders_in
 from rulewheel_app.local.rule_files import noted_project
 from rulewheel_app.local.thesaurus_files import latest_file
@@ -35,6 +35,7 @@ from rulewheel_app.services.spool import erase_hook_files as hooks
 from rulewheel_app.services.spool.foreground import take_spool
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.forget import forget_text, plan, plan_text, still_held, without_text
+from rulewheel_projections.sql import purges
 from rulewheel_projections.sql.queues import Queues
 from rulewheel_projections.sql.state.project import Project
 
@@ -54,6 +55,7 @@ class Loss(Value):
     other_records: int = Field(
         0, description="Events, letters and hooks' files that hold the text."
     )
+    complete_by: datetime | None = Field(None, description="When Kafka too will have lost it.")
 
 
 def catch_up(workspace: Workspace) -> None:
@@ -110,7 +112,7 @@ def loss_of(workspace: Workspace, prefixes: Sequence[str], containing: str | Non
     )
 
 
-def forget(workspace: Workspace, loss: Loss, containing: str | None = None) -> None:
+def forget(workspace: Workspace, loss: Loss, containing: str | None = None) -> Loss:
     """When it returns, search and the graph have followed, unless a notice said otherwise."""
     deployment, actor, ids = workspace.deployment, workspace.actor, loss.correction_ids
     cleared = None if loss.whole_project else ids
@@ -126,6 +128,22 @@ def forget(workspace: Workspace, loss: Loss, containing: str | None = None) -> N
     deployment.settle(workspace.project)
     deployment.search(workspace.project)
     deployment.graph(workspace.project)
+    if not deployment.settings.kafka_servers:
+        return loss
+    return loss.model_copy(update={"complete_by": datetime.now(UTC) + purges.PROMISED})
+
+
+def await_kafka(workspace: Workspace) -> None:
+    """Until the workers have seen that the topics hold none of what has been forgotten."""
+    from rulewheel_app.deployment.kafka_log import count_down
+
+    database, now = workspace.deployment.database, datetime.now(UTC)
+
+    def left() -> int:
+        return sum(one.due_at <= now for one in purges.owed(database))
+
+    if not count_down(left, purges.PROMISED.total_seconds()):
+        raise OutageError("it is forgotten, but Kafka still holds it: see the workers' logs")
 
 
 def clear_home(workspace: Workspace, correction_ids: Sequence[str] | None) -> None:

@@ -1,20 +1,36 @@
 """Rebuilding and reconciling a deployment's stores. Each method yields lines for a person."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 
-from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel.errors import NotFoundError, RulewheelError, WrongCallError
+from rulewheel.events.envelope import Topic
 from rulewheel.events.identity import sent_id
 from rulewheel_app.deployment.deployment import Deployment, broker_of
 from rulewheel_app.terminal import counted
-from rulewheel_projections.journal_damage import Damage, accept, damage_within, merged, put_back
+from rulewheel_projections.journal_damage import (
+    Damage,
+    accept,
+    damage_within,
+    merged,
+    publish_again,
+    put_back,
+)
 from rulewheel_projections.rebuild import refill
 from rulewheel_projections.reconcile import Drift, server_drift, state_drift
 from rulewheel_projections.sql.refold import refold
 from rulewheel_projections.sql.store import Store
 from rulewheel_streams.context import Progress
 
-STATE, JOURNAL = "state", "journal"
+STATE, JOURNAL, TOPICS = "state", "journal", "topics"
 _SERVERS = ("search", "graph")
+_NOUNS = {
+    Topic.DECISIONS: "step",
+    Topic.CORRECTIONS: "correction",
+    Topic.APPROVALS: "command",
+    Topic.VERDICTS: "report",
+    Topic.DEAD_LETTERS: "forgotten letter",
+}
 
 
 class StoreRepair:
@@ -31,28 +47,53 @@ class StoreRepair:
             for name in stores or (STATE, *_SERVERS)
         }
         self._damage: list[Damage] = []
+        self._unpublished: list[Damage] = []
         self.stores = [name for name in (STATE, *_SERVERS) if name in chosen]
 
-    def rebuild(self) -> Iterator[str]:
+    def rebuild(self, project: str | None = None) -> Iterator[str]:
+        """Search and the graph follow the state, so they are filled again for all projects."""
         if STATE in self.stores:
+            projects = self._chosen(project)
             yield from self._mend_journal_if_damaged()
-            yield from map(self._refold, self._store.projects())
+            yield from map(self._refold, projects)
         yield from (self._refill(name) for name in self.stores if name != STATE)
 
-    def restore(self) -> Iterator[str]:
-        from rulewheel_streams.runners.replay import replay
+    def restore(self, project: str | None, since: datetime | None) -> Iterator[str]:
+        from rulewheel_streams.runners.replay import Selection, replay
 
-        deployment = self._deployment
+        deployment, chosen = self._deployment, Selection(project, since)
         yield from self._mend_journal_if_damaged(restoring=True)
-        done = replay(deployment.context, broker_of(deployment.settings), self._progress)
+        done = replay(deployment.context, broker_of(deployment.settings), chosen, self._progress)
         steps, inputs = counted(done.steps, "step"), counted(done.inputs, "input")
-        yield f"Restored {steps}, and went through {inputs}."
+        if project:
+            self._chosen(project)
+            yield f"Restored {steps} of project {project}."
+        else:
+            yield f"Restored {steps}, and went through {inputs}."
         yield from (self._refill(name) for name in self.stores if name != STATE)
+
+    def rehearse_restore(self, project: str | None, since: datetime | None) -> Iterator[str]:
+        from rulewheel_streams.runners.replay import Selection, lacking
+
+        broker, chosen = broker_of(self._deployment.settings), Selection(project, since)
+        counts = lacking(self._store, broker, chosen, self._progress)
+        for name in sorted({name for name, _ in counts}):
+            own = (counted(n, _NOUNS[t]) for t in _NOUNS if (n := counts[name, t]))
+            yield f"Project {name} would gain {', '.join(own)}."
+        if not counts:
+            self._chosen(project)
+            yield "The database has all that the topics hold."
+
+    def _chosen(self, project: str | None) -> list[str]:
+        projects = self._store.projects()
+        if project and project not in projects:
+            raise NotFoundError(f"there is no project {project}")
+        return [project] if project else projects
 
     def drift(self) -> list[Drift]:
         """The state of a project whose journal is damaged is not judged: it may be right."""
         self._damage = self._journal_damage() if STATE in self.stores else []
-        found = list(map(_as_drift, self._damage))
+        found = list(map(_as_drift, [*self._damage, *self._unpublished]))
         projects, damaged = self._store.projects(), {one.project for one in self._damage}
         for project in sorted({*projects} - damaged) if STATE in self.stores else ():
             found += state_drift(
@@ -69,6 +110,11 @@ class StoreRepair:
     def mend(self, drift: Sequence[Drift]) -> Iterator[str]:
         projects = sorted({one.project for one in drift if one.store == STATE})
         yield from self._mend_journal()
+        for project in sorted({one.project for one in self._unpublished}):
+            own = [one for one in self._unpublished if one.project == project]
+            with self._store.writing(project) as writer:
+                publish_again(writer, own)
+            yield f"Queued {counted(len(own), 'event')} of project {project} for Kafka."
         yield from map(self._refold, projects)
         # A server may have copied the state's faults faithfully.
         drifted = {one.store for one in drift}
@@ -96,8 +142,9 @@ class StoreRepair:
         if settings.kafka_servers and (found or not only_if_it_shows):
             from rulewheel_streams.runners.journal_against_kafka import damage_against_topics
 
-            found += damage_against_topics(self._store, broker_of(settings), self._progress)
-        return merged(found)
+            found += damage_against_topics(self._store, broker_of(settings), self._progress, True)
+        self._unpublished = [one for one in found if one.fault == "unpublished"]
+        return merged(one for one in found if one.fault != "unpublished")
 
     def _mend_journal_if_damaged(self, restoring: bool = False) -> Iterator[str]:
         self._damage = self._journal_damage(only_if_it_shows=True)
@@ -146,4 +193,6 @@ class StoreRepair:
 
 def _as_drift(damage: Damage) -> Drift:
     name = sent_id(damage.key) if damage.key else f"step {damage.step}"
+    if damage.fault == "unpublished":
+        return Drift(TOPICS, damage.project, "missing", str(damage.topic), name)
     return Drift(JOURNAL, damage.project, damage.fault, str(damage.topic), name)

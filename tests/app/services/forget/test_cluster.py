@@ -1,8 +1,9 @@
+from datetime import UTC, datetime
+
 import httpx2
 import neo4j
-import psycopg
 
-from rulewheel.events.envelope import Event
+from rulewheel.events.envelope import KEPT, Event, Topic
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.kafka.producer import Message, Producer
 from rulewheel_projections.sql.schema import metadata
@@ -16,6 +17,7 @@ from tests.app.services.forget.marked import (
 from tests.support.cluster import cluster, eventually, graph_settings, search_settings
 from tests.support.samples import START, utcnows
 
+SECRET = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6"
 # From then on, a journal row that holds the marker fails its transaction.
 TRAP = f"""
 CREATE FUNCTION refuse() RETURNS trigger AS 'BEGIN RAISE check_violation; END' LANGUAGE plpgsql;
@@ -24,14 +26,8 @@ FOR EACH ROW WHEN (NEW.body LIKE '%{MARKER}%') EXECUTE FUNCTION refuse()
 """
 
 
-def run_sql(team, sql):
-    with psycopg.connect(team.database_url, autocommit=True) as connection:
-        cursor = connection.execute(sql)
-        return cursor.fetchall() if cursor.description else None
-
-
 def stores_holding_it(team):
-    found = {name: run_sql(team, f"SELECT * FROM {name}") for name in metadata.tables}
+    found = {name: team.sql(f"SELECT * FROM {name}") for name in metadata.tables}
     url = f"{search_settings()['search_url']}/{team.namespace}-documents/_search?size=1000"
     found["search"] = httpx2.get(url, trust_env=False).raise_for_status().text
     url, *login = graph_settings().values()
@@ -61,19 +57,24 @@ def test_a_cluster_forgets_in_every_server_and_a_replay_never_writes_it_again(tm
             lambda: {"journal", "dead_letters", "search", "graph"} <= stores_holding_it(team)
         )
 
-        some.ok("forget", "marked", "marked-tool", "--yes")
-        whole.ok("forget", "--all", "--yes")
-        send(team, "some", "marked", {"form": "text", "text": MARKER})
-        whole.ingest(utcnows(first=5))
-        some.ok("drain")
+        send(team, "some", "unredacted", {"form": "text", "text": f"use {SECRET} here"})
+        team.await_publishing()
+        assert team.topics_holding(MARKER) >= {*KEPT, Topic.CORRECTIONS, Topic.VERDICTS}
+        assert team.topics_holding(SECRET) == {Topic.CORRECTIONS}
 
+        promise = some.ok("forget", "marked", "marked-tool", "--yes", "--json").json["complete_by"]
+        send(team, "some", "marked", {"form": "text", "text": MARKER})
+        whole.ok("forget", "--all", "--yes", "--wait")
+
+        assert datetime.fromisoformat(promise) > datetime.now(UTC)
+        assert (team.topics_holding(MARKER), team.topics_holding(SECRET)) == (set(), set())
+        whole.ingest(utcnows(first=5))
         assert stores_holding_it(team) == set()
         some.ok("reconcile", "--check")
         digests = some.digest(), whole.digest()
-        eventually(lambda: run_sql(team, "SELECT count(*) FROM outbox") == [(0,)])
-        run_sql(team, "DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        team.wipe_database()
         assert some.items("rules") == []
-        run_sql(team, TRAP)
+        team.sql(TRAP)
 
         some.ok("rebuild", "--from-topics")
 
