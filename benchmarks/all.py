@@ -23,6 +23,7 @@ PARTS = {
     "scale": "-m benchmarks.scale --keep {keep}/projects",
     "console": "-m benchmarks.console --keep {keep}/projects",
     "throughput": "-m benchmarks.throughput",
+    "passes": "-m benchmarks.passes",
     "faults": "-m benchmarks.faults",
 }
 
