@@ -15,7 +15,7 @@ from benchmarks.throughput import fresh_cluster, when_applied
 from rulewheel.events.envelope import Topic
 from rulewheel.ids import content_id
 from rulewheel.kafka.producer import Message
-from tests.app.http.api import serving
+from tests.app.http.api import in_process
 from tests.support.stacks import own_stack
 
 RULES, DAYS, REPEATS = 50, 30, 9
@@ -70,12 +70,14 @@ def main(sizes):
             held = (database.execute(size).fetchone()[0] - empty) / verdicts
             assert sum(rule["evaluations"] for rule in team.cli.items("rules")) == verdicts
             report = statistics.median(cost_of(team.cli, "report").wall for _ in range(REPEATS))
-            with serving(team.cli) as api:
+            with in_process(team.cli, team.cli.folder / "serve.log") as api:
                 times = [timed(lambda: api.get("/overview").raise_for_status()) for _ in range(25)]
             rows.append((verdicts, report, statistics.median(times), held))
     print_head("Passing verdicts", "`report`", "`/overview`", "Postgres, for each")
     for verdicts, report, overview, held in rows:
-        print_row(f"{verdicts:,}", f"{report:.2f} s", f"{overview * 1000:.0f} ms", f"{held:.1f} bytes")
+        print_row(
+            f"{verdicts:,}", f"{report:.2f} s", f"{overview * 1000:.0f} ms", f"{held:.1f} bytes"
+        )
     print_row("Ratio", *(f"{rows[-1][n] / rows[0][n]:.2f}" for n in (1, 2)), "")
 
 
