@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from local_stack import conda, promtool
+from local_stack import conda, pgbouncer, promtool
 from local_stack.errors import StackError
 from local_stack.progress import say
 
@@ -11,6 +11,7 @@ PREFIX = "RULEWHEEL_"
 TEST_PREFIX = "RULEWHEEL_TEST_"
 PROGRAMS: dict[str, Callable[[], Path]] = {
     "PROMETHEUS_BIN": promtool.beside_prometheus,
+    "PGBOUNCER": pgbouncer.program,
     "KCAT": lambda: conda.provide("kafkacat=1.7") / "bin" / "kcat",
     "DOCKER_COMPOSE": lambda: conda.provide("docker-compose=5") / "bin" / "docker-compose",
 }

@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from local_stack import account, cache, prometheus
+from local_stack import cache, debian, prometheus
 from local_stack.errors import StackError
 from local_stack.progress import say
 
@@ -30,15 +30,8 @@ def _install(folder: Path) -> None:
 def _unpack_from_debian(folder: Path) -> None:
     say("Unpacking promtool from the system's package")
     with tempfile.TemporaryDirectory() as temporary:
-        work = Path(temporary)
-        (work / "lists" / "partial").mkdir(parents=True)
-        # With lists of its own, apt needs no root. Installing would also start a Prometheus.
-        apt = ["apt-get", "-qq", f"-oDir::State::Lists={work}/lists", f"-oDir::Cache={work}"]
-        account.run_as_caller([*apt, "update"], work, {})
-        account.run_as_caller([*apt, "download", PACKAGES], work, {})
-        for package in work.glob("*.deb"):
-            account.run_as_caller(["dpkg-deb", "--extract", package, "files"], work, {})
-        unpacked = work / "files" / "usr" / "bin" / "promtool"
+        debian.unpack(PACKAGES, Path(temporary))
+        unpacked = Path(temporary, "usr", "bin", "promtool")
         if not unpacked.exists():
             raise StackError("neither the PATH nor the system's packages have promtool")
         shutil.copy(unpacked, folder)

@@ -51,6 +51,7 @@ class Database:
                 isolation_level="READ COMMITTED",
                 connect_args={k: v for k, v in _PATIENCE.items() if k not in url.query},
             )
+            event.listen(self._engine, "connect", _prepare_postgres, insert=True)
         self._migrate()
 
     @classmethod
@@ -173,6 +174,17 @@ def _lock_key(name: str) -> int:
 def _is_too_big(error: DBAPIError) -> bool:
     """Postgres counts a value that no index can hold among its operational errors."""
     return str(getattr(error.orig, "sqlstate", "")).startswith("54")
+
+
+def _prepare_postgres(connection: Any, _record: Any) -> None:
+    """Behind a pooler, a session is ours for one transaction, so no statement can stay prepared.
+
+    A pooler shows by the process id that it makes up. Locks are safe: each is a transaction's.
+    """
+    (process,) = connection.execute("SELECT pg_backend_pid()").fetchone()
+    connection.rollback()
+    if process != connection.info.backend_pid:
+        connection.prepare_threshold = None
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: Any) -> None:

@@ -24,7 +24,7 @@ from sqlalchemy import (
 
 from rulewheel.domain.channels import INSTRUCTIONS_SOURCE
 
-REVISION = "0006"
+REVISION = "0007"
 metadata = MetaData()
 
 # Only INTEGER counts by itself on SQLite. Postgres must sort ids as SQLite does.
@@ -137,6 +137,7 @@ tokens = Table(
     _needed("projects", Text),
     _needed("created_at", Instant),
     Column("revoked_at", Instant),
+    Column("expires_at", Instant),
     Index("tokens_by_hash", "secret_hash", unique=True),
 )
 

@@ -13,17 +13,17 @@ from rulewheel_projections.sql.schema import tokens
 from rulewheel_projections.sql.statements import put_rows
 
 _FINGERPRINT_CHARS = 16
-_LIVE = tokens.c.revoked_at.is_(None)
+_UNREVOKED = tokens.c.revoked_at.is_(None)
 
 
 class Tokens:
-    """A revoked token keeps its row, so revoking the last one does not open the API."""
+    """A revoked or expired token keeps its row, so the end of the last does not open the API."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def create(self, token: ApiToken) -> str:
-        """Returns the secret, of which only a hash is kept. A revoked name may be used again."""
+        """Returns the secret, of which only a hash is kept. An ended one's name is free."""
         secret = new_secret()
         row = {
             "name": token.name,
@@ -32,9 +32,12 @@ class Tokens:
             "projects": json.dumps(token.projects),
             "created_at": token.created_at,
             "revoked_at": None,
+            "expires_at": token.expires_at,
         }
+        unexpired = tokens.c.expires_at.is_(None) | (tokens.c.expires_at > token.created_at)
+        namesake = select(tokens).where(tokens.c.name == token.name, _UNREVOKED, unexpired)
         with self._database.writing("tokens") as connection:
-            if connection.execute(select(tokens).where(tokens.c.name == token.name, _LIVE)).first():
+            if connection.execute(namesake).first():
                 raise RulewheelError(f"a token is already named {token.name}: revoke it first")
             put_rows(connection, tokens, ("name",), row)
         return secret
@@ -49,13 +52,13 @@ class Tokens:
     def revoke(self, fingerprint: str, now: datetime) -> None:
         its = tokens.c.secret_hash.startswith(fingerprint, autoescape=True)
         with self._database.writing("tokens") as connection:
-            connection.execute(update(tokens).where(its, _LIVE).values(revoked_at=now))
+            connection.execute(update(tokens).where(its, _UNREVOKED).values(revoked_at=now))
 
     def all(self) -> list[ApiToken]:
         return self._where()
 
-    def live(self, secret: str) -> ApiToken | None:
-        return next(iter(self._where(tokens.c.secret_hash == _hash(secret), _LIVE)), None)
+    def unrevoked(self, secret: str) -> ApiToken | None:
+        return next(iter(self._where(tokens.c.secret_hash == _hash(secret), _UNREVOKED)), None)
 
     def _where(self, *where: ColumnElement[bool]) -> list[ApiToken]:
         rows = self._database.read(select(tokens).where(*where).order_by(tokens.c.name))

@@ -1,7 +1,9 @@
 """A token: who may use the HTTP API, and for which projects."""
 
 import secrets
+from datetime import datetime
 from enum import StrEnum
+from typing import Literal
 
 from pydantic import Field
 
@@ -23,6 +25,12 @@ class ApiToken(Value):
     projects: tuple[Name, ...] = Field(min_length=1)
     created_at: Moment
     revoked_at: Moment | None = None
+    expires_at: Moment | None = None
+
+    def status(self, now: datetime) -> Literal["live", "expired", "revoked"]:
+        if self.revoked_at:
+            return "revoked"
+        return "expired" if self.expires_at and self.expires_at <= now else "live"
 
 
 def new_secret() -> str:

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from threading import Lock
 from typing import Any, NamedTuple
 
+from rulewheel.errors import OutageError
 from rulewheel.events.bindings import STRUCTURED
 from rulewheel.events.envelope import Event, Payload, Topic, kept_on
 from rulewheel.events.log import Position
 from rulewheel.events.wire import encode
 from rulewheel.ids import content_id
 from rulewheel.kafka.broker import Broker
+from rulewheel.kafka.topic_faults import bytes_needed, require_topics
 from rulewheel.kafka.topics import MAX_STEP_BYTES
 
 _HEADERS = [("content-type", STRUCTURED.encode())]
@@ -42,6 +44,7 @@ class Producer:
     def __init__(self, broker: Broker) -> None:
         self._broker = broker
         self._client: Any = None
+        self._found: set[Topic] = set()
         self._lock = Lock()
 
     def send(self, messages: Sequence[Message]) -> list[Position]:
@@ -56,9 +59,12 @@ class Producer:
     ) -> list[Position]:
         if not messages:
             return []
+        if new := {message.topic for message in messages} - self._found:
+            require_topics(self._broker, new)
+            self._found |= new
         client, name_of = None, self._broker.name_of
         with self._broker.reached():
-            from kafka.errors import KafkaError
+            from kafka.errors import KafkaError, MessageSizeTooLargeError
 
             try:
                 client = self._connected()
@@ -71,13 +77,22 @@ class Producer:
                 ]
                 # `flush` returns quietly when the broker is dead. Only the futures tell.
                 stored = [(topic, one.get(self._broker.timeout_seconds)) for topic, one in futures]
-            except KafkaError:
+            except KafkaError as error:
+                self._found = set()
                 self._drop(client)  # it may hold records back, and send them out of order later
+                if isinstance(error, MessageSizeTooLargeError):
+                    raise self._too_large(max(messages, key=lambda m: len(m.value))) from error
                 raise
         return [Position(topic, one.partition, one.offset) for topic, one in stored]
 
     def close(self) -> None:
         self._drop(self._client)
+
+    def _too_large(self, message: Message) -> OutageError:
+        return OutageError(
+            f"Kafka refuses a record of {len(message.value):,} bytes: raise max.message.bytes of "
+            f"{self._broker.name_of(message.topic)} to {bytes_needed(message.topic)}"
+        )
 
     def _connected(self) -> Any:
         from kafka import KafkaProducer

@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from rulewheel.domain.api_tokens import ApiToken
 from rulewheel.errors import OutageError
 from rulewheel_app.deployment.deployment import Deployment
-from rulewheel_app.services.admin.tokens import all_tokens, live_token
+from rulewheel_app.services.admin.tokens import all_tokens, unrevoked_token
 
 _HOST = re.compile(r"(?:\[([^]]+)\]|([^:]+))(?::\d+)?")
 _log = structlog.get_logger()
@@ -46,10 +46,15 @@ class Gate:
         if self.is_the_runs(secret) and not self.takes_tokens():
             return None
         with _discreetly():
-            token = live_token(self._deployment, secret)
+            token = unrevoked_token(self._deployment, secret)
         if token is None:
             raise _unauthorized("the token is unknown or revoked")
         self._locked = True
+        if token.status(self._deployment.clock()) == "expired":
+            raise _unauthorized(
+                f"the token expired on {token.expires_at:%Y-%m-%d at %H:%M} UTC: "
+                "an operator can make a new one with `rulewheel tokens create`"
+            )
         return token
 
     def is_the_runs(self, secret: str) -> bool:

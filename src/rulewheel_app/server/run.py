@@ -46,7 +46,7 @@ def run_server(
     exposed = not is_loopback(address)
     with closing(Deployment(settings, _notify, folder=folder)) as deployment:
         tokens, secret = all_tokens(deployment), new_secret()
-        if exposed and all(token.revoked_at for token in tokens):
+        if exposed and all(token.status(deployment.clock()) != "live" for token in tokens):
             raise RulewheelError(
                 f"listening on {host} needs a live token: run `rulewheel tokens create` first"
             )

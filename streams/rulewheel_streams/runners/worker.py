@@ -20,6 +20,7 @@ from rulewheel.events.envelope import Topic
 from rulewheel.events.log import Record
 from rulewheel.kafka.broker import Broker
 from rulewheel.kafka.producer import Producer
+from rulewheel.kafka.topic_faults import small_topics
 from rulewheel.kafka.topics import expiring_topics
 from rulewheel.retry import through_outages
 from rulewheel_projections.projection import Projection
@@ -142,6 +143,10 @@ class Worker:
         try:
             for name in expiring_topics(self.broker):
                 _log.warning("topic_expires", topic=name, cause="a restore needs all its records")
+            for name, size in small_topics(self.broker).items():
+                _log.warning(
+                    "topic_too_small", topic=name, cause=f"max.message.bytes must be {size}"
+                )
         except OutageError as error:  # only a warning is lost
             _log.warning("retention_unknown", cause=str(error))
 

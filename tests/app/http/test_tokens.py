@@ -8,7 +8,7 @@ import pytest
 from tests.app.http.api import Api, bearer, event, in_process, in_thread
 from tests.support.cli import Cli
 from tests.support.cluster import eventually
-from tests.support.samples import preference, remark
+from tests.support.samples import day, preference, remark
 
 
 @pytest.fixture
@@ -27,6 +27,28 @@ def test_the_first_token_closes_the_api_for_good(api: Api, alone: Cli) -> None:
     with in_thread(alone.home) as restarted:
         assert restarted.get("rules").status_code == 401
         assert restarted.get("/healthz").status_code == 200
+
+
+def test_an_expired_token_is_told_so_and_opens_nothing(api: Api, alone: Cli) -> None:
+    create = ("tokens", "create", "ci", "--role", "reader", "--expires-in")
+    secret = alone.using(at=day(0)).ok(*create, "2d").stdout.strip()
+    session = {"Cookie": f"rulewheel_token={secret}", "Accept": "text/html"}
+    with in_thread(alone.home, at=day(1.9)) as before:
+        del before.headers["Authorization"]
+        assert before.get("rules", headers={"Authorization": f"Bearer {secret}"}).status_code == 200
+        assert before.get("/rules", headers=session).status_code == 200
+    assert api.get("rules").status_code == 401  # nor does the run's secret work again
+    del api.headers["Authorization"]
+
+    refused = api.get("rules", headers={"Authorization": f"Bearer {secret}"})
+
+    assert refused.status_code == 401
+    assert "expired on 2025-03-03 at 12:00 UTC" in refused.json()["detail"]
+    assert api.get("/rules", headers=session).headers["location"].startswith("/sign-in")
+    assert "expired on" in api.post("/sign-in", data={"token": secret}).text
+    assert "expired" in alone.ok("tokens", "list").stdout
+    assert [alone.run(*create, span).code for span in ("0d", "", "soon", "9999d")] == [2] * 4
+    assert [alone.run(*create, "90d").code for _ in range(2)] == [0, 1]
 
 
 def test_a_secret_is_shown_once_and_never_stored(alone: Cli) -> None:

@@ -1,6 +1,5 @@
 """`rulewheel rules pause` and `resume`."""
 
-import re
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rulewheel.errors import WrongCallError
+from rulewheel_app.cli.durations import duration_in
 from rulewheel_app.cli.session import AsJson, RuleId, session_of
 from rulewheel_app.terminal import SHORT_ID, print_json, say
 
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from rulewheel_app.services.review.pause_rule import LocalPauses
 
 app = typer.Typer()
-_DURATION = re.compile(r"(\d{1,6}) ?(m|mins?|minutes?|h|hours?|d|days?)")
-_MINUTES = {"m": 1, "h": 60, "d": 24 * 60}
 _LONGEST = timedelta(days=30)
 _LONGEST_REASON = 1000
 
@@ -71,9 +69,7 @@ def pause_in_words(pauses: "LocalPauses", full_id: str) -> str:
 def _span(text: str) -> timedelta | None:
     if text == "turn":
         return None
-    found = _DURATION.fullmatch(text.strip().lower())
-    span = timedelta(minutes=int(found[1]) * _MINUTES[found[2][0]] if found else 0)
-    if not timedelta() < span <= _LONGEST:
+    if (span := duration_in(text, _LONGEST)) is None:
         raise WrongCallError(
             f"--for takes `turn`, or a time of up to {_LONGEST.days} days, such as 30m, 2h or 1d"
         )

@@ -17,8 +17,9 @@ def all_tokens(deployment: Deployment) -> list[ApiToken]:
     return Tokens(deployment.database).all()
 
 
-def live_token(deployment: Deployment, secret: str) -> ApiToken | None:
-    return Tokens(deployment.database).live(secret)
+def unrevoked_token(deployment: Deployment, secret: str) -> ApiToken | None:
+    """It may have expired."""
+    return Tokens(deployment.database).unrevoked(secret)
 
 
 def revoke(workspace: Workspace, name: str) -> None:
