@@ -52,7 +52,11 @@ def test_verdicts_commute(pipeline: Pipeline, verdicts: list[Any], data: st.Data
 
 def test_a_rule_that_passes_adds_no_row_and_counts_once_under_any_event(pipeline: Pipeline) -> None:
     def passing(id_, evaluations, rules):
-        each = (Verdict(evaluation_id=f"e{e}", rule_id=f"r{r}") for e in evaluations for r in rules)
+        each = (
+            Verdict(evaluation_id=f"e{e}", rule_id=content_id(r))
+            for e in evaluations
+            for r in rules
+        )
         return Event(id_, PROJECT, START, VerdictsRecorded(verdicts=tuple(each)))
 
     def rows():
