@@ -38,11 +38,14 @@ class Outcome:
             self.problems.append(f"{what}: {str(found)[:300]}, not {str(wanted)[:300]}")
 
 
-def fault_run(folder: Path, size: int, kills: int, seed: int = 1) -> Outcome:
+def fault_run(
+    folder: Path, size: int, kills: int, seed: int = 1, restarted: tuple[str, ...] = SERVERS
+) -> Outcome:
+    """The servers that are not `restarted` are those of the usual stack."""
     rng, outcome = random.Random(seed), Outcome()
     events = _traffic(size, rng)
     with (
-        own_stack("faults") as stack,
+        own_stack("faults", restarted) as stack,
         cluster(folder, kafka_partitions=4, **search_settings(), **graph_settings()) as team,
         closing(Producer(team.broker)) as producer,
         pipelines(folder / "embedded") as open_embedded,
@@ -55,7 +58,7 @@ def fault_run(folder: Path, size: int, kills: int, seed: int = 1) -> Outcome:
         calm.send(*approvals, project=PROJECTS[0])
 
         faults: list[Callable[[], object]] = [lambda: _kill_one(team, rng, outcome)] * kills
-        faults += [lambda name=name: stack.restart(name) for name in SERVERS]
+        faults += [lambda name=name: stack.restart(name) for name in restarted]
         rng.shuffle(faults)
         faults.insert(1, team.start_worker)  # a rebalance
         # Sent at the start, so some come before their proposals and have to wait.
@@ -180,13 +183,15 @@ def _verify(team: Cluster, events: Sequence[Event], outcome: Outcome) -> None:
         (e.project, v) for e in events if e.data.TOPIC is Topic.VERDICTS for v in e.data.verdicts
     ]
     counts = {
-        "evaluations": len({(project, v.rule_id, v.evaluation_id) for project, v in verdicts}),
         "findings": len(
             {(project, v.rule_id, f.id) for project, v in verdicts for f in v.findings}
         ),
         "proposals": len(PROJECTS) * (len(_TOOLS) + 2),
         "rules": len(PROJECTS) * len(_TOOLS),
     }
+    evaluations = len({(project, v.rule_id, v.evaluation_id) for project, v in verdicts})
+    counted = _query(team, "SELECT sum(evaluations) FROM evaluation_days")
+    outcome.expect("evaluations", counted, [(evaluations,)])
     for table, count in counts.items():
         outcome.expect(table, _query(team, f"SELECT count(*) FROM {table}"), [(count,)])
     # A batch that Kafka took but could not confirm is sent again, bad records included.
