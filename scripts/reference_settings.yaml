@@ -71,3 +71,4 @@ Cluster:
   graph_user: The Neo4j user.
   graph_password: That user's password.
   graph_database: The Neo4j database, if it is not the server's default.
+  graph_refresh: Seconds between updates of the [rules' figures](graph.md#figures) in Neo4j.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import Protocol, Self, runtime_checkable
 
 from rulewheel.domain.search import Kind
 from rulewheel_projections.sql.database import take_lock
@@ -57,6 +57,17 @@ class Projection(Protocol):
     def close(self) -> None: ...
 
 
+@runtime_checkable
+class KeepsPosition(Protocol):
+    """A server that notes how far it has come itself, so that an older dump of it shows its age."""
+
+    def positions(self, project: str | None = None) -> dict[str, int]:
+        """The last step that it holds of this project, or of each."""
+
+    def advance(self, project: str, since: int, reached: int) -> None:
+        """Unless it no longer holds all up to `since`: then the gap must stay visible."""
+
+
 def updates_after(
     store: Store, projection: Projection, project: str, since: int
 ) -> tuple[list[Update], int]:
@@ -74,17 +85,29 @@ def updates_after(
 def copy_page(store: Store, projection: Projection, follower: Follower, project: str) -> bool:
     """Returns whether there may be more. The caller has the project's turn."""
     with _gate(store, follower.name, shared=True):
-        updates, reached = updates_after(store, projection, project, follower.reached(project))
+        since, is_live = follower.reached(project), follower.name == projection.name
+        keeper = projection if is_live and isinstance(projection, KeepsPosition) else None
+        if keeper:
+            since = min(since, keeper.positions(project).get(project, 0))
+        updates, reached = updates_after(store, projection, project, since)
         if updates:
             projection.write(project, updates)
+        if keeper:
+            keeper.advance(project, since, reached)
         follower.reach(project, reached)
     return len(updates) >= PAGE
 
 
 def prepare(store: Store, projection: Projection) -> None:
-    """A server that was wiped is filled again by its follower, with nobody asking."""
+    """A server that was wiped or set back is filled again by its follower, with nobody asking."""
+    follower = Follower(store.database, projection.name)
     with paused(store, projection):  # or a page under way would put its old position back
-        projection.prepare(Follower(store.database, projection.name).start_over)
+        projection.prepare(follower.start_over)
+        if isinstance(projection, KeepsPosition):
+            held = projection.positions()
+            for project, reached in follower.positions().items():
+                if held.get(project, 0) < reached:
+                    follower.reach(project, held.get(project, 0))
 
 
 def paused(store: Store, projection: Projection) -> AbstractContextManager[None]:

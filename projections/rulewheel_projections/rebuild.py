@@ -4,7 +4,14 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from uuid import uuid4
 
-from rulewheel_projections.projection import Projection, Update, copy_page, paused, prepare
+from rulewheel_projections.projection import (
+    KeepsPosition,
+    Projection,
+    Update,
+    copy_page,
+    paused,
+    prepare,
+)
 from rulewheel_projections.sql.bookmarks import Bookmarks
 from rulewheel_projections.sql.followers import Follower
 from rulewheel_projections.sql.store import Store
@@ -45,6 +52,8 @@ def refill(store: Store, projection: Projection, progress: Callable[[str, int], 
             projection.switch_to(label)
             for project in store.projects():
                 live.reach(project, max(live.reached(project), copier.reached(project)))
+                if isinstance(projection, KeepsPosition):
+                    projection.advance(project, 0, copier.reached(project))
         marks.put({projection.name: ""})
         copier.start_over()
 

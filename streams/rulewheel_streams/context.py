@@ -30,6 +30,7 @@ class Context:
     sweep_at: time
     bar: Bar
     meta_loop: MetaLoopSettings
+    graph_refresh: float = 60  # seconds
     embedder: Embedder | None = None
     reader: RemoteReader | None = None
     gist: Callable[[Edit], str] = lambda edit: edit.gist  # what the embedder is given

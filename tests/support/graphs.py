@@ -166,7 +166,7 @@ def wipe(namespace: str) -> None:
 
 @contextmanager
 def served(folder: Path) -> Iterator[Served]:
-    with cluster(folder, project=PROJECT, **graph_settings()) as made:
+    with cluster(folder, project=PROJECT, graph_refresh=1, **graph_settings()) as made:
         given = {k.removeprefix("RULEWHEEL_").lower(): v for k, v in made.cli.variables.items()}
         settings = Settings(**{"home": made.cli.home, "embedder": "none", "model": None} | given)
         try:

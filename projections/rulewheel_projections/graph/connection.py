@@ -46,7 +46,11 @@ class Server:
 
     @contextmanager
     def transaction(self, project: str | None = None, write: bool = False) -> Iterator[Cypher]:
-        """An explicit one, which the driver never retries: whoever called decides that."""
+        """An explicit one, which the driver never retries: whoever called decides that.
+
+        It carries no bookmark, which a server that was loaded from a dump would never reach.
+        One that must see every earlier write asks to `write`, and so goes to a cluster's leader.
+        """
         driver = self._connected()
         from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
@@ -55,7 +59,6 @@ class Server:
                 driver.session(
                     database=self._address.database,
                     default_access_mode="WRITE" if write else "READ",
-                    bookmark_manager=driver.execute_query_bookmark_manager,
                 ) as session,
                 session.begin_transaction() as transaction,
             ):

@@ -4,28 +4,44 @@ Labels and relationship types cannot be parameters. They come from this package,
 A node is `awaited` while a relationship names it and its own record has yet to come.
 """
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, cast
 
 from rulewheel.domain.search import Kind
+from rulewheel.ids import content_id
+from rulewheel.measures.figures import RuleFigures
 from rulewheel_projections.graph.connection import Cypher
 from rulewheel_projections.graph.records import as_stored, record
 from rulewheel_projections.projection import Key, Record, Update
 
 # Those that own their outgoing relationships, and those that exist only while one names them.
 OWNERS = ("Rule", "Proposal", "Correction")
-SHARED = ("Scope", "Repository", "Author")
+SHARED = ("Scope", "Repository", "Author", "Agent")
 HERE = "namespace: $namespace, project: $project"
 _LABELS = {label.lower(): label for label in (*OWNERS, *SHARED)}
 _PLACE = ("namespace", "project", "id")
 # In the key of a node that has no usable id, before the server's own name for it.
 _NAMELESS = "no id: "
 
+# What `cypher_figures` keeps on a rule. A write of the rule's record leaves these alone.
+BROKEN_BY, SEAL = "BROKEN_BY", "figures_seal"
+FIGURES = (
+    *(
+        name
+        for name in RuleFigures.model_fields
+        if name not in ("rule_id", "statement", "kind", "broken_by")
+    ),
+    "lesson",
+)
+
 CONSTRAINTS = [
     "CREATE CONSTRAINT rulewheel_namespace IF NOT EXISTS "
     "FOR (n:RulewheelNamespace) REQUIRE n.namespace IS UNIQUE",
+    "CREATE CONSTRAINT rulewheel_position IF NOT EXISTS "
+    "FOR (n:RulewheelPosition) REQUIRE (n.namespace, n.project) IS UNIQUE",
     *(
         f"CREATE CONSTRAINT rulewheel_{kind} IF NOT EXISTS "
         f"FOR (n:{label}) REQUIRE (n.namespace, n.project, n.id) IS UNIQUE"
@@ -41,11 +57,24 @@ def write(cypher: Cypher, updates: Sequence[Update]) -> None:
         latest[_LABELS[kind]][id_] = update.record
     released: set[str] = set()
     for label, records in latest.items():
-        released |= _release(cypher, label, list(records))
+        released |= _release(cypher, label, records)
         _delete(cypher, label, [id_ for id_, one in records.items() if one is None])
         _put(cypher, label, {id_: one for id_, one in records.items() if one})
     for label, records in latest.items():
         _relate(cypher, label, {id_: one for id_, one in records.items() if one})
+    delete_orphans(cypher, released)
+
+
+def seal_of(node: Mapping[str, Any], agents: Sequence[Any]) -> str | None:
+    """Of a rule's figures, if it has any. It tells those that someone changed from old ones."""
+    own = _properties({name: node[name] for name in FIGURES if node.get(name) is not None})
+    theirs = sorted(json.dumps(one, sort_keys=True, default=repr) for one in agents)
+    return (
+        content_id(json.dumps(own, sort_keys=True, default=repr), theirs) if own or theirs else None
+    )
+
+
+def delete_orphans(cypher: Cypher, released: set[str]) -> None:
     if released:
         cypher.run(
             f"""UNWIND $elements AS element
@@ -61,15 +90,19 @@ def scan(cypher: Cypher) -> Iterator[tuple[Key, Record]]:
         rows = cypher.stream(
             f"""MATCH (n:{label} {{{HERE}}}) WHERE n.awaited IS NULL OR NOT EXISTS {{ (n)<--() }}
             RETURN elementId(n), properties(n),
-              [(n)-[r]->(m) | [type(r), labels(m), m {{.namespace, .project, .id}}, properties(r)]]
+              [(n)-[r]->(m) WHERE NOT (n:Rule AND r:{BROKEN_BY})
+                | [type(r), labels(m), m {{.namespace, .project, .id}}, properties(r)]],
+              [(n)-[r:{BROKEN_BY}]->(a) | [a.id, a.name, a.model, properties(r)]]
             """
         )
-        for element, node, leaving in rows:
+        for element, node, leaving, agents in rows:
             relationships = [
                 (type_, _label_of(labels, target, node), _plain(target["id"]), _properties(said))
                 for type_, labels, target, said in leaving
             ]
-            own = {name: value for name, value in node.items() if name not in _PLACE}
+            is_sound = label == "Rule" and node.get(SEAL) == seal_of(node, agents)
+            apart = (*_PLACE, *FIGURES, SEAL) if is_sound else _PLACE
+            own = {name: value for name, value in node.items() if name not in apart}
             key = Kind(label.lower()), _id_of(element, node.get("id"))
             yield key, record(_properties(own), relationships)
     for label in SHARED:
@@ -88,12 +121,14 @@ def projects(cypher: Cypher) -> list[str]:
     return sorted(name for (name,) in rows if isinstance(name, str))
 
 
-def _release(cypher: Cypher, label: str, ids: list[str]) -> set[str]:
+def _release(cypher: Cypher, label: str, records: Mapping[str, Any]) -> set[str]:
     """Delete what leaves these nodes. Returns the targets, which may now be orphans."""
     rows = cypher.run(
         f"""UNWIND $ids AS id MATCH (:{label} {{{HERE}, id: id}})-[r]->(m)
+        WHERE NOT (r:{BROKEN_BY} AND id IN $staying)
         DELETE r RETURN DISTINCT elementId(m)""",
-        ids=ids,
+        ids=list(records),
+        staying=[id_ for id_, one in records.items() if one and label == "Rule"],
     )
     return {element for (element,) in rows}
 
@@ -111,11 +146,12 @@ def _delete(cypher: Cypher, label: str, ids: list[str]) -> None:
 
 
 def _put(cypher: Cypher, label: str, records: Mapping[str, Any]) -> None:
+    kept = "".join(f", {name}: n.{name}" for name in (*FIGURES, SEAL)) * (label == "Rule")
     if records:
         cypher.run(
             f"""UNWIND $rows AS row MERGE (n:{label} {{{HERE}, id: row.id}})
             WITH n, row, row.properties AS properties
-            SET n = properties {{.*, {HERE}, id: row.id}}""",
+            WITH n, properties {{.*, {HERE}, id: row.id{kept}}} AS whole SET n = whole""",
             rows=[
                 {"id": id_, "properties": as_stored(one["properties"])}
                 for id_, one in records.items()

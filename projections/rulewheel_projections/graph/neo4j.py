@@ -1,14 +1,16 @@
 """The graph in Neo4j: a projection of the state, which also answers the graph's questions."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from typing import Self
 
 from pydantic import ValidationError
 
 from rulewheel.domain.graph import Conflicts, Hotspots, Lineage
 from rulewheel.errors import RulewheelError
-from rulewheel_projections.graph import cypher_queries, cypher_writes
+from rulewheel.measures.figures import RuleFigures
+from rulewheel_projections.graph import cypher_figures, cypher_queries, cypher_writes
 from rulewheel_projections.graph.connection import Cypher, GraphAddress, Server
 from rulewheel_projections.graph.records import records_of
 from rulewheel_projections.projection import Key, Record, Update
@@ -60,12 +62,41 @@ class Neo4jGraph:
             cypher_writes.write(cypher, updates)
 
     def scan(self, project: str) -> Iterator[tuple[Key, Record]]:
-        with self._server.transaction(project) as cypher:
+        with self._server.transaction(project, write=True) as cypher:
             yield from cypher_writes.scan(cypher)
 
     def projects(self) -> list[str]:
-        with self._server.transaction() as cypher:
+        with self._server.transaction(write=True) as cypher:
             return cypher_writes.projects(cypher)
+
+    def positions(self, project: str | None = None) -> dict[str, int]:
+        one = ", project: $project" * (project is not None)
+        with self._server.transaction(project, write=True) as cypher:
+            rows = cypher.run(
+                f"""MATCH (n:RulewheelPosition {{namespace: $namespace{one}}})
+                RETURN n.project, n.step"""
+            )
+        return {name: step for name, step in rows if isinstance(step, int)}
+
+    def advance(self, project: str, since: int, reached: int) -> None:
+        with self._server.transaction(project, write=True) as cypher:
+            cypher.run(
+                f"""MERGE (n:RulewheelPosition {{{cypher_writes.HERE}}})
+                WITH n WHERE $since = 0 OR n.step >= $since SET n.step = $reached""",
+                since=since,
+                reached=reached,
+            )
+
+    def write_figures(
+        self, project: str, rules: Sequence[RuleFigures], lessons: Mapping[str, str]
+    ) -> int:
+        """`lessons` are by rule. Any other rule loses its figures. Returns how many changed."""
+        with self._server.transaction(project, write=True) as cypher:
+            return cypher_figures.write_figures(cypher, rules, lessons)
+
+    def date_figures(self, moment: datetime) -> None:
+        with self._server.transaction(write=True) as cypher:
+            cypher.run(f"MATCH {_MARKER} SET n.figures_at = $moment", moment=moment.astimezone(UTC))
 
     def stand_in(self, label: str) -> Self:
         return self

@@ -15,7 +15,8 @@ from rulewheel.domain.search import Kind
 from rulewheel.learning.scope_overlap import excluded, included
 from rulewheel_projections.graph.nodes import FOLDER, approved, grouped, of_edits, rules_among
 from rulewheel_projections.projection import Record
-from rulewheel_projections.sql.schema import corrections, edits, proposals
+from rulewheel_projections.sql.public_documents import shown
+from rulewheel_projections.sql.schema import COUNTS_IN_REPORTS, corrections, edits, proposals
 from rulewheel_projections.sql.state.documents import StampedDocument
 from rulewheel_projections.sql.state.project import Project
 
@@ -106,7 +107,8 @@ def _proposals(state: Project, ids: Sequence[str]) -> Records:
 
 
 def _corrections(state: Project, ids: Sequence[str]) -> Records:
-    query = select(corrections).where(corrections.c.project == state.name)
+    query = select(corrections, COUNTS_IN_REPORTS.label("counted"))
+    query = query.where(corrections.c.project == state.name)
     rows = state.connection.execute(query.where(corrections.c.id.in_(ids))).all()
     paths = of_edits(state, edits.c.correction_id, ids, edits.c.path)
     folders = of_edits(state, edits.c.correction_id, ids, FOLDER)
@@ -118,6 +120,10 @@ def _corrections(state: Project, ids: Sequence[str]) -> Records:
             "analysis_type": row.analysis_type,
             "path": row.path or min(paths[row.id], default=None),
             "folders": folders[row.id],
+            "agent": row.agent,
+            "model": row.model,
+            "team": row.team,
+            "counted": bool(row.counted),
         }
         broken = [rules[id_] for id_ in matched[row.id] if id_ in rules]
         recurred = [rule.id for rule in broken if rule.approved_at < row.occurred_at]
@@ -129,7 +135,8 @@ def _corrections(state: Project, ids: Sequence[str]) -> Records:
         yield row.id, record(properties, relationships)
 
 
-def _content(content: RuleContent) -> dict[str, Any]:
+def _content(stored: RuleContent) -> dict[str, Any]:
+    content = shown(stored)
     return {
         "statement": content.statement,
         "modality": content.modality.value,

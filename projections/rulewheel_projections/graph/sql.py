@@ -11,6 +11,7 @@ from rulewheel.domain.proposals import Proposal
 from rulewheel_projections.graph.lineages import lineage_of, nearest
 from rulewheel_projections.graph.nodes import FOLDER, approved, of_edits, rules_among
 from rulewheel_projections.sql.database import Database
+from rulewheel_projections.sql.public_documents import shown
 from rulewheel_projections.sql.schema import (
     ITS_CORRECTION,
     corrections,
@@ -104,7 +105,7 @@ def _rules(state: Project, ids: Collection[str]) -> dict[str, graph.RuleNode]:
     return {
         id_: graph.RuleNode(
             id=id_,
-            statement=rule.content.statement,
+            statement=shown(rule.content).statement,
             maturity_level=rule.maturity,
             severity=rule.content.severity,
             retired=rule.retired_at is not None,
@@ -119,7 +120,7 @@ def _proposals(state: Project, rule_ids: Collection[str]) -> list[graph.Proposal
         graph.ProposalNode(
             id=proposal.id,
             rule_id=row.rule_id,
-            statement=proposal.draft.content.statement,
+            statement=shown(proposal.draft.content).statement,
             analysis_type=proposal.draft.analysis_type,
             approved_by=proposal.decided_by,
         )

@@ -11,7 +11,7 @@ from typing import assert_never, cast
 from rulewheel.domain.centroids import Centroid
 from rulewheel.domain.clusters import Cluster
 from rulewheel.domain.corrections import Directive
-from rulewheel.domain.search import correction_document
+from rulewheel.domain.search import Kind, correction_document
 from rulewheel.events import decisions as d
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.forget import Forgotten, StepErased
@@ -147,6 +147,7 @@ class _Step:
         for correction_id in read.replaced_ids:
             shrunk |= self._project.corrections.clusters_of(correction_id)
             self._project.edits.remove_unsettled(correction_id)
+            self._project.documents.touch(Kind.CORRECTION, correction_id, self._sequence)
         for cluster_id in sorted(shrunk):
             recentre(self._project, cluster_id, self._sequence)
 

@@ -6,11 +6,12 @@ from functools import reduce
 from rulewheel.domain.centroids import Centroid
 from rulewheel.domain.proposals import Proposal, Status
 from rulewheel.domain.rules import Rule
-from rulewheel.domain.search import Kind, proposal_document
+from rulewheel.domain.search import Kind
 from rulewheel.events.decisions import RulesUnlinked
 from rulewheel.events.forget import Forgotten, StepErased
 from rulewheel_projections.sql.fold_proposals import ProposalFold
 from rulewheel_projections.sql.fold_rules import fold_link, fold_rule
+from rulewheel_projections.sql.public_documents import proposal_document
 from rulewheel_projections.sql.state.project import Project
 
 

@@ -2,9 +2,10 @@
 
 from rulewheel.domain.clusters import Cluster
 from rulewheel.domain.proposals import Proposal, Status
-from rulewheel.domain.search import Kind, proposal_document
+from rulewheel.domain.search import Kind
 from rulewheel.events import decisions as d
 from rulewheel_projections.sql.fold_rules import fold_rule
+from rulewheel_projections.sql.public_documents import proposal_document
 from rulewheel_projections.sql.state.project import Project
 
 

@@ -1,7 +1,6 @@
 """The part of the fold that changes rules and their links."""
 
 from rulewheel.domain.rules import Maturity, Rule
-from rulewheel.domain.search import rule_document
 from rulewheel.events.decisions import (
     MaturityChanged,
     RuleRestored,
@@ -9,6 +8,7 @@ from rulewheel.events.decisions import (
     RulesLinked,
     RulesUnlinked,
 )
+from rulewheel_projections.sql.public_documents import rule_document
 from rulewheel_projections.sql.state.project import Project
 
 

@@ -34,6 +34,10 @@ class Follower:
         query = select(followers.c.sequence).filter_by(name=self.name, project=project)
         return next((int(row.sequence) for row in self._database.read(query)), 0)
 
+    def positions(self) -> dict[str, int]:
+        query = select(followers.c.project, followers.c.sequence).filter_by(name=self.name)
+        return {row.project: row.sequence for row in self._database.read(query)}
+
     def reach(self, project: str, sequence: int) -> None:
         row = {"name": self.name, "project": project, "sequence": sequence}
         with self._database.writing() as connection:

@@ -186,6 +186,9 @@ corrections = _state(
     Column("correction_type", Key),
     Column("analysis_type", Key),
     Column("matched_rule_ids", Text),
+    Column("agent", Key),
+    Column("model", Key),
+    Column("team", Key),
     Index("corrections_by_time", "project", "occurred_at"),
 )
 
@@ -297,6 +300,8 @@ findings = _state(
     _needed("path", Key),
     _needed("line", Integer),
     Column("conversation", Key),
+    Column("agent", Key),
+    Column("model", Key),
 )
 
 # What each finding flagged, by where it is: a check looks here for those to judge.

@@ -83,6 +83,20 @@ class Hotspots(Value):
     total: int = Field(description="Of folders, before the limit.")
 
 
+class LessonRule(Value):
+    project: str
+    rule_id: str
+    statement: str
+
+
+class SharedLesson(Value):
+    """Rules of several projects that teach the same."""
+
+    id: str
+    projects: tuple[str, ...]
+    rules: tuple[LessonRule, ...]
+
+
 class Graph(Protocol):
     """Ties are in order of id or name. OutageError means that the store cannot be used."""
 

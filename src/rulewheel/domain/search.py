@@ -7,8 +7,7 @@ from enum import StrEnum
 from typing import Protocol
 
 from rulewheel.domain.edits import Edit
-from rulewheel.domain.proposals import Proposal
-from rulewheel.domain.rules import Rule, RuleContent
+from rulewheel.domain.rules import RuleContent
 from rulewheel.syntax.languages import language_of
 
 # They enclose the matched words in a highlight. Documents never hold them.
@@ -83,14 +82,6 @@ class Search(Protocol):
         """The best match first."""
 
 
-def rule_document(rule: Rule) -> Document:
-    return _of_content(Kind.RULE, rule.id, rule.content, rule.status)
-
-
-def proposal_document(proposal: Proposal) -> Document:
-    return _of_content(Kind.PROPOSAL, proposal.id, proposal.draft.content, proposal.status)
-
-
 def correction_document(id_: str, edits: Sequence[Edit], status: str, repo: str | None) -> Document:
     path = edits[0].path if edits else None
     text = "\n".join(side for edit in edits for side in (edit.wrong, edit.right) if side)
@@ -106,7 +97,7 @@ def searched_text(content: RuleContent) -> str:
     return "\n".join([content.rationale, *examples, *explained, *content.scope])
 
 
-def _of_content(kind: Kind, id_: str, content: RuleContent, status: str) -> Document:
+def content_document(kind: Kind, id_: str, content: RuleContent, status: str) -> Document:
     text, rules = searched_text(content), content.check.syntax_rules
     language = rules[0].language if rules else None
     title, severity = _plain(content.statement), content.severity.value

@@ -91,9 +91,9 @@ def refinement(narrow: RuleContent, wide: RuleContent) -> str | None:
     """Why `narrow` is a special case of `wide`, if it is."""
     if narrow.check.watches_conduct:
         return _refinement_in_conduct(narrow, wide)
-    if not (lies_within(narrow.scope, wide.scope) and _flags_every_mistake(wide, narrow)):
+    if not (lies_within(narrow.scope, wide.scope) and flags_every_mistake(wide, narrow)):
         return None
-    if wide.examples and wide.check != narrow.check and not _flags_every_mistake(narrow, wide):
+    if wide.examples and wide.check != narrow.check and not flags_every_mistake(narrow, wide):
         return "a wider check flags all its examples"
     if not lies_within(wide.scope, narrow.scope):
         return "a rule of wider scope flags all its examples"
@@ -162,7 +162,7 @@ def _flags_the_cure(flagger: RuleContent, curer: RuleContent) -> bool:
     return result is not None and result.caught == result.originals and not result.corrected_flagged
 
 
-def _flags_every_mistake(flagger: RuleContent, other: RuleContent) -> bool:
+def flags_every_mistake(flagger: RuleContent, other: RuleContent) -> bool:
     result = _tried(flagger, _readable(flagger, other))
     return result is not None and result.caught == len(other.examples)
 

@@ -125,6 +125,7 @@ class Settings(BaseSettings, Bar, DestinationSettings):
     graph_user: str | None = None
     graph_password: SecretStr | None = None
     graph_database: str | None = None
+    graph_refresh: float = Field(60, gt=0, le=_LONGEST_WAIT)
 
     embedder: str = "minilm"
     embedder_url: str | None = None

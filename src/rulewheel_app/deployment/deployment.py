@@ -159,6 +159,7 @@ class Deployment:
             sweep_at=self.settings.sweep_at,
             bar=self.settings.bar,
             meta_loop=self.settings.meta_loop,
+            graph_refresh=self.settings.graph_refresh,
             embedder=_embedder(self.settings, self.notify),
             reader=hosted_reader(self.settings, self.settings.model_timeout),
             gist=self._gist,

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from rulewheel.decisions.coverage import reaches
 from rulewheel.domain.proposals import AnalysisType
 from rulewheel.domain.rules import Rule
+from rulewheel.measures.effect import Effect, effect_of
 from rulewheel.measures.standing import ACTIVITY_DAYS, Evidence, Recurrence, Standing
 from rulewheel_projections.sql.state.findings import Tally
 from rulewheel_projections.sql.state.patterns import Instance
@@ -57,6 +58,16 @@ def standings_of(
             )
         )
     return standings
+
+
+def effects_of(
+    state: Project, standings: Sequence[Standing]
+) -> tuple[list[Effect], dict[str, str]]:
+    """Of standings with their earlier corrections too. Also each correction's channel."""
+    timeline = state.patterns.timeline(len(standings))
+    own = sorted({one.correction_id for each in standings for one in each.corrections})
+    channels = state.patterns.channels_of(own)
+    return [effect_of(standing, timeline, channels) for standing in standings], channels
 
 
 def ids_to_ask_for(rules: Sequence[Rule] | None) -> list[str] | None:

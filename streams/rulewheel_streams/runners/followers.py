@@ -7,10 +7,12 @@ from time import monotonic
 
 from rulewheel.domain.worker_roles import Role
 from rulewheel.errors import OutageError
+from rulewheel_projections.graph.neo4j import Neo4jGraph
 from rulewheel_projections.projection import Projection, copy_page, prepare
 from rulewheel_projections.sql.followers import Follower
 from rulewheel_streams.context import Context
 from rulewheel_streams.jobs.due_jobs import run_due_jobs
+from rulewheel_streams.jobs.refresh_figures import FigureRefresher
 from rulewheel_streams.jobs.sweep import sweep_if_due
 from rulewheel_streams.metrics import PROCESSING
 from rulewheel_streams.processors.draft import draft, due_clusters
@@ -55,6 +57,7 @@ def wording(context: Context) -> Pass:
 
 def projecting(context: Context, projection: Projection) -> Pass:
     follower, checked = Follower(context.store.database, projection.name), float("-inf")
+    figures = FigureRefresher(context, projection) if isinstance(projection, Neo4jGraph) else None
 
     def copy(project: str) -> None:
         with PROCESSING.labels(projection.name).time():
@@ -66,7 +69,8 @@ def projecting(context: Context, projection: Projection) -> Pass:
             if monotonic() - checked > _SECONDS_BETWEEN_CHECKS:
                 prepare(context.store, projection)
                 checked = monotonic()
-            return _each_behind(follower, copy)
+            copied = _each_behind(follower, copy)
+            return bool(figures and figures.one_pass()) or copied
         except OutageError:
             checked = float("-inf")  # the server may come back empty
             raise

@@ -1,6 +1,7 @@
 """The same questions get the same answers from SQLite, Postgres and Neo4j."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
 
 import pytest
 
@@ -9,8 +10,10 @@ from rulewheel.domain.graph import Graph
 from rulewheel.errors import RulewheelError
 from rulewheel.events.inputs import RestoreRule, RetireRule, UnlinkRules
 from rulewheel_projections.graph.sql import SqlGraph
+from tests.support.analysts import DEPOT, QUESTIONS, YARD, fill_depot
+from tests.support.cli import Cli
 from tests.support.cluster import eventually
-from tests.support.graphs import Shop, command, fill, link, served
+from tests.support.graphs import Shop, command, cypher, fill, link, served
 from tests.support.pipeline import PROJECT, Pipeline, pipelines
 
 
@@ -147,3 +150,96 @@ def test_a_retired_rule_is_marked_and_conflicts_with_nothing(
     ends = {"rule_id": shop.alone, "relation": "CONFLICTS_WITH", "target_id": shop.clock}
     command(pipeline, UnlinkRules(actor="maintainer", **ends))
     eventually(lambda: graph.conflicts(PROJECT).total == 1)
+
+
+@pytest.fixture(scope="module")
+def depot(pipeline: Pipeline) -> dict[str, str]:
+    return fill_depot(pipeline)
+
+
+@pytest.fixture(scope="module")
+def analyst(pipeline: Pipeline, tmp_path_factory: pytest.TempPathFactory) -> Cli:
+    url = pipeline.settings.database_url
+    cli = Cli(pipeline.settings.home, tmp_path_factory.mktemp("analyst"))
+    return cli.using(project=DEPOT, database_url=url.get_secret_value() if url else "")
+
+
+@pytest.fixture(scope="module")
+def ask(pipeline: Pipeline, shop, depot, analyst: Cli) -> Callable[..., list[tuple]]:
+    """The manual's query where there is Neo4j, and elsewhere the command."""
+    namespace, on_neo4j = pipeline.settings.namespace, bool(pipeline.settings.graph_url)
+    if on_neo4j:
+        graph_of = pipeline.graph  # which waits for the worker
+        eventually(lambda: graph_of(DEPOT) and graph_of(YARD))
+        marker = "MATCH (n:RulewheelNamespace {namespace: $namespace}) WHERE n.figures_at > $now"
+        now = datetime.now(UTC)
+        eventually(lambda: cypher(namespace, f"{marker} RETURN 1", now=now))
+
+    def answer(question: str, *columns: str) -> list[tuple]:
+        rows = analyst.ok("graph", question, "--json").json["items"]
+        if on_neo4j:
+            queried = cypher(namespace, QUESTIONS[question], project=DEPOT)
+            assert queried == [{name: row[name] for name in queried[0]} for row in rows]
+        assert analyst.ok("graph", question).stdout
+        return [tuple(row[name] for name in columns) for row in rows]
+
+    return answer
+
+
+@pytest.fixture(scope="module")
+def report(depot, analyst: Cli) -> dict:
+    whole = analyst.ok("report", "--json").json
+    by_id = {rule["rule_id"]: rule for rule in whole["items"]}
+    return {word: by_id[id_] for word, id_ in depot.items()} | {"funnel": whole["funnel"][0]}
+
+
+def test_the_rules_most_often_wrong_have_the_figures_of_the_report(ask, depot, report):
+    columns = "rule_id", "false_findings", "true_findings", "false_positive_rate", "overrides"
+    reported = [tuple(report[word][name] for name in columns) for word in ("uv", "utc")]
+    expected = [(depot["uv"], 2, 2, 0.5, 0), (depot["utc"], 1, 2, 1 / 3, 0)]
+    assert ask("wrong", *columns) == reported == expected
+
+
+def test_recurrences_and_true_findings_are_counted_by_agent_and_model(ask, report):
+    assert ask("agents", "agent", "model", "recurrences", "true_findings", "rules") == [
+        ("claude", "large", 0, 3, 2),
+        ("cursor", "small", 1, 0, 1),
+        (None, None, 0, 1, 1),
+    ]
+    assert [one["correction_id"] for one in report["utc"]["recurrences"]] == ["utcnow-7"]
+
+
+def test_a_lesson_is_found_in_each_project_that_has_a_rule_for_it(ask):
+    found = {
+        tuple((rule["project"], rule["statement"]) for rule in rules if rule["project"] != PROJECT)
+        for (rules,) in ask("lessons", "rules")
+    }
+    assert {lesson for lesson in found if YARD in dict(lesson)} == {
+        ((DEPOT, "Use uv, not pip."), (YARD, "Use uv pip install, not pip install.")),
+        (
+            (DEPOT, "Run the tests before committing."),
+            (YARD, "Always run the tests before you commit."),
+        ),
+    }
+
+
+def test_rules_that_were_never_evaluated_are_listed_with_guidance_last(ask, depot):
+    assert ask("unevaluated", "rule_id") == [(depot["pnpm"],), (depot["tests"],)]
+
+
+def test_corrections_are_counted_by_week_and_team(ask, report):
+    weeks = ask("weeks", "week", "team", "corrections")
+    assert weeks == [
+        ("2025-04-07", "web", 1),
+        ("2025-04-07", None, 30),
+        ("2025-03-03", "web", 6),
+        ("2025-02-24", None, 10),
+    ]
+    assert sum(count for *_, count in weeks) == report["funnel"]["corrections"]
+
+
+def test_a_rule_that_stopped_its_mistake_has_the_interval_of_the_report(ask, depot, report):
+    columns = "corrections_before", "corrections_after", "ratio", "interval_low", "interval_high"
+    effect = report["utc"]["effect"]
+    expected = depot["utc"], 6, 1, effect["ratio"], *effect["interval"]
+    assert ask("stopped", "rule_id", *columns) == [expected]

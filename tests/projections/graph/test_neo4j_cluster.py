@@ -1,21 +1,20 @@
 """The graph that a worker keeps in Neo4j: the manual's queries, drift and repair."""
 
-import re
 import subprocess
 import sys
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
+from tests.support.analysts import QUERIES
 from tests.support.cluster import eventually
 from tests.support.graphs import Served, Shop, fill, served, wipe
 from tests.support.pipeline import PROJECT
+from tests.support.samples import remark
 
 ROOT = Path(__file__).parents[3]
-QUERIES = dict(
-    re.findall(r"### (.+)\n\n```cypher\n([^`]+)```", (ROOT / "docs/reference/graph.md").read_text())
-)
 HERE = "namespace: $namespace, project: $project"
 AWARE, BILLING = "Use aware times.", "Bill by the ledger's clock."
 
@@ -30,12 +29,20 @@ def server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Served]:
 def shop(server: Served) -> Shop:
     filled = fill(server.pipeline)
     eventually(lambda: server.cluster.cli.run("reconcile", "graph", "--check").code == 0)
+    refreshed(server)
     return filled
+
+
+def refreshed(server: Served) -> None:
+    marker = "MATCH (n:RulewheelNamespace {namespace: $namespace}) WHERE n.figures_at > $now"
+    now = datetime.now(UTC)
+    eventually(lambda: server.cypher(f"{marker} RETURN 1", now=now))
 
 
 def everything(server: Served) -> list[str]:
     rows = server.cypher(
-        """MATCH (n {namespace: $namespace}) OPTIONAL MATCH (n)-[r]->(m)
+        """MATCH (n {namespace: $namespace}) WHERE NOT n:RulewheelNamespace|RulewheelPosition
+        OPTIONAL MATCH (n)-[r]->(m)
         RETURN labels(n), [k IN keys(n) | [k, n[k]]] AS own, type(r), r.reason, m.id"""
     )
     return sorted(repr(row | {"own": sorted(row["own"])}) for row in rows)
@@ -98,6 +105,32 @@ def test_tampering_is_named_without_a_change_and_then_mended(server: Served, sho
     mended = subprocess.run(script, cwd=cli.folder, env=cli.environment, capture_output=True)
     assert mended.returncode == 0, mended.stderr
     assert everything(server) == sound
+    cli.ok("reconcile", "graph", "--check")
+
+
+def test_a_graph_that_release_0_1_0_wrote_gains_what_it_lacks_by_itself(server: Served, shop: Shop):
+    sound = everything(server)
+    server.cypher(
+        """MATCH (n {namespace: $namespace})
+        REMOVE n.counted, n.figures_seal, n.recurrences, n.trend
+        WITH n WHERE n:Agent|RulewheelPosition DETACH DELETE n"""
+    )
+    server.cluster.stop_workers()
+    server.cluster.start_worker()
+    eventually(lambda: everything(server) == sound)
+
+
+def test_a_server_that_went_back_to_an_older_dump_is_filled_up_at_its_next_write(server, shop):
+    cli, position = server.cluster.cli, f"MATCH (p:RulewheelPosition {{{HERE}}})"
+    (then,) = server.cypher(f"{position} RETURN p.step AS step")
+    late = f"MATCH (c:Correction {{{HERE}, id: 'remark-1'}})"
+    server.pipeline.ingest([remark(1)])
+    eventually(lambda: server.cypher(f"{late} RETURN 1"))
+    server.cypher(f"{position} {late} SET p.step = $step DETACH DELETE c", **then)
+
+    server.pipeline.ingest([remark(2)])
+
+    eventually(lambda: server.cypher(f"{late} RETURN 1"))
     cli.ok("reconcile", "graph", "--check")
 
 

@@ -12,11 +12,14 @@ import pytest
 
 from rulewheel.domain.search import Kind
 from rulewheel.errors import OutageError, RulewheelError, WrongCallError
+from rulewheel.measures.figures import RuleFigures
+from rulewheel_app.deployment.deployment import now
 from rulewheel_projections.graph.neo4j import GraphAddress, Neo4jGraph
 from rulewheel_projections.projection import Update, updates_after
+from rulewheel_streams.jobs.rule_figures import figures_of
 from tests.support.cluster import graph_settings
 from tests.support.graphs import cypher, fill, wipe
-from tests.support.pipeline import PROJECT, pipelines
+from tests.support.pipeline import PROJECT, Pipeline, pipelines
 from tests.support.projections import prepared
 
 
@@ -40,11 +43,22 @@ def graph(address: GraphAddress, namespace: str) -> Iterator[Neo4jGraph]:
 
 
 @pytest.fixture(scope="module")
-def updates(tmp_path_factory: pytest.TempPathFactory) -> list[Update]:
+def filled(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Pipeline]:
     with pipelines(tmp_path_factory.mktemp("state")) as open_one:
         fill(pipeline := open_one())
-        unconnected = Neo4jGraph(GraphAddress(""), "unused")
-        return updates_after(pipeline.store, unconnected, PROJECT, 0)[0]
+        yield pipeline
+
+
+@pytest.fixture(scope="module")
+def updates(filled: Pipeline) -> list[Update]:
+    unconnected = Neo4jGraph(GraphAddress(""), "unused")
+    return updates_after(filled.store, unconnected, PROJECT, 0)[0]
+
+
+@pytest.fixture(scope="module")
+def figures(filled: Pipeline) -> list[RuleFigures]:
+    with filled.store.reading(PROJECT) as state:
+        return figures_of(state, now())
 
 
 def held(updates: list[Update]) -> dict:
@@ -71,6 +85,34 @@ def test_nodes_that_nothing_names_any_more_go(graph, namespace, updates):
     graph.write(PROJECT, [replace(update, record=None) for update in some])
     left = cypher(namespace, "MATCH (n {namespace: $namespace}) RETURN labels(n) AS labels")
     assert left == [{"labels": ["RulewheelNamespace"]}]
+
+
+def test_figures_are_written_only_where_they_changed_and_outlive_a_write_of_the_rule(
+    graph, namespace, updates, figures
+):
+    graph.write(PROJECT, updates)
+    changed = [figures[0].model_copy(update={"evaluations": 9}), *figures[1:]]
+    written = [graph.write_figures(PROJECT, one, {}) for one in (figures, figures, changed)]
+    graph.write(PROJECT, updates)
+    assert [*written, graph.write_figures(PROJECT, changed, {})] == [len(figures), 0, 1, 0]
+    assert dict(graph.scan(PROJECT)) == held(updates)
+
+    cypher(
+        namespace, "MATCH (:Rule {namespace: $namespace})-[r:BROKEN_BY]->() SET r.recurrences = 7"
+    )
+    assert dict(graph.scan(PROJECT)) != held(updates)
+    assert graph.write_figures(PROJECT, changed, {}) == 1
+    assert dict(graph.scan(PROJECT)) == held(updates)
+
+    graph.write_figures(PROJECT, [], {})  # as when they are retired
+    left = "MATCH (n {namespace: $namespace}) WHERE n:Agent OR n.trend IS NOT NULL RETURN n"
+    assert cypher(namespace, left) == []
+
+
+def test_a_position_is_not_moved_past_a_gap(graph: Neo4jGraph):
+    graph.advance(PROJECT, 0, 5)
+    graph.advance(PROJECT, 8, 9)
+    assert graph.positions() == {PROJECT: 5}
 
 
 def test_a_stray_node_without_an_id_is_found_and_deleted(graph: Neo4jGraph, namespace: str):

@@ -63,6 +63,14 @@ def test_a_sync_anywhere_takes_the_password_out_and_that_change_passes_the_gate(
     assert (RULE in told, PASSWORD in told, "goes against" in told) == (True, False, False)
 
 
+def test_search_the_graph_and_reports_show_the_rule_as_the_bundle_does(author):
+    asked = [("graph", "lineage", RULE), ("graph", "unevaluated"), ("report",)]
+    for command in asked:
+        shown = author.ok(*command, "--json").stdout
+        assert (RULE in shown, PASSWORD in shown) == (True, False)
+    assert author.ok("rules", "search", PASSWORD, "--json").json["items"] == []
+
+
 def test_doctor_names_what_stays_in_the_journal_until_it_is_forgotten(author):
     author.ok("sync")
 

@@ -1,13 +1,14 @@
 """Corrections, without their content: that stays in the journal."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, case, func, select
 
+from rulewheel.batches import batches
 from rulewheel.domain.clusters import OWN_OCCASION
 from rulewheel.domain.corrections import CorrectionStatus, DiffPair, FileChange
 from rulewheel.domain.proposals import AnalysisType, Status
@@ -25,6 +26,7 @@ from rulewheel_projections.sql.schema import (
 )
 from rulewheel_projections.sql.state.rows import Rows, Where
 
+_IDS_IN_A_QUERY = 5000
 _NEWEST_FIRST = corrections.c.occurred_at.desc(), corrections.c.id
 _TYPE = func.coalesce(corrections.c.analysis_type, AnalysisType.NEW_RULE.value)
 _FURTHEST_FIRST = case(
@@ -81,6 +83,9 @@ class Corrections(Rows):
             source=event.source,
             conversation=correction.conversation,
             signals=json.dumps(correction.signals) if correction.signals else None,
+            agent=correction.agent,
+            model=correction.model,
+            team=correction.team,
         )
 
     def classify(self, analysis: CorrectionAnalyzed) -> str | None:
@@ -110,6 +115,20 @@ class Corrections(Rows):
         return {
             row.id: row.content_hash for row in self._run(query.where(corrections.c.id.in_(ids)))
         }
+
+    def agents_of(self, ids: Sequence[str]) -> dict[str, tuple[str | None, str | None]]:
+        """Each one's agent and model."""
+        query = self._select(*corrections.c["id", "agent", "model"])
+        return {
+            row.id: (row.agent, row.model)
+            for some in batches(ids, _IDS_IN_A_QUERY)
+            for row in self._run(query.where(corrections.c.id.in_(some))).all()
+        }
+
+    def times_and_teams(self) -> Iterator[tuple[datetime, str | None]]:
+        """Of those that reports count."""
+        query = self._select(*corrections.c["occurred_at", "team"]).where(COUNTS_IN_REPORTS)
+        return ((row.occurred_at, row.team) for row in self._run(query))
 
     def with_their_rows(self, ids: Collection[str]) -> set[str]:
         """And the others that came in one row with any of them."""

@@ -38,6 +38,10 @@ class Documents(Rows):
         this = {"kind": kind.value, "id": document_id}
         self._set(this, title="", text="", sequence=sequence, gone=True)
 
+    def touch(self, kind: Kind, document_id: str, sequence: int) -> None:
+        """Have followers read it again."""
+        self._set({"kind": kind.value, "id": document_id}, sequence=sequence)
+
     def bury(self, kind: Kind, ids: Sequence[str], sequence: int) -> None:
         """Give each a document that is gone, unless it has one."""
         rows = [(self._project, kind.value, id_, "", "", "", sequence, True) for id_ in ids]

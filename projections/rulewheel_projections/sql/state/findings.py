@@ -96,7 +96,10 @@ class Findings(Sightings):
         found = [(v, f, e.time) for e in recorded for v in e.data.verdicts for f in v.findings]
         self._keep_first(
             findings,
-            ((v.rule_id, f.id, t, v.repo, f.path, f.line, v.conversation) for v, f, t in found),
+            (
+                (v.rule_id, f.id, t, v.repo, f.path, f.line, v.conversation, v.agent, v.model)
+                for v, f, t in found
+            ),
         )
         code = (
             (v.repo or "", f.path, v.rule_id, f.id, time, json.dumps([f.snippet, f.snippet_line]))
@@ -116,6 +119,15 @@ class Findings(Sightings):
         sums = func.count().filter(correct), func.count().filter(~correct)
         query = self._in_trial(rule_ids, until, *sums, func.max(judged_at).filter(~correct))
         return {id_: Tally(*tally) for id_, *tally in self._run(query)}
+
+    def true_by_agent(self, until: datetime) -> dict[str, Counter[tuple[str | None, str | None]]]:
+        """By rule, the true findings that `tallies` counts, by agent and model."""
+        maker = findings.c["agent", "model"]
+        query = self._in_trial(None, until, *maker, func.count()).group_by(*maker)
+        found: dict[str, Counter[tuple[str | None, str | None]]] = defaultdict(Counter)
+        for row in self._run(query.where(observations.c.correct)):
+            found[row.rule_id][row.agent, row.model] = row[-1]
+        return found
 
     def evidence(self, rule_ids: Sequence[str] | None, until: datetime) -> dict[str, Evidence]:
         """By rule, the true findings of its trial that a person stands behind."""

@@ -8,7 +8,7 @@ from rulewheel.language.detector.speech_acts import ELSEWHERE
 from rulewheel.language.words import is_unspaced
 from rulewheel.learning.splitting.features import Features, unit
 
-_NEGATION = re.compile(
+NEGATION = re.compile(
     r"\b(?:not|no|never|\w+n'?t(?<!ant)(?<![eiu]nt)|stop|avoid|alone|why did you|nicht|nie|niemals"
     r"|nunca|pas|jamais|не)\b|不要|别|禁止|ないで"
 )
@@ -27,7 +27,7 @@ def words_of(remark: str) -> Features:
     said = re.sub(r"instead of|rather than|without", ", not", remark.lower().replace("’", "'"))
     features: Features = {}
     for clause in re.split(r"[,;:!?，、。！？；]|\.(?: |$)", said):
-        clause, negations = _NEGATION.subn(" ", clause)
+        clause, negations = NEGATION.subn(" ", clause)
         for stem in sorted(_stems(clause) - _EMPTY_STEMS):
             # To do something after is not to do it before.
             sign = "-" if bool(negations) != (stem == "after") else "+"

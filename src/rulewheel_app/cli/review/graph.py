@@ -6,13 +6,16 @@ from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 import typer
 
 from rulewheel.errors import WrongCallError
+from rulewheel_app.cli.review import graph_analyses
 from rulewheel_app.cli.session import AsJson, RuleId, session_of
 from rulewheel_app.terminal import counted, print_model, say
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
-app = typer.Typer(help="See where rules came from, and how they relate.", no_args_is_help=True)
+app = typer.Typer(
+    help="See where rules came from, how they relate, and how they fare.", no_args_is_help=True
+)
 Answer = TypeVar("Answer", bound="BaseModel")
 Form = Literal["text", "json", "mermaid"]
 Format = Annotated[Form | None, typer.Option("--format", help="The default is text.")]
@@ -70,6 +73,10 @@ def hotspots(
         say(f"Project {workspace.project} has no corrections of files yet.")
     elif found.total > limit and form != "json":
         say(f"{limit:,} of {counted(found.total, 'folder')}. --limit shows more.")
+
+
+for command in graph_analyses.COMMANDS:
+    app.command()(command)
 
 
 def _chosen(form: Form | None, as_json: bool) -> Form:

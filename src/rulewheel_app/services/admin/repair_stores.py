@@ -8,6 +8,7 @@ from rulewheel.events.envelope import Topic
 from rulewheel.events.identity import sent_id
 from rulewheel_app.deployment.deployment import Deployment, broker_of
 from rulewheel_app.terminal import counted
+from rulewheel_projections.graph.neo4j import Neo4jGraph
 from rulewheel_projections.journal_damage import (
     Damage,
     accept,
@@ -188,6 +189,10 @@ class StoreRepair:
         refill(
             self._store, projection, lambda _, step: self._progress(f"Rebuilding {name}", step, 0)
         )
+        if isinstance(projection, Neo4jGraph):
+            from rulewheel_streams.jobs.refresh_figures import refresh_figures  # loads numpy
+
+            refresh_figures(self._store, projection, self._deployment.clock)
         return f"Rebuilt {name}."
 
 

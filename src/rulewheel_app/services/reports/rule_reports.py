@@ -10,12 +10,13 @@ from rulewheel.decisions.graduation import Shortfall, needs_of
 from rulewheel.domain.audit import AuditEntry
 from rulewheel.domain.rules import Maturity, Rule
 from rulewheel.domain.values import Value
-from rulewheel.measures.effect import Effect, effect_of
+from rulewheel.measures.effect import Effect
 from rulewheel.measures.health import Health, concerns_of, health_of
 from rulewheel.measures.standing import Recurrence, Standing
+from rulewheel.publication.public_rule import public
 from rulewheel_app.config.settings import Settings
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_streams.jobs.standings import ids_to_ask_for, standings_of
+from rulewheel_streams.jobs.standings import effects_of, ids_to_ask_for, standings_of
 
 
 class RuleReport(Value):
@@ -59,16 +60,13 @@ def rule_reports(workspace: Workspace, rules: Sequence[Rule] | None = None) -> l
         ids = ids_to_ask_for(rules)
         tended, challenged = state.audit.last_by_a_person(now, ids), state.findings.challenged(ids)
         overrides = state.findings.overrides(ids, now)
-        timeline = state.patterns.timeline(len(standings))
-        own = sorted({one.correction_id for each in standings for one in each.corrections})
-        channels = state.patterns.channels_of(own)
-        effects = [effect_of(standing, timeline, channels) for standing in standings]
+        effects, channels = effects_of(state, standings)
     bar = settings.bar
     return [
         RuleReport(
             rule_id=rule.id,
-            statement=rule.content.statement,
-            kind=rule.content.check.kind,
+            statement=content.statement,
+            kind=content.check.kind,
             maturity_level=rule.maturity,
             approved_at=rule.approved_at,
             revised_at=rule.revised_at,
@@ -90,7 +88,7 @@ def rule_reports(workspace: Workspace, rules: Sequence[Rule] | None = None) -> l
             concerns=tuple(all_concerns(standing, settings, challenged)),
         )
         for standing, effect in zip(standings, effects, strict=True)
-        for rule in [standing.rule]
+        for rule, content in [(standing.rule, public(standing.rule.content))]
     ]
 
 
