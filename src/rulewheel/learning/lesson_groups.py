@@ -1,7 +1,8 @@
 """Sorting many rules into lessons, at a bounded cost for each."""
 
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Hashable, Sequence
+from heapq import nlargest
 
 import numpy as np
 
@@ -22,10 +23,12 @@ def lessons_among(teachings: Sequence[Teaching]) -> list[list[int]]:
     under: dict[Hashable, deque[int]] = defaultdict(lambda: deque(maxlen=_UNDER_A_KEY))
     equal: dict[Hashable, int] = {}
     for position, one in enumerate(teachings):
-        shared = Counter(earlier for key in one.keys for earlier in under[key])
-        likely = near[position] | {earlier for earlier, _ in shared.most_common(_BY_KEYS)}
-        if one.flagged:
-            likely |= {equal.setdefault(one.flagged, position)} - {position}
+        shared: dict[int, float] = defaultdict(float)
+        for key in one.keys:
+            for earlier in under[key]:
+                shared[earlier] += 1 / len(under[key])  # a rare word says more
+        likely = near[position] | set(nlargest(_BY_KEYS, shared, key=shared.__getitem__))
+        likely |= {equal.setdefault(one.flagged or one.content.statement, position)} - {position}
         scored = sorted((-likeness(one, teachings[earlier]), earlier) for earlier in likely)
         firsts = (first_of[earlier] for score, earlier in scored if -score >= ALIKE)
         fitting = (first for first in firsts if likeness(one, teachings[first]) >= _NEAR_THE_FIRST)

@@ -49,17 +49,14 @@ class Teaching:
 
 
 def likeness(one: Teaching, other: Teaching) -> float:
-    """From 0 to 1. From `ALIKE` on, they teach the same. Checks that conflict never do."""
+    """From 0 to 1. From `ALIKE` on, they teach the same."""
     ours, theirs = one.anywhere, other.anywhere
-    if one.flagged and one.flagged == other.flagged:
-        score = 1.0
-    elif ours.check.reads_files and theirs.check.reads_files:
+    if (one.flagged and one.flagged == other.flagged) or duplicate(ours, theirs):
+        return 1.0
+    if ours.check.reads_files and theirs.check.reads_files:
         # Their statements come from a few templates, so only what they do can tell.
-        score = float(_do_the_same(ours, theirs))
-    elif duplicate(ours, theirs):
-        score = 1.0
-    else:
-        score = statement_likeness(one.said, other.said)
+        return float(_do_the_same(ours, theirs))
+    score = statement_likeness(one.said, other.said)
     both_run = ours.check.runs and theirs.check.runs
     return 0.0 if score and both_run and conflict(ours, theirs) else score
 

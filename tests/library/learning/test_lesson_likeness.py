@@ -34,7 +34,7 @@ def test_checks_are_compared_by_what_they_do(one, other, alike):
         ("Always mock the database.", "Never mock the database."),
         ("Indent with tabs, not spaces.", "Indent with spaces, not tabs."),
         ("Keep lines under 80 characters.", "Keep lines under 100 characters."),
-        ("Run ruff before you finish.", "Run mypy before you finish."),
+        ("Install with pnpm.", "Install with yarn."),
         ("Rebase before the review.", "Rebase after the review."),
         ("Не трогай миграции.", "Пиши тесты сразу."),
     ],
