@@ -16,6 +16,7 @@ PARTS = {
     "learning": "benchmarks/learning/run.py {keep}/corpora",
     "histories": "-m benchmarks.histories {keep}/clones",
     "paraphrases": "-m benchmarks.detector.paraphrases",
+    "lessons": "-m benchmarks.lessons.run",
     "detector": "-m benchmarks.detector.train {prompts}"
     " --apart specstoryai entireio chikachow PackmindHub",
     "hook": "-m benchmarks.hook",

@@ -18,7 +18,7 @@ from rulewheel.learning.clustering.remark_words import NEGATION, topics, words_o
 _ONLY_ADDS, _ONE_WORD_SWAPPED = 0.15, 0.85
 _SOME_WORDS = 0.5
 _FIRST_NON_LATIN = "\u0370"
-_PROGRAMS = topics(words_of(" ".join(UNMISTAKABLE_PROGRAMS)))
+_PROGRAMS = {stem for name in UNMISTAKABLE_PROGRAMS for stem in topics(words_of(name))}
 _NAMED = re.compile(r"`([^`]+)`|\b(\d+(?:\.\d+)*)\b")
 # "Do not push without asking" asks for the asking.
 _TWICE_NEGATED = re.compile(r"\b(?:not|never|don't)\b([^,;.]*)\b(?:without|until|unless)\b")
