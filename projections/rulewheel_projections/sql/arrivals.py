@@ -1,20 +1,26 @@
 """Telling a new event from one that has come before."""
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Generic, Literal, NamedTuple
 
+from sqlalchemy import select
+
 from rulewheel.errors import BadInputError
-from rulewheel.events.envelope import Event, P, Payload
+from rulewheel.events.envelope import Event, P, Payload, Topic
 from rulewheel.events.forget import REWRITTEN
-from rulewheel.events.identity import is_own, key_of, renamed, sender_of
+from rulewheel.events.identity import Identity, is_own, key_of, renamed, sender_of
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.text.redaction.masks import is_masked_copy
+from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.journal import Journal
+from rulewheel_projections.sql.schema import journal as rows
 
 # Both give a prompt one id, but each tells in its own way what the prompt reacted to.
 _OF_PROMPTS = ("rulewheel/prompt", "rulewheel/transcript")
 _CLIENT = "rulewheel/client"
+CLASH = re.compile(r"a different \w+ already has the id ")
 
 Kind = Literal["new", "repeat", "forgotten", "clash"]
 
@@ -56,6 +62,25 @@ def new_among(journal: Journal, events: Sequence[Event[P]]) -> list[Event[P] | N
     if clash := next((one for one in found if one.kind == "clash"), None):
         raise BadInputError(clash.refusal)
     return [one.event if one.kind == "new" else None for one in found]
+
+
+def stored_as(journal: Journal, topic: Topic, sent: Identity) -> Event[Payload] | None:
+    held = journal.find(topic, _keys(sent))
+    own = (held[key] for key in _keys(sent) if key in held)
+    return next((one for one in own if sender_of(one) in (None, sent.sender)), None)
+
+
+def projects_holding(
+    database: Database, projects: Sequence[str], topics: Sequence[Topic], sent: Identity
+) -> list[tuple[str, Topic]]:
+    """Where `stored_as` may find it."""
+    places = rows.c.project.in_(projects), rows.c.topic.in_([topic.value for topic in topics])
+    query = select(rows.c.project, rows.c.topic).where(*places, rows.c.event_id.in_(_keys(sent)))
+    return sorted({(project, Topic(topic)) for project, topic in database.read(query)})
+
+
+def _keys(sent: Identity) -> list[str]:
+    return [sent.report_key, sent.second_id, sent.id]
 
 
 def _kind(first: Event[Payload] | None, event: Event[Payload]) -> Kind:

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, delete, func, select
 
 from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel.events.identity import Identity
 from rulewheel.events.operator_acts import LettersDiscarded
 from rulewheel.events.wire import encode
 from rulewheel_projections.sql import purges
@@ -16,7 +17,7 @@ from rulewheel_projections.sql.outbox import enqueue_kept, withdraw
 from rulewheel_projections.sql.schema import dead_letters, discarded_letters
 from rulewheel_projections.sql.statements import insert_rows
 
-_COLUMNS = ("id", "set_aside_at", "project", "body")
+_COLUMNS = ("id", "set_aside_at", "project", "body", "sent_as")
 
 
 class DeadLetters:
@@ -34,7 +35,7 @@ class DeadLetters:
             replayed = discarded_letters.c.id.in_([one.id for one in letters if one.topic])
             discarded = set(connection.scalars(select(discarded_letters.c.id).where(replayed)))
             rows = [
-                (one.id, one.set_aside_at, one.project, one.model_dump_json())
+                (one.id, one.set_aside_at, one.project, one.model_dump_json(), one.sent_as)
                 for one in letters
                 if one.id not in discarded
                 and not Journal(connection, one.project or "").known(Topic.DEAD_LETTERS, [one.id])
@@ -53,6 +54,17 @@ class DeadLetters:
         query = select(dead_letters.c.body).where(mine)
         rows = self._database.read(query.order_by(dead_letters.c.set_aside_at, dead_letters.c.id))
         return [DeadLetter.model_validate_json(row.body) for row in rows]
+
+    def sent_as(self, sent: Identity) -> list[DeadLetter]:
+        """The oldest first."""
+        query = select(dead_letters.c.body).filter_by(sent_as=sent.mark)
+        rows = self._database.read(query.order_by(dead_letters.c.set_aside_at, dead_letters.c.id))
+        return [DeadLetter.model_validate_json(row.body) for row in rows]
+
+    def by_project(self) -> dict[str, int]:
+        owner = dead_letters.c.project
+        rows = self._database.read(select(owner, func.count()).group_by(owner))
+        return {project: count for project, count in rows if project}
 
     def remove(self, ids: Sequence[str]) -> None:
         """On the topic, the record of each discard takes the place of its letter."""

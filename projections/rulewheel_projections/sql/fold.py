@@ -17,6 +17,7 @@ from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.forget import Forgotten, StepErased
 from rulewheel.events.inputs import Command, CorrectionCaptured
 from rulewheel.events.meta import MetaDecision
+from rulewheel_projections.sql.fold_feed import fold_feed
 from rulewheel_projections.sql.fold_forget import fold_forgetting, recentre
 from rulewheel_projections.sql.fold_proposals import ProposalFold
 from rulewheel_projections.sql.fold_reports import claim_early_reports, fold_reports
@@ -58,6 +59,7 @@ class _Step:
             self._apply(decision)
         if meta := [one for one in self._step.decisions if isinstance(one, MetaDecision)]:
             self._project.meta_steps.add(self._sequence, self._time, meta)
+        fold_feed(self._project, self._step, self._time)
 
     def _apply(self, decision: d.Decision) -> None:
         if isinstance(decision, MetaDecision):

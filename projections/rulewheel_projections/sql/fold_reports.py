@@ -1,7 +1,7 @@
 """The part of the fold that applies the verdicts topic. No order or repeat changes its result."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -67,9 +67,14 @@ def claim_early_reports(project: Project, rule_id: str) -> None:
         fold_reports(project, batch)
 
 
+def full_rule_ids(project: Project, named: Iterable[str]) -> dict[str, str]:
+    """For those that are a known rule's short id."""
+    return project.rules.lengthened(filter(_SHORT_ID.fullmatch, named))
+
+
 def _with_full_ids(project: Project, events: list[Event[Report]]) -> list[Event[Report]]:
     named = {id_ for event in events for id_ in rules_named_in(event.data)}
-    if not (full := project.rules.lengthened(filter(_SHORT_ID.fullmatch, named))):
+    if not (full := full_rule_ids(project, named)):
         return events
     return [replace(event, data=with_rules_renamed(event.data, full)) for event in events]
 

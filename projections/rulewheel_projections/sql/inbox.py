@@ -6,7 +6,7 @@ from sqlalchemy import delete, func, select
 
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.log import Record
-from rulewheel.events.wire import encode
+from rulewheel.events.wire import decode, encode
 from rulewheel.ids import content_id
 from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.schema import inbox
@@ -46,6 +46,10 @@ class Inbox:
         """How many events wait, by project."""
         query = select(inbox.c.project, func.count()).group_by(inbox.c.project)
         return {row[0]: row[1] for row in self._database.read(query)}
+
+    def with_id(self, event_id: str) -> list[Event[Payload]]:
+        rows = self._database.read(select(inbox.c.body).filter_by(event_id=event_id))
+        return [decode(row.body) for row in rows]
 
     def waiting(self, project: str, ids: Sequence[str] | None = None) -> list[bytes]:
         """A project's waiting events, or its corrections with these ids."""

@@ -148,6 +148,8 @@ dead_letters = Table(
     _needed("set_aside_at", Instant),
     Column("project", Key),
     _needed("body", Text),
+    Column("sent_as", Key),
+    Index("dead_letters_by_sending", "sent_as"),
 )
 
 # The letters that a person has dealt with, which a replay must not bring back.
@@ -391,6 +393,16 @@ audit = _state(
     Column("reason", Text),
     Index("audit_order", "project", "sequence"),
     Index("audit_by_rule", "project", "rule_id"),
+)
+
+# The public changes of each step. `subject` is the id of a proposal or a rule.
+feed = _state(
+    "feed",
+    Column("sequence", BigInteger, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    _needed("subject", Key),
+    _needed("body", Text),
+    Index("feed_by_subject", "project", "subject", "sequence"),
 )
 
 jobs = _state("jobs", _key("job"), _needed("ran_at", Instant), _needed("sequence", BigInteger))

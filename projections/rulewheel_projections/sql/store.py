@@ -7,7 +7,7 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from rulewheel.events.decisions import Cause, Decided, Decision
-from rulewheel.events.envelope import INPUTS, Event, Payload, kept_on
+from rulewheel.events.envelope import INPUTS, Event, Payload, Topic, kept_on
 from rulewheel.events.identity import key_of
 from rulewheel.events.verdicts import Report
 from rulewheel.events.wire import decode, encode
@@ -17,7 +17,7 @@ from rulewheel_projections.sql.arrivals import new_among
 from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.fold import fold
 from rulewheel_projections.sql.journal import projects_in
-from rulewheel_projections.sql.outbox import enqueue_kept
+from rulewheel_projections.sql.outbox import enqueue, enqueue_kept
 from rulewheel_projections.sql.state.project import Project
 
 
@@ -71,7 +71,13 @@ class ProjectWriter(Project):
         fold(self, added)
         if self._publish:
             self._keep(stored)
+            self._announce([e.data.sequence for e in added if isinstance(e.data, Decided)])
         return added
+
+    def _announce(self, steps: Sequence[int]) -> None:
+        """Only when a step is first recorded, so that no rebuild or restore repeats it."""
+        bodies = self.feed.between(steps[0], steps[-1]) if steps else ()
+        enqueue(self.connection, Topic.CHANGES, [(self.name, body) for body in bodies])
 
     def rewrite(self, events: Sequence[Event[Payload]]) -> None:
         """Put each in the place of the one with its id. The project must then be folded again."""

@@ -4,7 +4,7 @@ from enum import StrEnum
 from operator import not_
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from rulewheel.domain.values import FilePath, Name, Value
 from rulewheel.ids import content_id
@@ -63,10 +63,30 @@ Content = Annotated[
 ]
 
 
+def _with_form(content: object) -> object:
+    """The schema lets a producer leave `form` out where the other fields tell it."""
+    if not isinstance(content, dict) or "form" in content:
+        return content
+    fitting = [
+        fields["form"].default
+        for form in (FileChange, DiffPair, Preference, Remark, Directive)
+        for fields in [form.model_fields]
+        if all(name in content for name, field in fields.items() if field.is_required())
+    ]
+    if len(fitting) != 1:
+        raise ValueError(
+            f"give its form, since the fields fit {' and '.join(fitting)}"
+            if fitting
+            else "give path, before and after; original_diff and corrected_diff; "
+            "original and corrected; or text"
+        )
+    return content | {"form": fitting[0]}
+
+
 class Correction(Value):
     """The content and its origin. Its id and time are those of the event that carries it."""
 
-    content: Content
+    content: Annotated[Content, BeforeValidator(_with_form)]
     repo: Name | None = None
     author: Name | None = None
     agent: Name | None = Field(None, exclude_if=not_, description="Who erred, such as claude.")

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from operator import not_
 
 from pydantic import Field
 
@@ -26,6 +27,9 @@ class DeadLetter(Payload):
     excerpt: str
     event: str | None = Field(description="The redacted event, where it can be tried again.")
     set_aside_at: Moment
+    sent_as: str | None = Field(
+        None, exclude_if=not_, description="A hash of the source and the id, for its receipt."
+    )
 
     @property
     def topic(self) -> Topic | None:

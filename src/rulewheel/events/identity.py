@@ -1,6 +1,7 @@
 """An event's identity is its source and its id. These are the keys that it is stored under."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from rulewheel.events.envelope import Event, P, Payload, Topic
 from rulewheel.events.forget import REWRITTEN
@@ -12,13 +13,37 @@ SEPARATOR = "\x1f"
 _ID_CHARS_KEPT = 240
 
 
+class Identity(NamedTuple):
+    """As the sender knows it."""
+
+    source: str
+    id: str
+
+    @property
+    def sender(self) -> str:
+        return _OWN if self.source.startswith(f"{_OWN}/") else self.source
+
+    @property
+    def mark(self) -> str:
+        return content_id(self.sender, self.id)
+
+    @property
+    def report_key(self) -> str:
+        return self.id if self.sender == _OWN else f"{self.id}{SEPARATOR}{content_id(self.sender)}"
+
+    @property
+    def second_id(self) -> str:
+        """Where another sender has used the id."""
+        return f"{self.id[:_ID_CHARS_KEPT]}@{self.mark[:12]}"
+
+
 def sender_of(event: Event[Payload]) -> str | None:
     """None where a rewritten event does not say, and so stands for its id from anyone.
 
     Rulewheel's own ways in are one sender: a prompt may come by a hook and by its transcript.
     """
     source = event.sent_by if event.source == REWRITTEN else event.source
-    return _OWN if source and source.startswith(f"{_OWN}/") else source
+    return Identity(source, event.id).sender if source else None
 
 
 def is_own(event: Event[Payload]) -> bool:
@@ -27,9 +52,9 @@ def is_own(event: Event[Payload]) -> bool:
 
 def key_of(event: Event[Payload]) -> str:
     """Reports commute, so theirs holds the sender. Other events are told apart by `renamed`."""
-    if event.data.TOPIC is not Topic.VERDICTS or is_own(event):
+    if event.data.TOPIC is not Topic.VERDICTS:
         return event.id
-    return f"{event.id}{SEPARATOR}{content_id(sender_of(event))}"
+    return Identity(sender_of(event) or _OWN, event.id).report_key
 
 
 def sent_id(key: str) -> str:
@@ -38,5 +63,4 @@ def sent_id(key: str) -> str:
 
 def renamed(event: Event[P]) -> Event[P]:
     """For a correction or a command whose id another sender has used: people name them by id."""
-    suffix = content_id(sender_of(event), event.id)[:12]
-    return replace(event, id=f"{event.id[:_ID_CHARS_KEPT]}@{suffix}")
+    return replace(event, id=Identity(sender_of(event) or _OWN, event.id).second_id)

@@ -20,7 +20,8 @@ from rulewheel.events import (
     pull_requests,
     verdicts,
 )
-from rulewheel.events.envelope import Event, Payload
+from rulewheel.events.envelope import INPUTS, Event, Payload
+from rulewheel.events.identity import Identity
 from rulewheel.limits import MAX_EVENT_BYTES
 
 _NAME = TypeAdapter(Name, config=ConfigDict(defer_build=True))
@@ -90,22 +91,40 @@ def decode(record: bytes | str) -> Event[Payload]:
     return Event(envelope.id, envelope.project, envelope.time, content, envelope.source, sent_by)
 
 
-def project_named_in(record: bytes | str) -> str | None:
-    """Of a record that is no valid event, and may be cut short."""
+def is_for_producers(payload: type[Payload]) -> bool:
+    own = forget.Tombstone, forget.ForgetText, operator_acts.Housekeeping
+    return payload.TOPIC in INPUTS and not issubclass(payload, own)
+
+
+def addressing_of(record: bytes | str) -> tuple[str | None, Identity | None]:
+    """The project and the identity of a record that may be no valid event, and be cut short."""
     text = record if isinstance(record, str) else record.decode(errors="replace")
     try:
         fields = from_json(text.removeprefix("\ufeff"), allow_partial=True)
-        return _NAME.validate_python(fields.get("project")) if isinstance(fields, dict) else None
     except ValueError:
-        return None
+        fields = None
+    if not isinstance(fields, dict):
+        return None, None
+    source, id_ = fields.get("source"), fields.get("id")
+    is_named = isinstance(source, str) and isinstance(id_, str | int)
+    sent = Identity(str(source), str(id_)) if is_named else None
+    try:
+        return _NAME.validate_python(fields.get("project")), sent
+    except ValueError:
+        return None, sent
 
 
 def _parsed(record: bytes | str) -> object:
     try:
         # NaN would be stored as null, which could never be read back.
-        return from_json(record, allow_inf_nan=False)
+        fields = from_json(record, allow_inf_nan=False)
     except ValueError as error:
         raise BadInputError(f"not a valid event: invalid JSON: {error}") from error
+    if isinstance(fields, dict) and isinstance(fields.get("data"), str):
+        raise BadInputError(
+            "not a valid event: data must be a JSON object, with datacontenttype application/json"
+        )
+    return fields
 
 
 def check_size(record: bytes) -> None:

@@ -10,6 +10,7 @@ from rulewheel.errors import BadInputError
 from rulewheel.events.admission import admit
 from rulewheel.events.envelope import Event, Payload
 from rulewheel.events.inputs import ApproveProposal, CorrectionCaptured, DismissProposal
+from rulewheel.events.screening import screen
 from rulewheel.events.verdicts import (
     Activity,
     RulesDelivered,
@@ -50,9 +51,13 @@ class Client:
         repo: str | None = None,
         author: str | None = None,
         reacted_to: str | None = None,
+        agent: str | None = None,
+        model: str | None = None,
+        team: str | None = None,
     ) -> str:
         """Take `id` from the source, such as a conversation and its turn, never from the clock."""
         origin = {"repo": repo, "author": author, "reacted_to": reacted_to}
+        origin |= {"agent": agent, "model": model, "team": team}
         return self._send(_valid(CorrectionCaptured, content=content, **origin), id, occurred_at)
 
     def record(self, verdicts: Sequence[Verdict], *, occurred_at: datetime | None = None) -> str:
@@ -157,7 +162,8 @@ class Client:
         id_ = content_id(data.TYPE, data.model_dump(mode="json")) if id_ is None else id_
         event = admit(Event(id_, self._project, time or datetime.now(UTC), data, self._source))
         message = Message.of(event)
-        decode(message.value)  # a bad id or time is refused here, not by a worker
+        # A bad id or time is refused here, not by a worker.
+        screen(decode(message.value), datetime.now(UTC))
         self._producer.send([message])
         return id_
 

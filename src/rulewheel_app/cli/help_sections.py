@@ -12,7 +12,7 @@ SECTIONS = {
     "Enforce": "check sync learn replace mcp",
     "Measure": "report recurrence findings audit meta record",
     "Operate": "drain sweep export digest rebuild reconcile dead-letters "
-    "worker topics tokens schemas",
+    "events projects worker topics tokens schemas",
 }
 _LONGEST_SUMMARY = 120
 

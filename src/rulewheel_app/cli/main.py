@@ -21,7 +21,17 @@ from rulewheel_app.cli.capture.import_transcripts import transcripts
 from rulewheel_app.cli.enforce import check, mcp, sync, thesaurus
 from rulewheel_app.cli.help_sections import Sectioned
 from rulewheel_app.cli.measure import findings, meta, record, report
-from rulewheel_app.cli.operate import cluster, dead_letters, journal, repair, schemas, serve, tokens
+from rulewheel_app.cli.operate import (
+    cluster,
+    dead_letters,
+    events,
+    journal,
+    projects,
+    repair,
+    schemas,
+    serve,
+    tokens,
+)
 from rulewheel_app.cli.review import graph, keyboard_review, proposals, rules, try_rule
 from rulewheel_app.cli.session import Session
 from rulewheel_app.cli.start import demo, doctor, init, trust
@@ -66,6 +76,8 @@ app.add_typer(findings.app, name="findings")
 app.add_typer(meta.app, name="meta")
 app.add_typer(record.app, name="record")
 app.add_typer(dead_letters.app, name="dead-letters")
+app.add_typer(events.app, name="events")
+app.add_typer(projects.app, name="projects")
 app.add_typer(cluster.topics, name="topics")
 app.add_typer(tokens.app, name="tokens")
 

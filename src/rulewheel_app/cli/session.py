@@ -84,6 +84,7 @@ class Session:
             else Deployment(settings, self._notify)
         )
         project = project_of(settings, folder)
+        deployment.screen_name(project)
         has_a_team = any(os.environ.get(f"RULEWHEEL_{name.upper()}") for name in SHARED_STORES)
         expects_sharing = has_a_team or settings.project or self._command in ("init", "sync")
         if is_apart(settings.home) and expects_sharing:

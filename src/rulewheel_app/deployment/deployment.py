@@ -14,7 +14,7 @@ from rulewheel.domain.model_ports import Embedder, RemoteReader
 from rulewheel.domain.rules import RuleContent
 from rulewheel.domain.search import Search
 from rulewheel.domain.worker_roles import Role
-from rulewheel.errors import OutageError, WrongCallError
+from rulewheel.errors import BadInputError, OutageError, WrongCallError
 from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.events.envelope import INPUTS, Event, Payload, Topic
 from rulewheel.events.inputs import CorrectionCaptured
@@ -36,6 +36,7 @@ from rulewheel_projections.sql.arrivals import Arrival, arrivals
 from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.dead_letters import DeadLetters
 from rulewheel_projections.sql.inbox import Inbox
+from rulewheel_projections.sql.screening import screen, screen_name
 from rulewheel_projections.sql.store import Store
 from rulewheel_streams.context import Context, Progress
 
@@ -75,6 +76,16 @@ class Deployment:
     def append(self, events: Sequence[Event[Payload]]) -> None:
         """The events must have been admitted. When it returns, they are durable."""
         self.log.append(events)
+
+    def screen(self, event: Event[Payload]) -> None:
+        """Raises BadInputError for a new event with a wrong clock or a stray space."""
+        screen(self.store, event, self.clock())
+
+    def screen_name(self, project: str) -> None:
+        try:
+            screen_name(self.store, project)
+        except BadInputError as error:
+            raise WrongCallError(str(error)) from error
 
     def settle(
         self, project: str, progress: Progress = lambda *_: None, topics: Collection[Topic] = INPUTS

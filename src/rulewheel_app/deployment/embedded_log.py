@@ -6,6 +6,8 @@ from threading import Lock
 
 from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel.events.identity import Identity, sender_of
+from rulewheel_app.deployment.log import Waiting
 from rulewheel_projections.sql.inbox import Inbox
 from rulewheel_streams.context import Context, Progress
 
@@ -41,6 +43,10 @@ class EmbeddedLog:
 
     def waiting(self, project: str, ids: Sequence[str] | None = None) -> list[bytes]:
         return self._inbox.waiting(project, ids)
+
+    def look_for(self, sent: Identity) -> Waiting:
+        events = self._inbox.with_id(sent.id)
+        return Waiting([(e.project, e.data.TOPIC) for e in events if sender_of(e) == sent.sender])
 
     def backlog(self, project: str) -> int:
         return self._inbox.backlog().get(project, 0)

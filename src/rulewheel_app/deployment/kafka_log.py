@@ -4,14 +4,18 @@ import time
 from collections import deque
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
+from itertools import chain
 from threading import Lock
 
 from rulewheel.domain.worker_roles import Role
 from rulewheel.errors import OutageError
 from rulewheel.events.envelope import INPUTS, Event, Payload, Topic
+from rulewheel.events.identity import Identity
+from rulewheel.events.wire import addressing_of
 from rulewheel.kafka.broker import Broker
 from rulewheel.kafka.producer import Message, Producer
 from rulewheel.kafka.topics import reading
+from rulewheel_app.deployment.log import Waiting
 from rulewheel_projections.sql.dead_letters import DeadLetters
 from rulewheel_projections.sql.followers import Follower
 from rulewheel_projections.sql.offsets import NextOffsets, Offsets, after
@@ -20,6 +24,8 @@ from rulewheel_streams.context import Progress
 
 _POLL_SECONDS = 0.05
 _REMEMBERED_EVENTS = 100_000
+# Of each topic, so that asking stays cheap while the workers are far behind.
+_MOST_BYTES_SEARCHED = 2 * 1024 * 1024
 
 
 class ClusterLog:
@@ -53,6 +59,25 @@ class ClusterLog:
 
     def waiting(self, project: str, ids: Sequence[str] | None = None) -> list[bytes]:
         return []  # a topic cannot be asked for one project's events
+
+    def look_for(self, sent: Identity) -> Waiting:
+        reached = Offsets(self._store.database).all()
+        found: list[tuple[str | None, Topic]] = []
+        is_certain = True
+        try:
+            with reading(self._broker) as reader:
+                for topic in INPUTS:
+                    starts = {part: offset for (t, part), offset in reached.items() if t is topic}
+                    left = _MOST_BYTES_SEARCHED
+                    for record in chain.from_iterable(reader.read(topic, starts, 100)):
+                        project, its = addressing_of(record.value)
+                        found += [(project, topic)] if its and its.mark == sent.mark else []
+                        if (left := left - len(record.value)) < 0:
+                            is_certain = False
+                            break
+        except OutageError:  # this account need not be one that may read the inputs
+            is_certain = False
+        return Waiting(found, is_certain)
 
     def backlog(self, project: str) -> int:
         return 0

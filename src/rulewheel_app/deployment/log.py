@@ -1,10 +1,18 @@
 """What both forms of the log can do."""
 
 from collections.abc import Collection, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel.events.identity import Identity
 from rulewheel_streams.context import Progress
+
+
+class Waiting(NamedTuple):
+    """The project and the topic of each copy. Unless it `is_certain`, more may wait."""
+
+    found: list[tuple[str | None, Topic]]
+    is_certain: bool = True
 
 
 class Log(Protocol):
@@ -19,6 +27,9 @@ class Log(Protocol):
 
     def waiting(self, project: str, ids: Sequence[str] | None = None) -> list[bytes]:
         """Events, or the corrections with these ids, that the log knows are not yet applied."""
+
+    def look_for(self, sent: Identity) -> Waiting:
+        """Among the events that are not yet applied."""
 
     def backlog(self, project: str) -> int: ...
 

@@ -5,6 +5,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
+from rulewheel.events.bindings import is_binary
 from rulewheel.limits import MAX_CHECKED_FILE_BYTES, MAX_DATA_DEPTH
 
 MAX_BODY_BYTES = MAX_CHECKED_FILE_BYTES
@@ -16,6 +17,9 @@ async def read_json_body(request: Request) -> bytes:
     """Empty, or valid JSON that was declared as such: a web form cannot send that."""
     kind = request.headers.get("content-type", "").partition(";")[0].strip().lower()
     is_json = kind.startswith("application/") and kind.endswith(("/json", "+json"))
+    # No form can send such headers. The data may be of any declared type, if it reads as JSON.
+    if request.url.path.endswith("/v1/events") and is_binary(request.headers, "ce-"):
+        return await read_body(request, MAX_BODY_BYTES)
     if kind and not is_json:
         raise HTTPException(415, _NOT_JSON)
     body = await read_body(request, MAX_BODY_BYTES)

@@ -37,6 +37,9 @@ class Caller:
             needed = " or ".join(allowed)
             raise HTTPException(403, f"this needs the role {needed}, not {self.token.role}")
 
+    def may_see(self, project: str) -> bool:
+        return not self.token or not {project, EVERY_PROJECT}.isdisjoint(self.token.projects)
+
     def named_project(self, in_body: str | None = None) -> str | None:
         """None when only the server's folder says which it is."""
         if in_body and self.asked and in_body != self.asked:
@@ -47,11 +50,12 @@ class Caller:
 
     def workspace(self, in_body: str | None = None) -> Workspace:
         project = self.named_project(in_body) or self.own.project
-        if self.token is None:
-            return replace(self.own, project=project, owns_chats=True)
-        if {project, EVERY_PROJECT}.isdisjoint(self.token.projects):
+        if self.token and not self.may_see(project):
             own = ", ".join(self.token.projects)
             raise HTTPException(403, f"the token is not for project {project}, only for {own}")
+        self.own.deployment.screen_name(project)
+        if self.token is None:
+            return replace(self.own, project=project, owns_chats=True)
         return replace(self.own, project=project, actor=self.token.name)
 
 

@@ -21,6 +21,7 @@ from rulewheel_app.http.routes import (
     graph,
     lifecycle,
     meta,
+    projects,
     proposals,
     reports,
     rules,
@@ -39,6 +40,7 @@ _ROUTES = (
     graph,
     meta,
     forget,
+    projects,
 )
 
 
@@ -72,6 +74,7 @@ def create_app(workspace: Workspace, exposed: bool, secret: str | None = None) -
             responses={"4XX": {"model": Problem}, 503: {"model": Problem}},
         )
     app.include_router(github.router)
+    app.include_router(events.description)
     add_console(app)
     app.state.gate = Gate(deployment, exposed, secret)
     app.add_middleware(Guarded, gate=app.state.gate)

@@ -1,5 +1,6 @@
 """From records to events, and from events to a processor, so that no bad one stops the rest."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -9,9 +10,11 @@ from rulewheel.events.admission import admit
 from rulewheel.events.dead_letter import dead_letter
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.forget import REWRITTEN, ForgetText, Tombstone
+from rulewheel.events.identity import Identity
 from rulewheel.events.log import Record
 from rulewheel.events.operator_acts import Housekeeping
-from rulewheel.events.wire import check_size, decode, encode, project_named_in
+from rulewheel.events.wire import addressing_of, check_size, decode, encode
+from rulewheel_projections.sql.screening import owner_of, screen
 from rulewheel_streams.context import Context
 from rulewheel_streams.metrics import PROCESSING, count_events, stage_of
 from rulewheel_streams.processors.corrections import process_corrections
@@ -25,6 +28,9 @@ _PROCESSORS: dict[Topic, Callable[[Context, str, Sequence[Event[Any]]], int]] = 
     Topic.CORRECTIONS: process_corrections,
     Topic.VERDICTS: process_verdicts,
 }
+
+# Of a record that is no JSON. Redaction cannot see through it.
+_BASE64 = re.compile(r'(?<="data_base64")\s*:\s*"[^"]*')
 
 Batch = list[tuple[Record, Event[Payload]]]
 
@@ -41,19 +47,24 @@ def process(context: Context, records: Sequence[Record], admitted: bool = False)
         try:
             event = event_in(record)
             project = event.project  # so that its letter is forgotten with the project
-            event = event if admitted else admit(event)
+            if not admitted:
+                screen(context.store, event, context.clock())
+                event = admit(event)
             if isinstance(event.data, Housekeeping):
                 chores.append(event)
             else:
                 batches[record.topic, project].append((record, event))
-        except MemoryError:
+        except (OutageError, MemoryError):
             raise
         except Exception as error:  # noqa: BLE001 - or the same record would stop every worker
-            text = record.value[:8192].decode(errors="replace")
+            text = _BASE64.sub("", record.value[:8192].decode(errors="replace"))
             count_events(record.topic, "dead_letter", 1)
             letter = dead_letter(project, record.origin, cause_of(error), text, context.clock())
-            owner = project or project_named_in(record.value)
-            letters.append(letter.model_copy(update={"project": owner}))
+            named, sent = addressing_of(record.value)
+            owner = owner_of(context.store, named)
+            letters.append(
+                letter.model_copy(update={"project": owner, "sent_as": sent and sent.mark})
+            )
     if letters:
         context.store.guard()  # until a restore, a letter that was forgotten would pass for new
         context.set_aside(letters)
@@ -90,7 +101,8 @@ def _process(context: Context, batch: Batch) -> None:
             return
         reason, text = cause_of(error), encode(event).decode()
         letter = dead_letter(event.project, record.origin, reason, text, context.clock(), text)
-        context.set_aside([letter])
+        sent_as = Identity(event.source, event.id).mark
+        context.set_aside([letter.model_copy(update={"sent_as": sent_as})])
         count_events(record.topic, "dead_letter", 1)
     else:
         count_events(record.topic, "applied", added)

@@ -11,7 +11,7 @@ from rulewheel.events.envelope import KEPT, Event, Payload, Topic
 from rulewheel.events.forget import REWRITTEN
 from rulewheel.events.log import Record
 from rulewheel.events.operator_acts import Housekeeping
-from rulewheel.events.wire import decode, project_named_in
+from rulewheel.events.wire import addressing_of, decode
 from rulewheel.kafka.broker import Broker
 from rulewheel.kafka.topics import TopicReader, reading
 from rulewheel_projections.restore import Restorer
@@ -144,7 +144,7 @@ class _Topics:
 
     def _own(self, records: list[Record]) -> list[Record]:
         project = self._project
-        return [r for r in records if project_named_in(r.value) == project] if project else records
+        return [r for r in records if addressing_of(r.value)[0] == project] if project else records
 
 
 def _events(batch: list[Record], notify: Callable[[str], None]) -> list[Event[Payload]]:

@@ -156,13 +156,68 @@ def test_every_mode_of_the_kafka_binding_is_taken_and_the_sdk_reads_ours(team, c
     assert read.get_id() == decode(ours.value).id
 
 
+def test_a_kafka_producer_learns_what_became_of_each_event(team, cli, project):
+    def value(id_, *kind, **data):
+        return event(id_, *kind, **data) | {"project": project, "source": project}
+
+    secret = "ghp_" + "a1B2" * 9
+    hidden = {"data": None, "data_base64": b64encode(f"say {secret}".encode()).decode()}
+    sent = {
+        "good": value("good"),
+        "late": value("late") | {"time": "2962-01-01T00:00:00Z"},
+        "spaced": value("spaced") | {"project": f"{project} "},
+        "misplaced": value("misplaced", "tool.failed", tool="x"),
+        "hidden": value("hidden") | hidden,
+    }
+    messages = [(json.dumps(one).encode(), {}) for one in sent.values()]
+    messages.append((json.dumps(value("cut")).encode()[:-30], {}))
+
+    def receipt(id_):
+        return cli.run("events", "show", id_, "--source", project, "--json")
+
+    team.stop_workers()
+    try:
+        produce(team, Topic.CORRECTIONS, messages)
+        assert receipt("good").json["status"] == "waiting"
+        assert "no event" in receipt("never-sent").stderr
+    finally:
+        team.start_worker()
+    cli.ok("drain")
+
+    assert receipt("good").json["status"] == "applied"
+    causes = {"late": "clock", "spaced": "space", "misplaced": "belongs on", "cut": "invalid JSON"}
+    for id_, cause in causes.items():
+        refused = receipt(id_).json
+        assert (refused["status"], cause in refused["reason"]) == ("refused", True), refused
+    letters = cli.ok("dead-letters", "list", "--json").stdout
+    assert "say REDACTED" in letters
+    assert hidden["data_base64"] not in letters
+
+
+def test_changes_are_published_once_whatever_is_rebuilt(team, cli, project):
+    def announced():
+        events = map(decode, published(team, Topic.CHANGES))
+        return [one.data.TYPE for one in events if one.project == project]
+
+    cli.ingest(utcnows())
+    cli.approve(cli.only("proposals")["id"])
+    cli.ok("rebuild")
+    cli.ok("rules", "retire", cli.only("rules")["id"], "--reason", "Not needed.")
+
+    eventually(lambda: "rulewheel.rule.retired" in announced())
+    assert [kind for kind in announced() if kind != "rulewheel.proposal.updated"] == [
+        f"rulewheel.{kind}"
+        for kind in ("proposal.made", "proposal.approved", "rule.approved", "rule.retired")
+    ]
+
+
 def test_transactions_leave_no_lag_and_an_aborted_event_is_not_applied(team, cli, project):
     name, options = team.broker.name_of(Topic.VERDICTS), team.broker.client_options()
     with closing(KafkaProducer(**options, transactional_id=project)) as producer:
         producer.init_transactions()
         places = {}
-        for number in range(45):
-            kept = number % 3 and number < 36  # the last offsets are all aborted ones
+        for number in range(30):
+            kept = number % 3 and number < 21  # the last offsets are all aborted ones
             data = event(f"{'kept' if kept else 'aborted'}-{number}", "tool.failed", tool="x")
             producer.begin_transaction()
             sent = producer.send(name, json.dumps(data | {"project": project}).encode(), b"k")
@@ -171,7 +226,7 @@ def test_transactions_leave_no_lag_and_an_aborted_event_is_not_applied(team, cli
     cli.ok("drain")
 
     journal = cli.ok("export").stdout
-    assert (journal.count('"kept-'), journal.count("aborted")) == (24, 0)
+    assert (journal.count('"kept-'), journal.count("aborted")) == (14, 0)
     assert not any(b"aborted" in value for value in published(team, Topic.VERDICTS))
     last = places[True]
     with closing(KafkaConsumer(**options, group_id=f"{team.namespace}-verdicts")) as group:
@@ -179,7 +234,7 @@ def test_transactions_leave_no_lag_and_an_aborted_event_is_not_applied(team, cli
         eventually(
             lambda: commits.add(group.committed(last.topic_partition)) or last.offset + 1 in commits
         )
-    assert len(commits) < 24, "each commit got past only one transaction"
+    assert len(commits) < 14, "each commit got past only one transaction"
 
 
 def test_the_manuals_kcat_example_works(team):

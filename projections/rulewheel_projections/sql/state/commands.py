@@ -21,6 +21,10 @@ class Commands(Rows):
         row = self._run(query.where(commands.c.id == command_id)).first()
         return Outcome(row.waits_for, row.refusal) if row else None
 
+    def step_of(self, command_id: str) -> int:
+        """The last that dealt with it."""
+        return int(self._value("sequence", id=command_id) or 0)
+
     def waiting_for(self, proposal_id: str) -> list[str]:
         query = self._select(commands.c.id).where(commands.c.waits_for == proposal_id)
         return list(self._run(query.order_by(commands.c.sequence)).scalars())

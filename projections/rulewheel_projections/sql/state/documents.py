@@ -53,6 +53,10 @@ class Documents(Rows):
     def is_gone(self, kind: Kind, document_id: str) -> bool:
         return bool(self._value("gone", kind=kind.value, id=document_id))
 
+    def touched(self, kind: Kind, sequence: int) -> list[str]:
+        """Those that this step was the last to change."""
+        return sorted(self._column("id", kind=kind.value, sequence=sequence))
+
     def last_change(self, kind: Kind) -> int:
         query = self._select(func.max(documents.c.sequence)).where(documents.c.kind == kind.value)
         return int(self._run(query).scalar() or 0)

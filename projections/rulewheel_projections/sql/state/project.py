@@ -16,6 +16,7 @@ from rulewheel_projections.sql.state.directives import Directives
 from rulewheel_projections.sql.state.documents import Documents
 from rulewheel_projections.sql.state.edits import Edits
 from rulewheel_projections.sql.state.evaluations import Verdicts
+from rulewheel_projections.sql.state.feed import Feed
 from rulewheel_projections.sql.state.findings import Findings
 from rulewheel_projections.sql.state.links import Links
 from rulewheel_projections.sql.state.meta import MetaSteps
@@ -52,6 +53,7 @@ class Project:
         self.meta_steps = MetaSteps(connection, name)
         self.patterns = Patterns(connection, name)
         self.audit = Audit(connection, name)
+        self.feed = Feed(connection, name)
         self.jobs = Jobs(connection, name)
         self.documents = Documents(connection, name)
 

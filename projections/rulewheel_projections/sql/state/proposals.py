@@ -2,9 +2,11 @@
 
 from datetime import datetime
 
+from sqlalchemy import select
+
 from rulewheel.domain.proposals import Origin, Proposal, Status
 from rulewheel.domain.values import Value
-from rulewheel_projections.sql.schema import proposals
+from rulewheel_projections.sql.schema import edits, proposals
 from rulewheel_projections.sql.state.rows import Rows, Where
 
 _PENDING = proposals.c.status == Status.PENDING.value
@@ -40,6 +42,12 @@ class Proposals(Rows):
     def of_rule(self, rule_id: str) -> list[Proposal]:
         """Of any status: asked for one, SQLite would read all proposals that have it."""
         return self._where(proposals.c.rule_id == rule_id)
+
+    def resting_on(self, correction_id: str) -> list[Proposal]:
+        its = select(edits.c.proposal_id).filter_by(
+            project=self._project, correction_id=correction_id
+        )
+        return self._where(proposals.c.id.in_(its))
 
     def changing(self, rule_id: str) -> list[Proposal]:
         return [one for one in self.of_rule(rule_id) if one.status is Status.PENDING]

@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 from rulewheel.errors import BadInputError
 from rulewheel.events.admission import admit
+from rulewheel.events.changes import PublicChange
 from rulewheel.events.envelope import Event, Payload
 from rulewheel.events.wire import decode
 from rulewheel.limits import MAX_ROW_BYTES
@@ -60,6 +61,8 @@ def _events(source: BinaryIO, name: str) -> Iterator[Event[Payload]]:
             if len(line) == MAX_ROW_BYTES or is_damaged(line):
                 raise BadInputError("the line is too long, or is not text")
             if line.strip():
-                yield decode(line)
+                if isinstance((event := decode(line)).data, PublicChange):
+                    raise BadInputError(f"{event.data.TYPE} is no part of a journal")
+                yield event
         except BadInputError as error:
             raise BadInputError(f"{name}:{number}: {error}; nothing was imported") from error

@@ -109,7 +109,11 @@ class Capture:
             forgotten = state.journal.forgotten(Topic.CORRECTIONS, firsts)
         for (row, event, first_id), arrival in zip(self._events, found, strict=True):
             if arrival.kind == "new" and first_id not in forgotten and row.twin_id not in stored:
-                fresh.append(event)
+                try:
+                    deployment.screen(event)
+                    fresh.append(event)
+                except BadInputError as error:
+                    self._set_aside(_bad(row, str(error)))
             elif arrival.kind == "clash" and self._strict_ids and row.id:
                 self._set_aside(_bad(row, arrival.refusal))
             else:

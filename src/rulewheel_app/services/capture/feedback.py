@@ -82,6 +82,7 @@ class Submission:
         if arrival.kind == "forgotten":
             raise RulewheelError(f"correction {arrival.event.id} was forgotten")
         if arrival.kind == "new":
+            self._workspace.deployment.screen(self._event)
             self._workspace.deployment.append([self._event])
         if self._row.others:
             self._capture.add_others(self._row, arrival.event.id)
