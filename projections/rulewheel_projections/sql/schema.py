@@ -24,7 +24,7 @@ from sqlalchemy import (
 
 from rulewheel.domain.channels import INSTRUCTIONS_SOURCE
 
-REVISION = "0008"
+REVISION = "0009"
 metadata = MetaData()
 
 # Only INTEGER counts by itself on SQLite. Postgres must sort ids as SQLite does.
