@@ -38,6 +38,8 @@ x-rulewheel: &rulewheel
     RULEWHEEL_GRAPH_URL: bolt://neo4j:7687
     RULEWHEEL_GRAPH_USER: neo4j
     RULEWHEEL_GRAPH_PASSWORD: ${NEO4J_PASSWORD:?}
+    # So that Prometheus needs no token to see projects' names. It has no password itself.
+    RULEWHEEL_PUBLIC_METRICS: "true"
     RULEWHEEL_EMBEDDER: ${RULEWHEEL_EMBEDDER:-}
     RULEWHEEL_EMBEDDER_URL: ${RULEWHEEL_EMBEDDER_URL:-}
     RULEWHEEL_EMBEDDER_KEY: ${RULEWHEEL_EMBEDDER_KEY:-}
@@ -60,9 +62,10 @@ services:
   worker:
     <<: *rulewheel
     command: [worker, --metrics-host, 0.0.0.0]
+    # Compose only shows this. Where a failed check restarts the worker, ask /healthz instead.
     healthcheck:
       <<: *health
-      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8378/metrics')"]
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8378/readyz')"]
 
   serve:
     <<: *rulewheel

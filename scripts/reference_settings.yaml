@@ -50,6 +50,8 @@ Cluster:
   database_url: A `postgresql://` address to use in place of SQLite, with the user, the password and libpq's options, such as `?sslmode=verify-full`. It needs the `cluster` extra.
   namespace: The start of the names of topics, consumer groups and indices. It also marks graph nodes.
   wait_timeout: Seconds without progress after which a command stops waiting for the workers.
+  metrics_rules: How many rules get [series of their own](monitoring.md#how-many-series) in `/metrics`.
+  public_metrics: Whether `/metrics` [names projects and rules](monitoring.md#who-sees-the-names) to every caller.
   kafka_servers: One `host:port`, or several with commas.
   kafka_security: One of `PLAINTEXT`, `SSL`, `SASL_PLAINTEXT` and `SASL_SSL`.
   kafka_sasl_mechanism: One of `PLAIN`, `SCRAM-SHA-256` and `SCRAM-SHA-512`. Only `PLAIN` is tested.

@@ -15,6 +15,11 @@ ALERTS = DEPLOY / "prometheus" / "alerts.yml"
 
 
 def alerts() -> list[Any]:
+    return [rule for rule in rules() if "alert" in rule]
+
+
+def rules() -> list[Any]:
+    """The recording rules too."""
     groups = yaml.safe_load(ALERTS.read_text())["groups"]
     return [rule for group in groups for rule in group["rules"]]
 

@@ -1,22 +1,36 @@
+import re
 from pathlib import Path
 
+import pytest
 import yaml
 
-from tests.deploy.shipped import DEPLOY, alerts, promtool
+from tests.deploy.shipped import DEPLOY, ROOT, alerts, promtool
 
-CASES = Path(__file__).with_name("alert_cases.yml")
+CASES = sorted(Path(__file__).parent.glob("*alert_cases.yml"))
 
 
 def test_prometheus_accepts_its_configuration() -> None:
     promtool("check", "config", DEPLOY / "prometheus" / "prometheus.yml")
 
 
-def test_the_alerts_fire_when_they_should() -> None:
-    promtool("test", "rules", CASES)
+@pytest.mark.parametrize("cases", CASES, ids=lambda path: path.stem)
+def test_the_alerts_fire_when_they_should(cases: Path) -> None:
+    promtool("test", "rules", cases)
 
 
-def test_every_alert_has_a_case_that_fires_and_one_that_does_not() -> None:
-    tests = yaml.safe_load(CASES.read_text())["tests"]
-    cases = [case for test in tests for case in test["alert_rule_test"]]
-    covered = {(case["alertname"], "exp_alerts" in case) for case in cases}
-    assert covered == {(rule["alert"], fires) for rule in alerts() for fires in (True, False)}
+def test_every_alert_has_a_case_in_which_it_fires_and_then_clears() -> None:
+    cleared = set()
+    for test in (test for file in CASES for test in yaml.safe_load(file.read_text())["tests"]):
+        fired = set()
+        for case in sorted(test["alert_rule_test"], key=lambda case: int(case["eval_time"][:-1])):
+            if "exp_alerts" in case:
+                fired.add(case["alertname"])
+            elif case["alertname"] in fired:
+                cleared.add(case["alertname"])
+    assert cleared == {rule["alert"] for rule in alerts()}
+
+
+def test_the_manual_says_what_to_do_about_each_alert() -> None:
+    page = (ROOT / "docs/reference/monitoring.md").read_text()
+    listed = re.findall(r"^\| `([A-Z]\w+)` \|", page, re.MULTILINE)
+    assert sorted(f"Rulewheel{name}" for name in listed) == sorted(r["alert"] for r in alerts())

@@ -66,9 +66,10 @@ class Cluster:
         self.workers: list[Worker] = []
         self.forks_workers = "PYTEST_VERSION" in os.environ  # benchmarks start them as users do
         self._log = folder / "workers.log"
+        self._log.touch()
 
-    def start_worker(self, *options: str, **settings: object) -> Worker:
-        quiet = () if "--metrics-port" in options else ("--metrics-port", "0")
+    def start_worker(self, *options: str, probes: bool = False, **settings: object) -> Worker:
+        quiet = () if probes or "--metrics-port" in options else ("--metrics-port", "0")
         cli, arguments = self.cli.using(**settings), ("worker", *options, *quiet)
         if self.forks_workers:
             self.workers.append(Fork(arguments, cli.folder, cli.environment, (self._log,) * 2))
@@ -112,8 +113,7 @@ class Cluster:
         for worker in self.workers:
             worker.kill()
             worker.wait()
-        if self._log.exists():
-            print(self._log.read_text()[-4000:])  # pytest shows it when the test fails
+        print(self._log.read_text()[-4000:])  # pytest shows it when the test fails
         with closing(KafkaAdminClient(**self.broker.client_options())) as admin:
             admin.delete_topics([self.broker.name_of(topic) for topic in Topic])
 

@@ -138,6 +138,22 @@ class TopicReader:
                     raise OutageError(f"Kafka stopped sending {self._broker.name_of(topic)}")
                 start = consumer.position(place) or start
 
+    def first_stamps(
+        self, topic: Topic, partition: int, start: int, end: int
+    ) -> tuple[list[int], int]:
+        """The timestamps of one fetch's records, in milliseconds, and the offset after them."""
+        (place,) = (one for one in self._partitions(topic) if one.partition == partition)
+        consumer, began = self._consumer, monotonic()
+        fetched: list[Any] = []
+        consumer.assign([place])
+        consumer.seek(place, start)
+        while start < end and not fetched:
+            if monotonic() - began > self._broker.timeout_seconds:
+                raise OutageError(f"Kafka stopped sending {self._broker.name_of(topic)}")
+            fetched = consumer.poll(timeout_ms=50, max_records=5000).get(place, [])
+            start = consumer.position(place) or start
+        return [record.timestamp for record in fetched], start
+
     def _partitions(self, topic: Topic) -> list[Any]:
         from kafka import TopicPartition
 

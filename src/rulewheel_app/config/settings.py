@@ -114,6 +114,8 @@ class Settings(BaseSettings, Bar, DestinationSettings):
     kafka_timeout: float = Field(15, ge=1, le=3600)
     namespace: str = Field("rulewheel", pattern=r"^[a-z][a-z0-9_-]{0,62}$")
     wait_timeout: float = Field(60, gt=0, le=_LONGEST_WAIT)
+    metrics_rules: int = Field(2000, ge=0, le=100_000)
+    public_metrics: bool = False
 
     search_url: str | None = None
     search_engine: Literal["elasticsearch", "opensearch"] = "elasticsearch"

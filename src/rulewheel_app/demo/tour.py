@@ -56,7 +56,7 @@ def serve_demo(port: int, browse: bool) -> None:
         print("Making the demo's data, in simulated time. None of it is kept.", file=sys.stderr)
         _tour(shell)
         shell.show("meta", "run")
-        run_server(shell.settings, shell.folder, "127.0.0.1", port, browse=browse)
+        run_server(shell.settings, shell.folder, "127.0.0.1", [port], browse=browse)
 
 
 def _tour(shell: "_Shell") -> None:

@@ -30,7 +30,7 @@ class Gate:
 
     def admit(self, headers: Headers, otherwise: str | None = None) -> ApiToken | None:
         """None stands for whoever started the server. `otherwise` stands in for the header."""
-        if not self.takes_tokens() and (cause := _foreign(headers)):
+        if not self.takes_tokens() and (cause := foreign_sign(headers)):
             raise HTTPException(403, cause)
         if otherwise and "authorization" not in headers:
             return self.holder_of(otherwise)
@@ -63,7 +63,7 @@ class Gate:
 
     def admit_probe(self, headers: Headers) -> None:
         """A local one is let in without asking the database, which may be down."""
-        if (cause := _foreign(headers)) and not self.takes_tokens():
+        if (cause := foreign_sign(headers)) and not self.takes_tokens():
             raise HTTPException(403, cause)
 
     def takes_tokens(self) -> bool:
@@ -83,7 +83,7 @@ def _discreetly() -> Iterator[None]:
         raise OutageError("cannot use the database to check the token") from error
 
 
-def _foreign(headers: Headers) -> str | None:
+def foreign_sign(headers: Headers) -> str | None:
     """Why a request seems to come from a web page. One can point its own name at loopback."""
     host = headers.get("host", "").lower()
     found = _HOST.fullmatch(host)

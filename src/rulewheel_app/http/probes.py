@@ -1,35 +1,39 @@
-"""Health, readiness and metrics. They need no token, so they name no project and no address."""
+"""Health, readiness and metrics. They need no token, but name nothing to a stranger."""
 
-from fastapi import APIRouter, Response
+from functools import partial
+
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse, PlainTextResponse
-from prometheus_client import REGISTRY, generate_latest
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 
 from rulewheel_app.deployment.deployment import Deployment
-from rulewheel_app.services.admin.readiness import readiness_of, stored_metrics
+from rulewheel_app.http.gate import Gate
+from rulewheel_app.http.scrapers import is_local, projects_shown
+from rulewheel_app.services.monitoring.monitor import Monitor, exposition
 
 
-def probes_of(deployment: Deployment) -> APIRouter:
-    router, lag = APIRouter(tags=["operations"]), stored_metrics(deployment)
+def probes_of(deployment: Deployment, gate: Gate) -> APIRouter:
+    router, monitor = APIRouter(tags=["operations"]), Monitor(deployment)
 
     @router.get("/healthz")
     async def health() -> dict[str, str]:
         """The process answers."""
         return {"status": "ok"}
 
-    @router.get("/readyz", responses={503: {"description": "The database or the log is down."}})
-    def readiness() -> JSONResponse:
-        """It could take an event, and read the state."""
-        checks = readiness_of(deployment)
-        if down := [name for name, result in checks.items() if result != "ok"]:
-            detail = f"cannot use the {' and the '.join(down)}"
-            return JSONResponse({"status": "unavailable", "detail": detail, **checks}, 503)
-        return JSONResponse({"status": "ok", **checks})
+    @router.get("/readyz", responses={503: {"description": "It is not ready, and says why."}})
+    def readiness(request: Request) -> JSONResponse:
+        """It could take an event, and read the current state."""
+        code, body = monitor.readiness().answer(is_local(_peer(request), request.headers))
+        return JSONResponse(body, code)
 
     @router.get("/metrics", response_class=PlainTextResponse)
-    def metrics() -> Response:
+    def metrics(request: Request) -> Response:
         """For Prometheus."""
-        text = generate_latest(REGISTRY) + generate_latest(lag)
-        return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
+        shown = partial(projects_shown, gate, _peer(request), request.headers)
+        return Response(exposition(monitor.metrics(shown)), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     return router
+
+
+def _peer(request: Request) -> str:
+    return request.client.host if request.client else ""

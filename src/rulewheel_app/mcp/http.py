@@ -85,8 +85,9 @@ def create_app(workspace: Workspace, exposed: bool, secret: str | None = None) -
         drainer.stop()
 
     app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
-    app.include_router(probes_of(deployment))
+    gate = Gate(deployment, exposed, secret)
+    app.include_router(probes_of(deployment, gate))
     app.router.routes += transport.routes
-    app.add_middleware(Guarded, gate=Gate(deployment, exposed, secret))
+    app.add_middleware(Guarded, gate=gate)
     app.add_middleware(RequestObserver)
     return app

@@ -65,7 +65,8 @@ def create_app(workspace: Workspace, exposed: bool, secret: str | None = None) -
         exception_handlers=dict.fromkeys(EXPECTED, _answer),
     )
     app.state.workspace, app.state.drainer = workspace, drainer
-    app.include_router(probes_of(deployment))
+    app.state.gate = Gate(deployment, exposed, secret)
+    app.include_router(probes_of(deployment, app.state.gate))
     for routes in _ROUTES:
         app.include_router(
             routes.router,
@@ -76,7 +77,6 @@ def create_app(workspace: Workspace, exposed: bool, secret: str | None = None) -
     app.include_router(github.router)
     app.include_router(events.description)
     add_console(app)
-    app.state.gate = Gate(deployment, exposed, secret)
     app.add_middleware(Guarded, gate=app.state.gate)
     app.add_middleware(RequestObserver)
     return app

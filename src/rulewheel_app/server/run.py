@@ -1,10 +1,8 @@
 """Starting the server."""
 
-import os
 import signal
-import socket
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import lru_cache
 from pathlib import Path
@@ -15,13 +13,14 @@ import uvicorn
 from fastapi import FastAPI
 
 from rulewheel.domain.api_tokens import new_secret
-from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel.errors import RulewheelError
 from rulewheel.meta.chosen_rules import check_rules
 from rulewheel_app.agents.shell_detection import acting_for
 from rulewheel_app.config.identity import actor_of, project_of
 from rulewheel_app.config.settings import Settings
 from rulewheel_app.deployment.deployment import Deployment
 from rulewheel_app.http.gate import is_loopback
+from rulewheel_app.http.listening import listen, resolved, url_of
 from rulewheel_app.json_logs import log_as_json
 from rulewheel_app.local.private_files import write_bytes
 from rulewheel_app.server.app import create_app
@@ -36,13 +35,13 @@ def run_server(
     settings: Settings,
     folder: Path,
     host: str,
-    port: int,
+    ports: Sequence[int],
     build: Callable[[Workspace, bool, str], FastAPI] = create_app,
     browse: bool = False,
     path: str = "/",
 ) -> None:
     check_rules(settings.meta_loop)
-    family, address = _resolved(host)
+    family, address = resolved(host)
     exposed = not is_loopback(address)
     with closing(Deployment(settings, _notify, folder=folder)) as deployment:
         tokens, secret = all_tokens(deployment), new_secret()
@@ -56,13 +55,12 @@ def run_server(
             deployment, project_of(settings, folder), acting_for(actor_of(settings, folder)), folder
         )
         server = server_of(build(workspace, exposed, secret))
-        with closing(_listening(family, address, port)) as listener:
+        with closing(listen(family, address, ports)) as listener:
             log_as_json()
             # Uvicorn raises the signal again once it has stopped, which would skip the closing.
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, server.handle_exit)
-            name = f"[{address}]" if family == socket.AF_INET6 else address
-            url = f"http://{name}:{listener.getsockname()[1]}"
+            url = url_of(listener)
             _log.info("listening", url=url, project=workspace.project)
             # On stdout, since the log is kept, and sent on.
             link = url + path + ("" if tokens else f"?token={secret}")
@@ -95,23 +93,3 @@ def _page_leading_to(link: str, home: Path) -> Path:
 @lru_cache(maxsize=16)  # every drain would repeat it
 def _notify(message: str) -> None:
     _log.warning("notice", message=message)
-
-
-def _resolved(host: str) -> tuple[socket.AddressFamily, str]:
-    try:
-        found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
-    except (OSError, UnicodeError) as error:
-        raise WrongCallError(f"--host: {host!r} is not an address or a known name") from error
-    family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
-    return family, str(address[0])
-
-
-def _listening(family: socket.AddressFamily, address: str, port: int) -> socket.socket:
-    try:
-        listener = socket.create_server((address, port), family=family)
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno else error
-        raise RulewheelError(f"cannot listen on {address}:{port}: {cause}") from error
-    # Connections inherit it. Without it, an answer's body waits 40 ms behind its headers.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener

@@ -70,6 +70,16 @@ def effects_of(
     return [effect_of(standing, timeline, channels) for standing in standings], channels
 
 
+def recurrence_counts(state: Project, until: datetime) -> dict[str, int]:
+    """By rule, all since its approval, whatever was revised or retired since."""
+    instances = state.patterns.instances(None, until, earlier_too=False)
+    return {
+        id_: sum(one.occurred_at > rule.approved_at for one in _first_of_each_occasion(own))
+        for id_, own in instances.items()
+        if (rule := state.rules.get(id_))
+    }
+
+
 def ids_to_ask_for(rules: Sequence[Rule] | None) -> list[str] | None:
     """None stands for all, which is quicker than naming many."""
     return None if rules is None or len(rules) > _IDS_IN_A_QUERY else [rule.id for rule in rules]
@@ -79,9 +89,6 @@ def _corrections(
     state: Project, rule: Rule, instances: Sequence[Instance], earlier_too: bool
 ) -> tuple[Recurrence, ...]:
     """One for each occasion."""
-    first: dict[str, Instance] = {}
-    for instance in instances:
-        first.setdefault(instance.occasion, instance)
     return tuple(
         Recurrence(
             correction_id=one.correction_id,
@@ -90,9 +97,16 @@ def _corrections(
             path=one.path,
             cause=_cause(state, rule, one),
         )
-        for one in first.values()
+        for one in _first_of_each_occasion(instances)
         if earlier_too or one.occurred_at > rule.approved_at
     )
+
+
+def _first_of_each_occasion(instances: Sequence[Instance]) -> list[Instance]:
+    first: dict[str, Instance] = {}
+    for instance in instances:
+        first.setdefault(instance.occasion, instance)
+    return list(first.values())
 
 
 def _cause(state: Project, rule: Rule, instance: Instance) -> AnalysisType:

@@ -35,14 +35,19 @@ class Attachment:
 
     def require(self) -> None:
         """New topics are attached to at once. Otherwise it is an outage until a replay."""
-        known, (attached, length) = self._sound_length, self._look()
+        attached, length = self._look()
         if not attached:
             self._attach()
-        # A journal only grows, so Kafka is asked at the start, and after a restore or a failover.
-        if (known is None or length < known) and self._lacks_a_step():
-            self._sound_length = None
+        if self._fell_behind(length):
             raise OutageError(_BEHIND)
-        self._sound_length = length
+
+    def is_behind(self) -> bool:
+        """Whether `require` would refuse. It changes nothing."""
+        attached, length = self._look()
+        if attached:
+            return self._fell_behind(length)
+        # Looked at again, since another process may have attached and published meanwhile.
+        return self._topics_are_used() and not self._look()[0]
 
     def confirm(self) -> None:
         self._marks.put({self._broker.namespace: "attached"})
@@ -57,14 +62,24 @@ class Attachment:
         with self._database.turn("attachment"):
             if self._broker.namespace in self._marks.all():
                 return
-            with reading(self._broker) as reader:
-                if any(reader.ends(Topic.DECISIONS).values()):
-                    raise OutageError(_BEHIND)
+            if self._topics_are_used():
+                raise OutageError(_BEHIND)
             Offsets(self._database).forget()  # any are those of other topics
             with self._database.writing() as connection:
                 enqueue_journal(connection)
                 enqueue_letters(connection)
             self.confirm()
+
+    def _topics_are_used(self) -> bool:
+        with reading(self._broker) as reader:
+            return any(reader.ends(Topic.DECISIONS).values())
+
+    def _fell_behind(self, length: int) -> bool:
+        # A journal only grows, so Kafka is asked at the start, and after a restore or a failover.
+        known = self._sound_length
+        behind = (known is None or length < known) and self._lacks_a_step()
+        self._sound_length = None if behind else length
+        return behind
 
     def _lacks_a_step(self) -> bool:
         """The topic is read first: a step is committed before it is published."""

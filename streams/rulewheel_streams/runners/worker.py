@@ -32,6 +32,7 @@ from rulewheel_streams.runners.faust_agents import CRASHED, agent_app, calm_the_
 from rulewheel_streams.runners.intake import process
 from rulewheel_streams.runners.purge import Purge
 from rulewheel_streams.runners.skipped_input import InputOffsets
+from rulewheel_streams.runners.vitals import State, Vitals
 
 T = TypeVar("T")
 # These are Faust agents. The other roles follow the steps that these commit.
@@ -57,6 +58,7 @@ class Worker:
     batch_size: int
     stopping: Event
     read_merges: followers.Pass
+    vitals: Vitals
 
     def run(self, roles: Collection[Role]) -> int:
         """Until SIGTERM or SIGINT. Returns the exit code."""
@@ -68,11 +70,13 @@ class Worker:
         if Role.OUTBOX in roles:  # beside it, since a purge waits for the broker
             purge = Purge(self.context.store, self.broker, self.producer, self.stopping)
             passes[_PURGE] = purge.one_pass
-        threads = [Thread(target=self._repeat, args=item, daemon=True) for item in passes.items()]
+        agents = [role for role in roles if role in _TOPIC_OF]
+        self.vitals.expect([*agents, *passes])
+        threads = [Thread(target=self._follow, args=item, daemon=True) for item in passes.items()]
         for thread in threads:
             thread.start()
         with TemporaryDirectory(prefix="rulewheel-worker-") as folder:
-            code = asyncio.run(self._run_agents([r for r in roles if r in _TOPIC_OF], Path(folder)))
+            code = asyncio.run(self._run_agents(agents, Path(folder)))
         for thread in threads:
             thread.join(_GRACE_SECONDS / len(threads))
         _log.info("stopped", code=code)
@@ -96,6 +100,8 @@ class Worker:
                 causes = [repr(c) for c in (failure, *(app.crash_reason for app in apps)) if c]
                 _log.error("agent_crashed", causes=causes)
                 os._exit(CRASHED)
+            self.vitals.pulse()
+            self.vitals.started(roles if starting.done() else ())
             await asyncio.sleep(0.1)
         stopping = asyncio.gather(*(app.stop() for app in apps))
         if (await asyncio.wait([stopping], timeout=_GRACE_SECONDS))[1]:
@@ -119,7 +125,7 @@ class Worker:
             if self.stopping.wait(pause):
                 raise error
 
-        return through_outages(wait)(action)
+        return through_outages(wait)(self.vitals.trying(role)(action))
 
     def _pass_of(self, role: Role) -> followers.Pass | None:
         if role in self.projections:
@@ -149,6 +155,13 @@ class Worker:
                 )
         except OutageError as error:  # only a warning is lost
             _log.warning("retention_unknown", cause=str(error))
+
+    def _follow(self, role: str, one_pass: followers.Pass) -> None:
+        self.vitals.started([role])
+        try:
+            self._repeat(role, one_pass)
+        finally:
+            self.vitals.note([role], State.DEAD, "its thread has ended")
 
     def _repeat(self, role: str, one_pass: followers.Pass) -> None:
         while not self.stopping.is_set():

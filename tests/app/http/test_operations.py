@@ -59,4 +59,7 @@ def test_an_unreachable_broker_is_503_and_never_a_success(tmp_path: Path) -> Non
             assert api.post("events", json=[event("a")]).status_code == 503
             ready = api.get("/readyz")
             assert (ready.status_code, ready.json()["log"]) == (503, "unavailable")
+            assert broker in ready.json()["causes"]["log"]
+            assert broker not in api.get("/readyz", headers={"Via": "1.1 proxy"}).text
+            assert "rulewheel_kafka_up 0.0" in api.get("/metrics").text
             assert api.get("/healthz").status_code == api.get("rules").status_code == 200

@@ -19,6 +19,7 @@ from rulewheel_projections.sql.schema import findings, observations, rules, snip
 from rulewheel_projections.sql.state.observations import (
     is_a_persons,
     is_of_the_finding,
+    judges,
     lasting,
     passing,
     seen,
@@ -179,6 +180,23 @@ class Findings(Sightings):
             own.first_seen.between(rules.c.trial_since, until),
         )
         return {row[0]: row[1] for row in self._run(query)}
+
+    def ever_judged(self) -> Counter[tuple[str, bool]]:
+        """By rule and judgement, in any trial. One that was judged both ways counts under both."""
+        rule_id, correct, finding_id = observations.c["rule_id", "correct", "finding_id"]
+        query = select(rule_id, correct, func.count(finding_id.distinct())).where(
+            observations.c.project == self._project,
+            judges(observations, None),
+            is_of_the_finding(observations),
+        )
+        rows = self._run(query.group_by(rule_id, correct))
+        return Counter({(id_, is_true): count for id_, is_true, count in rows})
+
+    def ever_overridden(self) -> Counter[str]:
+        own = observations.c
+        query = select(own.rule_id, func.count()).group_by(own.rule_id)
+        query = query.where(own.project == self._project, own.basis == Basis.OVERRIDDEN.value)
+        return Counter({row[0]: row[1] for row in self._run(query)})
 
     def challenged(self, rule_ids: Sequence[str] | None = None) -> dict[str, int]:
         """By rule, those that wait for a person."""

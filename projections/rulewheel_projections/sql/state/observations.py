@@ -47,8 +47,8 @@ def stands(until: datetime | None = None) -> Where:
     """Of an observation: that it judges its finding, and that none outranks it."""
     other = observations.alias()
     outranks = _same_finding(other, observations), _rank(other) > _rank(observations)
-    outranked = exists().where(*outranks, _judges(other, until)).correlate_except(other)
-    return _judges(observations, until) & ~outranked
+    outranked = exists().where(*outranks, judges(other, until)).correlate_except(other)
+    return judges(observations, until) & ~outranked
 
 
 def is_of_the_finding(observation: FromClause) -> Where:
@@ -82,7 +82,7 @@ def _rank(observation: FromClause) -> ColumnElement[Any]:
     return tuple_(own.basis == Basis.PERSON.value, own.first_seen, own.id)
 
 
-def _judges(observation: FromClause, until: datetime | None) -> Where:
+def judges(observation: FromClause, until: datetime | None) -> Where:
     own, agents = observation.c, observations.alias()
     agent_was_first = exists().where(
         _same_finding(agents, observation),

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select
 
 from rulewheel.domain.rules import Rule
 from rulewheel.domain.search import Kind
@@ -57,6 +60,18 @@ class Rules(Rows):
             retired=rule.retired_at is not None,
             body=rule.model_dump_json(),
         )
+
+
+class Approved(NamedTuple):
+    project: str
+    id: str
+    retired: bool
+
+
+def approved_rules(connection: Connection) -> list[Approved]:
+    """Of all projects, the oldest first."""
+    query = select(*rules.c[Approved._fields]).order_by(*rules.c["approved_at", "project", "id"])
+    return [Approved(*row) for row in connection.execute(query)]
 
 
 @lru_cache(maxsize=16_384)

@@ -8,14 +8,16 @@ import typer
 from rulewheel.errors import WrongCallError
 from rulewheel_app.cli.session import session_of
 
-_PORT = 8378
+# A worker on the same machine may have the first.
+_PORTS = (8378, 8379)
 
 
 def mcp(
     context: typer.Context,
     http: Annotated[bool, typer.Option("--http", help="Serve /api/mcp, not stdio.")] = False,
     port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help=f"With --http. [default: {_PORT}]")
+        int | None,
+        typer.Option(min=0, max=65535, help="With --http. [default: 8378, or else 8379]"),
     ] = None,
     host: Annotated[
         str | None, typer.Option(help="With --http. Any but loopback needs a token.")
@@ -35,7 +37,7 @@ def mcp(
         from rulewheel_app.mcp.http import PATH, create_app
         from rulewheel_app.server.run import run_server
 
-        address = host or "127.0.0.1", _PORT if port is None else port
+        address = host or "127.0.0.1", _PORTS if port is None else [port]
         run_server(settings, folder, *address, create_app, path=PATH)
     else:
         from rulewheel_app.mcp.stdio import run_stdio

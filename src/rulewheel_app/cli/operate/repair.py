@@ -49,7 +49,7 @@ def reconcile(
     context: typer.Context,
     stores: Stores = None,
     check: Annotated[
-        bool, typer.Option("--check", help="Change nothing; exit 1 on drift.")
+        bool, typer.Option("--check", help="Change nothing; exit 1 on drift or unread input.")
     ] = False,
     accept_journal: Annotated[
         bool, typer.Option("--accept-journal", help="Keep changed events that have no original.")
@@ -57,17 +57,21 @@ def reconcile(
     as_json: AsJson = False,
 ) -> None:
     """Name the missing, stale and extra records of every project, and rebuild what has any."""
-    from rulewheel_app.services.admin.repair_stores import StoreRepair
+    from rulewheel_app.services.admin.repair_stores import STATE, StoreRepair
+    from rulewheel_app.services.monitoring.inputs import InputReader, Inputs
 
     if check and accept_journal:
         raise WrongCallError("give --check or --accept-journal, not both")
+    deployment = session_of(context).bare_workspace.deployment
     with progress() as report:
-        repair = StoreRepair(session_of(context).bare_workspace.deployment, stores or (), report)
+        repair = StoreRepair(deployment, stores or (), report)
         for line in repair.accept_journal() if accept_journal else ():
             say(line)
         drift = repair.drift()
+        inputs = InputReader(deployment).read() if check and STATE in repair.stores else Inputs()
         if as_json:
-            print_json({"items": [asdict(one) for one in drift], "total": len(drift)})
+            waiting = {"waiting": inputs.waiting} if inputs.waiting else {}
+            print_json({"items": [asdict(one) for one in drift], "total": len(drift)} | waiting)
         elif drift:
             print_table(
                 ("STORE", "PROJECT", "FAULT", "KIND", "ID"), (asdict(one).values() for one in drift)
@@ -76,6 +80,11 @@ def reconcile(
             print(f"No drift in {', '.join(repair.stores)}.")
         for line in () if check else repair.mend(drift):
             say(line)
+    for topic, count in inputs.waiting.items():
+        say(f"Not yet handled, and so not checked: {counted(count, 'event')} on {topic}.")
+    for fault in (faults := inputs.faults(deployment.settings.wait_timeout)):
+        say(f"{fault[0].upper()}{fault[1:]}.")
     if check and drift:
         say(f"{counted(len(drift), 'record')} drifted. `rulewheel reconcile` mends them.")
+    if check and (drift or faults):
         raise typer.Exit(1)

@@ -19,4 +19,4 @@ def serve(
     """Serve the console, the HTTP API and /metrics."""
     from rulewheel_app.server.run import run_server
 
-    run_server(session_of(context).settings, Path.cwd(), host, port)
+    run_server(session_of(context).settings, Path.cwd(), host, [port])

@@ -2,12 +2,12 @@
 
 import os
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import closing
+from functools import partial
 from threading import Event
 
 import structlog
-from prometheus_client import REGISTRY, start_http_server
 
 from rulewheel.domain.worker_roles import Role
 from rulewheel.errors import OutageError, RulewheelError
@@ -17,16 +17,19 @@ from rulewheel.retry import through_outages
 from rulewheel_app.config.settings import Settings
 from rulewheel_app.deployment.deployment import Deployment, broker_of, create_missing_topics
 from rulewheel_app.json_logs import log_as_json
-from rulewheel_app.services.admin.readiness import stored_metrics
 from rulewheel_app.services.capture.webhook_merges import MergeReader
+from rulewheel_app.services.monitoring.worker_status import WorkerStatus
+from rulewheel_streams.runners.vitals import State
 
-METRICS_PORT = 8378
 _SECONDS_BETWEEN_TRIES = 2
 _SECONDS_BETWEEN_REPEATS = 60
 _log = structlog.get_logger()
 
 
-def run_worker(settings: Settings, roles: Collection[Role], host: str, port: int | None) -> int:
+def run_worker(
+    settings: Settings, roles: Collection[Role], status: WorkerStatus, listen: Callable[[], None]
+) -> int:
+    """`listen` opens the probes, before any server is waited for."""
     # Faust reads these as it is imported.
     hidden = {
         name: os.environ.pop(name) for name in list(os.environ) if name.startswith(("FAUST_", "F_"))
@@ -40,9 +43,10 @@ def run_worker(settings: Settings, roles: Collection[Role], host: str, port: int
         os.environ.update(hidden)
     check_rules(settings.meta_loop)
     log_as_json()
-    with closing(_once_reachable(settings)) as deployment:
-        _serve_metrics(host, port)
-        REGISTRY.register(stored_metrics(deployment))
+    listen()
+    waiting = partial(status.vitals.note, roles, State.STARTING)
+    with closing(_once_reachable(settings, waiting)) as deployment:
+        status.watch(deployment)
         broker, projections = broker_of(settings), deployment.projections
         _log.info("starting", roles=list(roles), projections=list(projections))
         with closing(Producer(broker)) as producer:
@@ -54,11 +58,12 @@ def run_worker(settings: Settings, roles: Collection[Role], host: str, port: int
                 settings.batch_size,
                 Event(),
                 MergeReader(deployment).one_pass,
+                status.vitals,
             )
             return worker.run(roles)
 
 
-def _once_reachable(settings: Settings) -> Deployment:
+def _once_reachable(settings: Settings, waiting: Callable[[str], None]) -> Deployment:
     """The servers may be starting too."""
     notices: dict[str, float] = {}
 
@@ -74,17 +79,7 @@ def _once_reachable(settings: Settings) -> Deployment:
 
     def wait(error: OutageError, _tried: int) -> None:
         _log.warning("outage", role="start", cause=str(error))
+        waiting(str(error))
         time.sleep(_SECONDS_BETWEEN_TRIES)
 
     return through_outages(wait)(start)
-
-
-def _serve_metrics(host: str, port: int | None) -> None:
-    try:
-        if port != 0:
-            start_http_server(port or METRICS_PORT, host)
-    except OSError as error:
-        cause = f"cannot serve metrics on {host}:{port or METRICS_PORT}: {error.strerror}"
-        if port:
-            raise RulewheelError(cause) from error
-        _log.warning("no_metrics", cause=cause)  # a second worker on one machine must still start

@@ -1,0 +1,1 @@
+"""What Prometheus and a supervisor ask a running process."""
