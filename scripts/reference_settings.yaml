@@ -3,6 +3,7 @@ General:
   home: The folder that holds `rulewheel.db`. It is the platform's user data folder unless you set it. The flag is `--home`.
   project: The [project](../concepts/projects.md) whose rules are used. The flag is `--project`.
   actor: Your name in previews, approvals and the audit log. It is git's `user.email`, or else your login name, unless you set it.
+  team: The team that your corrections and verdicts are [put down to](events.md#agent-model-and-team). A server does not apply its own to a token's events.
   at: The time that a command or hook takes for [now](../guides/measure.md#simulate-another-time). The flag is `--at`.
   batch_size: How many events go into one transaction. It never changes a result.
 Learning:

@@ -34,3 +34,8 @@ def hooked_agents(named_in: str | None = None) -> list[HookedAgent]:
 
 def process_agent() -> Agent:
     return next(agent for agent in all_agents() if agent.takes_process_rules)
+
+
+def agent_called(client: str) -> str:
+    """`claude` for `claude-code`, so that an agent has one name whichever way its events come."""
+    return next((name for name in NAMES if client.lower().startswith(name)), client)

@@ -133,6 +133,10 @@ class HookedAgent(Agent):
     def payload_in(self, fields: Json) -> HookPayload:
         return HookPayload(fields, self.stages, self.call_in)
 
+    def model_of(self, payload: HookPayload) -> str:
+        """Empty where this event does not tell. The last that was told then stands."""
+        return payload.model
+
     def call_in(self, fields: Json) -> ToolCall:
         return ToolCall(fields, self.shells, self.editors, self.readers)
 

@@ -27,6 +27,8 @@ class ChatPrompt:
     time: datetime | None
     turn: str | None = None
     row: str | None = None
+    agent: str | None = None
+    model: str | None = None  # the last to answer before it
 
 
 @dataclass(frozen=True)

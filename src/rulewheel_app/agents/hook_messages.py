@@ -107,6 +107,7 @@ class HookPayload:
         # Where turns have no names, a prompt's time serves as well.
         self.turn = text_in(fields, "prompt_id", "turn_id", "generation_id", "timestamp") or None
         self.subagent = _name(text_in(fields, "agent_id"))
+        self.model = _name(text_in(fields, "model"))
         self.transcript = text_in(fields, "transcript_path")
         self.permission_mode = text_in(fields, "permission_mode")
         self.prompt = text_in(fields, "prompt")

@@ -77,6 +77,7 @@ class Settings(BaseSettings, Bar, DestinationSettings):
     home: Path = Field(default_factory=lambda: user_data_path("rulewheel", appauthor=False))
     project: Name | None = None
     actor: Name | None = None
+    team: Name | None = None
     database_url: SecretStr | None = None
     at: Moment | None = None
     batch_size: int = Field(100, ge=1, le=5000)

@@ -25,7 +25,7 @@ _HARMLESS = {
     *Thresholds.model_fields,
     *Bar.model_fields,
     *DestinationSettings.model_fields,
-    *"project agents batch_size sweep_at background_drain context_budget".split(),
+    *"project team agents batch_size sweep_at background_drain context_budget".split(),
     *"recurrence_grace_days recurrence_allowlist namespace kafka_partitions".split(),
     *"kafka_replication kafka_timeout model_timeout wait_timeout".split(),
 }

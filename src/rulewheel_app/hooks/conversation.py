@@ -71,6 +71,7 @@ class Conversation:
         self.id = id_
         self.began = time.time()
         self.seen_at = 0.0
+        self.agent = self.model = ""
         self.turn = 0
         self.turn_is_open = False
         self.last_prompt = ""  # a checksum, to know a second delivery of it

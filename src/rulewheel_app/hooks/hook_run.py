@@ -116,6 +116,17 @@ class HookRun:
         origin = {"agent": self.agent.name, "conversation": self.payload.conversation}
         self.spool.add(type_, data | origin, key)
 
+    def _attribute(self) -> None:
+        answer, model = self.answer, self.agent.model_of(self.payload)
+        if "conversation" in vars(self) or (model and self.payload.stage == "start"):
+            own = self.conversation
+            own.agent = self.agent.name
+            own.model = own.model if self.payload.subagent else model or own.model
+            model = model or ("" if self.payload.subagent else own.model)
+        self.spool.by = {"agent": self.agent.name, "model": model}
+        if not (answer.denial or answer.hold or answer.question):
+            self.spool.let_through()
+
     def __enter__(self) -> None:
         with self.failing_open:
             self._held.enter_context(memory_lock(self.place.folder))
@@ -123,6 +134,8 @@ class HookRun:
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
         self.failing_open.__exit__(kind, error, trace)
+        with self.failing_open:
+            self._attribute()
         with self.failing_open, self._held:
             try:
                 self.spool.flush()

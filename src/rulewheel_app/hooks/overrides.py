@@ -57,6 +57,6 @@ def record_override(
     id_ = next((each.id for each in reversed(objections) if each.rule_id == rule_id), None)
     if id_ is None:
         id_ = checksum(rule_id, "override", spool.now)
-        finding = {"id": id_, "path": "(override)", "line": 1, "shadow": False}
+        finding = {"id": id_, "path": "(override)", "line": 1, "shadow": False, "blocking": False}
         spool.verdicts(id_, {rule_id: [finding]}, "nobody", conversation)
     spool.observed(rule_id, id_, "overridden", reason)

@@ -56,7 +56,7 @@ class Caller:
         self.own.deployment.screen_name(project)
         if self.token is None:
             return replace(self.own, project=project, owns_chats=True)
-        return replace(self.own, project=project, actor=self.token.name)
+        return replace(self.own, project=project, actor=self.token.name, by_token=True)
 
 
 def _caller(*roles: TokenRole) -> Callable[..., Caller]:

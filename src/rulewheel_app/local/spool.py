@@ -28,7 +28,9 @@ class Spool:
         self.place = place
         self.now = now
         self._records: list[Json] = []
+        self._findings: list[Json] = []
         self.has_corrections = False
+        self.by: Json = {}  # the agent and the model, which are no part of a record's id
 
     def add(self, type_: str, data: Json, key: str = "", **envelope: str) -> None:
         self._records.append({"type": type_, "time": self.now, "key": key, "data": data} | envelope)
@@ -50,8 +52,15 @@ class Spool:
             for rule, flagged in found.items()
             for findings in batches(flagged, _FINDINGS_PER_RECORD)
         ]
+        self._findings += [finding for flagged in found.values() for finding in flagged]
         for batch in (*records, *batches(passed, _VERDICTS_PER_RECORD)):
             self.add("rulewheel.verdicts.recorded", {"verdicts": batch})
+
+    def let_through(self) -> None:
+        """In the end nothing was stopped, whatever the rules that found fault might do."""
+        for finding in self._findings:
+            if not finding["shadow"]:
+                finding["blocking"] = False
 
     def observed(
         self, rule_id: str, finding_id: str, basis: str, reason: str | None = None
@@ -65,9 +74,9 @@ class Spool:
         if self._records:
             ending = _HOLDS_CORRECTIONS if self.has_corrections else ".jsonl"
             name = f"{time.time_ns():020}-{os.getpid()}{ending}"
-            lines = "".join(json.dumps(record) + "\n" for record in self._records)
+            lines = "".join(json.dumps(record | {"by": self.by}) + "\n" for record in self._records)
             write_bytes(self.place.file("spool", name), lines.encode())
-            self._records = []
+            self._records, self._findings = [], []
 
 
 def spooled(place: Place) -> list[str]:

@@ -20,7 +20,9 @@ from rulewheel.domain.rules import (
 )
 from rulewheel.domain.values import FilePath, Value
 from rulewheel.errors import WrongCallError
+from rulewheel.events.attribution import Attribution
 from rulewheel.events.envelope import Topic
+from rulewheel_app.agents import agent_called
 from rulewheel_app.checking.excerpts import Excerpt, changes_of, excerpts_of
 from rulewheel_app.checking.sent_work import SentWork
 from rulewheel_app.mcp.answers import Challenged, ProposalReceipt
@@ -73,6 +75,7 @@ class ReportTools:
                 work.within(checkout) if checkout else replace(work, top=str(call.top or "")),
                 call.repo,
                 agent=call.agent,
+                by=Attribution(agent_called(call.agent)),
                 checks=checks,
                 conversation=call.conversation,
                 resting=paused_rules(call.workspace, checkout, checks),
@@ -113,6 +116,7 @@ class ReportTools:
                 "reacted_to": reacted_to,
                 "repo": call.repo,
                 "author": call.workspace.actor,
+                "agent": agent_called(call.agent),
             }
             given = {name: value for name, value in fields.items() if value is not None}
             submission = Submission(call.workspace, given, [call.conversation], "rulewheel/mcp")

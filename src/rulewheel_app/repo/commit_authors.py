@@ -48,14 +48,44 @@ _SIGNATURE = re.compile(
     r"\W*Generated (?:with|by|using|via) (\[[^\]]+\]|[\w.-]+(?: [A-Z\d][\w.-]*){0,3})"
     r"(?: ?\(.*\)| via .*)?\.?\s*"
 )
+_NAMED_AGENT = re.compile(rf"\b({_DISTINCT}|{_SHARED}|replit)(?:agent)?\b")
+_MODEL = re.compile(
+    r"\b(?:claude(?:[ -](?:opus|sonnet|haiku|\d+(?:\.\d+)?)\b)+"
+    r"|(?:gpt-?|gemini[ -])\d(?:[\w.-]*\w)?)"
+)
 _IDENTITY = re.compile(r"([^<]*)<([^>]*)>")
+
+
+def credit_of(author: str, committer: str, message: str) -> tuple[str | None, str | None]:
+    """The agent and the model that a commit names, in lower case, as far as it names them."""
+    trailers, signatures = _marks_in(message)
+    credited = [value for key, value in trailers if _CREDIT.fullmatch(key)]
+    names = [
+        one.partition("<")[0]
+        for one in filter(_is_agent, [*credited, *signatures, author, committer])
+    ]
+    names += [key for key, _ in trailers if key.lower() in _SESSION_TRAILERS]
+    names += [value for key, value in trailers if key.lower() == "ai-model"]
+    text = "\n".join(names).lower()
+    # A model's name stands for its maker's agent only where no other agent is named.
+    agent = _NAMED_AGENT.search(_MODEL.sub("", text)) or _NAMED_AGENT.search(text)
+    found = _MODEL.search(text)
+    model = found[0].replace(" ", "-") if found else None
+    if model and model.startswith("claude"):
+        model = model.replace(".", "-")  # as its transcripts spell it
+    return agent[1] if agent else None, model
+
+
+def _marks_in(message: str) -> tuple[list[tuple[str, str]], list[str]]:
+    """Its trailers, and the tools that signed it."""
+    body = message.strip().partition("\n")[2]
+    signed = (_SIGNATURE.fullmatch(line) for line in body.split("\n"))
+    return _trailers(body), [found[1] for found in signed if found]
 
 
 def writer_of(author: str, committer: str, message: str, marks: Sequence[str]) -> AuthorKind:
     """Identities read `Name <address>`. `marks` are further texts that betray an agent."""
-    body = message.strip().partition("\n")[2]
-    trailers = _trailers(body)
-    signatures = [found[1] for line in body.split("\n") if (found := _SIGNATURE.fullmatch(line))]
+    trailers, signatures = _marks_in(message)
     credited = [value for key, value in trailers if _CREDIT.fullmatch(key)]
     searched = "\n".join([author, committer, *signatures, *map(": ".join, trailers)]).casefold()
     if (

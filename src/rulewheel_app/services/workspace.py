@@ -28,6 +28,12 @@ class Workspace:
     actor: str
     folder: Path | None = None  # where the command or the server runs
     owns_chats: bool = False  # the actor is the person whose chats lie on this machine
+    by_token: bool = False
+
+    @property
+    def team(self) -> str | None:
+        """A server's own setting says nothing of whoever holds a token."""
+        return None if self.by_token else self.deployment.settings.team
 
     def reading(self) -> AbstractContextManager[Project]:
         return self.deployment.store.reading(self.project)

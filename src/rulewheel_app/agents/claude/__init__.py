@@ -126,6 +126,14 @@ class Claude(HookedAgent):
             return (("deny" if kind == "ask" else kind, pattern) for kind, pattern in found)
         return (each for each in found if each[0] != "only")
 
+    def model_of(self, payload: HookPayload) -> str:
+        """The transcript is read only between turns, so that no tool call waits for it."""
+        if payload.stage not in ("prompt", "stop"):
+            return payload.model.partition("[")[0]  # what follows is the size of its context
+        from rulewheel_app.agents.claude.model import last_model_in
+
+        return last_model_in(payload.transcript)
+
     def can_ask(self, payload: HookPayload) -> bool:
         return payload.permission_mode not in ("bypassPermissions", "dontAsk")
 

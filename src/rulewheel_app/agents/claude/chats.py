@@ -20,12 +20,11 @@ from rulewheel_app.agents.chat_messages import (
     time_of,
 )
 from rulewheel_app.agents.claude import AGENT, SCRIPTED
+from rulewheel_app.agents.claude.model import NO_MODEL, model_in
 from rulewheel_app.agents.hook_messages import text_in
 from rulewheel_app.local.private_files import Json
 
 _NOT_TYPED = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "planContent")
-# The author of errors and other notices that Claude Code writes in the agent's name.
-_NO_MODEL = "<synthetic>"
 _NEVER_RAN = ("<tool_use_error>", "Hook PreToolUse", *AGENT.refusals)
 ERRORS = ("Exit code ", *AGENT.rejections, *_NEVER_RAN)  # how their texts start
 # Claude Code cuts a longer folder name there, and adds a hash.
@@ -58,7 +57,7 @@ def _slug(name: str) -> str:
 
 class ClaudeRows:
     def __init__(self) -> None:
-        self._turn = ""
+        self._turn = self._model = ""
         self._calls: dict[str, Called] = {}
         self._queued: deque[ChatPrompt] = deque()
 
@@ -69,6 +68,14 @@ class ClaudeRows:
         return "type" in row and not row.keys().isdisjoint(("sessionId", "leafUuid", "messageId"))
 
     def read(self, line: int, row: Json) -> Iterator[Message]:
+        self._model = model_in(row) or self._model
+        for message in self._read(line, row):
+            if isinstance(message, ChatPrompt):
+                yield replace(message, agent=AGENT.name, model=self._model)
+            else:
+                yield message
+
+    def _read(self, line: int, row: Json) -> Iterator[Message]:
         message = object_at(row, "message")
         content = message.get("content")
         if row.get("type") == "progress":  # it may pass on a subagent's row
@@ -82,7 +89,7 @@ class ClaudeRows:
             yield from (each for each in self._actions(row, content) if isinstance(each, Called))
             return
         match row.get("type"):
-            case "assistant" if message.get("model") != _NO_MODEL:
+            case "assistant" if message.get("model") != NO_MODEL:
                 yield from self._actions(row, content)
             case "user" if _is_a_persons(row):
                 yield from self._prompts(line, row, content)

@@ -38,7 +38,7 @@ def outcome_of(output: str) -> Outcome:
 class CodexRows:
     def __init__(self) -> None:
         self._conversation = ""
-        self._turn = ""
+        self._turn = self._model = self._answered_by = ""
         self._is_subagent = self._is_scripted = False
         self._folder = self._branch = ""
         self._calls: dict[str, Called] = {}
@@ -53,6 +53,10 @@ class CodexRows:
         payload = object_at(row, "payload")
         self._turn = text_in(payload, "turn_id") or self._turn
         self._folder = self.started_in(row) or self._folder
+        if row.get("type") == "turn_context":
+            self._model = text_in(payload, "model")
+        elif payload.get("role") == "assistant" or "call_id" in payload:
+            self._answered_by = self._model
         self._note_result(payload)
         match row.get("type"):
             case "session_meta":
@@ -65,7 +69,10 @@ class CodexRows:
                 pass
             case "event_msg" if not self._is_subagent and (text := _typed(payload)):
                 time = time_of(text_in(row, "timestamp"))
-                yield ChatPrompt(line, self._conversation, text, time, self._turn or None)
+                turn, model = self._turn or None, self._answered_by
+                yield ChatPrompt(
+                    line, self._conversation, text, time, turn, None, AGENT.name, model
+                )
             case "response_item" if payload.get("role") == "assistant":
                 yield Said(text_of(payload.get("content")))
             case "response_item" if call := _call(payload):

@@ -111,6 +111,7 @@ def as_flagged(finding: Finding, repo: str | None, snippet: Snippet | None, by_a
         "path": finding.repo_path,
         "line": finding.line,
         "shadow": finding.check.shadow,
+        "blocking": by_agent and finding.check.blocks and not finding.check.shadow,
         "suppressed": finding.suppressed,
         "suppressed_by_agent": finding.suppressed and by_agent,
     } | ({"snippet": snippet.text, "snippet_line": snippet.line} if snippet else {})

@@ -185,6 +185,7 @@ def _flag(run: HookRun, rule: Json, evaluation: str, wanted: str, rewritten: boo
         "path": _COMMAND_PATH,
         "line": 1,
         "shadow": rule["shadow"],
+        "blocking": bool(run.answer.denial and rule["blocks"] and not rule["shadow"]),
         "snippet": snippet,
     }
 

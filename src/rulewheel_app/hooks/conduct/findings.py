@@ -100,5 +100,6 @@ def _flagged(finding: ConductFinding) -> Json:
         "path": excerpt(breach.path, 1024) if is_file else place,
         "line": max(1, breach.line),
         "shadow": finding.rule["shadow"],
+        "blocking": finding.blocks,
         "snippet": finding.objection.about,
     }

@@ -47,6 +47,9 @@ class NewCorrection(BaseModel):
     repository: str | None = None
     repo: str | None = Field(None, description="Another name for `repository`.")
     author: str | None = None
+    agent: str | None = None
+    model: str | None = None
+    team: str | None = None
     occurred_at: str | None = None
     reacted_to: str | None = None
     pr_number: int | None = Field(None, ge=1, lt=2**31)

@@ -10,6 +10,7 @@ from rulewheel.checks.conduct.schema import Episode
 from rulewheel.domain.api_tokens import TokenRole
 from rulewheel.domain.judgements import Audience
 from rulewheel.domain.values import FilePath, Name
+from rulewheel.events.attribution import Attribution
 from rulewheel.events.verdicts import ChangeEvaluated, RulesDelivered
 from rulewheel_app.checking.checked_diff import evaluated_diff
 from rulewheel_app.checking.excerpts import Excerpt, changes_of, excerpts_of
@@ -50,6 +51,8 @@ class SentChange(PathsAsked):
     commit: Name | None = Field(None, description="The one that was checked out.")
     base: Name | None = Field(None, description="The commit that the diff applies to.")
     conversation: Name | None = Field(None, description="A rule graduates only on several.")
+    model: Name | None = Field(None, description="The one that the agent runs on.")
+    team: Name | None = None
     pr_number: int | None = Field(None, ge=1, lt=2**31)
 
 
@@ -84,6 +87,7 @@ def evaluate(caller: Producer, body: SentChange) -> service.Evaluation:
         agent,
         shown_to=body.shown_to,
         conversation=body.conversation,
+        by=Attribution(body.agent_id, body.model, body.team),
     )
     placed = body.model_dump(include={"commit", "base", "pr_number"}, exclude_none=True)
     diff = evaluated_diff(body.diff, paths, {file.path: file.content for file in body.files or ()})

@@ -12,6 +12,7 @@ from rulewheel.domain.clusters import OWN_OCCASION
 from rulewheel.domain.values import Name, invalid_as
 from rulewheel.errors import BadInputError
 from rulewheel.events.admission import admit
+from rulewheel.events.attribution import Attribution
 from rulewheel.events.correction_secrets import without_secrets_of
 from rulewheel.events.dead_letter import DeadLetter, dead_letter
 from rulewheel.events.envelope import Event, Topic
@@ -132,7 +133,8 @@ class Capture:
         return event if row.id else replace(event, id=self._next_id(event.data.content_hash, row))
 
     def _admitted(self, row: Row) -> Event[CorrectionCaptured]:
-        workspace, data = self._workspace, CorrectionCaptured(**dict(row.correction))
+        workspace = self._workspace
+        data = CorrectionCaptured(**dict(Attribution(team=workspace.team).on(row.correction)))
         time = row.occurred_at or workspace.deployment.clock()
         with invalid_as(BadInputError, "id: "):
             id_ = _NAME.validate_python(row.id or "-" * 16)

@@ -7,6 +7,7 @@ from rulewheel.domain.values import Value, valid
 from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.publication.offer import offered
+from rulewheel_app.agents.shell_detection import agent_here
 from rulewheel_app.config.identity import repository_name
 from rulewheel_app.services.workspace import Workspace
 
@@ -37,6 +38,8 @@ def send_correction(workspace: Workspace, text: str, last_command: str | None = 
         content=valid(Remark, text=text.strip()),
         repo=repository_name(workspace.folder) if workspace.folder else None,
         author=workspace.actor,
+        agent=agent_here(),
+        team=workspace.team,
         last_command=last_command or None,
     )
     return workspace.append(data, uuid4().hex[:16], SOURCE).id

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from rulewheel.domain.corrections import Correction
+from rulewheel.events.attribution import Attribution
 from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.ids import content_id
 from rulewheel.language.detector.prompt_event import correction_data
@@ -107,7 +108,10 @@ class _Importer:
             author=None if transcript.is_specstory else self._workspace.actor,
         )
         origin = f"{transcript.path}:{found.prompt.line}"
-        return Row(origin, Correction.model_validate(data), id_, found.prompt.time or written)
+        by = Attribution(found.prompt.agent, found.prompt.model)
+        return Row(
+            origin, by.on(Correction.model_validate(data)), id_, found.prompt.time or written
+        )
 
     def _report(self, letter: DeadLetter) -> None:
         self._workspace.deployment.notify(f"{letter.origin}: {letter.reason}")

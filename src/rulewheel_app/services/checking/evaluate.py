@@ -8,6 +8,7 @@ from rulewheel.checks.findings import ActiveCheck, Finding
 from rulewheel.checks.scope import in_scope
 from rulewheel.domain.judgements import Audience
 from rulewheel.domain.values import Value
+from rulewheel.events.attribution import Attribution
 from rulewheel.publication.public_rule import public
 from rulewheel_app.checking.excerpts import repo_path_of
 from rulewheel_app.checking.sent_work import SentWork, scan_sent
@@ -74,6 +75,7 @@ def evaluate(
     shown_to: Audience | None = None,
     conversation: str | None = None,
     resting: Mapping[str, str] | None = None,
+    by: Attribution | None = None,
 ) -> Evaluation:
     """When it returns, the verdicts are durable. Without `checks`, it runs the project's."""
     if checks is None:
@@ -95,7 +97,9 @@ def evaluate(
     if ruling is Ruling.ALLOW and is_open:
         ruling = Ruling.NEEDS_CONFIRMATION
     return Evaluation(
-        evaluation_id=record_verdicts(workspace, scan, repo, audience, checkout, (), conversation),
+        evaluation_id=record_verdicts(
+            workspace, scan, repo, audience, checkout, (), conversation, by=by
+        ),
         overall_verdict=ruling,
         rule_verdicts=tuple(
             RuleRuling(

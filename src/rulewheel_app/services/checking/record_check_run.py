@@ -7,6 +7,7 @@ from pathlib import Path
 from rulewheel.checks.findings import find_findings
 from rulewheel.domain.judgements import Audience
 from rulewheel.errors import RulewheelError
+from rulewheel.events.attribution import Attribution
 from rulewheel.events.verdicts import ChangeEvaluated
 from rulewheel_app.agents.shell_detection import agent_here, conversation_here
 from rulewheel_app.checking.changed_files import work_tree_differences
@@ -69,7 +70,8 @@ def record_check(
         worktree.remember(scan, repo)
         mark = worktree.log.now
     conversation = conversation_here() if audience is Audience.AGENT else None
-    return record_verdicts(workspace, scan, repo, audience, checkout, new, conversation, mark)
+    by = Attribution(agent_here())
+    return record_verdicts(workspace, scan, repo, audience, checkout, new, conversation, mark, by)
 
 
 def record_change(

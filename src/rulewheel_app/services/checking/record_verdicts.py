@@ -8,6 +8,7 @@ from rulewheel.batches import batches
 from rulewheel.checks.findings import Finding
 from rulewheel.domain.judgements import Audience
 from rulewheel.events.admission import admit
+from rulewheel.events.attribution import Attribution
 from rulewheel.events.envelope import Event
 from rulewheel.events.verdicts import (
     FindingsObserved,
@@ -38,17 +39,27 @@ def record_verdicts(
     uncommitted: Container[str] = (),
     conversation: str | None = None,
     mark: str = "",
+    by: Attribution | None = None,
 ) -> str:
     """Returns the evaluation's id. It comes from the content, so checking twice counts once."""
     evaluation_id = content_id("evaluation", repo, scan.content_id)
+    by = by or Attribution()
+    named, fixes = (
+        by._replace(team=by.team or workspace.team).given(),
+        {f.id_in(repo) for f in scan.fixed},
+    )
     verdicts = [
         Verdict(
             evaluation_id=evaluation_id,
             rule_id=rule_id,
             repo=repo,
-            findings=tuple(_flagged(f, repo, audience, f.fingerprint in uncommitted) for f in own),
+            findings=tuple(
+                _flagged(f, repo, audience, f.fingerprint in uncommitted, f.id_in(repo) in fixes)
+                for f in own
+            ),
             shown_to=audience,
             conversation=conversation,
+            **named,
         )
         for rule_id, own in _by_rule(scan, uncommitted)
     ]
@@ -89,7 +100,9 @@ def _by_rule(scan: Scan, uncommitted: Container[str]) -> Iterator[tuple[str, lis
                 yield check.rule_id, part
 
 
-def _flagged(finding: Finding, repo: str | None, audience: Audience, uncommitted: bool) -> Flagged:
+def _flagged(
+    finding: Finding, repo: str | None, audience: Audience, uncommitted: bool, fixed: bool
+) -> Flagged:
     text, line = finding.snippet or (None, 1)
     path = finding.repo_path if finding.repo_path.isprintable() else ascii(finding.repo_path)
     return Flagged(
@@ -97,6 +110,7 @@ def _flagged(finding: Finding, repo: str | None, audience: Audience, uncommitted
         path=path[-1024:],
         line=finding.line,
         shadow=finding.check.shadow,
+        blocking=None if finding.check.shadow else finding.blocks and not fixed,
         suppressed=finding.suppressed,
         suppressed_by_agent=finding.suppressed and audience is Audience.AGENT,
         uncommitted=uncommitted,

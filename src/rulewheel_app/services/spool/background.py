@@ -37,7 +37,7 @@ def drain(place: Place, catch_up: bool) -> None:
         require_trusted(top)
         settings = load_settings(top)
         project = project_of(settings, top)
-        reader = Reader(place, project, actor_of(settings, top))
+        reader = Reader(place, project, actor_of(settings, top), settings.team)
         if is_apart(settings.home):  # the hook may not have known what rulewheel.yaml names
             place = Place(str(settings.home), place.checkout, place.project)
         note_project(place, project, settings.project)
@@ -51,6 +51,7 @@ def drain(place: Place, catch_up: bool) -> None:
             deployment = stack.enter_context(
                 closing(Deployment(settings, lambda _: None, folder=top))
             )
+            deployment.screen_name(project)
             journal = OwnJournal(workspace := Workspace(deployment, project, reader.author, top))
             empty_spool(reader, journal)
             if catch_up:

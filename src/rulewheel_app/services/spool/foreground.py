@@ -59,7 +59,8 @@ def take_spool(workspace: Workspace, folder: Path, asked: bool = False) -> int:
             look_around(place, deployment.clock().timestamp())
             with DrainAttempt(place):
                 journal = _journal(workspace, folder)
-                sent += empty_spool(Reader(place, workspace.project, workspace.actor), journal)
+                reader = Reader(place, workspace.project, workspace.actor, workspace.team)
+                sent += empty_spool(reader, journal)
                 if settings.server_url:
                     keep_rules(place.home, workspace.project, journal, settings)
                     keep_preferences(place, journal, settings)

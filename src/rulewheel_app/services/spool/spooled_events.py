@@ -3,21 +3,26 @@
 import json
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
+from rulewheel.domain.judgements import Audience
 from rulewheel.domain.values import Moment, Value, invalid_as
 from rulewheel.errors import BadInputError
 from rulewheel.events.admission import admit
+from rulewheel.events.attribution import Attribution
 from rulewheel.events.dead_letter import DeadLetter, dead_letter
 from rulewheel.events.envelope import Event, Payload, Topic
+from rulewheel.events.inputs import CorrectionCaptured
+from rulewheel.events.verdicts import VerdictsRecorded
 from rulewheel.events.wire import PAYLOADS, decode
 from rulewheel.ids import content_id
 from rulewheel_app.agents.shell_detection import person_behind
+from rulewheel_app.hooks.conversation import Conversation
 from rulewheel_app.local.place import Place
 from rulewheel_app.local.private_files import append_lines, read_bytes
 from rulewheel_app.local.spool import CORRECTION, EDIT
@@ -33,6 +38,7 @@ class _Record(Value):
     data: dict[str, Any]
     id: str | None = Field(None, description="Else it comes from the type, the data and the key.")
     key: str = ""
+    by: dict[str, str] = Field(default_factory=dict)
     source: str = "rulewheel/hook"
 
 
@@ -43,6 +49,7 @@ class Reader:
     place: Place
     project: str
     author: str
+    team: str | None = None
 
     def read(self, file: str) -> Iterator[Event[Payload] | DeadLetter]:
         for number, line in enumerate(read_bytes(file).split(b"\n"), 1):
@@ -74,7 +81,22 @@ class Reader:
             "project": self.project,
             "data": record.data | author,
         }
-        return admit(decode(json.dumps(envelope)))
+        event = decode(json.dumps(envelope))
+        return admit(replace(event, data=self._attributed(event.data, record.by)))
+
+    def _attributed(self, data: Payload, named: dict[str, str]) -> Payload:
+        by, team = (
+            Attribution(named.get("agent"), named.get("model"), self.team),
+            Attribution(team=self.team),
+        )
+        if isinstance(data, VerdictsRecorded):
+            # The hook also notices what a person wrote, and that is not the agent's mistake.
+            verdicts = tuple(
+                (team if one.findings and one.shown_to is not Audience.AGENT else by).on(one)
+                for one in data.verdicts
+            )
+            return data.model_copy(update={"verdicts": verdicts})
+        return by.on(data) if isinstance(data, CorrectionCaptured) else data
 
     def _corrected(self, record: _Record) -> _Record:
         """As it was, if the edit holds no correction."""
@@ -86,8 +108,11 @@ class Reader:
             "repo": self.place.checkout.repo,
             "conversation": edit.conversation,
         }
+        # Another agent's hook may have noticed it.
+        writer = Conversation.load(self.place, edit.conversation)
+        by = {"agent": writer.agent, "model": writer.model}
         return record.model_copy(
-            update={"type": CORRECTION, "data": data, "source": "rulewheel/edit"}
+            update={"type": CORRECTION, "data": data, "source": "rulewheel/edit", "by": by}
         )
 
 

@@ -17,6 +17,7 @@ from rulewheel.domain.corrections import (
 )
 from rulewheel.domain.values import Moment, Name, Value, explain, invalid_as
 from rulewheel.errors import BadInputError
+from rulewheel.events.attribution import Attribution
 from rulewheel.text.decode import without_surrogates
 from rulewheel.text.unified_diff import COLOUR_CODE
 from rulewheel_app.sources.files.dates import DateOrder, parse_date
@@ -35,7 +36,16 @@ _FORMS: Mapping[_Form, type[Content]] = {
     ("text",): Remark,
 }
 _CONTENT = [name for form in _FORMS for name in form]
-_LABELS = ("id", "repo", "repository", "author", "correction_type", "occurred_at", "path")
+_LABELS: tuple[str, ...] = (
+    "id",
+    "repo",
+    "repository",
+    "author",
+    "correction_type",
+    "occurred_at",
+    "path",
+)
+_LABELS += Attribution._fields
 _NAMES = {name.replace("_", ""): name for name in (*_CONTENT, *_LABELS, "reacted_to", "file_paths")}
 
 
@@ -73,6 +83,7 @@ def to_row(record: FileRecord, origin: str, date_order: DateOrder | None) -> Row
                 "repo": given.get("repo", given.get("repository")),
                 "author": given.get("author"),
                 "reacted_to": given.get("reacted_to"),
+                **Attribution._make(map(given.get, Attribution._fields)).given(),
             }
         )
         identity = _Identity.model_validate(
@@ -104,7 +115,7 @@ def _tidy(name: str, value: object) -> object:
     text = storable(value)
     if name == "path":
         text = text.replace("\\", "/")
-    if name in ("repo", "repository", "author", "correction_type"):
+    if name in ("repo", "repository", "author", "correction_type", *Attribution._fields):
         return " ".join(COLOUR_CODE.sub("", text).split())
     # Space around a word or a sentence is padding, but in code it is indentation.
     is_phrase = name in ("text", "original", "corrected") and "\n" not in text.strip()

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from functools import cache, cached_property
 from itertools import islice
 
 from rulewheel.domain.corrections import Correction, Remark
+from rulewheel.events.attribution import Attribution
 from rulewheel.events.envelope import Event
 from rulewheel.events.verdicts import ChangeEvaluated
 from rulewheel.ids import content_id
@@ -52,6 +54,16 @@ class MergedPull:
         return evaluations_of(events, self._pull.number, self.versions, cache(self._sides_of))
 
     def corrections(
+        self, evaluations: list[EvaluatedDiff], detect: Callable[[str], Detection]
+    ) -> Iterator[Row]:
+        """They are put down to an agent where only one worked on the pull request."""
+        named = [version.credit for version in self.versions if version.credit]
+        seen = [Attribution(one.change.agent) for one in evaluations if one.change.agent]
+        by = Attribution.shared_by(named or seen)
+        for row in self._rows(evaluations, detect):
+            yield replace(row, correction=by.on(row.correction))
+
+    def _rows(
         self, evaluations: list[EvaluatedDiff], detect: Callable[[str], Detection]
     ) -> Iterator[Row]:
         drafts = drafts_among(evaluations, self.versions)

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby, takewhile
 
+from rulewheel.events.attribution import Attribution
 from rulewheel.ids import content_id
-from rulewheel_app.repo.commit_authors import AuthorKind, writer_of
+from rulewheel_app.repo.commit_authors import AuthorKind, credit_of, writer_of
 from rulewheel_app.sources.github.api_shapes import Account, ForcePush, GitHubCommit, Pull
 from rulewheel_app.sources.github.client import MissingError
 from rulewheel_app.sources.github.remote import Remote
@@ -31,6 +32,7 @@ class PullRequestVersion:
     at: datetime
     occasion: str
     changed_by: tuple[str, ...]
+    credit: Attribution | None = None  # if its commit names an agent
 
 
 class PullRequestTimeline:
@@ -87,6 +89,7 @@ class PullRequestTimeline:
             # As `import git` has it, so that a commit which both read counts once.
             occasion=content_id(author.email.lower(), str(int(author.date.timestamp())), subject),
             changed_by=(commit.sha,) if source else (),
+            credit=_credit(source) if source else None,
         )
 
     def _writer(self, commit: GitHubCommit) -> AuthorKind:
@@ -150,3 +153,9 @@ def writer_behind(account: Account, marks: Sequence[str]) -> AuthorKind:
         account.login.removesuffix("[bot]") + "[bot]" if account.type == "Bot" else account.login
     )
     return writer_of(f"{login} <>", "", "", marks)
+
+
+def _credit(commit: GitHubCommit) -> Attribution | None:
+    author, committer = (f"{s.name} <{s.email}>" for s in (commit.author, commit.committer))
+    credit = Attribution(*credit_of(author, committer, commit.message))
+    return credit if any(credit) else None

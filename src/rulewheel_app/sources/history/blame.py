@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from rulewheel.events.attribution import Attribution
 from rulewheel.text.unified_diff import unquoted_path
 from rulewheel_app.repo.commit_authors import AuthorKind
 from rulewheel_app.repo.git import run_git
@@ -54,7 +55,7 @@ class AgentLines:
         }
         self._first_agent = min(self._by_agents, default=len(log))
         self._first_touch = self._first_touches(changes)
-        self._known: dict[_Version, int] = {}
+        self._known: dict[_Version, dict[Attribution, int]] = {}
         self._blamed_at: defaultdict[str, list[int]] = defaultdict(list)
 
     def any_before(self, commit: Commit) -> bool:
@@ -63,21 +64,25 @@ class AgentLines:
     def touched_before(self, commit: Commit, path: str) -> bool:
         return self._first_touch.get(path, len(self._log)) < commit.position
 
-    def before(self, commit: Commit, path: str) -> set[int]:
-        """The agents' lines, counted from 0, of the file as the commit found it."""
+    def before(self, commit: Commit, path: str) -> dict[int, Attribution]:
+        """The agents' lines, counted from 0, as the commit found the file, and whose each is."""
         wanted = (self._positions[commit.parents[0]], path)
         waiting: list[tuple[_Version, list[_Run] | None]] = [(wanted, None)]
         while waiting:
             version, runs = waiting.pop()
             if runs is not None:
-                self._known[version] = sum(map(self._agent_bits, runs))
+                self._known[version] = self._agent_bits(runs)
                 insort(self._blamed_at[version[1]], version[0])
             elif version not in self._known and self._may_hold_agent_lines(version):
                 runs = self._blame(version)
                 waiting.append((version, runs))
                 waiting += [(source, None) for source in {r.source for r in runs if r.boundary}]
-        bits = f"{self._known.get(wanted, 0):b}"[::-1]
-        return {line for line, bit in enumerate(bits) if bit == "1"}
+        return {
+            line: credit
+            for credit, bits in self._known.get(wanted, {}).items()
+            for line, bit in enumerate(f"{bits:b}"[::-1])
+            if bit == "1"
+        }
 
     def _first_touches(self, changes: ChangedFiles) -> dict[str, int]:
         """For each path, the position of the first agent's commit to it, under any name."""
@@ -102,11 +107,16 @@ class AgentLines:
         position, path = version
         return self._first_touch.get(path, len(self._log)) <= position
 
-    def _agent_bits(self, run: _Run) -> int:
-        every = (1 << run.length) - 1
-        if run.boundary:
-            return (self._known.get(run.source, 0) >> run.source_start & every) << run.start
-        return every << run.start if run.source[0] in self._by_agents else 0
+    def _agent_bits(self, runs: Sequence[_Run]) -> dict[Attribution, int]:
+        lines: defaultdict[Attribution, int] = defaultdict(int)
+        for run in runs:
+            every = (1 << run.length) - 1
+            if run.boundary:
+                for credit, bits in self._known.get(run.source, {}).items():
+                    lines[credit] |= (bits >> run.source_start & every) << run.start
+            elif run.source[0] in self._by_agents:
+                lines[self._log[run.source[0]].credit] |= every << run.start
+        return {credit: bits for credit, bits in lines.items() if bits}
 
     def _blame(self, version: _Version) -> list[_Run]:
         position, path = version

@@ -9,6 +9,7 @@ from typing import Self
 
 from rulewheel.domain.corrections import Correction, FileChange
 from rulewheel.errors import WrongCallError
+from rulewheel.events.attribution import Attribution
 from rulewheel.ids import content_id
 from rulewheel.text.decode import decode
 from rulewheel_app.repo.checkout import as_name, git_top, repo_named_by
@@ -93,7 +94,7 @@ class GitHistory:
             return []
         outcomes = [self._mine(commit, c) for c in changes if c.old_blob != c.blob]
         self.skipped.update(outcome for outcome in outcomes if isinstance(outcome, Skip))
-        return [self._row(commit, each) for each in outcomes if isinstance(each, FileChange)]
+        return [each for each in outcomes if isinstance(each, Row)]
 
     def close(self) -> None:
         self._blobs.close()
@@ -123,7 +124,7 @@ class GitHistory:
             return Skip.IGNORED_REVISION
         return None if 0 <= commit.authored_at < _LAST_MOMENT else Skip.BAD_DATE
 
-    def _mine(self, commit: Commit, change: ChangedPath) -> FileChange | Skip:
+    def _mine(self, commit: Commit, change: ChangedPath) -> Row | Skip:
         if change.old_blob is None or change.blob is None:
             return Skip.NEW_OR_DELETED
         if skip := skip_by_path(change.path, self._declared):
@@ -144,11 +145,16 @@ class GitHistory:
         if isinstance(chosen := self._choose(commit, change.old_path, before, edits), Skip):
             return chosen
         corrected = partly_applied(change.path, before, hunks, chosen)
-        return FileChange(
+        fix = FileChange(
             path=change.path,
             before="".join(before).replace("\r", "\n"),
             after=corrected.replace("\r", "\n"),
         )
+        lines = self._agent_lines.before(commit, change.old_path) if by_blame else {}
+        # An insertion is put down to the lines beside it.
+        spans = (range(h.start, h.end) or (h.start - 1, h.end) for h in chosen)
+        by = Attribution.shared_by(lines[n] for span in spans for n in span if n in lines)
+        return self._row(commit, fix, by)
 
     def _choose(
         self, commit: Commit, path: str, before: list[str], edits: list[Hunk]
@@ -171,7 +177,7 @@ class GitHistory:
             return Skip.BINARY
         return skip_by_text(path, text) or split_lines(text)
 
-    def _row(self, commit: Commit, change: FileChange) -> Row:
+    def _row(self, commit: Commit, change: FileChange, by: Attribution) -> Row:
         short, path = commit.sha[:12], change.path
         # The two modes may keep different hunks, so each has its own id.
         ids = [
@@ -190,6 +196,7 @@ class GitHistory:
                 author=as_name(commit.author) or None,
                 occasion=commit.occasion,
                 window_days=self._mining.window_days,
+                **by.given(),
             ),
         )
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from rulewheel.events.attribution import Attribution
 from rulewheel.ids import content_id
-from rulewheel_app.repo.commit_authors import AuthorKind, writer_of
+from rulewheel_app.repo.commit_authors import AuthorKind, credit_of, writer_of
 from rulewheel_app.repo.git import ChangedPath, GitRefusedError, git_line, parse_raw_diff, run_git
 
 _FIELDS = ("%H", "%P", "%an", "%ae", "%at", "%cn <%ce>", "%B")
@@ -32,6 +33,7 @@ class Commit:
     writer: AuthorKind
     reverts: bool
     cut_off: bool
+    credit: Attribution
 
     @property
     def is_merge(self) -> bool:
@@ -47,6 +49,8 @@ def read_log(repo: Path, tip: str, agent_marks: Sequence[str]) -> list[Commit]:
     log: list[Commit] = []
     for start in range(1, len(fields), len(_FIELDS) + 1):
         sha, parents, name, address, time, committer, message = fields[start : start + len(_FIELDS)]
+        signed = f"{name} <{address}>", committer, message
+        writer = writer_of(*signed, agent_marks)
         log.append(
             Commit(
                 sha=sha,
@@ -55,9 +59,10 @@ def read_log(repo: Path, tip: str, agent_marks: Sequence[str]) -> list[Commit]:
                 author=name or address,
                 authored_at=int(time) if time.isdecimal() else -1,
                 occasion=content_id(address.lower(), time, message.strip().partition("\n")[0]),
-                writer=writer_of(f"{name} <{address}>", committer, message, agent_marks),
+                writer=writer,
                 reverts=bool(_REVERT.search(message)),
                 cut_off=shallow and not parents,
+                credit=Attribution(*credit_of(*signed) if writer is AuthorKind.AGENT else ()),
             )
         )
     return log

@@ -28,6 +28,7 @@ def test_a_persons_change_to_an_agents_lines_is_a_correction(cli, hub, repositor
     (correction,) = imported(cli)
     assert changed(correction) == FIX
     assert (correction["repo"], correction["pr_number"]) == ("shop", 1)
+    assert correction["agent"] == "claude"
 
 
 def test_three_pull_requests_with_one_lesson_make_a_proposal(cli, hub):

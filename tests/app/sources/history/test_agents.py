@@ -83,3 +83,16 @@ def test_a_bot_corrects_nobody(repo: Repository) -> None:
     repo.commit({"app.py": RIGHT}, author=DEPENDABOT)
     assert rows(repo.path) == rows(repo.path, ALL_AUTHORS) == []
     assert skipped(repo.path)[Skip.BOT] == 1
+
+
+def test_a_correction_is_put_down_to_the_agent_whose_lines_it_changed(repo: Repository) -> None:
+    other = "\n\n\n\ndef part(name):\n    return name.split()\n"
+    claude = "Co-Authored-By: Claude Opus 4.5 <noreply@anthropic.com>"
+    repo.commit({"app.py": WRONG}, f"Greet\n\n{claude}")
+    repo.commit({"app.py": WRONG + other}, "Part\n\nAssisted-by: Copilot (GPT-5.1)")
+    repo.commit({"app.py": RIGHT + other})
+    repo.commit({"app.py": RIGHT + other.replace("split", "splitlines")})
+    assert [(row.correction.agent, row.correction.model) for row in rows(repo.path)] == [
+        ("claude", "claude-opus-4-5"),
+        ("copilot", "gpt-5.1"),
+    ]
