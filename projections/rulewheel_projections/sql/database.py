@@ -59,6 +59,11 @@ class Database:
         return cls(URL.create("sqlite", database=str(file)))
 
     @classmethod
+    def in_memory(cls) -> "Database":
+        """For one thread, and one transaction at a time. It is gone once it is closed."""
+        return cls(URL.create("sqlite", database=":memory:"))
+
+    @classmethod
     def on_postgres(cls, url: str) -> "Database":
         try:
             parsed = make_url(url)

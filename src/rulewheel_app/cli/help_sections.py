@@ -11,7 +11,7 @@ SECTIONS = {
     "Review": "review proposals rules serve graph",
     "Enforce": "check sync learn replace mcp",
     "Measure": "report recurrence findings audit meta record",
-    "Operate": "drain sweep export digest rebuild reconcile dead-letters "
+    "Operate": "drain sweep export digest rebuild reconcile replay dead-letters "
     "events projects worker topics tokens schemas",
 }
 _LONGEST_SUMMARY = 120

@@ -28,6 +28,7 @@ from rulewheel_app.cli.operate import (
     journal,
     projects,
     repair,
+    replay,
     schemas,
     serve,
     tokens,
@@ -62,7 +63,7 @@ for command in (
     *(check.check, sync.sync, thesaurus.replace, mcp.mcp),
     *(report.report, report.recurrence, report.audit),
     *(journal.drain, journal.sweep, journal.export, journal.digest),
-    *(repair.rebuild, repair.reconcile, cluster.worker, schemas.schemas),
+    *(repair.rebuild, repair.reconcile, replay.replay, cluster.worker, schemas.schemas),
 ):
     app.command()(command)
 app.add_typer(importing, name="import")

@@ -31,9 +31,9 @@ def sweep_if_due(context: Context, project: str) -> None:
                 writer.decide([ran], ran.at)
 
 
-def sweep(context: Context, project: str) -> int:
-    """Look at every cluster, now. Returns the number of merges."""
-    return _sweep(context, project, 0)
+def sweep(context: Context, project: str, since: int = 0) -> int:
+    """Look, now, at every cluster that changed after that step. Returns the number of merges."""
+    return _sweep(context, project, since)
 
 
 def _start_the_clock(context: Context, project: str) -> None:

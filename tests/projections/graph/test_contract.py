@@ -243,3 +243,12 @@ def test_a_rule_that_stopped_its_mistake_has_the_interval_of_the_report(ask, dep
     effect = report["utc"]["effect"]
     expected = depot["utc"], 6, 1, effect["ratio"], *effect["interval"]
     assert ask("stopped", "rule_id", *columns) == [expected]
+
+
+def test_a_what_if_replay_is_alike_in_each_deployment_and_changes_nothing(pipeline, depot, analyst):
+    before = pipeline.digest(DEPOT)
+    found = analyst.ok("replay", "--what-if", "--set", "min_corrections=8", "--json").json
+    assert [one["change"] for one in found["proposals"]] == ["gone"]
+    judged = sorted(one["judgement"] for one in found["findings"]["gone"])
+    assert (judged, found["notes"]) == (["false", "open", "true", "true"], [])
+    assert pipeline.digest(DEPOT) == before

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import Result, Select, bindparam, func, select
 
+from rulewheel.batches import batches
 from rulewheel.domain.clusters import Member
 from rulewheel.domain.edits import Edit
 from rulewheel.events.decisions import EditClustered
@@ -14,6 +15,7 @@ from rulewheel_projections.sql.schema import ITS_CORRECTION, STILL_EVIDENCE, cor
 from rulewheel_projections.sql.state.rows import Rows
 
 _RECENT_EDITS = 2000
+_IDS_IN_A_QUERY = 5000
 
 
 class Edits(Rows):
@@ -86,6 +88,15 @@ class Edits(Rows):
     def behind(self, proposal_ids: Sequence[str]) -> dict[str, list[Member]]:
         """Each proposal's evidence, in order of arrival."""
         return self._members("proposal_id", proposal_ids)
+
+    def clusters_of_unsettled(self, ids: Sequence[str]) -> list[str]:
+        """One for each of these edits on which no person has decided."""
+        query = self._select(edits.c.cluster_id).where(~edits.c.settled)
+        return [
+            cluster_id
+            for some in batches(ids, _IDS_IN_A_QUERY)
+            for cluster_id in self._run(query.where(edits.c.id.in_(some))).scalars()
+        ]
 
     def last_arrival(self, cluster_id: str) -> int:
         query = self._select(func.max(edits.c.sequence)).where(edits.c.cluster_id == cluster_id)

@@ -21,16 +21,11 @@ Modality = Literal["MUST", "MUST_NOT", "SHOULD", "MAY", "INFO"]
 Severity = Annotated[
     Literal["LOW", "MEDIUM", "HIGH", "CRITICAL"] | None, Option(case_sensitive=False)
 ]
+Scope = Annotated[list[str] | None, Option(help="A .gitignore-style glob. Repeat for more.")]
 
 
 @dataclass(frozen=True)
-class RuleOptions:
-    modality: Annotated[Modality | None, Option(case_sensitive=False)] = None
-    severity: Severity = None
-    scope: Annotated[list[str] | None, Option(help="A .gitignore-style glob. Repeat for more.")] = (
-        None
-    )
-    rationale: Annotated[str | None, Option(help="Why the rule exists.")] = None
+class CheckOptions:
     pattern: Annotated[str | None, Option(help="Check: an ast-grep pattern, with --language.")] = (
         None
     )
@@ -82,6 +77,14 @@ class RuleOptions:
         except BadInputError as error:
             raise WrongCallError(str(error)) from error
         return check
+
+
+@dataclass(frozen=True)
+class RuleOptions(CheckOptions):
+    modality: Annotated[Modality | None, Option(case_sensitive=False)] = None
+    severity: Severity = None
+    scope: Scope = None
+    rationale: Annotated[str | None, Option(help="Why the rule exists.")] = None
 
 
 @dataclass(frozen=True)
