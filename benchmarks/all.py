@@ -25,6 +25,8 @@ PARTS = {
     "console": "-m benchmarks.console --keep {keep}/projects",
     "throughput": "-m benchmarks.throughput",
     "passes": "-m benchmarks.passes",
+    "publisher": "-m benchmarks.publisher.run",
+    "transactions": "-m benchmarks.transactions",
     "faults": "-m benchmarks.faults",
 }
 
