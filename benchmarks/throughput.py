@@ -93,7 +93,7 @@ def rate():
 
 
 def wide():
-    """As a hook sends them: one record has the verdicts of all the rules that ran on an edit."""
+    """The costliest form: no two verdicts share an evaluation, so none is folded with another."""
     records, each = 8000, 50
     with fresh_cluster() as (team, producer, database):
         size = "SELECT pg_database_size(current_database())"
