@@ -27,6 +27,8 @@ PARTS = {
     "passes": "-m benchmarks.passes",
     "publisher": "-m benchmarks.publisher.run",
     "transactions": "-m benchmarks.transactions",
+    "scrapes": "-m benchmarks.scrapes",
+    "acls": "-m benchmarks.acls",
     "faults": "-m benchmarks.faults",
 }
 

@@ -1,5 +1,6 @@
 """One Kafka node in KRaft mode, with a plain listener and a SASL_SSL one."""
 
+import os
 import signal
 import socket
 import struct
@@ -19,6 +20,11 @@ HEAP = "512m"
 USER = "rulewheel"
 KEYSTORE = "keystore.p12"
 CERTIFICATE = "certificate.pem"
+_LIMITED_USERS = "RULEWHEEL_STACK_KAFKA_USERS"
+_AUTHORIZER = {
+    "authorizer.class.name": "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+    "super.users": f"User:ANONYMOUS;User:{USER}",
+}
 
 
 class Kafka:
@@ -63,6 +69,8 @@ def _settings(site: Site) -> str:
     plain, secure, controller = _addresses(site)
     for_clients = f"PLAINTEXT://{plain},SASL_SSL://{secure}"
     login = "org.apache.kafka.common.security.plain.PlainLoginModule"
+    limited = [name for name in os.environ.get(_LIMITED_USERS, "").split(",") if name]
+    logins = " ".join(f'user_{name}="{site.password}"' for name in (USER, *limited))
     return java.properties(
         {
             "process.roles": "broker,controller",
@@ -75,9 +83,7 @@ def _settings(site: Site) -> str:
                 "PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL,CONTROLLER:PLAINTEXT"
             ),
             "sasl.enabled.mechanisms": "PLAIN",
-            "listener.name.sasl_ssl.plain.sasl.jaas.config": (
-                f'{login} required user_{USER}="{site.password}";'
-            ),
+            "listener.name.sasl_ssl.plain.sasl.jaas.config": f"{login} required {logins};",
             "ssl.keystore.type": "PKCS12",
             "ssl.keystore.location": KEYSTORE,
             "ssl.keystore.password": site.password,
@@ -93,6 +99,7 @@ def _settings(site: Site) -> str:
             "log.cleaner.dedupe.buffer.size": 8 * 2**20,
             "log.cleaner.backoff.ms": 1000,
         }
+        | (_AUTHORIZER if limited else {})
     )
 
 

@@ -74,14 +74,14 @@ class Broker:
     def reached(self) -> Iterator[None]:
         """Around any use of kafka-python, to turn its failures into one kind."""
         try:
-            from kafka.errors import AuthorizationError, KafkaError
+            from kafka.errors import KafkaError
         except ImportError as error:
             raise RulewheelError("Kafka needs Rulewheel's `cluster` extra installed") from error
         try:
             yield
-        except AuthorizationError as error:
-            raise OutageError(f"Kafka's ACLs do not let this account do that: {error}") from error
         except KafkaError as error:
+            if "AuthorizationFailed" in repr(error):  # the client wraps some in a plain error
+                raise OutageError(f"Kafka's ACLs do not let this account do that: {error}") from error
             # The client reports a wrong password as a time-out too.
             hint = "; check the credentials too" if self.security != "PLAINTEXT" else ""
             raise OutageError(f"cannot use Kafka at {self.servers}: {error}{hint}") from error
