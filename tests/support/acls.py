@@ -28,7 +28,9 @@ def documented_grants() -> list[tuple[str, str, str, bool]]:
     """Each is a principal, an operation, a resource, and whether that is a prefix of groups."""
     section = _MANUAL.read_text().partition("## Kafka ACLs")[2].partition("\n## ")[0]
     grants, principal = [], ""
-    for who, operations, on in re.findall(r"^\|([^|]*)\| (`[^|]*)\|([^|]*)\|", section, re.MULTILINE):
+    for who, operations, on in re.findall(
+        r"^\|([^|]*)\| (`[^|]*)\|([^|]*)\|", section, re.MULTILINE
+    ):
         principal = (_QUOTED.findall(who) or [principal])[0]
         for operation in _QUOTED.findall(operations):
             grants += [(principal, operation, name, "groups" in on) for name in _QUOTED.findall(on)]

@@ -81,7 +81,9 @@ class Broker:
             yield
         except KafkaError as error:
             if "AuthorizationFailed" in repr(error):  # the client wraps some in a plain error
-                raise OutageError(f"Kafka's ACLs do not let this account do that: {error}") from error
+                raise OutageError(
+                    f"Kafka's ACLs do not let this account do that: {error}"
+                ) from error
             # The client reports a wrong password as a time-out too.
             hint = "; check the credentials too" if self.security != "PLAINTEXT" else ""
             raise OutageError(f"cannot use Kafka at {self.servers}: {error}{hint}") from error

@@ -11,6 +11,7 @@ from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.events.wire import encode
 from rulewheel_projections.sql.database import Database
 from tests.app.http.api import Api, in_thread
+from tests.projections.search.servers import closed_port
 from tests.support.cluster import cluster, eventually
 from tests.support.samples import START
 from tests.support.scrapes import samples
@@ -30,9 +31,9 @@ def send_in_transactions(team, count, seconds_ago):
             producer.commit_transaction()
 
 
-def worker_without_a_port_setting(team, *options):
+def worker_without_a_port_setting(team, *options, **settings):
     known = len(team.workers)
-    team.start_worker(*options, probes=True)
+    team.start_worker(*options, probes=True, **settings)
     heard = eventually(lambda: [one for one in team.logs() if one["event"] == "listening"][known:])
     return Api(heard[0]["url"])
 
@@ -53,6 +54,15 @@ def test_unread_input_a_stuck_role_and_a_lost_database_each_show_with_their_caus
             assert (ready["status"], ready["waiting"]) == ("degraded", {"corrections": 3})
             assert "check that a worker has the role corrections" in ready["detail"]
             assert (checked.code, "has 3 unhandled events" in checked.stderr) == (1, True)
+
+            with closed_port() as nowhere:
+                lost = f"postgresql://nobody@{nowhere.removeprefix('http://')}/none"
+                early = worker_without_a_port_setting(team, "--role", "jobs", database_url=lost)
+                eventually(lambda: "cannot use the database" in early.get("/readyz").text)
+                assert early.get("/readyz").json()["detail"] == "starting: jobs"
+                assert early.get("/healthz").status_code == 200
+                team.workers[0].kill()
+                team.workers[0].wait()
 
             publisher = worker_without_a_port_setting(team, "--role", "outbox")
             database = Database.on_postgres(team.database_url)
