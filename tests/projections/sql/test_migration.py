@@ -1,6 +1,7 @@
 """A database of the first release, with other producers' events in it, on both engines."""
 
 import gzip
+import hashlib
 import json
 import sqlite3
 from contextlib import ExitStack, closing
@@ -15,6 +16,7 @@ from rulewheel.events.dead_letter import dead_letter
 from rulewheel.events.wire import decode
 from rulewheel_app.config.settings import Settings
 from rulewheel_app.deployment.deployment import DATABASE_FILE
+from tests.app.http.api import in_thread
 from tests.releases.record import FOLDER
 from tests.support.cli import Cli
 from tests.support.pipeline import Pipeline
@@ -86,3 +88,12 @@ def test_it_opens_with_the_same_digest_and_its_events_are_not_taken_again(
         assert len(sent) > 20
         assert pipeline.digest() == DIGEST
         assert [letter.reason for letter in pipeline.dead_letters.of("shop")] == ["bad"]
+
+
+def test_a_token_of_the_first_release_never_expires(tmp_path: Path) -> None:
+    file, _ = first_release(tmp_path / "home")
+    row = "ci", hashlib.sha256(b"rwt_old").hexdigest(), "2025-01-01 00:00:00.000000"
+    with closing(sqlite3.connect(file)) as database, database:
+        database.execute("""INSERT INTO tokens VALUES (?, ?, 'reader', '["*"]', ?, NULL)""", row)
+    with in_thread(file.parent) as api:
+        assert api.get("rules", headers={"Authorization": "Bearer rwt_old"}).status_code == 200
