@@ -75,6 +75,7 @@ def try_each_principal(folder):
         team.wipe_database()
         cli.ok("rebuild", "--from-topics")
         assert cli.digest() == digest
+        cli.ok("reconcile", "--check")
         assert writable(worker) == set(Topic) - {Topic.APPROVALS}  # `github` reports merges
 
 
