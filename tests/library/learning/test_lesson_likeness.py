@@ -6,6 +6,7 @@ from rulewheel.domain.vectors import pack
 from rulewheel.learning import lesson_groups
 from rulewheel.learning.lesson_groups import lessons_among
 from rulewheel.learning.lesson_likeness import ALIKE, Teaching, likeness
+from rulewheel_app.models.hosted_embedder import HostedEmbedder
 from tests.support.graphs import pattern, prose, swap
 
 CLOCK = pattern("Use aware times.", "$D.utcnow()", "datetime.utcnow()", "datetime.now(UTC)", "a/**")
@@ -76,3 +77,14 @@ def test_rules_in_other_words_are_one_lesson_and_no_evidence_is_shown(cli):
     ]
     assert "private" not in shown.stdout
     assert "2 projects" in cli.ok("graph", "lessons").stdout
+
+
+def test_one_projects_hosted_embedder_is_not_sent_the_rules_of_others(cli, monkeypatch):
+    monkeypatch.setattr(HostedEmbedder, "embed", lambda *_: pytest.fail("they were sent"))
+    for one in (cli.using(project="web"), cli.using(project="api")):
+        one.approve(one.ok("rules", "add", "Keep commits small.", "--json").json["id"])
+    hosted = cli.using(embedder="openai:small", embedder_key="unused")
+
+    shown = hosted.ok("graph", "lessons", "--json")
+
+    assert (shown.json["total"], "not sent" in shown.stderr) == (1, True)

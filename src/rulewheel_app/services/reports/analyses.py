@@ -20,5 +20,10 @@ def shared_lessons(workspace: Workspace) -> list[SharedLesson]:
     """Of every project, so it is only for someone who may read the whole database."""
     from rulewheel_streams.jobs.shared_lessons import SharedLessons  # numpy is slow to load
 
-    context = workspace.deployment.context
-    return SharedLessons(context.store, context.embedder, context.notify).find()
+    context, settings = workspace.deployment.context, workspace.deployment.settings
+    embedder = context.embedder
+    # A cluster has one embedder for all. Elsewhere a hosted one was chosen for this project alone.
+    if ":" in settings.embedder and not settings.kafka_servers:
+        context.notify("Other projects' rules are not sent to this project's hosted embedder.")
+        embedder = None
+    return SharedLessons(context.store, embedder, context.notify).find()
