@@ -126,3 +126,19 @@ def test_an_old_version_is_upcast_step_by_step(monkeypatch: pytest.MonkeyPatch) 
     monkeypatch.setitem(PAYLOADS, Counted.TYPE, Counted)
     old = altered(type=Counted.TYPE, dataversion=1, data={})
     assert decode(old).data == Counted(upcast_from=(1, 2))
+
+
+def test_a_wrong_clock_is_refused_on_arrival_and_never_where_it_was_stored(
+    pipeline: Pipeline,
+) -> None:
+    old, new = (
+        [Record(Topic.CORRECTIONS, 0, n, altered(id=id_, time="2962-01-01T00:00:00Z"))]
+        for n, id_ in enumerate(("old", "new"))
+    )
+    process(pipeline.context, new)
+    process(pipeline.context, old + new, once_stored=True)
+    process(pipeline.context, old)
+
+    (letter,) = pipeline.dead_letters.of(PROJECT)
+    assert ('"new"' in letter.excerpt, "clock" in letter.reason) == (True, True)
+    assert pipeline.corrections() == {"old"}

@@ -14,6 +14,7 @@ from rulewheel.events.identity import Identity
 from rulewheel.events.log import Record
 from rulewheel.events.operator_acts import Housekeeping
 from rulewheel.events.wire import addressing_of, check_size, decode, encode
+from rulewheel_projections.sql.dead_letters import DeadLetters
 from rulewheel_projections.sql.screening import owner_of, screen
 from rulewheel_streams.context import Context
 from rulewheel_streams.metrics import PROCESSING, count_events, stage_of
@@ -35,10 +36,13 @@ _BASE64 = re.compile(r'(?<="data_base64")\s*:\s*"[^"]*')
 Batch = list[tuple[Record, Event[Payload]]]
 
 
-def process(context: Context, records: Sequence[Record], admitted: bool = False) -> None:
+def process(
+    context: Context, records: Sequence[Record], admitted: bool = False, once_stored: bool = False
+) -> None:
     """When it returns, each record is in the journal or is a dead letter. Safe to repeat.
 
     `admitted` says that only Rulewheel wrote to the log, so that all is redacted already.
+    `once_stored` says that they may be the only copies of what a lost journal held.
     """
     batches: dict[tuple[Topic, str], Batch] = defaultdict(list)
     letters, chores = [], []
@@ -48,7 +52,7 @@ def process(context: Context, records: Sequence[Record], admitted: bool = False)
             event = event_in(record)
             project = event.project  # so that its letter is forgotten with the project
             if not admitted:
-                screen(context.store, event, context.clock())
+                _screen(context, event, once_stored)
                 event = admit(event)
             if isinstance(event.data, Housekeeping):
                 chores.append(event)
@@ -71,6 +75,15 @@ def process(context: Context, records: Sequence[Record], admitted: bool = False)
     keep_house(context.store, chores)
     for batch in batches.values():
         _process(context, batch)
+
+
+def _screen(context: Context, event: Event[Payload], once_stored: bool) -> None:
+    try:
+        screen(context.store, event, context.clock())
+    except BadInputError:
+        letters = DeadLetters(context.store.database)
+        if not once_stored or letters.sent_as(Identity(event.source, event.id)):
+            raise
 
 
 def event_in(record: Record) -> Event[Payload]:

@@ -53,6 +53,8 @@ def replay(context: Context, broker: Broker, chosen: Selection, progress: Progre
         topics = _Topics(reader, context.store, chosen, progress)
         # Taken first: what is deleted before this is on the kept topics, which are read next.
         deleted = {(t, part): at for t in _INPUTS for part, at in reader.beginnings(t).items()}
+        # On topics that an earlier release filled, the input is all that there is of a verdict.
+        none_kept = not any(reader.ends(Topic.KEPT_VERDICTS).values())
         steps = _restore(context, topics)
         if chosen.project:  # the workers take up its input, once no project lacks a step
             return Replayed(steps, 0)
@@ -62,7 +64,7 @@ def replay(context: Context, broker: Broker, chosen: Selection, progress: Progre
         for topic in _INPUTS:
             starts = {part: offset for (t, part), offset in bookmark.all().items() if t is topic}
             for batch in topics.read(topic, starts):
-                process(context, batch)
+                process(context, batch, once_stored=none_kept and topic is Topic.VERDICTS)
                 bookmark.advance(after(batch))
                 inputs += len(batch)
         Offsets(database).advance(bookmark.all())
