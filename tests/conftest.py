@@ -11,6 +11,14 @@ from tests.support.shortcuts import quick_databases
 gc.set_threshold(50_000)  # as the command does
 
 
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption(
+        "--both-deployments",
+        action="store_true",
+        help="Run every command-line test in a cluster too, unless it is marked embedded_only.",
+    )
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _shortcuts(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
     gc.freeze()  # or each collection walks every module and every test

@@ -12,8 +12,10 @@ from tests.support.repository import Repository
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if "deploy" in metafunc.fixturenames:
-        alone = metafunc.definition.get_closest_marker("embedded_only")
-        metafunc.parametrize("deploy", ["embedded", *["cluster"] * (not alone)], indirect=True)
+        marked = metafunc.definition.get_closest_marker
+        wanted = marked("in_a_cluster_too") or metafunc.config.getoption("both_deployments")
+        both = bool(wanted) and not marked("embedded_only")
+        metafunc.parametrize("deploy", ["embedded", *["cluster"] * both], indirect=True)
 
 
 @pytest.fixture(scope="module")  # no longer, since an idle worker takes a tenth of a core

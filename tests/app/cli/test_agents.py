@@ -6,6 +6,7 @@ from tests.support.samples import MISTAKE, utcnows
 
 
 @pytest.mark.usefixtures("repository")
+@pytest.mark.in_a_cluster_too
 def test_a_repository_that_is_set_up_serves_its_rules_from_sound_stores(cli: Cli) -> None:
     cli.ok("init", "--agent=cursor", "--no-backfill")
     rule_id = cli.learn(utcnows())

@@ -47,6 +47,7 @@ def test_fix_mends_the_file(cli: Cli) -> None:
     assert "stamp = datetime.now(UTC)" in (cli.folder / "new.py").read_text()
 
 
+@pytest.mark.in_a_cluster_too
 def test_a_finding_counts_once_however_often_it_is_seen(cli: Cli) -> None:
     cli.learn(utcnows())
     for text in (MISTAKE, MISTAKE, "\n" + MISTAKE):

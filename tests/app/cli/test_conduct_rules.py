@@ -40,6 +40,7 @@ def agent(cli: Cli, repository) -> Agent:
     return agent
 
 
+@pytest.mark.in_a_cluster_too
 def test_an_enforced_rule_stops_the_agent_and_shows_everywhere(cli, agent):
     rule = enforced(cli)
     assert agent.runs("git push -f").decision == "deny"

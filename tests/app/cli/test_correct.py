@@ -1,3 +1,7 @@
+import pytest
+
+
+@pytest.mark.in_a_cluster_too
 def test_a_correction_by_hand_is_proposed_at_once_and_said_again_adds_evidence(cli):
     first = cli.ok("correct", "use bun instead of npm")
     again = cli.ok("correct", "no, use bun", "--last-command", "npm ci", "--json").json

@@ -1,6 +1,9 @@
+import pytest
+
 from tests.app.hooks.agents import NOW, UTCNOW, Agent
 
 
+@pytest.mark.in_a_cluster_too
 def test_a_typed_correction_becomes_a_rule_that_changes_the_next_command(cli, repository):
     agent = Agent(cli)
     assert agent.runs("npm install") == {}

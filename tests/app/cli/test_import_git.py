@@ -14,6 +14,7 @@ def correct(repository: Repository, *days: int) -> None:
         repository.commit({row["path"]: row["after"]}, at=at + timedelta(hours=1))
 
 
+@pytest.mark.in_a_cluster_too
 def test_an_import_resumes_where_the_last_one_stopped(cli: Cli, repository: Repository) -> None:
     correct(repository, 0, 1)
     assert cli.ok("import", "git", "--json").json["added"] == 2

@@ -212,6 +212,7 @@ def test_a_rule_shows_its_line_and_a_directive_is_no_correction(cli, repository)
     assert cli.items("corrections") == []
 
 
+@pytest.mark.in_a_cluster_too
 def test_a_rule_comes_up_for_retirement_while_its_line_is_gone(cli, repository):
     learned(cli, repository)
     repository.write({"AGENTS.md": REST})

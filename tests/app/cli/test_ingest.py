@@ -41,6 +41,7 @@ def test_an_array_and_a_table_are_read_from_files(cli: Cli) -> None:
     assert "2 proposals pending" in cli.ok("ingest", "b.csv").stdout
 
 
+@pytest.mark.in_a_cluster_too
 def test_ingesting_twice_adds_nothing_even_without_ids(cli: Cli) -> None:
     rows = [*mixed(), *[{"text": "Keep it short."}] * 2]
     assert cli.ingest(rows).json["added"] == len(rows)
@@ -57,6 +58,7 @@ def test_no_wait_leaves_the_work_to_drain(cli: Cli) -> None:
     assert cli.only("proposals")["cluster_size"] == 3
 
 
+@pytest.mark.in_a_cluster_too
 def test_bad_rows_are_set_aside_while_the_good_go_in(cli: Cli) -> None:
     cli.write({"rows.jsonl": lines(utcnows()) + '{"text": \n{"path": "a.py"}\n'})
     result = cli.run("ingest", "rows.jsonl")
@@ -70,6 +72,7 @@ def test_bad_rows_are_set_aside_while_the_good_go_in(cli: Cli) -> None:
     assert cli.items("dead-letters") == [second]
 
 
+@pytest.mark.in_a_cluster_too
 def test_the_same_id_with_other_content_is_refused(cli: Cli) -> None:
     cli.ingest([utcnow(0)])
     before, result = cli.digest(), cli.run("ingest", "-", stdin=lines([utcnow(1, id="utcnow-0")]))
@@ -96,6 +99,7 @@ def test_secrets_reach_no_disk_while_a_commit_id_stays(cli: Cli) -> None:
     assert TOKEN not in result.stderr
 
 
+@pytest.mark.in_a_cluster_too
 def test_a_file_over_the_event_limit_is_trimmed_and_learned_from(cli: Cli) -> None:
     filler = "".join(f"\n\ndef step_{n}():\n    return '{'word ' * 60}'\n" for n in range(900))
     rows = [r | {side: r[side] + filler for side in ("before", "after")} for r in utcnows()]
@@ -109,6 +113,7 @@ def test_a_file_over_the_event_limit_is_trimmed_and_learned_from(cli: Cli) -> No
     ["def (( NOUN = datetime.CALL", "x = " + "(" * 3000 + "datetime.CALL" + ")" * 3000],
     ids=["does not parse", "deeply nested"],
 )
+@pytest.mark.in_a_cluster_too
 def test_awkward_code_still_counts_as_evidence(cli: Cli, line: str) -> None:
     wrong, right = line.replace("CALL", "utcnow()"), line.replace("CALL", "now(UTC)")
     result = cli.ingest(change("odd", number, wrong, right) for number in range(3))

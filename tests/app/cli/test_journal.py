@@ -14,6 +14,7 @@ def journal(cli: Cli) -> str:
     return cli.ok("export").stdout
 
 
+@pytest.mark.in_a_cluster_too
 def test_the_digest_survives_a_move_and_a_rebuild(cli: Cli, other: Cli, journal: str) -> None:
     team = other.using(project="team")
     team.ok("import", "journal", "-", stdin=journal)
@@ -25,6 +26,7 @@ def test_the_digest_survives_a_move_and_a_rebuild(cli: Cli, other: Cli, journal:
     assert team.digest() != cli.digest()
 
 
+@pytest.mark.in_a_cluster_too
 def test_an_import_joins_what_the_project_already_has(other: Cli, journal: str) -> None:
     other.learn([preference("npm", "pnpm")])
     other.ok("import", "journal", "-", stdin=journal)
@@ -49,6 +51,7 @@ def test_events_that_still_wait_are_exported_too(cli: Cli, other: Cli) -> None:
     assert other.only("proposals")["cluster_size"] == 3
 
 
+@pytest.mark.in_a_cluster_too
 def test_a_damaged_journal_imports_nothing(other: Cli, journal: str) -> None:
     other.write({"cut.jsonl": journal[:-20]})
     result = other.run("import", "journal", "cut.jsonl")

@@ -81,6 +81,7 @@ def test_committing_a_finding_that_no_person_saw_judges_nothing(
     assert check(cli, f"import os\n{MISTAKE}") == [(None, None)]
 
 
+@pytest.mark.in_a_cluster_too
 def test_a_persons_word_overrides_what_is_inferred_before_and_after(cli: Cli, rule: str) -> None:
     check(cli, SUPPRESSED)
     finding = cli.only("findings")["id"]

@@ -35,6 +35,7 @@ def answer(cli, *lessons, task=None):
     return cli.run("learn", "answer", "-", stdin=json.dumps(row))
 
 
+@pytest.mark.in_a_cluster_too
 def test_loose_words_become_a_proposal_with_a_check(cli, repository):
     repository.commit({"Makefile": "lint:\n\truff\n", "src/a.py": ""})
     cli.ok("correct", SAID)
@@ -136,6 +137,7 @@ def test_a_prompt_that_teaches_nothing_is_not_kept(cli, repository):
     assert cli.only("proposals")["statement"] == STATEMENT
 
 
+@pytest.mark.in_a_cluster_too
 def test_a_rebuild_needs_no_reader(cli):
     cli.ok("correct", SAID)
     answer(cli, checked())

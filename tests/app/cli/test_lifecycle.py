@@ -36,6 +36,7 @@ def test_another_check_sends_a_rule_back_to_shadow(cli: Cli, rule: str) -> None:
     assert (edited["maturity_level"], edited["revision"]) == ("experimental", 2)
 
 
+@pytest.mark.in_a_cluster_too
 def test_a_retired_rule_flags_nothing_until_it_is_restored_in_shadow(cli: Cli, rule: str) -> None:
     cli.ok("rules", "promote", rule, *WHY)
     cli.ok("rules", "retire", rule, *WHY)
@@ -47,6 +48,7 @@ def test_a_retired_rule_flags_nothing_until_it_is_restored_in_shadow(cli: Cli, r
     assert [finding["shadow"] for finding in cli.findings("app")] == [True]
 
 
+@pytest.mark.in_a_cluster_too
 def test_the_audit_log_says_who_decided_what_and_why_and_survives_a_rebuild(
     cli: Cli, rule: str
 ) -> None:

@@ -1,6 +1,9 @@
+import pytest
+
 from tests.library.meta.steps import configure, fail_tool, guidance, past, step, verdicts
 
 
+@pytest.mark.in_a_cluster_too
 def test_activity_counts_by_its_own_time_and_once_for_each_id(cli):
     noon = cli.using(at="2030-01-01T12:00")
     for outcome in ("failed", "failed", "succeeded"):
@@ -15,6 +18,7 @@ def test_activity_counts_by_its_own_time_and_once_for_each_id(cli):
     assert [noon.run("record", "spend", bad).code for bad in ("nan", "inf")] == [2, 2]
 
 
+@pytest.mark.in_a_cluster_too
 def test_a_failing_gate_holds_a_proposal_back_and_it_then_enters_once(cli, other):
     fail_tool(cli, 6)
     cli.ok("record", "task", "failed")

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from tests.support.cli import Cli
 from tests.support.repository import Repository
 from tests.support.samples import preference, utcnow, utcnows
@@ -10,6 +12,7 @@ def proposed(cli: Cli) -> str:
     return str(cli.only("proposals")["id"])
 
 
+@pytest.mark.in_a_cluster_too
 def test_the_third_correction_makes_a_proposal_and_more_join_it(cli: Cli) -> None:
     cli.ingest(utcnows(2))
     assert cli.items("proposals") == []
@@ -60,6 +63,7 @@ def test_only_someone_who_was_shown_it_approves_and_a_repeat_changes_nothing(cli
     assert "utcnow" in rule["statement"]
 
 
+@pytest.mark.in_a_cluster_too
 def test_an_edit_or_new_evidence_makes_a_preview_stale(cli: Cli) -> None:
     id_ = proposed(cli)
     cli.ok("proposals", "show", id_)
@@ -72,6 +76,7 @@ def test_an_edit_or_new_evidence_makes_a_preview_stale(cli: Cli) -> None:
     assert cli.approve(id_) == cli.only("rules")["id"]
 
 
+@pytest.mark.in_a_cluster_too
 def test_twenty_approvals_at_once_make_one_rule(cli: Cli) -> None:
     id_ = proposed(cli)
     cli.ok("proposals", "show", id_)
@@ -81,6 +86,7 @@ def test_twenty_approvals_at_once_make_one_rule(cli: Cli) -> None:
     assert cli.ok("export").stdout.count("proposal.approved") == 1
 
 
+@pytest.mark.in_a_cluster_too
 def test_a_persons_edits_survive_later_evidence(cli: Cli) -> None:
     edits = "--statement", "Use aware times.", "--pattern", "$M.utcnow()"
     cli.ok("proposals", "edit", proposed(cli), *edits)

@@ -37,6 +37,7 @@ def test_the_gate_counts_only_since_the_last_revision(cli: Cli, rule: str) -> No
     assert gate(cli, 30)[0] == 1
 
 
+@pytest.mark.in_a_cluster_too
 def test_a_recurrence_says_whether_the_rule_was_not_delivered_or_not_enough(
     cli: Cli, rule: str
 ) -> None:
@@ -95,6 +96,7 @@ def test_a_quiet_time_is_too_little_data_and_a_busy_one_shows_the_fall(cli: Cli)
     }
 
 
+@pytest.mark.in_a_cluster_too
 def test_the_funnel_is_split_by_source(cli: Cli, rule: str) -> None:
     cli.ingest([utcnow(12), *(timeout(number) for number in range(3))])
     cli.using(at=day(28)).ok("rules", "add", "Write the changelog entry.")
