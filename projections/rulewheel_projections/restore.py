@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from rulewheel.batches import batches
 from rulewheel.errors import RulewheelError
 from rulewheel.events.decisions import Decided
 from rulewheel.events.envelope import Event, Payload, Topic
@@ -12,6 +13,8 @@ from rulewheel.events.identity import key_of
 from rulewheel_projections.sql.queues import Queues
 from rulewheel_projections.sql.refold import refold
 from rulewheel_projections.sql.store import ProjectWriter, Store
+
+_BATCH = 500
 
 
 @dataclass
@@ -29,31 +32,32 @@ class _Held:
 class Restorer:
     """Steps that the store already has are passed over, so it can run again and again.
 
-    The topic is read twice: `heed` takes what forgetting wrote, and then `take` takes it all. So
-    what was forgotten never reaches the store.
+    The topics are read twice: `heed` takes what forgetting wrote, its own steps too, and then
+    `take` takes it all. So what was forgotten never reaches the store.
     """
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self._held: dict[str, _Held] = defaultdict(_Held)
         self._rewritten: dict[tuple[str, Topic, str], Event[Payload]] = {}
+        self._last_steps: dict[str, int] = defaultdict(int)
         self._unfolded: set[str] = set()
         self.restored = 0
 
     def heed(self, events: Sequence[Event[Payload]]) -> None:
-        """Of two that were rewritten from one event, the later stands."""
+        """Of two that were rewritten from one event, the later stands. Steps come first."""
+        for event in events:
+            if isinstance(event.data, Decided):
+                last = max(event.data.sequence, self._last_steps[event.project])
+                self._last_steps[event.project] = last
         rewritten = {_key(event): event for event in events if event.source == REWRITTEN}
         self._rewritten |= {key: e for key, e in rewritten.items() if not _stands_alone(e)}
-        for project in {event.project for event in rewritten.values()}:
-            with self._store.writing(project) as writer:
-                writer.hold_verdicts()
-                own = [event for event in rewritten.values() if event.project == project]
-                Queues(writer.connection, project).drop(own)
-                writer.rewrite([e for e in own if _stands_alone(e) or _has(writer, e)])
-            self._unfolded.add(project)
+        self._rewrite([event for event in rewritten.values() if _stands_alone(event)])
 
     def heeded(self) -> bool:
         """Ends the first reading. Returns whether anything had been forgotten."""
+        for some in batches(self._rewritten.values(), _BATCH):
+            self._rewrite(some)
         for project in sorted(self._unfolded):
             with self._store.writing(project) as writer:
                 refold(writer)
@@ -82,6 +86,18 @@ class Restorer:
                     f"{project} follows from. The steps before it were restored."
                 )
 
+    def _rewrite(self, events: Sequence[Event[Payload]]) -> None:
+        for project in {event.project for event in events}:
+            with self._store.writing(project) as writer:
+                writer.hold_verdicts()
+                own = [event for event in events if event.project == project]
+                # It may have forgotten more since, which the outbox has yet to publish.
+                if writer.steps.last() >= self._last_steps[project]:
+                    own = [event for event in own if not _has_rewritten(writer, event)]
+                Queues(writer.connection, project).drop(own)
+                writer.rewrite([e for e in own if _stands_alone(e) or _has(writer, e)])
+            self._unfolded.add(project)
+
     def _apply(self, writer: ProjectWriter, held: _Held) -> None:
         last = writer.steps.last()
         for sequence in sorted(held.steps):
@@ -107,6 +123,11 @@ def _key(event: Event[Payload]) -> tuple[str, Topic, str]:
 
 def _has(writer: ProjectWriter, event: Event[Payload]) -> bool:
     return bool(writer.journal.known(event.data.TOPIC, [event.id]))
+
+
+def _has_rewritten(writer: ProjectWriter, event: Event[Payload]) -> bool:
+    held = writer.journal.find(event.data.TOPIC, [key_of(event)]).values()
+    return any(one.source == REWRITTEN for one in held)
 
 
 def _stands_alone(event: Event[Payload]) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sqlalchemy import Exists, select
+from sqlalchemy import Exists, delete, select
 
 from rulewheel.ids import content_id
 from rulewheel_projections.sql.database import Database
@@ -24,6 +24,9 @@ class Bookmarks:
     def has(self, key: str) -> Exists:
         """For use within another query."""
         return select(bookmarks.c.key).filter_by(**self._place, key=key).exists()
+
+    def clear(self) -> None:
+        self._database.write(delete(bookmarks).filter_by(**self._place))
 
     def put(self, values: Mapping[str, str]) -> None:
         rows = [self._place | {"key": key, "value": value} for key, value in values.items()]

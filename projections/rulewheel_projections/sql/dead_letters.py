@@ -72,15 +72,15 @@ class DeadLetters:
             insert_rows(connection, discarded_letters, ("id",), [(id_,) for id_ in ids])
             listed = delete(dead_letters).where(dead_letters.c.id.in_(ids))
             gone = connection.execute(listed.returning(*dead_letters.c["id", "project"])).all()
+            withdraw(connection, Topic.DEAD_LETTERS, [id_ for id_, _ in gone])
             if gone and self._publish:
-                withdraw(connection, Topic.DEAD_LETTERS, [id_ for id_, _ in gone])
                 _enqueue(connection, [_discard(id_, project) for id_, project in gone])
                 purges.request(connection, [Topic.DEAD_LETTERS])
 
 
 def enqueue_letters(connection: Connection) -> None:
-    """All that are listed, for a topic that lacks them."""
-    bodies = connection.scalars(select(dead_letters.c.body)).all()
+    """All that are listed, for a topic that lacks them. Forgetting one waits for the commit."""
+    bodies = connection.scalars(select(dead_letters.c.body).with_for_update()).all()
     _enqueue(connection, [DeadLetter.model_validate_json(body).as_event() for body in bodies])
 
 

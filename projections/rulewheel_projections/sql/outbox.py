@@ -3,13 +3,12 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, and_, delete, func, select
+from sqlalchemy import Connection, and_, delete, func, insert, literal, null, select
 
-from rulewheel.batches import batches
 from rulewheel.events.envelope import Topic
 from rulewheel.kafka.producer import Message
 from rulewheel_projections.sql.database import Database
-from rulewheel_projections.sql.journal import Journal, projects_in, sealed_body
+from rulewheel_projections.sql.journal import sealed_body
 from rulewheel_projections.sql.schema import journal, outbox
 from rulewheel_projections.sql.statements import insert_rows
 
@@ -41,11 +40,14 @@ def enqueue_kept(
 
 
 def enqueue_journal(connection: Connection) -> None:
-    """All of it, for topics that lack it."""
-    for project in projects_in(connection):
-        for rows in batches(Journal(connection, project).rows(), _AT_ONCE):
-            events = ((Topic(row.topic), row.event_id, sealed_body(row)) for row in rows)
-            enqueue_kept(connection, project, events)
+    """All of it, for topics that lack it.
+
+    Each body is read when it is sent. A copy taken now could follow the tombstone of an event that
+    is forgotten meanwhile, and compaction would then keep the copy.
+    """
+    now = literal(datetime.now(UTC), outbox.c.recorded_at.type)
+    rows = select(*journal.c["topic", "project", "event_id"], null(), now)
+    connection.execute(insert(outbox).from_select(_COLUMNS, rows.order_by(journal.c.position)))
 
 
 def withdraw(connection: Connection, topic: Topic, keys: Collection[str], **where: str) -> None:

@@ -8,6 +8,7 @@ from datetime import datetime
 from rulewheel.decisions.quotations import Quotes, texts_in
 from rulewheel.domain.corrections import Correction, Remark
 from rulewheel.domain.edits import Edit
+from rulewheel.domain.rules import RuleContent
 from rulewheel.domain.values import Value
 from rulewheel.events import decisions as d
 from rulewheel.events.answers import AnswerOnWords
@@ -24,6 +25,7 @@ from rulewheel.events.verdicts import (
     VerdictsRecorded,
 )
 from rulewheel.language.detector.prompt_event import prompt_id
+from rulewheel.publication.public_rule import public
 
 _ID = re.compile(r"\b[0-9a-f]{16}\b")
 _OPENING_CHARS = 200
@@ -55,9 +57,12 @@ class Trail:
                         self.proposal_ids.add(one.id)
                 case d.ProposalApproved() if decision.proposal_id in self.proposal_ids:
                     self.rule_ids.add(decision.rule.id)
-                    self.statements.add(decision.rule.content.statement)
+                    self._note(decision.rule.content)
                 case d.RuleRevised() if decision.rule.id in self.rule_ids:
-                    self.statements.add(decision.rule.content.statement)
+                    self._note(decision.rule.content)
+
+    def _note(self, content: RuleContent) -> None:
+        self.statements |= {content.statement, public(content).statement}
 
     def _enter(self, cluster_id: str) -> None:
         if cluster_id not in self.closed_cluster_ids:

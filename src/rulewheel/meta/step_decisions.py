@@ -24,6 +24,7 @@ from rulewheel.learning.validity import as_proposed
 from rulewheel.meta.details import safe_text
 from rulewheel.meta.settings import RuleSetting
 from rulewheel.meta.verdicts import NewRule, Retirement, RuleVerdict
+from rulewheel.publication.public_rule import public
 
 # The rest enter with later steps, so that no rule floods the queue or outgrows a step.
 MOST_PROPOSALS = 10
@@ -122,4 +123,4 @@ def _proposal(identity: object, draft: Draft, now: datetime, reason: str | None 
 
 
 def _summary(draft: Draft) -> str:
-    return f"{'Retire' if draft.rule_id else 'Add'}: {draft.content.statement}"
+    return f"{'Retire' if draft.rule_id else 'Add'}: {public(draft.content).statement}"

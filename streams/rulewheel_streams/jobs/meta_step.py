@@ -17,6 +17,7 @@ from rulewheel.meta.messages import Evaluate, Plugin
 from rulewheel.meta.plugins import run_plugin
 from rulewheel.meta.run_rule import described, evaluate
 from rulewheel.meta.step_decisions import MetaOutcome, decide_step, failure, result_of
+from rulewheel.publication.public_rule import public
 from rulewheel_projections.sql.state.meta import MetaStep
 from rulewheel_projections.sql.state.project import Project
 from rulewheel_streams.context import Context
@@ -49,7 +50,7 @@ class StoredSource:
         return [
             RuleStanding(
                 rule_id=one.rule.id,
-                statement=one.rule.content.statement,
+                statement=public(one.rule.content).statement,
                 maturity=one.rule.maturity,
                 revised_at=one.rule.revised_at,
                 true_findings=one.true_findings,

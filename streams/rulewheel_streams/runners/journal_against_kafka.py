@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from datetime import UTC, datetime
 
 from sqlalchemy import select
 
@@ -20,6 +21,7 @@ from rulewheel.kafka.topics import reading
 from rulewheel_projections.journal_damage import Damage, damage_against
 from rulewheel_projections.sql.offsets import Offsets
 from rulewheel_projections.sql.schema import journal, outbox
+from rulewheel_projections.sql.screening import screen
 from rulewheel_projections.sql.store import Store
 from rulewheel_streams.context import Progress
 from rulewheel_streams.runners.intake import event_in
@@ -48,26 +50,29 @@ def damage_against_topics(
         for topic in (Topic.VERDICTS, *KEPT):
             handled = {part: end for (t, part), end in reached.items() if t is topic}
             for batch in reader.read(topic, {}, _BATCH, None if topic in KEPT else handled):
-                events = journaled_in(batch)
+                events = journaled_in(store, batch)
                 yield from compared(store, events, exact=topic in KEPT)
                 if topic in KEPT:
                     unseen -= {hash((e.project, e.data.TOPIC.value, key_of(e))) for e in events}
                 progress("Checking the journal", done := done + len(batch), 0)
     records = (Record(Topic.DECISIONS, 0, 0, row.record.encode()) for row in unsent if row.record)
     for some in batches(records, _BATCH):
-        yield from compared(store, journaled_in(some), exact=True)
+        yield from compared(store, journaled_in(store, some), exact=True)
     for row in database.read(select(*journal.c["project", "topic", "event_id"])) if unseen else ():
         if hash(tuple(row)) in unseen:
             yield Damage(row.project, "unpublished", row.topic, row.event_id)
 
 
-def journaled_in(records: Iterable[Record]) -> list[Event[Payload]]:
+def journaled_in(store: Store, records: Iterable[Record]) -> list[Event[Payload]]:
     """Those of their events that belong in the journal, as they would be stored."""
     events = []
     for record in records:
         with suppress(BadInputError):
-            is_input = record.topic in INPUTS
-            events.append(admit(event_in(record)) if is_input else decode(record.value))
+            if record.topic in INPUTS:
+                screen(store, event := event_in(record), datetime.now(UTC))
+                events.append(admit(event))
+            else:
+                events.append(decode(record.value))
     return [one for one in events if not isinstance(one.data, DeadLetter | Housekeeping)]
 
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from rulewheel.errors import BadInputError, RulewheelError
 from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.events.envelope import KEPT, Event, Payload, Topic
-from rulewheel.events.forget import REWRITTEN
+from rulewheel.events.forget import REWRITTEN, Forgotten, LetterTombstone
 from rulewheel.events.log import Record
 from rulewheel.events.operator_acts import Housekeeping
 from rulewheel.events.wire import addressing_of, decode
@@ -30,6 +30,7 @@ from rulewheel_streams.runners.stale_database_guard import Attachment
 _BATCH = 500
 # Commands come last, so that few have to wait for their proposals.
 _INPUTS = (Topic.CORRECTIONS, Topic.VERDICTS, Topic.APPROVALS)
+_SIGNS_OF_FORGETTING = REWRITTEN.encode(), Forgotten.model_fields["kind"].default.encode()
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,13 @@ def replay(context: Context, broker: Broker, chosen: Selection, progress: Progre
         deleted = {(t, part): at for t in _INPUTS for part, at in reader.beginnings(t).items()}
         # On topics that an earlier release filled, the input is all that there is of a verdict.
         none_kept = not any(reader.ends(Topic.KEPT_VERDICTS).values())
+        attachment = Attachment(database, broker)
+        if chosen.project and attachment.is_behind():
+            attachment.detach()  # its steps may be the last ones, and hide what the others lack
         steps = _restore(context, topics)
-        if chosen.project:  # the workers take up its input, once no project lacks a step
+        if chosen.project:
             return Replayed(steps, 0)
-        Attachment(database, broker).confirm()
+        attachment.confirm()
         bookmark, inputs = Offsets(database, "replay"), 0
         bookmark.advance(deleted)
         for topic in _INPUTS:
@@ -81,7 +85,7 @@ def lacking(
         topics = _Topics(reader, store, chosen, progress)
         for topic in (*KEPT, *(() if chosen.project else _INPUTS)):
             for batch in topics.read(topic):
-                found = compared(store, journaled_in(batch), exact=False)
+                found = compared(store, journaled_in(store, batch), exact=False)
                 missing |= {(d.project, d.topic, d.key) for d in found if d.fault == "missing"}
     return Counter((project, Topic(topic)) for project, topic, _ in missing)
 
@@ -93,8 +97,8 @@ def _restore(context: Context, topics: "_Topics") -> int:
     for topic in KEPT:
         for batch in topics.read(topic):
             # A guess that misses none, and saves decoding the rest twice.
-            rewritten = [record for record in batch if REWRITTEN.encode() in record.value]
-            restorer.heed(_events(rewritten, lambda _: None))
+            likely = [r for r in batch if any(sign in r.value for sign in _SIGNS_OF_FORGETTING)]
+            restorer.heed(_events(likely, lambda _: None))
     if restorer.heeded():
         purge(context)  # the store may be a backup from before
         with database.writing() as connection:  # and a purge may have been owed when it was lost
@@ -117,6 +121,8 @@ def _beside_the_journal(store: Store, events: Sequence[Event[Payload]]) -> list[
             keep_house(store, [event])
         else:
             others.append(event)
+            if isinstance(event.data, LetterTombstone):  # its letter may name no project
+                DeadLetters(store.database).remove([event.id])
     return others
 
 
@@ -130,7 +136,7 @@ class _Topics:
         since = chosen.since
         self._starts = {topic: reader.from_time(topic, since) for topic in KEPT if since}
         for topic, starts in self._starts.items():
-            just_before = journaled_in(self._own(reader.tail(topic, {}, starts)))
+            just_before = journaled_in(store, self._own(reader.tail(topic, {}, starts)))
             if any(one.fault == "missing" for one in compared(store, just_before, exact=False)):
                 raise RulewheelError(
                     "this database also lacks events from before that time: give an earlier one"

@@ -50,7 +50,14 @@ class Attachment:
         return self._topics_are_used() and not self._look()[0]
 
     def confirm(self) -> None:
-        self._marks.put({self._broker.namespace: "attached"})
+        if self._broker.namespace not in self._marks.all():
+            self.detach()
+            self._marks.put({self._broker.namespace: "attached"})
+
+    def detach(self) -> None:
+        """The offsets go too: a purge that went by those of other topics would delete input."""
+        self._marks.clear()
+        Offsets(self._database).forget()
 
     def _look(self) -> tuple[bool, int]:
         """Whether it is attached, and the journal's length. One query, as every batch asks."""
@@ -64,7 +71,7 @@ class Attachment:
                 return
             if self._topics_are_used():
                 raise OutageError(_BEHIND)
-            Offsets(self._database).forget()  # any are those of other topics
+            self.detach()
             with self._database.writing() as connection:
                 enqueue_journal(connection)
                 enqueue_letters(connection)

@@ -71,6 +71,15 @@ def test_search_the_graph_and_reports_show_the_rule_as_the_bundle_does(author):
     assert author.ok("rules", "search", PASSWORD, "--json").json["items"] == []
 
 
+def test_the_meta_loop_and_the_preview_of_forgetting_do_too(author):
+    (author.folder / "rulewheel.yaml").write_text("meta_loop: {rules: [{name: idle_rule}]}")
+    idle = author.using(at="2099-01-01T00:00:00Z").ok("meta", "run", "--json").stdout
+    loss = author.ok("forget", "--containing", PASSWORD, "--dry-run").stderr
+
+    for shown in (idle, loss):
+        assert (RULE in shown, PASSWORD in shown) == (True, False)
+
+
 def test_doctor_names_what_stays_in_the_journal_until_it_is_forgotten(author):
     author.ok("sync")
 

@@ -3,10 +3,14 @@
 import json
 from contextlib import closing
 from dataclasses import replace
+from datetime import UTC, datetime
 
+from rulewheel.decisions.forget import tombstone
 from rulewheel.events.envelope import Topic
 from rulewheel.events.wire import encode
 from rulewheel.kafka.producer import Message, Producer
+from rulewheel_projections.sql.database import Database
+from rulewheel_projections.sql.dead_letters import DeadLetters
 from rulewheel_projections.sql.schema import metadata
 from tests.projections.sql.test_senders import BOTH, task
 from tests.support.cluster import cluster
@@ -82,6 +86,28 @@ def test_a_restore_keeps_discards_revocations_and_both_senders_events(tmp_path):
         team.sql("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
         cli.ok("rebuild", "--from-topics")
         assert (cli.items("dead-letters"), cli.digest()) == ([], digest)
+
+
+def test_a_backup_from_other_topics_keeps_neither_its_offsets_nor_a_forgotten_letter(tmp_path):
+    with cluster(tmp_path, project="shop") as team:
+        ahead = replace(verdict("rule", "refused", []), time=datetime(2999, 1, 1, tzinfo=UTC))
+        with closing(Producer(team.broker)) as producer:
+            producer.send([Message(Topic.CORRECTIONS, "", b"{zanzibar"), Message.of(ahead)])
+        team.cli.ingest([timeout(0)])
+        team.cli.ok("drain")
+        team.cli.ok("reconcile", "--check")  # a refused verdict is not one that the journal lacks
+        assert team.stop_workers() == [0]
+        with closing(Database.on_postgres(team.database_url)) as database:
+            (letter,) = DeadLetters(database).of("", ownerless_too=True)
+            stone = tombstone("shop", Topic.DEAD_LETTERS, letter.id, letter.set_aside_at)
+        with closing(Producer(team.broker)) as producer:
+            producer.send([Message.kept(Topic.DEAD_LETTERS, "shop", letter.id, encode(stone))])
+        team.sql("UPDATE bookmarks SET key = 'lost'; UPDATE offsets SET next_offset = 1000")
+
+        team.cli.ok("rebuild", "--from-topics")
+
+        assert team.sql("SELECT * FROM offsets WHERE next_offset = 1000") == []
+        assert [one["project"] for one in team.cli.items("dead-letters")] == ["shop"]
 
 
 def test_input_that_a_failover_lost_is_taken_again_before_any_is_deleted(team, cli, project):

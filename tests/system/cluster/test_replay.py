@@ -109,7 +109,7 @@ def test_workers_wait_while_postgres_is_an_old_backup(tmp_path):
     def refusals():
         return sum("--from-topics" in line.get("cause", "") for line in team.logs())
 
-    with cluster(tmp_path) as team:
+    with cluster(tmp_path, project="shop") as team:
         team.cli.ingest(utcnows())
         team.sql("; ".join(f"CREATE TABLE old_{name} AS TABLE {name}" for name in tables))
         rule_id = team.cli.approve(team.cli.only("proposals")["id"])
@@ -123,6 +123,10 @@ def test_workers_wait_while_postgres_is_an_old_backup(tmp_path):
         assert (newcomer.code, "--from-topics" in newcomer.stderr) == (1, True)
         assert (len(team.cli.items("corrections")), team.cli.items("rules")) == (3, [])
 
+        team.cli.ok("rebuild", "--from-topics", "--project", "shop")
+        assert (
+            "--from-topics" in team.cli.run("reconcile", "--check").stderr
+        )
         team.cli.ok("rebuild", "--from-topics")
         team.cli.ok("drain")
 

@@ -66,6 +66,7 @@ def forget(
 
 
 def _describe(workspace: "Workspace", loss: "Loss") -> None:
+    from rulewheel.publication.public_rule import public
     from rulewheel_app.services.capture.read_corrections import correction_named, label_of
     from rulewheel_app.services.review.read_rules import rule_named
 
@@ -83,7 +84,8 @@ def _describe(workspace: "Workspace", loss: "Loss") -> None:
     fates = dict.fromkeys(loss.kept_rule_ids, "keeps its words, and loses this evidence")
     fates |= dict.fromkeys(loss.erased_rule_ids, "quotes it, so it is erased and retired")
     for id_, fate in fates.items():
-        say(f"Rule {id_[:SHORT_ID]} {fate}: {rule_named(workspace, id_).content.statement}")
+        statement = public(rule_named(workspace, id_).content).statement
+        say(f"Rule {id_[:SHORT_ID]} {fate}: {statement}")
     if loss.other_records:
         say(f"The text also leaves {counted(loss.other_records, 'other record')}.")
     for id_ in loss.withdrawn_proposal_ids:

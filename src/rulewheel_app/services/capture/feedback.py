@@ -13,6 +13,7 @@ from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.ids import content_id
 from rulewheel.publication.offer import offered
+from rulewheel.publication.public_rule import public
 from rulewheel_app.services.capture.capture_rows import Capture
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.sources.files.fields import to_row
@@ -152,7 +153,7 @@ def stats_of(workspace: Workspace) -> Stats:
             rules_created=len(rules),
             top_violated_rules=tuple(
                 ViolatedRule(
-                    rule_id=id_, statement=rules[id_].content.statement, count=findings[id_]
+                    rule_id=id_, statement=public(rules[id_].content).statement, count=findings[id_]
                 )
                 for id_ in worst[:_TOP_RULES]
             ),
