@@ -124,9 +124,7 @@ def test_workers_wait_while_postgres_is_an_old_backup(tmp_path):
         assert (len(team.cli.items("corrections")), team.cli.items("rules")) == (3, [])
 
         team.cli.ok("rebuild", "--from-topics", "--project", "shop")
-        assert (
-            "--from-topics" in team.cli.run("reconcile", "--check").stderr
-        )
+        assert "--from-topics" in team.cli.run("reconcile", "--check").stderr
         team.cli.ok("rebuild", "--from-topics")
         team.cli.ok("drain")
 

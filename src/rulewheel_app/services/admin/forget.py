@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from uuid import uuid4
 
@@ -40,6 +40,8 @@ from rulewheel_projections.sql.queues import Queues
 from rulewheel_projections.sql.state.project import Project
 
 _ESCAPE = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/nrt])+')
+# A purge falls due by a worker's clock, which may be ahead of this one.
+_CLOCK_SKEW = timedelta(minutes=1)
 
 
 class Loss(Value):
@@ -137,10 +139,10 @@ def await_kafka(workspace: Workspace) -> None:
     """Until the workers have seen that the topics hold none of what has been forgotten."""
     from rulewheel_app.deployment.kafka_log import count_down
 
-    database, now = workspace.deployment.database, datetime.now(UTC)
+    database, soon = workspace.deployment.database, datetime.now(UTC) + _CLOCK_SKEW
 
     def left() -> int:
-        return sum(one.due_at <= now for one in purges.owed(database))
+        return sum(one.due_at <= soon for one in purges.owed(database))
 
     if not count_down(left, purges.PROMISED.total_seconds()):
         raise OutageError("it is forgotten, but Kafka still holds it: see the workers' logs")
