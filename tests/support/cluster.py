@@ -1,7 +1,6 @@
 """A cluster of its own on the local stack: new topics, a new database, and real workers."""
 
 import json
-import os
 import socket
 import subprocess
 import time
@@ -17,7 +16,7 @@ from rulewheel.events.envelope import Topic
 from rulewheel.kafka.broker import Broker
 from rulewheel.kafka.topics import reading
 from tests.support.cli import Cli
-from tests.support.forks import Fork
+from tests.support.forks import IN_TESTS, Fork
 from tests.support.postgres import scratch_database
 from tests.support.stack import variable
 
@@ -64,7 +63,7 @@ class Cluster:
         }
         self.cli = Cli(folder / "home", folder / "work").using(**own | settings)
         self.workers: list[Worker] = []
-        self.forks_workers = "PYTEST_VERSION" in os.environ  # benchmarks start them as users do
+        self.forks_workers = IN_TESTS
         self._log = folder / "workers.log"
         self._log.touch()
 

@@ -9,20 +9,8 @@ from pathlib import Path
 from threading import Lock
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(
-    [
-        "rulewheel_app.cli.main",
-        "rulewheel_app.services.admin.run_worker",
-        "rulewheel_app.services.review.decide_proposal",
-        "rulewheel_app.deployment.kafka_log",
-        "rulewheel_streams.runners.worker",
-        "sqlalchemy.dialects.postgresql",
-        "sqlalchemy.dialects.sqlite",
-        "alembic.command",
-        "kafka",
-        "psycopg",
-    ]
-)
+_FORKS.set_forkserver_preload(["tests.support.warm_up"])
+IN_TESTS = "PYTEST_VERSION" in os.environ  # benchmarks start their processes as users do
 _ASKING = Lock()  # an exit code can be read only once, and starting a fork reads them all
 
 
@@ -35,10 +23,12 @@ class Fork:
         folder: Path,
         environment: dict[str, str],
         outputs: tuple[Path, Path],
+        stdin: Path = Path(os.devnull),
     ) -> None:
         for output in outputs:
             output.touch()
-        self._process = _FORKS.Process(target=_run, args=(arguments, folder, environment, outputs))
+        given = arguments, folder, environment, outputs, stdin
+        self._process = _FORKS.Process(target=_run, args=given)
         with _ASKING:
             self._process.start()
         self.terminate, self.kill = self._process.terminate, self._process.kill
@@ -60,13 +50,17 @@ def _run(
     folder: Path,
     environment: dict[str, str],
     outputs: tuple[Path, Path],
+    stdin: Path,
 ) -> None:
     gc.freeze()  # or a collection would copy every page of the parent's
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
+    os.dup2(os.open(stdin, os.O_RDONLY), 0)
+    sys.stdin = os.fdopen(0)
     for number, output in enumerate(outputs, 1):
         os.dup2(os.open(output, os.O_WRONLY | os.O_APPEND), number)
+    sys.stdout = os.fdopen(1, "w", buffering=1)  # the old one may think that it can seek
     sys.argv[1:] = arguments
 
     from rulewheel_app.cli.main import main

@@ -1,13 +1,14 @@
 """The real commands, run on the samples in a scratch folder with a scratch home."""
 
+import io
 import json
 import os
 import shlex
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, chdir, contextmanager, redirect_stderr, redirect_stdout
 from datetime import UTC, datetime, timedelta
 from importlib.resources import files
 from pathlib import Path
@@ -17,6 +18,8 @@ from rulewheel.errors import RulewheelError
 from rulewheel_app.config.settings import Settings, load_settings
 from rulewheel_app.demo.simulation import simulate
 
+# Runs a command in this process, since a new one would load everything again. Gives its exit code.
+Run = Callable[[list[str]], int]
 _DAYS_BEFORE, _DAYS_AFTER = 12, 90
 _NEW_FILE = "reports.py"
 _NEW_CODE = """\
@@ -41,18 +44,18 @@ allows: [[{write: app.py}, pytest, git push]]
 _KEPT_SETTINGS = {"RULEWHEEL_MINILM_FOLDER"}
 
 
-def give_tour() -> None:
-    with _scratch(quiet=False) as shell:
+def give_tour(run: Run) -> None:
+    with _scratch(run, quiet=False) as shell:
         _tour(shell)
     print(
         "\n# Nothing was kept. Next: `rulewheel demo --serve`, or `rulewheel init` in a repository."
     )
 
 
-def serve_demo(port: int, browse: bool) -> None:
+def serve_demo(run: Run, port: int, browse: bool) -> None:
     from rulewheel_app.server.run import run_server
 
-    with _scratch(quiet=True) as shell:
+    with _scratch(run, quiet=True) as shell:
         print("Making the demo's data, in simulated time. None of it is kept.", file=sys.stderr)
         _tour(shell)
         shell.show("meta", "run")
@@ -130,7 +133,7 @@ def _write_samples(file: Path, until: datetime, without: str | None = None) -> N
 
 
 @contextmanager
-def _scratch(quiet: bool) -> Iterator["_Shell"]:
+def _scratch(run: Run, quiet: bool) -> Iterator["_Shell"]:
     own = {
         name: os.environ.pop(name)
         for name, value in os.environ.copy().items()
@@ -140,15 +143,18 @@ def _scratch(quiet: bool) -> Iterator["_Shell"]:
     }
     try:
         with tempfile.TemporaryDirectory(prefix="rulewheel-demo-") as folder:
-            yield _Shell(Path(folder), quiet)
+            yield _Shell(run, Path(folder), quiet)
     finally:
+        for name in ("RULEWHEEL_HOME", "RULEWHEEL_ACTOR"):
+            os.environ.pop(name, None)
         os.environ.update(own)
 
 
 class _Shell:
-    def __init__(self, folder: Path, quiet: bool) -> None:
+    def __init__(self, run: Run, folder: Path, quiet: bool) -> None:
         (folder / "rulewheel.yaml").write_text("project: demo\n")
-        self._own = {"RULEWHEEL_HOME": str(folder / "home"), "RULEWHEEL_ACTOR": "demo"}
+        os.environ.update(RULEWHEEL_HOME=str(folder / "home"), RULEWHEEL_ACTOR="demo")
+        self._run = run
         self.folder = folder
         self.settings: Settings = load_settings(folder, {"home": folder / "home", "actor": "demo"})
         self.now = datetime.now(UTC)
@@ -179,22 +185,22 @@ class _Shell:
             [sys.executable, "-c", _HOOK, "claude"],
             input=json.dumps(payload).encode(),
             cwd=self.folder,
-            env=os.environ | self._own | settings,
+            env=os.environ | settings,
             capture_output=True,
             check=True,
         )
         return dict(json.loads(done.stdout or "{}").get("hookSpecificOutput", {}))
 
     def run(self, *arguments: str, capture: bool = True) -> bytes:
-        command = [sys.executable, "-m", "rulewheel_app", "--at", self.now.isoformat(), *arguments]
-        done = subprocess.run(
-            command,
-            cwd=self.folder,
-            env=os.environ | self._own,
-            capture_output=capture,
-            check=False,
-        )
-        if done.returncode:
-            cause = (done.stderr or b"").decode(errors="replace").strip()
+        output, errors = io.BytesIO(), io.BytesIO()
+        streams = [io.TextIOWrapper(one, "utf-8", write_through=True) for one in (output, errors)]
+        with chdir(self.folder), ExitStack() as captures:
+            if capture:
+                captures.enter_context(redirect_stdout(streams[0]))
+                captures.enter_context(redirect_stderr(streams[1]))
+            code = self._run(["--at", self.now.isoformat(), *arguments])
+        sys.stdout.flush()
+        if code:
+            cause = errors.getvalue().decode().strip()
             raise RulewheelError(f"the demo stopped at `rulewheel {arguments[0]}`. {cause}")
-        return done.stdout
+        return output.getvalue()

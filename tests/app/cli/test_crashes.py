@@ -7,7 +7,8 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.cli import Cli, finished
+from tests.support.cli import Cli
+from tests.support.forks import Fork
 from tests.support.samples import lines, mixed
 
 pytestmark = pytest.mark.embedded_only
@@ -26,11 +27,12 @@ def test_a_killed_ingest_loses_nothing_and_ends_the_same(deploy: Callable[[str],
         cli = deploy(f"killed-{moment}").using(batch_size=3)
         cli.ingest(rows[:10], "--no-wait")
         cli.write({"rows.jsonl": lines(rows[10:])})
-        process = cli.start("ingest", "rows.jsonl")
+        log = cli.home.with_name("log")
+        process = Fork(("ingest", "rows.jsonl"), cli.folder, cli.environment, (log, log))
         while journalled(cli) < moment and process.poll() is None:
             time.sleep(0.002)
         process.kill()
-        assert finished(process).code in (-signal.SIGKILL, 0)
+        assert process.wait() in (-signal.SIGKILL, 0)
         # Processing had begun, so every row was durable: none is sent again.
         cli.ok("drain")
         assert cli.digest() == calm.digest(), moment

@@ -9,7 +9,6 @@ import pytest
 from rulewheel.errors import RulewheelError
 from rulewheel_app.destinations.write_together import FileEdit, write_together
 from tests.app.destinations.team import NO_EVAL, NO_PRINT, Checkout
-from tests.support.cli import finished
 
 # The real command, killed as it is about to rename its Nth file. One import serves every N.
 KILLED = """
@@ -108,7 +107,7 @@ def test_a_file_that_a_person_saves_meanwhile_is_not_overwritten(tmp_path: Path)
 
 def test_approvals_at_once_all_reach_the_files(mine):
     proposals = [mine.propose(f"Keep habit {number}.") for number in range(2)]
-    processes = [mine.cli.start("proposals", "approve", proposal) for proposal in proposals]
-    assert [finished(process).code for process in processes] == [0, 0]
+    results = mine.cli.at_once(("proposals", "approve", proposal) for proposal in proposals)
+    assert [result.code for result in results] == [0, 0]
     assert mine.text("AGENTS.md").count("Keep habit") == 2
     mine.cli.ok("sync", "--check")

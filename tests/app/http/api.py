@@ -19,6 +19,7 @@ from rulewheel_app.server.run import server_of
 from rulewheel_app.services.workspace import Workspace
 from tests.support.cli import Cli
 from tests.support.cluster import eventually
+from tests.support.forks import IN_TESTS, Fork
 from tests.support.samples import Row, day, utcnows
 
 
@@ -92,11 +93,16 @@ def in_thread(home: Path, exposed: bool = False, **settings: Any) -> Iterator[Ap
 @contextmanager
 def started(cli: Cli, log: Path, *command: str) -> Iterator[str]:
     """The address that it prints."""
-    with log.open("wb") as stream:
-        process = cli.start(*command, "--port", "0", stdin=subprocess.DEVNULL, stderr=stream)
+    arguments, printed = (*command, "--port", "0"), log.with_suffix(".out")
+    with printed.open("wb") as stdout, log.open("wb") as stderr:
+        process = (
+            Fork(arguments, cli.folder, cli.environment, (printed, log))
+            if IN_TESTS
+            else cli.start(*arguments, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr)
+        )
     try:
-        with process.stdout as printed:
-            yield printed.readline().decode().strip() or pytest.fail(log.read_text())
+        eventually(lambda: "\n" in printed.read_text() or process.poll() is not None)
+        yield printed.read_text().partition("\n")[0] or pytest.fail(log.read_text())
     finally:
         process.terminate()
         process.wait()

@@ -1,11 +1,13 @@
 """The SDK's own client, against `rulewheel mcp` in a process of its own."""
 
 import json
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import httpx2
@@ -17,6 +19,8 @@ from mcp.types import Implementation
 
 from tests.app.http.api import started
 from tests.support.cli import Cli
+from tests.support.cluster import eventually
+from tests.support.forks import Fork
 
 
 @dataclass(frozen=True)
@@ -50,12 +54,23 @@ def _connected(transport: Any, **options: Any) -> Iterator[Agent]:
 
 @contextmanager
 def over_stdio(cli: Cli, *options: str) -> Iterator[Agent]:
-    arguments = ["-m", "rulewheel_app", "mcp", *options]
-    server = StdioServerParameters(
-        command=sys.executable, args=arguments, env=cli.environment, cwd=cli.folder
-    )
-    with _connected(stdio_client(server, sys.__stderr__)) as agent:
-        yield agent
+    """The client can only start a program. That one passes its streams on to a fork."""
+    with TemporaryDirectory() as folder:
+        stdin, stdout, log = (Path(folder, name) for name in ("stdin", "stdout", "log"))
+        os.mkfifo(stdin)
+        os.mkfifo(stdout)
+        server = Fork(("mcp", *options), cli.folder, cli.environment, (stdout, log), stdin)
+        relay = StdioServerParameters(
+            command="sh", args=["-c", "cat stdout & exec cat >stdin"], cwd=folder
+        )
+        try:
+            with _connected(stdio_client(relay, sys.__stderr__)) as agent:
+                yield agent
+            eventually(lambda: server.poll() is not None)
+        finally:
+            server.kill()
+            server.wait()
+            print(log.read_text())  # pytest shows it when the test fails
 
 
 @contextmanager

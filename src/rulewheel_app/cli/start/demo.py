@@ -13,9 +13,10 @@ def demo(
     port: Port = DEFAULT_PORT,
 ) -> None:
     """See it work: from sample corrections to a proven rule, and to a stopped push."""
+    from rulewheel_app.cli.main import run
     from rulewheel_app.demo.tour import give_tour, serve_demo
 
     if serve:
-        serve_demo(port, browse=sys.stdout.isatty())
+        serve_demo(run, port, browse=sys.stdout.isatty())
     else:
-        give_tour()
+        give_tour(run)
