@@ -14,7 +14,8 @@ from rulewheel.events.wire import decode
 from rulewheel_projections.sql.arrivals import arrivals
 from rulewheel_projections.sql.journal import Journal
 from rulewheel_projections.sql.outbox import withdraw
-from rulewheel_projections.sql.schema import dead_letters, inbox
+from rulewheel_projections.sql.schema import dead_letters, discarded_letters, inbox
+from rulewheel_projections.sql.statements import insert_rows
 
 _Places = dict[tuple[Topic, str], list[int]]
 
@@ -39,8 +40,7 @@ class Queues:
             own = [key for its_topic, key in keys if its_topic is topic]
             withdraw(self._connection, topic, own, project=self._project)
         if ids := [id_ for topic, id_ in keys if topic is Topic.DEAD_LETTERS]:
-            letters = delete(dead_letters).where(dead_letters.c.id.in_(ids))
-            self._connection.execute(letters.filter_by(project=self._project))
+            self._drop_letters(ids)
 
     def letters(self, event_ids: Collection[str] | None) -> list[str]:
         """The ids of those that hold one of these events, or all of the project's."""
@@ -50,6 +50,13 @@ class Queues:
     def set_aside(self) -> list[Event[Payload]]:
         """The events that a processor failed on."""
         return self._as_stored([decode(one.event) for one in self._letters() if one.event])
+
+    def _drop_letters(self, ids: Sequence[str]) -> None:
+        """Those of no project too. Only a discard keeps a replay from making one of them again."""
+        owner = dead_letters.c.project
+        letters = delete(dead_letters).where(dead_letters.c.id.in_(ids))
+        self._connection.execute(letters.where((owner == self._project) | owner.is_(None)))
+        insert_rows(self._connection, discarded_letters, ("id",), [(id_,) for id_ in ids])
 
     def _as_stored(self, events: Sequence[Event[Payload]]) -> list[Event[Payload]]:
         """In their order."""

@@ -22,6 +22,7 @@ from tests.support.samples import timeout
 GUIDE = (Path(__file__).parents[3] / "docs/guides/cluster-backup.md").read_text()
 TOPICS_THEN = (*INPUTS, Topic.DECISIONS, Topic.DEAD_LETTERS)
 FORGOTTEN_THEN = "a remark that was forgotten under 0.1.0"
+OWNERLESS = "a record too damaged to name its project"
 
 
 def follow(team, heading):
@@ -34,6 +35,10 @@ def follow(team, heading):
     subprocess.run(
         ["sh", "-ec", "".join(commands)], env=environment, cwd=team.cli.folder, check=True
     )
+
+
+def letters_holding(team, text):
+    return [body for (body,) in team.sql("SELECT body FROM dead_letters") if text in body]
 
 
 def as_release_left_it(team, folder):
@@ -78,10 +83,13 @@ def test_a_cluster_is_upgraded_backed_up_and_restored_as_the_guide_says(tmp_path
         follow(team, "Upgrade")
         team.start_worker()
         eventually(lambda: any(line["event"] == "topics_upgraded" for line in team.logs()))
+        with closing(Producer(team.broker)) as producer:
+            producer.send([Message(Topic.CORRECTIONS, "shop", f"no JSON: {OWNERLESS}".encode())])
+        eventually(lambda: letters_holding(team, OWNERLESS))
         follow(team, "Back up")
         cli.ingest([timeout(7), timeout(8)])
         cli.ok("record", "task", "failed", "--id", "after-the-backup")
-        cli.ok("forget", "timeout-7", "--yes", "--wait")
+        cli.ok("forget", "timeout-7", "--containing", OWNERLESS, "--yes", "--wait")
         assert team.topics_holding(FORGOTTEN_THEN) == set()
         team.await_publishing()
         assert team.stop_workers() == [0]
@@ -90,6 +98,7 @@ def test_a_cluster_is_upgraded_backed_up_and_restored_as_the_guide_says(tmp_path
         team.wipe_database()
         follow(team, "Restore")
         assert cli.digest() == digest
+        assert letters_holding(team, OWNERLESS) == []
 
         team.wipe_database()
         cli.ok("rebuild", "--from-topics")
