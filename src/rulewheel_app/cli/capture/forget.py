@@ -79,6 +79,8 @@ def _describe(workspace: "Workspace", loss: "Loss") -> None:
     for id_ in loss.correction_ids[:_MOST_LISTED]:
         if summary := correction_named(workspace, id_):
             say(f"  {id_}  {summary.occurred_at.date()}  {label_of(workspace, summary)}")
+        else:
+            say(f"  {id_}  was forgotten before, and is only checked for leftovers")
     if loss.corrections > _MOST_LISTED:
         say(f"  and {loss.corrections - _MOST_LISTED:,} more")
     fates = dict.fromkeys(loss.kept_rule_ids, "keeps its words, and loses this evidence")

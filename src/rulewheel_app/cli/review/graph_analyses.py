@@ -33,7 +33,7 @@ def agents(context: typer.Context, as_json: AsJson = False) -> None:
         as_json,
         "RECURRENCES, TRUE FINDINGS, RULES, AGENT, MODEL",
         lambda r: (r.recurrences, r.true_findings, r.rules, r.agent or "-", r.model or "-"),
-        "No rule in force has a recurrence or a true finding.",
+        "No rule in force has a recurrence, or a true finding in its trial.",
     )
 
 

@@ -162,6 +162,7 @@ def test_it_says_what_would_go_and_changes_nothing_without_a_yes(cli):
     assert f"Rule {rule_id[:8]} quotes it, so it is erased" in dry.stderr
     assert (refused, cli.digest()) == ([1, 1], digest)
     assert cli.ok("forget", "marked", stdin="y\n").stdout == "Forgot 1 correction.\n"
+    assert "marked-tool  was forgotten before" in cli.ok("forget", "marked-tool", "--yes").stderr
 
 
 def test_a_call_that_names_nothing_forgets_nothing(cli):
