@@ -56,6 +56,7 @@ class Queues:
         owner = dead_letters.c.project
         letters = delete(dead_letters).where(dead_letters.c.id.in_(ids))
         self._connection.execute(letters.where((owner == self._project) | owner.is_(None)))
+        withdraw(self._connection, Topic.DEAD_LETTERS, ids)
         insert_rows(self._connection, discarded_letters, ("id",), [(id_,) for id_ in ids])
 
     def _as_stored(self, events: Sequence[Event[Payload]]) -> list[Event[Payload]]:

@@ -86,6 +86,7 @@ def test_a_cluster_is_upgraded_backed_up_and_restored_as_the_guide_says(tmp_path
         with closing(Producer(team.broker)) as producer:
             producer.send([Message(Topic.CORRECTIONS, "shop", f"no JSON: {OWNERLESS}".encode())])
         eventually(lambda: letters_holding(team, OWNERLESS))
+        team.await_publishing()
         follow(team, "Back up")
         cli.ingest([timeout(7), timeout(8)])
         cli.ok("record", "task", "failed", "--id", "after-the-backup")
