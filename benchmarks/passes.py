@@ -66,7 +66,7 @@ def holding(verdicts):
         for numbers in batches(range(edits), 2000):
             producer.send([edit(number, rule_ids, today) for number in numbers])
         when_applied(database, commands + edits)
-        while team.sql("SELECT FROM outbox LIMIT 1"):
+        while team.sql("SELECT 1 FROM outbox LIMIT 1"):
             time.sleep(1)
         held = (database.execute(size).fetchone()[0] - empty) / verdicts
         assert sum(rule["evaluations"] for rule in team.cli.items("rules")) == verdicts

@@ -107,12 +107,15 @@ class Cluster:
         return [json.loads(line) for line in self._log.read_text().splitlines()]
 
     def close(self) -> None:
-        from kafka import KafkaAdminClient
-
         for worker in self.workers:
             worker.kill()
             worker.wait()
         print(self._log.read_text()[-4000:])  # pytest shows it when the test fails
+        self.delete_topics()
+
+    def delete_topics(self) -> None:
+        from kafka import KafkaAdminClient
+
         with closing(KafkaAdminClient(**self.broker.client_options())) as admin:
             admin.delete_topics([self.broker.name_of(topic) for topic in Topic])
 

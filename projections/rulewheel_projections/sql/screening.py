@@ -13,7 +13,7 @@ def screen(store: Store, event: Event[Payload], now: datetime) -> None:
     """Raises BadInputError. The store is asked only about an event that would be refused."""
     screen_name(store, event.project)
     try:
-        screening.require_plausible_time(event.time, now)
+        screening.require_plausible_time(event.time, event.time if event.simulated else now)
     except BadInputError:
         with store.reading(event.project) as state:
             if not state.journal.known(event.data.TOPIC, [key_of(event)]):

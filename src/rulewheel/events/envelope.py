@@ -1,6 +1,6 @@
 """An event, whatever it carries."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from typing import ClassVar, Generic, TypeVar
@@ -58,3 +58,4 @@ class Event(Generic[P]):
     data: P
     source: str = "rulewheel"
     sent_by: str | None = None
+    simulated: bool = field(default=False, compare=False)

@@ -53,6 +53,7 @@ class Envelope(Value):
     project: Name
     dataversion: int = Field(1, ge=1)
     sentby: Name | None = Field(None, description="Only Rulewheel writes it, when it forgets.")
+    simulated: bool = Field(False, description="Its time may lie ahead, as with `--at`.")
     data: dict[str, Any]
 
 
@@ -69,6 +70,7 @@ def encode(event: Event[Payload]) -> bytes:
             "data": event.data,
         }
         | ({"sentby": event.sent_by} if event.sent_by else {})
+        | ({"simulated": True} if event.simulated else {})
     )
 
 
@@ -88,7 +90,15 @@ def decode(record: bytes | str) -> Event[Payload]:
             data = payload.upcast(data, version)
         content = payload.model_validate(data)
     sent_by = envelope.sentby if envelope.source == forget.REWRITTEN else None
-    return Event(envelope.id, envelope.project, envelope.time, content, envelope.source, sent_by)
+    return Event(
+        envelope.id,
+        envelope.project,
+        envelope.time,
+        content,
+        envelope.source,
+        sent_by,
+        envelope.simulated,
+    )
 
 
 def is_for_producers(payload: type[Payload]) -> bool:

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from rulewheel.errors import OutageError
-from rulewheel.events.envelope import KEPT, Topic
+from rulewheel.events.envelope import INPUTS, KEPT, Topic
 from rulewheel.kafka.broker import Broker
 from rulewheel.kafka.topics import COMPACTED
 
@@ -27,6 +27,11 @@ class Purger:
         places = {TopicPartition(name_of(t), part): end for (t, part), end in offsets.items()}
         if places:
             self._admin.delete_records(places)
+
+    def identities(self) -> dict[str, str]:
+        """By name. A topic that was deleted and made again has another."""
+        names = [self._broker.name_of(topic) for topic in (*INPUTS, *KEPT)]
+        return {one["name"]: str(one.get("topic_id")) for one in self._admin.describe_topics(names)}
 
     def uncompacted(self) -> list[Topic]:
         """Those of the kept topics that release 0.1.0 made, or an operator did."""

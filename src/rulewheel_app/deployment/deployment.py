@@ -1,6 +1,7 @@
 """The one place that builds a deployment from its settings."""
 
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -75,6 +76,8 @@ class Deployment:
 
     def append(self, events: Sequence[Event[Payload]]) -> None:
         """The events must have been admitted. When it returns, they are durable."""
+        if self.settings.at and self.settings.kafka_servers:  # a worker has the real time
+            events = [replace(event, simulated=True) for event in events]
         self.log.append(events)
 
     def screen(self, event: Event[Payload]) -> None:

@@ -22,6 +22,7 @@ from rulewheel.kafka.producer import Message, Producer
 from rulewheel.kafka.purging import EAGER, ROLL_SECONDS, ROLLING, Purger, purging
 from rulewheel.kafka.topics import reading
 from rulewheel_projections.sql import purges
+from rulewheel_projections.sql.bookmarks import Bookmarks
 from rulewheel_projections.sql.dead_letters import enqueue_letters
 from rulewheel_projections.sql.offsets import Offsets, after
 from rulewheel_projections.sql.outbox import enqueue_journal, relay, waiting_between
@@ -58,13 +59,29 @@ class Purge:
         if owed and not _due(owed):
             return
         if owed:
-            handled = Offsets(self._database).all()
-            self._publish_all()
             with purging(self._broker) as purger:
+                self._mind_new_topics(purger)
+                handled = Offsets(self._database).all()
+                self._publish_all()
                 purger.delete_before(handled)
             purges.finish(self._database, owed)
         with self._database.writing() as connection:
             purges.request(connection, INPUTS, purges.BETWEEN_DELETIONS)
+
+    def _mind_new_topics(self, purger: Purger) -> None:
+        """One that was made again under its name has none of the old records, or their offsets."""
+        marks = Bookmarks(self._database, "", "topics")
+        known, now = marks.all(), purger.identities()
+        if any(known.get(name, id_) != id_ for name, id_ in now.items()):
+            Offsets(self._database).forget()
+            self._queue_everything()
+            _log.warning("topics_replaced", cause="the journal is published again")
+        marks.put(now)
+
+    def _queue_everything(self) -> None:
+        with self._database.writing() as connection:
+            enqueue_journal(connection)
+            enqueue_letters(connection)
 
     def _compact(self, owed: list[purges.Purge]) -> None:
         if begun := [one for one in owed if one.begun]:
@@ -120,14 +137,13 @@ class Purge:
         if self._is_upgraded:
             return
         with purging(self._broker) as purger:
+            self._mind_new_topics(purger)
             if topics := purger.uncompacted():
                 purger.unset(topics, ROLLING)  # if that is not allowed, before any work is done
                 self._require_whole_journal()
                 with reading(self._broker) as reader:
                     old = {(t, part): end for t in topics for part, end in reader.ends(t).items()}
-                with self._database.writing("letters") as connection:
-                    enqueue_journal(connection)
-                    enqueue_letters(connection)
+                self._queue_everything()
                 self._publish_all()
                 purger.delete_before(old)
                 purger.compact(topics)

@@ -52,7 +52,8 @@ def cli(tmp_path_factory: pytest.TempPathFactory) -> Cli:
 
 def test_with_nothing_changed_nothing_differs_and_the_stored_state_is_reproduced(cli):
     result = cli.ok("replay", "--what-if")
-    assert (result.stdout, result.stderr) == ("No difference.\n", "")
+    notes = [line for line in result.stderr.splitlines() if not line.startswith("Replaying")]
+    assert (result.stdout, notes) == ("No difference.\n", [])
 
 
 def test_a_lower_threshold_shows_the_proposal_that_it_would_add(cli):

@@ -4,6 +4,7 @@ import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
+from rulewheel.events.envelope import Topic
 from rulewheel_projections.sql.schema import metadata
 from tests.support.cli import Cli
 from tests.support.cluster import cluster, eventually, graph_settings, search_settings
@@ -142,3 +143,21 @@ def test_a_database_that_has_lost_its_topics_goes_on_with_new_ones(tmp_path):
             new.cli.ingest(map(timeout, range(3)))
 
             assert [one["cluster_size"] for one in new.cli.items("proposals")] == [3, 3]
+
+
+def test_topics_that_are_made_again_under_their_names_are_filled_and_lose_no_input(tmp_path):
+    with cluster(tmp_path) as team:
+        team.cli.ingest(utcnows())
+        eventually(lambda: team.sql("SELECT 1 FROM purges"))
+        team.await_publishing()
+        team.stop_workers()
+        team.delete_topics()
+        team.cli.ok("topics", "create")
+        team.cli.ingest([timeout(0)], "--no-wait")
+        team.sql("UPDATE purges SET due_at = '2020-01-01'")
+
+        team.start_worker("--role", "outbox")
+
+        eventually(lambda: team.sql("SELECT 1 FROM purges WHERE due_at > now()"))
+        assert team.topics_holding("timeout-0") == {Topic.CORRECTIONS}
+        assert team.topics_holding("utcnow-0") == {Topic.DECISIONS}
