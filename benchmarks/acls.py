@@ -60,7 +60,7 @@ def try_each_principal(folder):
         with closing(changes):
             eventually(lambda: "rule.approved" in str(changes.poll(timeout_ms=200)))
 
-        own = {"namespace": team.namespace, "database_url": team.database_url}
+        own: dict = {"namespace": team.namespace, "database_url": team.database_url}
         with in_thread(folder / "server", **own, **accounts.settings("maintainer")) as api:
             eventually(lambda: api.get("/readyz").json()["status"] == "ok")
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import pytest
 from kafka import KafkaAdminClient
@@ -62,7 +63,7 @@ class Accounts:
             "ca_file": variables[f"{prefix}CA"],
         }
 
-    def settings(self, user: str) -> dict[str, str]:
+    def settings(self, user: str) -> dict[str, Any]:
         return {f"kafka_{name}": value for name, value in self._shared.items()} | {
             "kafka_user": user
         }
