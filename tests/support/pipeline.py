@@ -65,7 +65,7 @@ def pipelines(folder: Path, on_postgres: bool = False) -> Iterator[Opener]:
     opened: list[Pipeline] = []
 
     def open_one(**settings: Any) -> Pipeline:
-        url = stack.enter_context(scratch_database()) if on_postgres else None
+        url = stack.enter_context(scratch_database(migrated=True)) if on_postgres else None
         home = folder / f"home-{len(opened)}"
         chosen = {"home": home, "database_url": url, "embedder": "none", "model": None} | settings
         opened.append(stack.enter_context(closing(Pipeline(Settings(**chosen)))))

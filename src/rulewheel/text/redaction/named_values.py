@@ -157,10 +157,10 @@ class _Setting:
         text, start = self._text, self._start
         # Judging a bounded start keeps `key=key=key=...` linear.
         word = text[start : word_end(text, start, self._lead + self._sign[0], _LONGEST_BARE)]
-        if is_reference(word, is_bare=True) or _OTHER_CODE.match(word):
-            return None
         value, is_literal = self._extent(word)
         if not self._is_secret(value, is_literal and not self._takes_a_name, is_bare=True):
+            return None
+        if is_reference(word, is_bare=True) or _OTHER_CODE.match(word):
             return None
         is_cut = len(value) == _LONGEST_BARE
         return start, word_end(text, start, self._lead) if is_cut else start + len(value)
@@ -216,11 +216,15 @@ class _Setting:
         return is_named and bool(re.fullmatch(r"/[a-z][\w./-]*", value)) and not is_generated(value)
 
     def _is_secret(self, value: str, is_literal: bool, is_bare: bool) -> bool:
-        if is_reference(value, is_bare=is_bare) or self._is_working_directory(value):
-            return False
+        """Its looks are judged first: that is quicker, and most values fail there."""
+        return self._looks_secret(value, is_literal, is_bare) and not (
+            is_reference(value, is_bare=is_bare) or self._is_working_directory(value)
+        )
+
+    def _looks_secret(self, value: str, is_literal: bool, is_bare: bool) -> bool:
         if self._kind is _Name.KEY:
-            is_opaque = re.fullmatch(r"[\w+/=-]{24,}", value) and not is_hash(value)
-            return bool(is_opaque) and is_generated(value)
+            is_opaque = re.fullmatch(r"[\w+/=-]{24,}", value)
+            return bool(is_opaque) and is_generated(value) and not is_hash(value)
         if self._kind is _Name.TOKEN:
             return looks_like_token(value)
         if not is_literal:

@@ -103,8 +103,9 @@ def lead_of(text: str, at: int) -> str:
 
 def word_end(text: str, start: int, lead: str, limit: int | None = None) -> int:
     """At a space. Within a string, also at the string's end or at an escape."""
-    outside = re.sub(r"""(?<=[A-Za-z]{2})'(?=[a-z]{1,2} )|(["'`]).*?\1""", "", lead)
-    opening = re.search("[\"'`]", outside)
+    if opening := re.search("[\"'`]", lead):
+        outside = re.sub(r"""(?<=[A-Za-z]{2})'(?=[a-z]{1,2} )|(["'`]).*?\1""", "", lead)
+        opening = re.search("[\"'`]", outside)
     word = re.compile(rf"[^\s\\{opening[0]}]*+" if opening else r"\S*+")
     found = word.match(text, start, len(text) if limit is None else start + limit)
     return found.end() if found else start
