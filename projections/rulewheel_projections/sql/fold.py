@@ -15,13 +15,13 @@ from rulewheel.domain.search import Kind, correction_document
 from rulewheel.events import decisions as d
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.forget import Forgotten, StepErased
-from rulewheel.events.inputs import Command, CorrectionCaptured
+from rulewheel.events.inputs import Command, CorrectionCaptured, TakeInRules
 from rulewheel.events.meta import MetaDecision
 from rulewheel_projections.sql.fold_feed import fold_feed
 from rulewheel_projections.sql.fold_forget import fold_forgetting, recentre
 from rulewheel_projections.sql.fold_proposals import ProposalFold
 from rulewheel_projections.sql.fold_reports import claim_early_reports, fold_reports
-from rulewheel_projections.sql.fold_rules import fold_lifecycle, fold_link, fold_rule
+from rulewheel_projections.sql.fold_rules import fold_lifecycle, fold_link, fold_rule, fold_taken_in
 from rulewheel_projections.sql.state.commands import Outcome
 from rulewheel_projections.sql.state.project import Project
 from rulewheel_projections.sql.state.steps import JobRun
@@ -33,7 +33,7 @@ def fold(project: Project, events: Sequence[Event[Payload]]) -> None:
             project.corrections.add(cast("Event[CorrectionCaptured]", event))
             if isinstance(event.data.content, Directive):
                 project.directives.add(event.id, event.data.content.path)
-        elif isinstance(event.data, Command):
+        elif isinstance(event.data, Command) and not isinstance(event.data, TakeInRules):
             project.audit.add_command(cast("Event[Command]", event), project.steps.last() + 1)
         elif isinstance(event.data, d.Decided):
             _Step(project, event.data, event.time).apply()
@@ -92,7 +92,11 @@ class _Step:
             case d.RuleRevised():
                 fold_rule(self._project, decision.rule, self._sequence)
                 self._proposals.outdate(decision.rule.id)
-            case d.MaturityChanged() | d.RuleRestored():
+            case d.RuleTakenIn():
+                fold_taken_in(self._project, decision.rule, self._sequence, self._time)
+                claim_early_reports(self._project, decision.rule.id)
+                self._proposals.outdate(decision.rule.id)
+            case d.MaturityChanged() | d.RuleRestored() | d.RulePaused():
                 fold_lifecycle(self._project, decision, self._sequence)
             case d.RuleRetired():
                 fold_lifecycle(self._project, decision, self._sequence)

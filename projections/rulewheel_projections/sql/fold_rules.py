@@ -1,8 +1,11 @@
 """The part of the fold that changes rules and their links."""
 
+from datetime import datetime
+
 from rulewheel.domain.rules import Maturity, Rule
 from rulewheel.events.decisions import (
     MaturityChanged,
+    RulePaused,
     RuleRestored,
     RuleRetired,
     RulesLinked,
@@ -15,18 +18,28 @@ from rulewheel_projections.sql.state.project import Project
 def fold_rule(project: Project, rule: Rule, sequence: int) -> None:
     known = project.rules.get(rule.id)
     if known is None or known.revision < rule.revision:
-        project.rules.put(rule)
+        project.rules.put(rule, sequence)
     _announce(project, rule.id, sequence)  # even unchanged, it has gained a proposal
 
 
+def fold_taken_in(project: Project, rule: Rule, sequence: int, time: datetime) -> None:
+    project.rules.put(rule, sequence, mirrored=True)
+    project.audit.add_taken_in(rule, sequence, time)
+    _announce(project, rule.id, sequence)
+
+
 def fold_lifecycle(
-    project: Project, decision: MaturityChanged | RuleRetired | RuleRestored, sequence: int
+    project: Project,
+    decision: MaturityChanged | RuleRetired | RuleRestored | RulePaused,
+    sequence: int,
 ) -> None:
     if (rule := project.rules.get(decision.rule_id)) is None:
         return
     update: dict[str, object]
     if isinstance(decision, RuleRetired):
         update = {"retired_at": decision.at}
+    elif isinstance(decision, RulePaused):
+        update = {"paused_until": decision.until, "moves": rule.moves + 1}
     elif isinstance(decision, RuleRestored):
         # What recurred, or did not happen, while it was retired is not held against it.
         update = dict.fromkeys(("matured_at", "trial_since", "revised_at"), decision.at)
@@ -40,7 +53,7 @@ def fold_lifecycle(
         update |= {"trial_since": decision.at} if decision.restarts_trial else {}
         if decision.actor is None:  # a person's command is in the log already
             project.audit.add_move(decision, sequence)
-    project.rules.put(rule.model_copy(update=update))
+    project.rules.put(rule.model_copy(update=update), sequence)
     _announce(project, rule.id, sequence)
 
 

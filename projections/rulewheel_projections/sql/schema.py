@@ -24,7 +24,7 @@ from sqlalchemy import (
 
 from rulewheel.domain.channels import INSTRUCTIONS_SOURCE
 
-REVISION = "0009"
+REVISION = "0010"
 metadata = MetaData()
 
 # Only INTEGER counts by itself on SQLite. Postgres must sort ids as SQLite does.
@@ -259,6 +259,7 @@ rules = _state(
     _needed("trial_since", Instant),
     _needed("retired", Boolean),
     _needed("body", Text),
+    Column("sequence", BigInteger),
 )
 
 # From one rule to another. `actor` is null for a link that was detected.

@@ -58,7 +58,7 @@ class Trail:
                 case d.ProposalApproved() if decision.proposal_id in self.proposal_ids:
                     self.rule_ids.add(decision.rule.id)
                     self._note(decision.rule.content)
-                case d.RuleRevised() if decision.rule.id in self.rule_ids:
+                case d.RuleRevised() | d.RuleTakenIn() if decision.rule.id in self.rule_ids:
                     self._note(decision.rule.content)
 
     def _note(self, content: RuleContent) -> None:
@@ -195,7 +195,9 @@ def _erased(decisions: Collection[d.Decision]) -> tuple[d.Decision, ...]:
         proposal_ids=tuple(
             one.proposal.id for one in decisions if isinstance(one, d.ProposalDrafted)
         ),
-        rule_ids=tuple(one.rule.id for one in decisions if isinstance(one, d.ProposalApproved)),
+        rule_ids=tuple(
+            one.rule.id for one in decisions if isinstance(one, d.ProposalApproved | d.RuleTakenIn)
+        ),
     )
     kept = [one for one in decisions if isinstance(one, Forgotten | StepErased)]
     return (*kept, erased) if erased != StepErased() else tuple(kept)

@@ -11,6 +11,7 @@ from rulewheel.events.decisions import (
     FindingJudged,
     MaturityChanged,
     RuleAwaited,
+    RulePaused,
     RuleRestored,
     RuleRetired,
     RuleRevised,
@@ -20,6 +21,7 @@ from rulewheel.events.inputs import (
     DemoteRule,
     EditRule,
     JudgeFinding,
+    PauseRule,
     PromoteRule,
     RestoreRule,
     RetireRule,
@@ -35,7 +37,9 @@ def decide_rule_command(event: Event[RuleCommand], rule: Rule | None) -> list[De
     if rule is None:
         return [RuleAwaited(command_id=event.id, rule_id=command.rule_id)]
     if isinstance(command, RetireRule):
-        return [] if rule.retired_at else [RuleRetired(rule_id=rule.id, at=event.time)]
+        # A mirror's file may merely be gone, and this puts its retirement on record.
+        is_done = rule.retired_at and not rule.mirrored
+        return [] if is_done else [RuleRetired(rule_id=rule.id, at=event.time)]
     if rule.content == BLANK:
         return [CommandRefused(command_id=event.id, reason="the rule's words were forgotten")]
     if isinstance(command, RestoreRule):
@@ -44,6 +48,9 @@ def decide_rule_command(event: Event[RuleCommand], rule: Rule | None) -> list[De
         require_in_force(rule)
         if isinstance(command, EditRule):
             return _edit(command, event.time, rule)
+        if isinstance(command, PauseRule):
+            is_news = command.until != rule.paused_until
+            return [RulePaused(rule_id=rule.id, until=command.until)] if is_news else []
         assert isinstance(command, PromoteRule | DemoteRule)
         return _move(command, event.time, rule)
     except BadInputError as refusal:
@@ -58,6 +65,9 @@ def revised(rule: Rule, content: RuleContent, time: datetime, narrows: bool = Fa
         "revised_at": time,
     }
     other_check = content.check != rule.content.check
+    update["inherited"] = (
+        rule.inherited and content.check.replacements == rule.content.check.replacements
+    )
     if other_check or _excludes_more(rule.content.scope, content.scope):
         update["trial_since"] = time
     if other_check and not narrows and not rule.shadow:

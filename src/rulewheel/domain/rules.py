@@ -12,6 +12,8 @@ from rulewheel.checks.kinds.table import KINDS, class_of
 from rulewheel.domain.values import FilePath, Moment, Name, Value
 from rulewheel.syntax.languages import language_of
 
+# Who approved a rule that is known only from its file.
+TAKEN_FROM = "the repository"
 Statement = Annotated[str, Field(pattern=r"\S", max_length=1000)]
 Rationale = Annotated[str, Field(max_length=4000)]
 if TYPE_CHECKING:
@@ -104,6 +106,11 @@ class Rule(Value):
     # With the revision, these tell which of two machines knows the rule better.
     moves: int = Field(0, description="How often its maturity was changed.")
     restores: int = Field(0, description="How often it was brought back from retirement.")
+    paused_until: Moment | None = Field(None, exclude_if=not_, description="For everyone.")
+    mirrored: bool = Field(False, exclude_if=not_, description="It is as a committed file says.")
+    inherited: bool = Field(
+        False, exclude_if=not_, description="Its check came by git: nobody approved that here."
+    )
 
     @property
     def status(self) -> str:

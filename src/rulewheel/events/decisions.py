@@ -103,6 +103,19 @@ class RuleRevised(Value):
     rule: Rule
 
 
+class RuleTakenIn(Value):
+    """From a committed file. It takes the place of whatever version there was."""
+
+    kind: Literal["rule.taken_in"] = "rule.taken_in"
+    rule: Rule
+
+
+class RulePaused(Value):
+    kind: Literal["rule.paused"] = "rule.paused"
+    rule_id: Name
+    until: Moment | None
+
+
 class MaturityChanged(Value):
     """Without an actor, `auto_promote_rules` decided it."""
 
@@ -222,6 +235,8 @@ Decision = (
     | RuleRetired
     | RuleRestored
     | FindingJudged
+    | RuleTakenIn
+    | RulePaused
     | RulesLinked
     | RulesUnlinked
     | RuleAwaited

@@ -9,11 +9,12 @@ from rulewheel.domain.rules import (
     Maturity,
     Modality,
     Rationale,
+    Rule,
     RuleContent,
     Severity,
     Statement,
 )
-from rulewheel.domain.values import FilePath, Name, Value
+from rulewheel.domain.values import FilePath, Moment, Name, Value
 from rulewheel.events.envelope import Payload, Topic
 
 
@@ -120,6 +121,22 @@ class RetireRule(ChangeRule):
 
 class RestoreRule(ChangeRule):
     TYPE = "rulewheel.rule.restore"
+
+
+class PauseRule(ChangeRule):
+    """For everyone who has the rule."""
+
+    TYPE = "rulewheel.rule.pause"
+
+    until: Moment | None = Field(description="None ends the pause.")
+
+
+class TakeInRules(Command):
+    """Rules as a repository's files have them. Only Rulewheel sends it."""
+
+    TYPE = "rulewheel.rules.take-in"
+
+    rules: tuple[Rule, ...]
 
 
 class JudgeFinding(RuleCommand):

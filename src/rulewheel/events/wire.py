@@ -102,7 +102,7 @@ def decode(record: bytes | str) -> Event[Payload]:
 
 
 def is_for_producers(payload: type[Payload]) -> bool:
-    own = forget.Tombstone, forget.ForgetText, operator_acts.Housekeeping
+    own = inputs.TakeInRules, forget.Tombstone, forget.ForgetText, operator_acts.Housekeeping
     return payload.TOPIC in INPUTS and not issubclass(payload, own)
 
 

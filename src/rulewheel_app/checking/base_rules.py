@@ -7,7 +7,6 @@ from rulewheel.checks.findings import ActiveCheck
 from rulewheel_app.checking.changed_files import baseline
 from rulewheel_app.destinations.bundle import BundledRule, harmless
 from rulewheel_app.destinations.bundle_file import bundle_at, read_bundle
-from rulewheel_app.repo.checkout import BUNDLE_FILE
 
 
 @dataclass(frozen=True)
@@ -28,15 +27,18 @@ def dropped_rules(root: Path, base: str, staged: bool) -> list[DroppedRule]:
     for old in map(harmless, then.rules):
         if (new := rules.get(old.id)) is None:
             is_retired = now is not None and now.retired.get(old.id, 0) > old.restores
-            reason = "retires it" if is_retired else f"drops it from {BUNDLE_FILE}, unretired"
+            reason = "retires it" if is_retired else "drops it without `rulewheel rules retire`"
             dropped.append(DroppedRule(old.active, f"this change {reason}", not is_retired))
         elif _may_catch_less(old, new):
             is_revised = new.version > old.version
-            reason = "revises what it stops" if is_revised else f"edits it in {BUNDLE_FILE}"
+            reason = (
+                "revises what it stops" if is_revised else "edits it without raising its `revision`"
+            )
             dropped.append(DroppedRule(old.active, f"this change {reason}", not is_revised))
     return dropped
 
 
 def _may_catch_less(old: BundledRule, new: BundledRule) -> bool:
     stops_blocking = old.blocks and not old.shadow and (new.shadow or not new.blocks)
-    return stops_blocking or (old.check, old.scope) != (new.check, new.scope)
+    is_paused = bool(new.paused_until) and new.paused_until != old.paused_until
+    return is_paused or stops_blocking or (old.check, old.scope) != (new.check, new.scope)

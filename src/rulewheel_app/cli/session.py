@@ -22,6 +22,7 @@ RuleId = Annotated[str, typer.Argument(metavar="ID", help="A rule's id, or a uni
 
 # These work on the repository's own files, as CI does in a fresh clone.
 _NEEDING_NO_TRUST = ("check", "sync", "init", "uninstall", "replace", "detect")
+_NEEDING_NO_JOURNAL = ("check", "digest", "export", "forget")
 # These exist to run what the settings name.
 _NEEDING_ALL_TRUST = ("serve", "worker", "mcp", "meta")
 # Any other command still puts its work in the right place without these.
@@ -57,10 +58,14 @@ class Session:
     def workspace(self) -> "Workspace":
         """With what the hooks have just captured."""
         from rulewheel_app.services.spool.foreground import take_spool
+        from rulewheel_app.services.sync.take_in import follow_files
 
         workspace = self.bare_workspace
         if not self.lacks_a_server:  # or the spool would go to the wrong journal
             try:
+                # A gate only reads the files, and may run where nothing can be written.
+                if self._command not in _NEEDING_NO_JOURNAL:
+                    follow_files(workspace, Path.cwd())
                 take_spool(workspace, Path.cwd())
             except (RulewheelError, OSError) as error:  # the command still runs
                 say(f"What the hooks captured last may be missing: {error}")

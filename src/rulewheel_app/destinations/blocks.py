@@ -6,20 +6,21 @@ from typing import TypeVar
 
 from rulewheel.checks.managed_block import BEGIN, END, PROSE_SUFFIXES, STAMP_START, block_markers
 from rulewheel.errors import BadInputError
-from rulewheel_app.repo.checkout import BUNDLE_FILE
+from rulewheel_app.repo.checkout import RULES_FOLDER
 
 T = TypeVar("T")
-_STAMP = "<!-- Written by `rulewheel sync` at position {}. It overwrites any change here. -->"
-_ANY_STAMP = re.compile(r"\d+".join(map(re.escape, _STAMP.split("{}"))))
+_STAMP = "<!-- Written by `rulewheel sync` since position {}. It overwrites any change here. -->"
+_ANY_STAMP = re.compile(f"{re.escape(STAMP_START)}[^\r\n]*")
 _BULLET = re.compile(r"^[*+] ")
 # Of a budget: the markers, the stamp and the note of what was left out.
 _FRAME_BYTES = 250
 
 
 def with_block(path: str, text: str, body: str | None, position: int) -> str:
-    """No body takes the block out. An unchanged block keeps its stamp, and so its file."""
-    block = f"{BEGIN}\n{_STAMP.format(position)}\n\n{body}\n\n{END}"
-    span = _span(path, text)
+    """No body takes the block out. The stamp stays, or any two branches would conflict there."""
+    span = block_span(path, text)
+    stamp = _ANY_STAMP.search(text, *span) if span else None
+    block = f"{BEGIN}\n{stamp[0] if stamp else _STAMP.format(position)}\n\n{body}\n\n{END}"
     if span is None:
         if body is None:
             return text
@@ -28,8 +29,7 @@ def with_block(path: str, text: str, body: str | None, position: int) -> str:
         return f"{text}\n{block}\n" if text.endswith("\n") else f"{text}\n\n{block}"
     before, old, after = text[: span[0]], text[span[0] : span[1]], text[span[1] :]
     if body is not None:
-        same = _ANY_STAMP.sub("", old.replace("\r\n", "\n")) == _ANY_STAMP.sub("", block)
-        return text if same else before + block + after
+        return text if old.replace("\r\n", "\n") == block else before + block + after
     if not after:
         return before.removesuffix("\n\n")
     apart = before.removesuffix("\n") if before.endswith(("\n\n", "\n\r\n")) else before
@@ -39,7 +39,7 @@ def with_block(path: str, text: str, body: str | None, position: int) -> str:
 def block_lines(path: str, text: str) -> list[str]:
     """What a sync answers for in a file, however a formatter spelled or a merge ordered it."""
     if path.lower().endswith(PROSE_SUFFIXES):
-        span = _span(path, text)
+        span = block_span(path, text)
         text = text[span[0] + len(BEGIN) : span[1] - len(END)] if span else ""
     else:
         text = text.replace('"', "'")
@@ -61,7 +61,7 @@ def capped(head: str, entries: Sequence[str], gap: str, budget: int) -> str:
     """A body whose block stays within `budget` bytes, with either kind of line end."""
     kept = fitting(entries, lambda entry: size_of(entry + gap), budget - size_of(head))
     left = len(entries) - len(kept)
-    more = f"{left} more {'is' if left == 1 else 'are'} in `{BUNDLE_FILE}`." if left else ""
+    more = f"{left} more {'is' if left == 1 else 'are'} in `{RULES_FOLDER}/`." if left else ""
     return "\n\n".join(filter(None, (head, gap.join(kept), more)))
 
 
@@ -69,7 +69,7 @@ def size_of(text: str) -> int:
     return len(text.encode()) + text.count("\n")
 
 
-def _span(path: str, text: str) -> tuple[int, int] | None:
+def block_span(path: str, text: str) -> tuple[int, int] | None:
     markers = block_markers(text)
     if not markers:
         return None

@@ -1,34 +1,40 @@
-"""Reading and writing `.rulewheel/rules.json`."""
+"""Reading and writing the committed bundle, as it is now or was in a commit."""
 
 import json
 import os
-import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from rulewheel.checks.scope import compile_scope
 from rulewheel.domain.values import explain
-from rulewheel.errors import BadInputError
+from rulewheel.errors import RulewheelError
 from rulewheel.text.decode import decode
-from rulewheel_app.destinations.bundle import Bundle, merged
+from rulewheel_app.destinations.bundle import Bundle, Stage, most_useful_first
 from rulewheel_app.destinations.paths import inside
-from rulewheel_app.destinations.write_together import content_of
-from rulewheel_app.repo.checkout import BUNDLE_FILE
-from rulewheel_app.repo.committed_project import carrier_of
-from rulewheel_app.repo.git import GitRefusedError, run_git
-
-_CONFLICT = re.compile(r"^(<{7}|={7}|>{7})", re.MULTILINE)
-_HUNK = re.compile(
-    rb"^<{7}[^\n]*\n(.*?)(?:^\|{7}.*?)?^={7}\r?\n(.*?)^>{7}[^\n]*\n?", re.MULTILINE | re.DOTALL
+from rulewheel_app.destinations.rule_file import retired_text, rule_from, rule_text
+from rulewheel_app.repo.bundle_files import (
+    FORMAT,
+    RULE_NAME,
+    bundle_fields,
+    damaged,
+    rule_files_in,
+    rule_path,
 )
+from rulewheel_app.repo.checkout import BUNDLE_FILE, RULES_FOLDER
+from rulewheel_app.repo.committed_project import carrier_of
+from rulewheel_app.repo.git import BlobReader, GitRefusedError, git_line, git_paths, run_git
+
+_LARGEST_BLOB = 64 * 1024 * 1024
+_COMMITS = 20
 
 
 def read_bundle(top: Path) -> Bundle | None:
     """None if there is none. One that cannot be used is an error, so that no gate passes on it."""
     if not os.path.lexists(top / BUNDLE_FILE):
         return None
-    return _parsed(inside(top, BUNDLE_FILE).read_bytes())
+    return bundle_in(inside(top, BUNDLE_FILE).read_bytes(), rule_files_in(str(top)))
 
 
 def carried_bundle(folder: Path, project: str | None = None) -> Bundle | None:
@@ -40,65 +46,72 @@ def carried_bundle(folder: Path, project: str | None = None) -> Bundle | None:
 def bundle_at(top: Path, commit: str) -> Bundle | None:
     """With no commit, the index's. None if there is none."""
     try:
-        return _parsed(run_git(top, "cat-file", "blob", f"{commit}:{BUNDLE_FILE}"))
+        head = run_git(top, "cat-file", "blob", f"{commit}:{BUNDLE_FILE}")
     except GitRefusedError:
         return None
+    listing = ("ls-tree", "--name-only", commit) if commit else ("ls-files",)
+    paths = git_paths(top, *listing, "--", f"{RULES_FOLDER}/")
+    with BlobReader(top, _LARGEST_BLOB) as blobs:
+        return bundle_in(head, _blobs(blobs, commit, paths))
 
 
-def both_sides(top: Path) -> Bundle | None:
-    """The rules of both sides, if the bundle is in conflict."""
+def stages_in_history(top: Path, rule_id: str) -> Iterator[Stage]:
+    """Of one rule, in the last commits of this branch that may have changed it."""
+    with suppress(RulewheelError), BlobReader(top, _LARGEST_BLOB) as blobs:
+        path = rule_path(rule_id)
+        for commit in git_line(
+            top, "rev-list", f"-{_COMMITS}", "HEAD", "--", path, BUNDLE_FILE
+        ).split():
+            if isinstance(head := blobs.read(f"{commit}:{BUNDLE_FILE}"), bytes):
+                with suppress(RulewheelError):
+                    yield bundle_in(head, _blobs(blobs, commit, [path])).stages.get(rule_id, ())
+
+
+def bundle_in(head: bytes, rule_files: Mapping[str, bytes]) -> Bundle:
+    fields = bundle_fields(head, rule_files)
+    paths = {Path(path).stem: path for path in rule_files}
     try:
-        sides = [run_git(top, "cat-file", "blob", f":{stage}:{BUNDLE_FILE}") for stage in (2, 3)]
-    except GitRefusedError:  # the markers may have been staged or committed
-        data = content_of(inside(top, BUNDLE_FILE)) or b""
-        if not _HUNK.search(data):
-            return None
-        sides = [_HUNK.sub(side, data) for side in (rb"\1", rb"\2")]
-    ours, theirs = map(_parsed, sides)
-    if ours.project != theirs.project:
-        raise BadInputError(
-            f"the sides are of different projects: {ours.project}, {theirs.project}"
-        )
-    files = tuple(sorted({*ours.custom_files, *theirs.custom_files}))
-    return merged(ours, theirs).model_copy(update={"custom_files": files})
-
-
-def bundle_text(bundle: Bundle) -> str:
-    document = bundle.model_dump(mode="json")
-    for rule in document["rules"]:
-        if rule["prompt"] is None:
-            del rule["prompt"]
-    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
-
-
-def _parsed(data: bytes) -> Bundle:
-    text = decode(data)
-    if _CONFLICT.search(text):
-        raise BadInputError(
-            f"{BUNDLE_FILE} has a merge conflict. `rulewheel sync --merge` keeps both sides' rules."
-        )
-    try:
-        bundle = Bundle.model_validate_json(text)
+        rules = [
+            rule_from(paths.get(one["id"], BUNDLE_FILE), one, strict=one["id"] in paths)
+            for one in fields["rules"]
+        ]
+        return Bundle.model_validate(fields | {"rules": most_useful_first(rules)})
     except ValidationError as error:
-        first = error.errors()[0]
-        if first["loc"] == ("format",) and isinstance(first["input"], int):
-            raise BadInputError(
-                f"{BUNDLE_FILE} has format {first['input']}, which needs a newer Rulewheel"
-            ) from error
-        if first["type"] == "union_tag_invalid":
-            kind = first["ctx"]["tag"]
-            raise BadInputError(
-                f"{BUNDLE_FILE} has a check of the kind {kind!r}, which needs a newer Rulewheel"
-            ) from error
-        raise _damaged(explain(error)) from error
-    for rule in bundle.rules:
-        try:
-            rule.check.validate()
-            compile_scope(rule.scope)
-        except BadInputError as error:
-            raise _damaged(f"rule {rule.id}: {error}") from error
-    return bundle
+        raise damaged(BUNDLE_FILE, explain(error)) from error
+    except (KeyError, TypeError) as error:
+        raise damaged(BUNDLE_FILE, "its rules cannot be read") from error
 
 
-def _damaged(cause: str) -> BadInputError:
-    return BadInputError(f"{BUNDLE_FILE} is damaged: {cause}. Restore it from git.")
+def bundle_texts(top: Path, bundle: Bundle, committed: Bundle | None) -> dict[str, str | None]:
+    """The files that must change, by path. A rule that has not keeps its file, comments and all."""
+    on_disk = {Path(path).stem: path for path in rule_files_in(str(top))}
+    head = _head_in(top) if committed else {}
+    held = committed if head.get("format") == FORMAT else None
+    same = {rule.id: rule.as_filed for rule in held.rules} if held else {}
+    texts: dict[str, str | None] = {
+        on_disk.get(rule.id) or rule_path(rule.id): rule_text(rule)
+        for rule in bundle.rules
+        if same.get(rule.id) != rule.as_filed
+    }
+    for id_, times in bundle.retired.items():
+        if not (held and held.retired.get(id_) == times):
+            texts[on_disk.get(id_) or rule_path(id_)] = retired_text(times)
+    # Its position stays as it was, or any two branches would conflict there.
+    new = {"format": FORMAT, "project": bundle.project, "position": head.get("position", 0)}
+    new |= {"custom_files": list(bundle.custom_files)} if bundle.custom_files else {}
+    if new != head:
+        texts[BUNDLE_FILE] = json.dumps(new, indent=2, ensure_ascii=False) + "\n"
+    return texts
+
+
+def _head_in(top: Path) -> dict[str, object]:
+    """Empty if it is in conflict."""
+    with suppress(ValueError):
+        return dict(json.loads(decode(inside(top, BUNDLE_FILE).read_bytes())))
+    return {}
+
+
+def _blobs(blobs: BlobReader, commit: str, paths: list[str]) -> dict[str, bytes]:
+    named = (path for path in paths if RULE_NAME.fullmatch(path.removeprefix(f"{RULES_FOLDER}/")))
+    read = {path: blobs.read(f"{commit}:{path}") for path in named}
+    return {path: data for path, data in read.items() if isinstance(data, bytes)}

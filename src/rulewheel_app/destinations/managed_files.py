@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from rulewheel.errors import BadInputError
-from rulewheel_app.destinations.blocks import with_block
+from rulewheel_app.destinations.blocks import block_lines, with_block
 from rulewheel_app.destinations.instructions import SEE_PROCESS_FILE
 from rulewheel_app.destinations.paths import followed, inside, link_target
 from rulewheel_app.destinations.scoped_files import is_scoped_file
@@ -19,7 +19,9 @@ _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 class ManagedFiles:
     """Paths that lead to one file share its one block."""
 
-    def __init__(self, top: Path, position: int) -> None:
+    def __init__(self, top: Path, position: int, in_order: bool = True) -> None:
+        """Without `in_order`, a block stays as it is if a merge has only shuffled its lines."""
+        self._in_order = in_order
         self._top = top
         self._position = position
         self._paths: dict[Path, str] = {}
@@ -61,7 +63,10 @@ class ManagedFiles:
         known = _decoded(path, self._openings[file].encode() if old is None else old)
         body = "\n\n".join(self._bodies[file]) or None
         text = with_block(path, known.text, body, self._position)
-        if text == known.text:
+        is_shuffled = not self._in_order and block_lines(path, text) == block_lines(
+            path, known.text
+        )
+        if text == known.text or (is_shuffled and body):
             return FileEdit(path, file, old, old)
         rest = _FRONT_MATTER.sub("", text) if is_scoped_file(path) else text
         if rest in ("", SEE_PROCESS_FILE) and file not in self._linked:

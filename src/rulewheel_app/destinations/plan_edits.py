@@ -9,7 +9,7 @@ from rulewheel_app.agents.agent import AGENTS_FILE
 from rulewheel_app.config.destination_settings import EVERY_AGENT, DestinationSettings
 from rulewheel_app.destinations.already_said import AlreadySaid
 from rulewheel_app.destinations.bundle import Bundle, BundledRule
-from rulewheel_app.destinations.bundle_file import bundle_text
+from rulewheel_app.destinations.bundle_file import bundle_texts
 from rulewheel_app.destinations.entries import corrections_body, custom_entry
 from rulewheel_app.destinations.instructions import (
     IMPORTS_AGENTS_FILE,
@@ -19,13 +19,14 @@ from rulewheel_app.destinations.instructions import (
     instruction_body,
 )
 from rulewheel_app.destinations.managed_files import ManagedFiles
+from rulewheel_app.destinations.merge_setup import attributes_edit
 from rulewheel_app.destinations.paths import inside
 from rulewheel_app.destinations.routes import CORRECTIONS_FILE, PROCESS_FILE, Kind, route_of
 from rulewheel_app.destinations.scanner import scanner_files
 from rulewheel_app.destinations.scoped_files import scoped_files, scoped_on_disk
 from rulewheel_app.destinations.visibility import nested_agents_files
 from rulewheel_app.destinations.write_together import FileEdit, content_of
-from rulewheel_app.repo.checkout import BUNDLE_FILE, PROJECT_FILE
+from rulewheel_app.repo.checkout import PROJECT_FILE
 from rulewheel_app.repo.committed_project import project_in
 
 
@@ -46,10 +47,9 @@ def planned_edits(
     bundle = bundle.model_copy(
         update={"rules": tuple(rules), "custom_files": tuple(sorted(entries))}
     )
-    if committed and bundle.model_copy(update={"position": committed.position}) == committed:
-        bundle = committed
+    texts = bundle_texts(top, bundle, committed)
 
-    files = ManagedFiles(top, bundle.position)
+    files = ManagedFiles(top, bundle.position, in_order=bool(texts))
     agents = agents_in(top, settings, bool(routed["process"]))
     _instruct(top, files, said, agents, rules, routed["process"], settings.instruction_budget)
     for scoped in scoped_files(rules, agents, settings.instruction_budget, said.new_to):
@@ -59,12 +59,18 @@ def planned_edits(
     files.put(CORRECTIONS_FILE, corrections_body(routed["corrections"]))
     for path in (*entries, *(committed.custom_files if committed else ())):
         files.put(path, "\n\n".join(entries.pop(path, ())) or None)
-    wholes = scanner_files(routed["pattern_scanner"])
+    wholes = scanner_files(top, routed["pattern_scanner"])
     if project_in(top) is None:
         wholes[PROJECT_FILE] = f"{bundle.project}\n"
-    if bundle is not committed:
-        wholes[BUNDLE_FILE] = bundle_text(bundle)
-    edits = [*files.edits(), *(_whole(top, path, text) for path, text in wholes.items())]
+    edits = [
+        *files.edits(),
+        attributes_edit(
+            top,
+            [one.path for one in settings.destinations],
+            wanted=bool(bundle.rules or bundle.retired),
+        ),
+        *(_whole(top, path, text) for path, text in (wholes | texts).items()),
+    ]
     return [edit for edit in edits if edit.old != edit.new]
 
 

@@ -13,7 +13,7 @@ from rulewheel_app.destinations.bundle import BundledPrompt
 from rulewheel_app.destinations.scanner_patterns import patterns_of
 
 Kind = Literal["custom", "pattern_scanner", "process", "corrections"]
-SCANNER_FILE = ".rulewheel/ast-grep/rules/rulewheel.yml"
+SCANNER_FOLDER = ".rulewheel/ast-grep/rules"
 PROCESS_FILE = process_agent().instruction_file
 CORRECTIONS_FILE = ".rulewheel/corrections.md"
 
@@ -44,7 +44,7 @@ def route_of(
             reason = f'it mentions "{keyword}", a keyword of {custom.name}'
             return Route("custom", custom.path, reason, custom)
     if patterns_of(rule):
-        return Route("pattern_scanner", SCANNER_FILE, "ast-grep can search for the mistake")
+        return Route("pattern_scanner", SCANNER_FOLDER, "ast-grep can search for the mistake")
     if rule.check.watches_conduct:
         return Route("process", PROCESS_FILE, "its check watches how an agent works")
     prose = re.sub(r"`[^`]*`", " ", rule.statement)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -10,12 +11,12 @@ from rulewheel.checks.code.syntax_rule import SyntaxRule
 from rulewheel_app.destinations.bundle import BundledRule
 from rulewheel_app.destinations.globs import globs_in
 from rulewheel_app.destinations.markdown import one_line, slug_of
-from rulewheel_app.destinations.routes import SCANNER_FILE
+from rulewheel_app.destinations.routes import SCANNER_FOLDER
 from rulewheel_app.destinations.scanner_patterns import flags, patterns_of
 from rulewheel_app.terminal import SHORT_ID
 
 _CONFIG_FILE = ".rulewheel/ast-grep/sgconfig.yml"
-_TESTS_FILE = ".rulewheel/ast-grep/tests/rulewheel.yml"
+_TESTS_FOLDER = ".rulewheel/ast-grep/tests"
 _HEADER = "# Written by `rulewheel sync`, which overwrites any change.\n"
 _CONFIG = f"""{_HEADER}# From the repository's top:
 #   ast-grep scan -c {_CONFIG_FILE}
@@ -41,17 +42,30 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(str, _Dumper.represent_str)
 
 
-def scanner_files(rules: Sequence[BundledRule]) -> dict[str, str | None]:
-    """None for a file that is not to be there."""
-    documents, tests = [], []
-    for rule in sorted(rules, key=lambda rule: rule.id):  # so that a new rule moves no other
+def scanner_files(top: Path, rules: Sequence[BundledRule]) -> dict[str, str | None]:
+    """Each rule has its own, so that branches merge. None is for one that is not to be there."""
+    found = (
+        file
+        for folder in (SCANNER_FOLDER, _TESTS_FOLDER)
+        for file in (top / folder).glob("rulewheel*.yml")
+    )
+    texts: dict[str, str | None] = dict.fromkeys(
+        sorted(one.relative_to(top).as_posix() for one in found)
+    )
+    texts[_CONFIG_FILE] = _CONFIG if rules else None
+    for rule in rules:
+        documents, tests = [], []
         for number, pattern in enumerate(patterns_of(rule), 1):
             id_ = f"{slug_of(rule.statement)}-{rule.id[:SHORT_ID]}-{number}"
             documents.append({"id": id_} | _document(rule, pattern))
             if any((cases := _test(rule, pattern)).values()):
                 tests.append({"id": id_} | cases)
-    texts = {_CONFIG_FILE: _CONFIG, SCANNER_FILE: _yaml(documents), _TESTS_FILE: _yaml(tests)}
-    return {path: text if documents else None for path, text in texts.items()}
+        name = f"rulewheel-{slug_of(rule.id)}.yml"
+        texts[f"{SCANNER_FOLDER}/{name}"] = _HEADER + _yaml(documents)
+        if tests:
+            texts[f"{_TESTS_FOLDER}/{name}"] = _yaml(tests)
+    texts[f"{_TESTS_FOLDER}/.gitkeep"] = "" if rules else None
+    return texts
 
 
 def _document(rule: BundledRule, pattern: SyntaxRule) -> _Document:
@@ -79,4 +93,4 @@ def _test(rule: BundledRule, pattern: SyntaxRule) -> _Document:
 
 def _yaml(documents: Sequence[_Document]) -> str:
     options: dict[str, Any] = {"sort_keys": False, "allow_unicode": True, "width": 2**20}
-    return _HEADER + str(yaml.dump_all(documents, Dumper=_Dumper, **options))
+    return str(yaml.dump_all(documents, Dumper=_Dumper, **options))

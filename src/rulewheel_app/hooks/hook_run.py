@@ -89,13 +89,18 @@ class HookRun:
 
     def is_resting(self, rule_id: str) -> bool:
         """Whether the person has let the agent past it. Ask only of a rule that would object."""
+        from datetime import datetime
+
         from rulewheel_app.local.pauses import Pauses
 
         pauses, waived = Pauses(self.place, self.now), self.conversation.waived
         if pauses.is_for_a_turn(rule_id):
             waived.append(rule_id)
             pauses.end(rule_id)
-        return rule_id in waived or pauses.until(rule_id) is not None
+        if rule_id in waived or pauses.until(rule_id) is not None:
+            return True
+        for_all = self.index.rule(self.index.ids.index(rule_id)).get("paused_until") or ""
+        return bool(for_all) and datetime.fromisoformat(for_all).timestamp() > self.now
 
     def writes(self, call: ToolCall) -> list[tuple[Write, SourceFile]]:
         """Those within the repository."""

@@ -3,9 +3,9 @@
 import os
 
 from rulewheel_app.local.place import Place, trust_record
-from rulewheel_app.local.private_files import checksum, read_json, stamp_of, write_json
+from rulewheel_app.local.private_files import checksum, files_in, read_json, stamp_of, write_json
 from rulewheel_app.local.project_homes import id_carried_by
-from rulewheel_app.repo.checkout import BUNDLE_FILE
+from rulewheel_app.repo.checkout import BUNDLE_FILE, RULES_FOLDER
 
 _NOTED = "project.json"
 
@@ -22,7 +22,14 @@ class RuleFiles:
         self.paths = [os.path.join(top, BUNDLE_FILE)]
         self.paths += [kept_bundle(place.home, project)] if project else []
         self.trust_record = trust_record(place.checkout)
-        self.version = checksum(self.named, *map(stamp_of, [*self.paths, self.trust_record]))
+        stamps = map(stamp_of, [*self.paths[1:], self.trust_record])
+        self.version = checksum(self.named, committed_stamp(top), *stamps)
+
+
+def committed_stamp(top: str) -> str:
+    """Changes whenever a file of the bundle does. An editor may leave the folder's time alone."""
+    files = [os.path.join(top, BUNDLE_FILE), *files_in(os.path.join(top, RULES_FOLDER))]
+    return checksum(*map(stamp_of, files))
 
 
 def kept_bundle(home: str, project: str) -> str:

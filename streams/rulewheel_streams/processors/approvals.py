@@ -6,6 +6,7 @@ from typing import cast
 from rulewheel.decisions.link_rules import decide_link, detect_links
 from rulewheel.decisions.proposal_commands import decide_command, proposal_named
 from rulewheel.decisions.rule_commands import decide_rule_command
+from rulewheel.decisions.take_in import take_in
 from rulewheel.domain.search import Kind
 from rulewheel.events.answers import AnswerOnWords
 from rulewheel.events.decisions import (
@@ -18,6 +19,7 @@ from rulewheel.events.decisions import (
     RuleRestored,
     RuleRetired,
     RuleRevised,
+    RuleTakenIn,
     WindowWidened,
 )
 from rulewheel.events.envelope import Event, Topic
@@ -27,6 +29,7 @@ from rulewheel.events.inputs import (
     MarkDirectives,
     ProposeRule,
     RuleCommand,
+    TakeInRules,
     WidenWindow,
 )
 from rulewheel_projections.sql.arrivals import new_among
@@ -56,7 +59,7 @@ def process_commands(context: Context, project: str, events: Sequence[Event[Comm
 def resume_waiting(writer: ProjectWriter, decisions: Sequence[Decision]) -> None:
     """Decide the commands that came before the proposals and rules that these decisions made."""
     made = [one.proposal.id for one in decisions if isinstance(one, ProposalDrafted)]
-    made += [one.rule.id for one in decisions if isinstance(one, ProposalApproved)]
+    made += [one.rule.id for one in decisions if isinstance(one, ProposalApproved | RuleTakenIn)]
     for awaited in made:
         for command_id in writer.commands.waiting_for(awaited):
             event = cast("Event[Command]", writer.journal.get(Topic.APPROVALS, command_id))
@@ -71,6 +74,8 @@ def _decide(writer: ProjectWriter, event: Event[Command]) -> list[Decision]:
     if isinstance(event.data, MarkDirectives):
         gone_at = event.time if event.data.gone else None
         return [DirectivesMarked(ids=event.data.ids, gone_at=gone_at)]
+    if isinstance(event.data, TakeInRules):
+        return take_in(event.data.rules, writer.rules.by_id(), writer.links.all())
     if isinstance(event.data, LinkCommand):
         ends = event.data.rule_id, event.data.target_id
         known = [rule_id for rule_id in ends if writer.rules.get(rule_id)]

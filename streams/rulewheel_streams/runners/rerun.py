@@ -115,7 +115,7 @@ class _Rerun:
                 fold(writer, [replace(step, data=step.data.model_copy(update=update))])
 
     def _altered(self, decision: d.Decision) -> d.Decision:
-        if isinstance(decision, d.ProposalApproved | d.RuleRevised):
+        if isinstance(decision, d.ProposalApproved | d.RuleRevised | d.RuleTakenIn):
             return decision.model_copy(update={"rule": self._alter(decision.rule)})
         return decision
 

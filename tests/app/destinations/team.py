@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from rulewheel_app.destinations.bundle_file import read_bundle
 from tests.support.cli import Cli
 from tests.support.repository import Repository
 
 BUNDLE = ".rulewheel/rules.json"
+RULES = ".rulewheel/rules"
 NO_PRINT = ("Log, do not print.", "--language", "python", "--pattern", "print($$$A)")
 NO_EVAL = ("Do not evaluate text.", "--language", "python", "--pattern", "eval($A)")
 BOTH_MISTAKES = {"app.py": "print(1)\neval(text)\n"}
@@ -48,7 +50,7 @@ class Checkout:
         return (self.top / path).read_text("utf-8")
 
     def bundle(self) -> Any:
-        return json.loads(self.text(BUNDLE))
+        return read_bundle(self.top).model_dump(mode="json")
 
     def files(self) -> dict[str, bytes]:
         found = {file.relative_to(self.top).as_posix(): file for file in self.top.rglob("*")}

@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import func
 
 from rulewheel.domain.audit import AuditEntry
-from rulewheel.domain.rules import Maturity
+from rulewheel.domain.rules import TAKEN_FROM, Maturity, Rule
 from rulewheel.events.decisions import MaturityChanged
 from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import (
@@ -17,6 +17,7 @@ from rulewheel.events.inputs import (
     EditRule,
     JudgeFinding,
     LinkCommand,
+    PauseRule,
     PromoteRule,
 )
 from rulewheel_projections.sql.schema import audit, commands
@@ -50,6 +51,17 @@ class Audit(Rows):
             rule_id=move.rule_id,
             detail=move.maturity.value,
             reason=move.reason,
+        )
+
+    def add_taken_in(self, rule: Rule, sequence: int, time: datetime) -> None:
+        self._put(
+            {"id": f"{sequence} {rule.id}"},
+            sequence=sequence,
+            at=time,
+            actor=TAKEN_FROM,
+            action="rule.take-in",
+            rule_id=rule.id,
+            detail="gone" if rule.retired_at else f"revision {rule.revision}, {rule.maturity}",
         )
 
     def link(self, command_id: str, **ids: str) -> None:
@@ -99,6 +111,8 @@ def _detail(command: Command) -> str | None:
             return command.to.value
         case EditRule() | EditProposal():
             return ", ".join(command.changes.given())
+        case PauseRule():
+            return f"until {command.until:%Y-%m-%d %H:%M} UTC" if command.until else "ended"
         case JudgeFinding():
             return f"{command.finding_id} is {str(command.correct).lower()}"
         case LinkCommand():

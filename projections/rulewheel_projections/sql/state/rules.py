@@ -52,9 +52,15 @@ class Rules(Rows):
         query = query.where(documents.c.severity == severity) if severity else query
         return list(self._run(query.order_by(rules.c.approved_at.desc(), rules.c.id)).scalars())
 
-    def put(self, rule: Rule) -> None:
+    def positions(self) -> dict[str, int]:
+        """By rule, the step that last changed it."""
+        return {id_: step or 0 for id_, step in self._run(self._select(*rules.c["id", "sequence"]))}
+
+    def put(self, rule: Rule, sequence: int, mirrored: bool = False) -> None:
+        rule = rule.model_copy(update={"mirrored": mirrored})
         self._put(
             {"id": rule.id},
+            sequence=sequence,
             approved_at=rule.approved_at,
             trial_since=rule.trial_since,
             retired=rule.retired_at is not None,

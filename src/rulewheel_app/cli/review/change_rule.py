@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from rulewheel.errors import RulewheelError
 from rulewheel_app.cli.enforce.sync import sync_after_change
 from rulewheel_app.cli.review import rule_options
 from rulewheel_app.cli.session import AsJson, RuleId, session_of
@@ -33,7 +32,7 @@ def promote(
     """Raise a rule's maturity yourself, without waiting for its record."""
     from rulewheel.domain.rules import Maturity
 
-    _tell(context, _lifecycle(context, rule_id).promote(reason, to and Maturity(to)), as_json)
+    _tell(context, lifecycle_of(context, rule_id).promote(reason, to and Maturity(to)), as_json)
 
 
 @app.command()
@@ -47,7 +46,7 @@ def demote(
     """Lower a rule's maturity. It must earn it again from now."""
     from rulewheel.domain.rules import Maturity
 
-    _tell(context, _lifecycle(context, rule_id).demote(reason, Maturity(to)), as_json)
+    _tell(context, lifecycle_of(context, rule_id).demote(reason, Maturity(to)), as_json)
 
 
 @app.command()
@@ -63,7 +62,7 @@ def edit(
     from rulewheel_app.services.review.approval_explained import tried_out
     from rulewheel_app.services.review.repository_objections import repository_of
 
-    lifecycle = _lifecycle(context, rule_id)
+    lifecycle = lifecycle_of(context, rule_id)
     changes = options.changes(lifecycle.rule.content.language, "rules")
     rule = lifecycle.edit(reason, changes)
     if changes.check is not None and (sentence := rule.content.check.explanation()):
@@ -82,7 +81,7 @@ def retire(
     context: typer.Context, rule_id: RuleId, reason: Reason, as_json: AsJson = False
 ) -> None:
     """Stop checking and delivering a rule. Its history stays."""
-    _tell(context, _lifecycle(context, rule_id).retire(reason), as_json)
+    _tell(context, lifecycle_of(context, rule_id).retire(reason), as_json)
 
 
 @app.command()
@@ -90,7 +89,7 @@ def restore(
     context: typer.Context, rule_id: RuleId, reason: Reason, as_json: AsJson = False
 ) -> None:
     """Bring a retired rule back, in shadow."""
-    _tell(context, _lifecycle(context, rule_id).restore(reason), as_json)
+    _tell(context, lifecycle_of(context, rule_id).restore(reason), as_json)
 
 
 @app.command()
@@ -114,20 +113,13 @@ def graduate(context: typer.Context, as_json: AsJson = False) -> None:
     sync_after_change(session.workspace)
 
 
-def _lifecycle(context: typer.Context, rule_id: str) -> "Lifecycle":
+def lifecycle_of(context: typer.Context, rule_id: str) -> "Lifecycle":
     from rulewheel_app.services.review.change_rule import Lifecycle
-    from rulewheel_app.services.sync.committed_rules import committed_named
+    from rulewheel_app.services.sync.take_in import take_in_named
 
     workspace = session_of(context).workspace
-    try:
-        return Lifecycle(workspace, rule_id)
-    except RulewheelError:
-        if not (carried := committed_named(workspace, Path.cwd(), rule_id)):
-            raise
-    raise RulewheelError(
-        f"rule {carried.id[:SHORT_ID]} is known here only from the bundle. Change it where it was "
-        "approved, or run `rulewheel export` there and `rulewheel import journal FILE` here."
-    )
+    take_in_named(workspace, Path.cwd(), rule_id)
+    return Lifecycle(workspace, rule_id)
 
 
 def _tell(context: typer.Context, rule: "Rule", as_json: bool) -> None:

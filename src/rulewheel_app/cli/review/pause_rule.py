@@ -8,6 +8,8 @@ import typer
 
 from rulewheel.errors import WrongCallError
 from rulewheel_app.cli.durations import duration_in
+from rulewheel_app.cli.enforce.sync import sync_after_change
+from rulewheel_app.cli.review.change_rule import lifecycle_of
 from rulewheel_app.cli.session import AsJson, RuleId, session_of
 from rulewheel_app.terminal import SHORT_ID, print_json, say
 
@@ -27,11 +29,19 @@ def pause(
         str, typer.Option("--for", metavar="DURATION", help="Such as 30m, 2h or 1d.")
     ] = "turn",
     reason: Annotated[str, typer.Option(help="Why, for the record.")] = "",
+    everyone: Annotated[
+        bool, typer.Option("--everyone", help="Commit the pause, so that it holds in every clone.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Let your agents past a rule, for a turn or a time. It counts against the rule."""
     span, pauses = _span(duration), pauses_of(context)
     why = reason.strip()[:_LONGEST_REASON] or "The person paused the rule."
+    if everyone:
+        if span is None:
+            raise WrongCallError("--everyone needs a time, such as --for 2d")
+        _pause_everywhere(context, rule_id, span, why, as_json)
+        return
     id_ = pauses.pause(rule_id, span, why)
     if as_json:
         until = pauses.until(id_)
@@ -44,12 +54,30 @@ def pause(
 
 @app.command()
 def resume(context: typer.Context, rule_id: RuleId, as_json: AsJson = False) -> None:
-    """End a pause."""
-    id_, was_paused = pauses_of(context).resume(rule_id)
+    """End a pause: your own, or else the one for everyone."""
+    id_, was_paused = (pauses := pauses_of(context)).resume(rule_id)
+    if not was_paused and pauses.for_everyone(id_):
+        _pause_everywhere(context, id_, None, "The person ended the pause.", as_json)
+        return
     if as_json:
         print_json({"rule_id": id_, "was_paused": was_paused})
     else:
         print(f"Rule {id_[:SHORT_ID]} {'holds again' if was_paused else 'was not paused'}.")
+
+
+def _pause_everywhere(
+    context: typer.Context, rule_id: str, span: timedelta | None, reason: str, as_json: bool
+) -> None:
+    workspace = session_of(context).workspace
+    until = span and (workspace.deployment.clock() + span).replace(microsecond=0)
+    rule = lifecycle_of(context, rule_id).pause(reason, until or None)
+    if as_json:
+        ends = {"paused_until": until.isoformat()} if until else {"was_paused": True}
+        print_json({"rule_id": rule.id, "for_everyone": True} | ends)
+    else:
+        state = f"is paused until {until:%Y-%m-%d %H:%M} UTC" if until else "holds again"
+        print(f"Rule {rule.id[:SHORT_ID]} {state}, for everyone who gets this change.")
+    sync_after_change(workspace)
 
 
 def pauses_of(context: typer.Context) -> "LocalPauses":
@@ -61,7 +89,8 @@ def pauses_of(context: typer.Context) -> "LocalPauses":
 def pause_in_words(pauses: "LocalPauses", full_id: str) -> str:
     """Empty if it is not paused."""
     if (until := pauses.until(full_id)) is None:
-        return ""
+        until = pauses.for_everyone(full_id)
+        return f"paused for everyone until {until:%Y-%m-%d %H:%M} UTC" if until else ""
     turn = "for the next turn that it would object to, or " * pauses.is_for_a_turn(full_id)
     return f"paused here {turn}until {until:%Y-%m-%d %H:%M} UTC"
 

@@ -43,10 +43,15 @@ def list_rules(
     views, _ = read_rules.list_rules(workspace, retired)
     if carried := only_committed(workspace, Path.cwd()):
         views += carried
-        say(f"Known here only from the bundle, and so read-only: {counted(len(carried), 'rule')}.")
+        say(f"Known here only from the bundle: {counted(len(carried), 'rule')}.")
     pauses = pause_rule.pauses_of(context)
     print_list(
-        [read_rules.LocalRule(**dict(view), paused_until=pauses.until(view.id)) for view in views],
+        [
+            read_rules.LocalRule(
+                **dict(view), paused_until=pauses.until(view.id) or pauses.for_everyone(view.id)
+            )
+            for view in views
+        ],
         as_json,
         "ID, MATURITY, CHECK, FINDINGS, STATEMENT",
         lambda v: (
@@ -76,12 +81,14 @@ def show(
 
     workspace = session_of(context).workspace
     if carried := committed_named(workspace, Path.cwd(), rule_id):
-        say("Known here only from the bundle, and so read-only.")
+        say("Known here only from the bundle.")
     view = LinkedRule(**dict(carried), links=()) if carried else linked_rule(workspace, rule_id)
     report = None if carried else rule_report(workspace, view.id)
     pauses = pause_rule.pauses_of(context)
     if as_json:
-        more = {"paused_until": pauses.until(view.id)} | ({"report": report} if report else {})
+        more = {"paused_until": pauses.until(view.id) or pauses.for_everyone(view.id)} | (
+            {"report": report} if report else {}
+        )
         print_json(view.model_dump(mode="json") | to_jsonable_python(more))
         return
     print_rule(view, pause_rule.pause_in_words(pauses, view.id))

@@ -1,6 +1,5 @@
 """The rules of the committed bundle and of the one kept in the home, read without pydantic."""
 
-import json
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -12,20 +11,19 @@ from rulewheel.errors import BadInputError
 from rulewheel_app.local.private_files import Json, read_bytes, read_json
 from rulewheel_app.local.rule_files import RuleFiles
 from rulewheel_app.local.trusted_rewrites import trusted_digests
-
-_FORMATS = (1, 2)
+from rulewheel_app.repo.bundle_files import bundle_fields, rule_files_in
+from rulewheel_app.repo.checkout import BUNDLE_FILE
 
 
 def bundles_in(files: RuleFiles, note: Callable[[str], None]) -> list[Json]:
-    """Those that can be read and are of the one project, in order of position."""
+    """Those that can be read and are of the one project, the committed one last."""
     found = []
     for file in filter(os.path.isfile, files.paths):
         try:
-            found.append(_read(file))
-        except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
+            found.append(_read(file, note))
+        except (BadInputError, OSError, ValueError, TypeError, KeyError, AttributeError) as error:
             note(f"{file} cannot be used: {error}")
-    own = [bundle for bundle in found if files.named in (None, bundle["project"])]
-    return sorted(own, key=lambda bundle: bundle["position"])
+    return [bundle for bundle in found[::-1] if files.named in (None, bundle["project"])]
 
 
 def rules_in(bundles: Sequence[Json]) -> list[Json]:
@@ -37,7 +35,7 @@ def trusted_digests_of(files: RuleFiles) -> set[str | None]:
     approved = []
     for rule in (rule for file in files.paths[1:] for rule in read_json(file).get("rules", ())):
         with suppress(BadInputError, KeyError, TypeError):  # compiling reports the damage
-            approved.append(check_from(rule["check"]))
+            approved += [] if rule.get("inherited") else [check_from(rule["check"])]
     return trusted_digests(files.trust_record, approved)
 
 
@@ -45,16 +43,10 @@ def approved_at(rule: Json) -> datetime:
     return datetime.fromisoformat(rule["approved_at"])
 
 
-def _read(file: str) -> Json:
-    data = read_bytes(file)
-    try:
-        bundle: Json = json.loads(data)
-    except UnicodeDecodeError:  # saved in an older encoding
-        from rulewheel.text.decode import decode
-
-        bundle = json.loads(decode(data))
-    if bundle["format"] not in _FORMATS:
-        raise ValueError("it needs a newer Rulewheel")
+def _read(file: str, note: Callable[[str], None]) -> Json:
+    is_committed = file.endswith(BUNDLE_FILE)
+    rule_files = rule_files_in(file.removesuffix(BUNDLE_FILE)) if is_committed else {}
+    bundle = bundle_fields(read_bytes(file), rule_files, note)
     if not (isinstance(bundle["project"], str) and isinstance(bundle["position"], int)):
         raise ValueError("it has no project or no position")
     rules_in([bundle, bundle])  # so that a fault is laid at this file's door

@@ -6,6 +6,7 @@ from pathlib import Path
 from rulewheel.errors import RulewheelError
 from rulewheel_app.config.settings import Settings
 from rulewheel_app.destinations.bundle_file import read_bundle
+from rulewheel_app.destinations.merge_setup import remove_driver
 from rulewheel_app.installing.changes import AgentFileChange, Installer
 from rulewheel_app.local.project_homes import is_apart, join_project
 from rulewheel_app.repo.checkout import BUNDLE_FILE, PROJECT_FILE, Checkout
@@ -47,6 +48,8 @@ def take_up(workspace: Workspace, installer: Installer) -> list[AgentFileChange]
 def give_up(installer: Installer) -> list[AgentFileChange]:
     """Delete the id and the bundle, if `init` wrote them here and no rule has ever entered."""
     top, receipt = installer.top, installer.receipts.read()
+    if not installer.dry_run:
+        remove_driver(top)
     try:
         bundle = read_bundle(top)
     except RulewheelError:  # it may hold rules

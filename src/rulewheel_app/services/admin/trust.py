@@ -60,7 +60,7 @@ def untrusted_rules(folder: Path, own: Bundle | None = None) -> list[BundledRule
         return []
     files = RuleFiles(Place.around(str(folder)))
     digests = trusted_digests_of(files).union(
-        rewrite_digest(rule.check) for rule in (own.rules if own else ())
+        rewrite_digest(rule.check) for rule in (own.rules if own else ()) if not rule.inherited
     )
     return [rule for rule in committed.rules if rewrite_digest(rule.check) not in digests]
 

@@ -19,7 +19,11 @@ def withheld_fixes(
     }
     if committed := {rule.id: rule.check for rule in untrusted_rules(folder)}:
         with workspace.reading() as state:  # the journal may be ahead of the hook's copy
-            approved = {id_: rule.content.check for id_, rule in state.rules.by_id().items()}
+            approved = {
+                id_: rule.content.check
+                for id_, rule in state.rules.by_id().items()
+                if not rule.inherited
+            }
         for each in checks:
             if each.id in committed and each.check != approved.get(each.id):
                 withheld[each.id] = "came with the repository, and need `rulewheel trust`"

@@ -1,18 +1,15 @@
 """Whether the rules' files hold a secret, or once did."""
 
-import json
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from rulewheel.errors import RulewheelError
 from rulewheel.publication.public_rule import holds_a_secret
 from rulewheel_app.destinations.bundle import Bundle
-from rulewheel_app.destinations.bundle_file import read_bundle
-from rulewheel_app.repo.checkout import BUNDLE_FILE
-from rulewheel_app.repo.git import git_line, run_git
+from rulewheel_app.destinations.bundle_file import bundle_at, read_bundle
+from rulewheel_app.repo.checkout import BUNDLE_FILE, RULES_FOLDER
+from rulewheel_app.repo.git import git_line
 from rulewheel_app.services.doctor.diagnosis import Diagnosis
 from rulewheel_app.terminal import SHORT_ID
 
@@ -27,12 +24,12 @@ def check_secrets(top: Path) -> Iterator[Diagnosis]:
                 "Change the secret, since whoever can read the repository has it. Then run "
                 "`rulewheel sync`, which takes it out, and commit."
             )
-            detail = f"{BUNDLE_FILE} and the files made from it hold a secret, in rule {ids}"
+            detail = f"The bundle and the files made from it hold a secret, in rule {ids}"
             yield Diagnosis("secrets", "problem", detail, cure)
             return
     for commit, bundle in _committed(top):
         if ids := _leaking(bundle):
-            detail = f"Commit {commit} has a secret in {BUNDLE_FILE}, in rule {ids}"
+            detail = f"Commit {commit} has a secret in the bundle, in rule {ids}"
             yield Diagnosis("secrets", "warning", detail, "Change the secret, if you have not yet.")
             return
 
@@ -42,11 +39,10 @@ def _leaking(bundle: Bundle | None) -> str:
     return ", ".join(rule.id[:SHORT_ID] for rule in rules if holds_a_secret(rule))
 
 
-def _committed(top: Path) -> Iterator[tuple[str, Bundle]]:
+def _committed(top: Path) -> Iterator[tuple[str, Bundle | None]]:
     with suppress(RulewheelError):  # no repository, or no commit yet
         for commit in git_line(
-            top, "log", f"-{_VERSIONS}", "--format=%h", "--", BUNDLE_FILE
+            top, "log", f"-{_VERSIONS}", "--format=%h", "--", BUNDLE_FILE, RULES_FOLDER
         ).split():
-            with suppress(RulewheelError, ValueError, ValidationError):
-                data = run_git(top, "show", f"{commit}:./{BUNDLE_FILE}")
-                yield commit, Bundle.model_validate(json.loads(data))
+            with suppress(RulewheelError):
+                yield commit, bundle_at(top, commit)

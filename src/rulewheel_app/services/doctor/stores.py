@@ -12,7 +12,7 @@ from rulewheel_app.destinations.bundle import Bundle, merged
 from rulewheel_app.destinations.bundle_file import read_bundle
 from rulewheel_app.destinations.visibility import unread_instructions
 from rulewheel_app.local.project_homes import explain_apart, is_apart
-from rulewheel_app.repo.checkout import BUNDLE_FILE
+from rulewheel_app.repo.checkout import BUNDLE_FILE, RULES_FOLDER
 from rulewheel_app.repo.git import run_git
 from rulewheel_app.services.doctor.diagnosis import Diagnosis
 from rulewheel_app.services.doctor.graduations import check_graduations
@@ -115,8 +115,16 @@ def _missing() -> Diagnosis:
 
 def _current(top: Path, rules: int) -> Diagnosis:
     with suppress(RulewheelError):  # no git, so nothing is ignored
-        if run_git(top, "ls-files", "--others", "--ignored", "--exclude-standard", BUNDLE_FILE):
-            detail = f"Git ignores {BUNDLE_FILE}, so teammates and CI get no rules"
+        if run_git(
+            top,
+            "ls-files",
+            "--others",
+            "--ignored",
+            "--exclude-standard",
+            BUNDLE_FILE,
+            RULES_FOLDER,
+        ):
+            detail = f"Git ignores {BUNDLE_FILE} or its rules, so teammates and CI get no rules"
             return Diagnosis("bundle", "warning", detail, "Commit it.")
     return Diagnosis("bundle", "ok", f"It holds {counted(rules, 'rule')}")
 

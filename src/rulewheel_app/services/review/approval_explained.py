@@ -10,7 +10,7 @@ from rulewheel.domain.values import Value
 from rulewheel.learning.synthesis.repository_hits import Trial
 from rulewheel_app.destinations.bundle import BundledPrompt
 from rulewheel_app.destinations.routes import Kind, Route
-from rulewheel_app.repo.checkout import BUNDLE_FILE
+from rulewheel_app.repo.checkout import RULES_FOLDER
 from rulewheel_app.services.review.repository_objections import objection_to
 from rulewheel_app.terminal import SHORT_ID, counted
 
@@ -59,10 +59,10 @@ def destination_of(
 ) -> Destination:
     """`prompt` is what is committed of one. `syncs` says that approval here writes the files."""
     if proposal.draft.analysis_type is AnalysisType.RETIRE_RULE:
-        files = [f"It leaves {BUNDLE_FILE}, and every file that Rulewheel wrote it into."]
+        files = [f"It leaves {RULES_FOLDER}, and every file that Rulewheel wrote it into."]
     else:
         files = [
-            f"It enters {BUNDLE_FILE}, and the instruction files if they have room for it.",
+            f"It enters {RULES_FOLDER}, and the instruction files if they have room for it.",
             f"It also goes to {_NAMES[route.kind]}, {route.path}, because {route.reason}.",
             "Committed with it are its words, scope, check and examples as shown here"
             + (

@@ -1,5 +1,7 @@
 """A person's changes to a rule and to its links. Ids may be unique prefixes."""
 
+from datetime import datetime
+
 from rulewheel.domain.links import Link, Relation
 from rulewheel.domain.proposals import Origin
 from rulewheel.domain.rules import Maturity, Rule
@@ -12,6 +14,7 @@ from rulewheel.events.inputs import (
     EditRule,
     LinkCommand,
     LinkRules,
+    PauseRule,
     PromoteRule,
     RestoreRule,
     RetireRule,
@@ -44,6 +47,10 @@ class Lifecycle:
         content = self.rule.content
         require_reach(self._workspace, content, changes, [one.path for one in content.examples])
         return self._change(EditRule, reason, changes=changes)
+
+    def pause(self, reason: str, until: datetime | None) -> Rule:
+        """For everyone. None ends the pause."""
+        return self._change(PauseRule, reason, until=until)
 
     def retire(self, reason: str) -> Rule:
         return self._change(RetireRule, reason)

@@ -1,7 +1,6 @@
 """A check as YAML that a person can read and edit."""
 
 import json
-from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -12,7 +11,8 @@ from rulewheel.checks.conduct.episodes import episode_in_words
 from rulewheel.checks.kinds.protocol import Check
 from rulewheel.domain.rules import AnyCheck
 from rulewheel.domain.values import invalid_as
-from rulewheel.errors import WrongCallError
+from rulewheel.errors import BadInputError, WrongCallError
+from rulewheel.text import yaml_text
 
 LONGEST_CHECK = 64 * 1024
 
@@ -43,28 +43,10 @@ def check_in(text: str) -> Check:
 
 
 def yaml_documents(text: str, name: str) -> list[Any]:
-    # PyYAML refuses JSON's tabs, and reads an escaped emoji as two halves.
-    with suppress(ValueError, RecursionError):
-        if len(text) <= LONGEST_CHECK and (document := json.loads(text)):
-            return [document]
     try:
-        if len(text) > LONGEST_CHECK or any(
-            isinstance(t, yaml.AliasToken) for t in yaml.scan(text)
-        ):
-            raise WrongCallError(f"{name} must be under 64 KiB, and hold no YAML alias")
-        return [document for document in yaml.safe_load_all(text) if document]
-    except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark
-        place = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
-        raise WrongCallError(
-            f"{name} is not YAML{place}: {error.problem}. "
-            "A glob or a regular expression goes in single quotes, as in '*.py'"
-        ) from error
-    except (yaml.YAMLError, RecursionError) as error:
-        raise WrongCallError(f"{name} is not YAML: {' '.join(str(error).split())}") from error
-    except (ValueError, OverflowError, LookupError, AttributeError) as error:
-        # PyYAML lets these out for a date, a number or an escape that cannot be.
-        raise WrongCallError(f"{name} has a value that must go in single quotes") from error
+        return yaml_text.yaml_documents(text, name, LONGEST_CHECK)
+    except BadInputError as error:
+        raise WrongCallError(str(error)) from error
 
 
 def _given(fields: dict[str, Any]) -> dict[str, Any]:

@@ -33,6 +33,12 @@ class LocalPauses:
         ends = (Pauses(place, self._now).until(full_id) for place in self._places)
         return next((datetime.fromtimestamp(end, UTC) for end in ends if end), None)
 
+    def for_everyone(self, full_id: str) -> datetime | None:
+        """The end of a pause that is committed."""
+        with self._workspace.reading() as state:
+            until = (rule := state.rules.get(full_id)) and rule.paused_until
+        return until if until and until.timestamp() > self._now else None
+
     def is_for_a_turn(self, full_id: str) -> bool:
         return any(Pauses(place, self._now).is_for_a_turn(full_id) for place in self._places)
 

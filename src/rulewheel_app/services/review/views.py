@@ -90,7 +90,7 @@ def rule_views(state: Project, rules: Sequence[Rule]) -> list[RuleView]:
     return [
         RuleView(
             **dict(public(rule.content)),
-            **rule.model_dump(exclude={"content", "maturity"}),
+            **rule.model_dump(exclude={"content", "maturity", "paused_until"}),
             project_id=state.name,
             maturity_level=rule.maturity,
             shadow=rule.shadow,

@@ -23,6 +23,7 @@ from rulewheel_app.services.spool.spooled_events import Reader
 from rulewheel_app.services.spool.targets import OwnJournal, SpoolTarget
 from rulewheel_app.services.spool.upkeep import bound_the_spool, expire_elsewhere, look_around
 from rulewheel_app.services.sync.sync_files import HandEditedError, sync_bundle
+from rulewheel_app.services.sync.take_in import follow_files
 from rulewheel_app.services.workspace import Workspace
 
 
@@ -53,6 +54,7 @@ def drain(place: Place, catch_up: bool) -> None:
             )
             deployment.screen_name(project)
             journal = OwnJournal(workspace := Workspace(deployment, project, reader.author, top))
+            follow_files(workspace, top)
             empty_spool(reader, journal)
             if catch_up:
                 follow_directives(workspace, top)

@@ -123,12 +123,20 @@ def require_known(workspace: Workspace) -> None:
 def _bundle(
     state: Project, evidence: Mapping[str | None, int], prompts: Mapping[str, BundledPrompt | None]
 ) -> Bundle:
-    rules = state.rules.by_id(retired_too=True).values()
+    rules = [rule for rule in state.rules.by_id(retired_too=True).values() if not rule.mirrored]
+    positions = state.rules.positions()
     return Bundle(
         project=state.name,
         position=state.documents.last_change(Kind.RULE),
         rules=most_useful_first(
-            public(_bundled(rule, evidence.get(rule.id, 0), prompts.get(rule.proposal_id)))
+            public(
+                bundled(
+                    rule,
+                    evidence.get(rule.id, 0),
+                    prompts.get(rule.proposal_id),
+                    positions[rule.id],
+                )
+            )
             for rule in rules
             if not rule.retired_at
         ),
@@ -136,7 +144,9 @@ def _bundle(
     )
 
 
-def _bundled(rule: Rule, evidence: int, prompt: BundledPrompt | None) -> BundledRule:
-    own = BundledRule.model_fields.keys() - {*RuleContent.model_fields, "evidence", "prompt"}
-    facts = {name: getattr(rule, name) for name in own}
-    return BundledRule(**dict(rule.content), **facts, evidence=evidence, prompt=prompt)
+def bundled(
+    rule: Rule, evidence: int = 0, prompt: BundledPrompt | None = None, position: int = 0
+) -> BundledRule:
+    more = {"evidence": evidence, "prompt": prompt, "position": position}
+    own = BundledRule.model_fields.keys() - {*RuleContent.model_fields, *more}
+    return BundledRule(**dict(rule.content) | {name: getattr(rule, name) for name in own} | more)

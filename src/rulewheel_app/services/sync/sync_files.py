@@ -17,8 +17,10 @@ from rulewheel_app.config.identity import own_project
 from rulewheel_app.config.settings import FILE_NAME, Settings, asking_for_trust, written_settings
 from rulewheel_app.config.trusted_settings import accept_settings, is_accepted, is_as_committed
 from rulewheel_app.destinations.bundle import Bundle, merged
-from rulewheel_app.destinations.bundle_file import both_sides, read_bundle
+from rulewheel_app.destinations.bundle_file import read_bundle
 from rulewheel_app.destinations.hand_edits import HandEdits
+from rulewheel_app.destinations.merge_bundles import both_sides
+from rulewheel_app.destinations.merge_setup import install_driver
 from rulewheel_app.destinations.paths import followed, real_inside
 from rulewheel_app.destinations.plan_edits import planned_edits
 from rulewheel_app.destinations.write_together import FileEdit, write_together
@@ -33,7 +35,7 @@ from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.terminal import SHORT_ID
 
 KEEPING = (
-    "To keep a change, make it with `rulewheel rules edit` or `rules retire`, "
+    "To keep a change, make it in the rule's own file or with `rulewheel rules edit` or `retire`, "
     "or move your text out of the block"
 )
 _STAGE = ".syncing"
@@ -148,7 +150,7 @@ def _sync(
     try:
         with lock:
             stage = real_inside(top, ".rulewheel") / _STAGE
-            resolved = both_sides(top) if merge else None
+            resolved, differences = both_sides(top) if merge else (None, [])
             own, committed = known(), resolved or read_bundle(top)
             for theirs in (project_in(top), committed and committed.project):
                 if theirs and theirs != own.project:
@@ -158,7 +160,6 @@ def _sync(
             if committed is None:
                 _keep_unknown_rules(edits, bundle)
             by_hand = HandEdits(settings.home, top, committed)
-            differences: list[str] = []
             if edits and not resolved:
                 before = committed or Bundle(project=own.project, position=0, rules=())
                 drift = planned_edits(top, before, committed, settings)
@@ -167,10 +168,12 @@ def _sync(
                 raise HandEditedError(differences)
             if not check:
                 _require_trusted_destinations(top, edits, settings)
-                by_hand.note_intent(edits, own)
+                by_hand.note_intent(edits)
                 if edits or stage.exists():
                     write_together(edits, stage)
-                by_hand.note_done(edits, bundle)
+                by_hand.note_done(edits, bundle, own.position)
+                if bundle.rules or bundle.retired:
+                    install_driver(top, [one.path for one in settings.destinations])
             gave_the_id = not check and any(edit.path == PROJECT_FILE for edit in edits)
             if gave_the_id and not is_apart(settings.home):
                 join_project(str(settings.home), Checkout(top), bundle.project)

@@ -1,0 +1,65 @@
+"""YAML that people write and review."""
+
+import json
+from contextlib import suppress
+from typing import Any
+
+import yaml
+
+from rulewheel.errors import BadInputError
+
+_DEEPEST = 100
+_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        is_plain = data.replace("\n", "").isprintable()
+        style = '"' if not is_plain else "|" if "\n" in data else None
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style)
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
+
+
+def as_yaml(value: object) -> str:
+    """A line is never folded, so a change shows on that line alone."""
+    options: dict[str, Any] = {"sort_keys": False, "allow_unicode": True, "width": 2**20}
+    return str(yaml.dump(json.loads(json.dumps(value)), Dumper=_Dumper, **options))
+
+
+def yaml_documents(text: str, name: str, longest: int) -> list[Any]:
+    """Those that are not empty. Raises BadInputError."""
+    if len(text) > longest:
+        raise BadInputError(f"{name} must be under {longest // 1024:,} KiB")
+    # PyYAML refuses JSON's tabs, and reads an escaped emoji as two halves.
+    with suppress(ValueError, RecursionError):
+        if document := json.loads(text):
+            return [document]
+    try:
+        _require_plain(text, name)
+        return [document for document in yaml.load_all(text, _Loader) if document]
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        place = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
+        raise BadInputError(
+            f"{name} is not YAML{place}: {error.problem}. "
+            "A glob or a regular expression goes in single quotes, as in '*.py'"
+        ) from error
+    except yaml.YAMLError as error:
+        raise BadInputError(f"{name} is not YAML: {' '.join(str(error).split())}") from error
+    except (ValueError, OverflowError, LookupError, AttributeError) as error:
+        # PyYAML lets these out for a date, a number or an escape that cannot be.
+        raise BadInputError(f"{name} has a value that must go in single quotes") from error
+
+
+def _require_plain(text: str, name: str) -> None:
+    """Aliases can multiply a text, and nesting overflows the loader's stack."""
+    depth = 0
+    for event in yaml.parse(text, _Loader):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if isinstance(event, yaml.AliasEvent):
+            raise BadInputError(f"{name} may hold no YAML alias: put a leading `*` in quotes")
+        if depth > _DEEPEST:
+            raise BadInputError(f"{name} is nested too deeply")

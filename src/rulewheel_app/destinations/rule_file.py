@@ -1,0 +1,64 @@
+"""One rule as a file that a reviewer can read, and a person can edit."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from pydantic import ValidationError
+
+from rulewheel.checks.scope import compile_scope
+from rulewheel.domain.values import explain
+from rulewheel.errors import BadInputError
+from rulewheel.text.yaml_text import as_yaml
+from rulewheel_app.destinations.bundle import BundledRule
+from rulewheel_app.destinations.markdown import one_line
+from rulewheel_app.repo.bundle_files import damaged, rule_fields
+
+_SAID = ("statement", "modality", "severity", "scope", "rationale", "check", "examples")
+_STANDING = ("maturity", "paused_until")
+# They follow from the rest, or hold only on one machine.
+_LEFT_OUT = {"id", "shadow", "blocks", "inherited"}
+
+
+def rule_text(rule: BundledRule) -> str:
+    fields = rule.model_dump(mode="json", exclude_defaults=True, exclude=_LEFT_OUT)
+    fields |= {"modality": rule.modality, "severity": rule.severity}
+    fields["check"] = {"kind": rule.check.kind} | fields["check"]
+    said = {name: fields.pop(name) for name in (*_SAID, *_STANDING) if name in fields}
+    does = one_line(rule.check.explanation() or "It has no check: agents are only told it.")
+    kept = "# Rulewheel keeps what follows."
+    return f"# {''.join(filter(str.isprintable, does))}\n{as_yaml(said)}\n{kept}\n{as_yaml(fields)}"
+
+
+def retired_text(times: int) -> str:
+    """The file stays, or git would take the next new rule for this one under another name."""
+    return f"# This stays, so that no clone brings the rule back.\nretired: {times}\n"
+
+
+def rule_in(path: str, data: bytes) -> BundledRule:
+    """The file's name is the rule's id. Raises BadInputError."""
+    return rule_from(path, rule_fields(path, data), strict=True)
+
+
+def rule_from(path: str, fields: Mapping[str, Any], strict: bool) -> BundledRule:
+    """With `strict`, a misspelt field is refused, since the rule would quietly do less."""
+    try:
+        rule = BundledRule.model_validate(fields)
+        rule.check.validate()
+        compile_scope(rule.scope)
+    except ValidationError as error:
+        if (first := error.errors()[0])["type"] == "union_tag_invalid":
+            kind = first["ctx"]["tag"]
+            raise BadInputError(
+                f"{path} has a check of the kind {kind!r}, which needs a newer Rulewheel"
+            ) from error
+        raise damaged(path, explain(error)) from error
+    except BadInputError as error:
+        raise damaged(path, f"rule {fields['id']}: {error}") from error
+    for given, known in ((fields, vars(rule)), (fields["check"], vars(rule.check))) * strict:
+        if unknown := sorted(given.keys() - known.keys()):
+            near = "".join(
+                f", or `{one}` misspelt" for one in get_close_matches(unknown[0], known, 1)
+            )
+            raise damaged(path, f"`{unknown[0]}` is no field{near}")
+    return rule
