@@ -56,7 +56,7 @@ def test_a_pause_for_everyone_holds_in_another_clone_until_it_is_ended(mine, tmp
         mine.cli.run("check").code,
         "for everyone" in mine.cli.ok("rules", "show", rule).stdout,
     ) == (0, True)
-    assert not Agent(mine.cli).writes("new.py", "print(2)\n").denial
+    assert "deny" not in str(Agent(mine.cli).writes("new.py", "print(2)\n"))
     mine.cli.ok("rules", "resume", rule)
     assert mine.cli.run("check").code == 1
 
@@ -70,7 +70,7 @@ def test_an_edit_by_hand_is_a_change_and_keeps_its_comment(mine, tmp_path):
     theirs = mine.clone(tmp_path / "theirs")
 
     for one in (mine, theirs):
-        assert Agent(one.cli).writes("new.py", "print(2)\n").denial
+        assert "deny" in str(Agent(one.cli).writes("new.py", "print(2)\n"))
         assert listed(one) == {rule: ("Never print.", "stable")}
         one.add(*NO_EVAL)
         assert (one.text(path), "Never print." in one.text("AGENTS.md")) == (by_hand, True)
@@ -127,9 +127,8 @@ def test_a_branch_that_was_only_looked_at_leaves_no_rule_and_gains_no_trust(mine
     mine.cli.ok("rules", "promote", rewrite, *WHY)
     assert "pnpm" in mine.cli.ok("trust", "--dry-run").stdout
     pull(theirs, mine)
-    assert (
-        theirs.cli.ok("rules", "list") and "pnpm" not in theirs.cli.ok("trust", "--dry-run").stdout
-    )
+    theirs.cli.ok("rules", "list")
+    assert "pnpm" not in theirs.cli.ok("trust", "--dry-run").stdout
 
 
 def test_a_teammates_rule_counts_for_duplicates_conflicts_and_recurrence(mine, tmp_path):
