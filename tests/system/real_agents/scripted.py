@@ -1,7 +1,7 @@
 """A model on loopback that makes the tool calls it is given, one a turn, and then stops."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
@@ -20,7 +20,7 @@ class Call:
 
 
 class ScriptedModel:
-    """It speaks Anthropic's Messages API and OpenAI's Responses API, both streamed."""
+    """It speaks Anthropic's Messages API, OpenAI's Responses API and Gemini's, all streamed."""
 
     def __init__(self, calls: Sequence[Call | None]) -> None:
         """In place of a call, None tries to finish."""
@@ -49,7 +49,8 @@ class ScriptedModel:
 
     def told(self, turn: int) -> str:
         """What the model was told anew before this turn: 0 is the start, 1 follows one call."""
-        items = self.requests[turn].get("messages") or self.requests[turn]["input"]
+        request = self.requests[turn]
+        items = request.get("messages") or request.get("contents") or request["input"]
         own = [n for n, item in enumerate(items) if _is_the_models(item)]
         return json.dumps(items[max(own, default=-1) + 1 :], ensure_ascii=False)
 
@@ -58,14 +59,14 @@ class ScriptedModel:
 
     def _answer(self, body: dict[str, Any]) -> Iterator[dict[str, Any]]:
         # A request without tools is the client's own, as for a conversation's title.
-        is_turn = bool(body.get("tools") and body.get("stream"))
+        is_turn = bool(body.get("tools") and (body.get("stream") or "contents" in body))
         self.requests += [body] * is_turn
         number, call = self._calls.pop(0) if is_turn and self._calls else (99, None)
-        return (_messages if "messages" in body else _responses)(number, call)
+        return _dialect(body)(number, call)
 
 
 class ScriptedReader(ScriptedModel):
-    """It gives its replies in turn, and repeats the last. It speaks Gemini's API too."""
+    """It gives its replies in turn, and repeats the last."""
 
     def __init__(self, *replies: str | int | None) -> None:
         """A number is an HTTP status to fail with. None never answers."""
@@ -89,10 +90,8 @@ class ScriptedReader(ScriptedModel):
             http.send_header("Content-Type", "application/json")
             http.end_headers()
             http.wfile.write(json.dumps({"error": {"code": reply, "message": "Scripted"}}).encode())
-        elif "contents" in body:
-            _stream(http, _candidates(reply))
         else:
-            _stream(http, (_messages if "messages" in body else _responses)(0, None, reply))
+            _stream(http, _dialect(body)(0, None, reply))
 
 
 def _stream(http: BaseHTTPRequestHandler, events: Iterator[dict[str, Any]]) -> None:
@@ -104,14 +103,19 @@ def _stream(http: BaseHTTPRequestHandler, events: Iterator[dict[str, Any]]) -> N
         http.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
 
 
-def _candidates(text: str) -> Iterator[dict[str, Any]]:
-    content = {"role": "model", "parts": [{"text": text}]}
+def _dialect(body: dict[str, Any]) -> Callable[..., Iterator[dict[str, Any]]]:
+    return _messages if "messages" in body else _candidates if "contents" in body else _responses
+
+
+def _candidates(number: int, call: Call | None, text: str = "Done.") -> Iterator[dict[str, Any]]:
+    part = {"functionCall": {"name": call.tool, "args": call.arguments}} if call else {"text": text}
+    content = {"role": "model", "parts": [part]}
     usage = {"promptTokenCount": TOKENS, "candidatesTokenCount": 1, "totalTokenCount": TOKENS + 1}
     yield {"candidates": [{"content": content, "finishReason": "STOP"}], "usageMetadata": usage}
 
 
 def _is_the_models(item: dict[str, Any]) -> bool:
-    return item.get("role") == "assistant" or item.get("type", "").endswith("_call")
+    return item.get("role") in ("assistant", "model") or item.get("type", "").endswith("_call")
 
 
 def _messages(number: int, call: Call | None, text: str = "Done.") -> Iterator[dict[str, Any]]:
