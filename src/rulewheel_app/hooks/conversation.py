@@ -77,6 +77,7 @@ class Conversation:
         self.last_prompt = ""  # a checksum, to know a second delivery of it
         self.last_words = ""  # a checksum too, to know them when they are sent again
         self.timed_prompts: list[str] = []  # checksums of those that a timer will send
+        self.arrivals: dict[str, dict[str, int]] = {}  # by payload, how often each origin sent it
         self.ended_in_error = False
         self.last_call_failed = False
         self.ended_calls: list[str] = []

@@ -1,4 +1,7 @@
-"""`rulewheel-hook AGENT`: a payload on stdin, an answer on stdout, and always exit code 0."""
+"""`rulewheel-hook AGENT [ORIGIN]`: a payload on stdin, an answer on stdout, and exit code 0.
+
+ORIGIN is any word for where the hook is installed, if not in the project: `user` or `plugin`.
+"""
 
 import gc
 import json
@@ -7,6 +10,7 @@ import sys
 
 from rulewheel_app.agents import hooked_agent, hooked_agents
 from rulewheel_app.agents.agent import HookedAgent
+from rulewheel_app.hooks.fire_once import is_first
 from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.local.hook_failures import FailingOpen
 from rulewheel_app.local.place import Place
@@ -17,7 +21,8 @@ def main() -> None:
     gc.disable()  # the process is gone in milliseconds
     with FailingOpen(name := "".join(sys.argv[1:2])):
         if (agent := hooked_agent(name)) and not sys.stdin.isatty():
-            sys.stdout.write(respond(name, sys.stdin.buffer.read()) or agent.silence)
+            origin = "".join(sys.argv[2:3])
+            sys.stdout.write(respond(name, sys.stdin.buffer.read(), origin) or agent.silence)
             sys.stdout.flush()
         else:
             names = "|".join(each.name for each in hooked_agents())
@@ -27,7 +32,7 @@ def main() -> None:
     os._exit(0)
 
 
-def respond(name: str, received: bytes) -> str:
+def respond(name: str, received: bytes, origin: str = "") -> str:
     """In ASCII, which reads the same under every locale. Empty when there is nothing to say."""
     with FailingOpen(name) as guard:
         fields, called = _parsed(received), hooked_agent(name)
@@ -40,7 +45,8 @@ def respond(name: str, received: bytes) -> str:
             return ""
         run = HookRun(agent, payload, place, guard)
         with run:
-            _handle(run)
+            if is_first(run.conversation, received, f"{name} {origin}"):
+                _handle(run)
         answer = agent.worded(run.answer, payload)
         return json.dumps(answer) + "\n" if answer else ""
     return ""

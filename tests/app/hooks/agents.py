@@ -112,14 +112,14 @@ class Agent:
     def send(self, event: str, **fields: Any) -> Answer:
         return self.send_bytes(self.payload(event, **fields))
 
-    def send_bytes(self, payload: bytes) -> Answer:
+    def send_bytes(self, payload: bytes, origin: str = "") -> Answer:
         environment = self.environment
         with pytest.MonkeyPatch.context() as patch, chdir(self.cli.folder):
             for name in os.environ.keys() - environment.keys():
                 patch.delenv(name)
             for name, value in environment.items() - os.environ.items():
                 patch.setenv(name, value)
-            said = respond(self.name, payload)
+            said = respond(self.name, payload, origin)
         assert '"allow"' not in said
         return Answer(json.loads(said or "{}"))
 

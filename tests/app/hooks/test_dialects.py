@@ -124,6 +124,7 @@ def test_cursor_is_answered_once_though_it_runs_claudes_hooks_too(cursor, cli):
 
     cli.write({".cursor/hooks.json": '{"hooks": {"stop": [{"command": "rulewheel-hook cursor"}]}}'})
 
+    shell["tool_use_id"] = "next"
     assert cursor("preToolUse", name="claude", **shell) == {}
     assert cursor("preToolUse", **shell) != {}
 

@@ -130,3 +130,13 @@ def test_the_default_home_is_the_commands(monkeypatch, data_home):
     monkeypatch.setenv("XDG_DATA_HOME", data_home)
 
     assert machine_home() == str(user_data_path("rulewheel", appauthor=False))
+
+
+def test_of_several_installations_the_first_to_bring_a_payload_answers_it(agent):
+    agent.follows(command_rule())
+    payload = agent.payload("PreToolUse", tool_name="Bash", tool_input={"command": "npm i"})
+
+    origins = ["plugin", "", "user", "", "user", "plugin", "user"]
+    answered = [bool(agent.send_bytes(payload, origin)) for origin in origins]
+
+    assert answered == [True, False, False, True, False, False, True]
