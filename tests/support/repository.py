@@ -33,7 +33,10 @@ class Repository:
         }
         identity = ("-c", "user.name=Maintainer", "-c", "user.email=maintainer@example.com")
         done = subprocess.run(
-            ["git", *identity, *args], cwd=self.path, env=environment, capture_output=True
+            ["git", *identity, "-c", "maintenance.auto=false", *args],
+            cwd=self.path,
+            env=environment,
+            capture_output=True,
         )
         assert done.returncode == 0, (done.stdout + done.stderr).decode(errors="replace")
         return done.stdout.decode().strip()

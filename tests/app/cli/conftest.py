@@ -1,5 +1,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from uuid import uuid4
 
@@ -16,6 +17,16 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
         wanted = marked("in_a_cluster_too") or metafunc.config.getoption("both_deployments")
         both = bool(wanted) and not marked("embedded_only")
         metafunc.parametrize("deploy", ["embedded", *["cluster"] * both], indirect=True)
+
+
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """A file's cluster runs come last, so that its worker does not idle through the others."""
+    files = [list(file) for _, file in groupby(items, lambda item: item.path)]
+    items[:] = [item for file in files for item in sorted(file, key=_is_in_a_cluster)]
+
+
+def _is_in_a_cluster(item: pytest.Item) -> bool:
+    return hasattr(item, "callspec") and item.callspec.params.get("deploy") == "cluster"
 
 
 @pytest.fixture(scope="module")  # no longer, since an idle worker takes a tenth of a core

@@ -82,7 +82,6 @@ def test_with_no_embedding_model_it_says_so_once_and_carries_on(cli: Cli) -> Non
     assert result.json["pending_proposals"] == 1
 
 
-@pytest.mark.in_a_cluster_too
 def test_minilm_clusters_paraphrases_that_words_alone_do_not(cli: Cli, other: Cli) -> None:
     said = [
         "Run the tests before you commit.",
