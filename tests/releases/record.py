@@ -68,6 +68,7 @@ def record(target: Path, scratch: Path) -> None:
     (target / "journal.jsonl").write_text(cli.ok("export").stdout)
     (target / "listings.json").write_text(json.dumps(listings(cli), indent=1) + "\n")
     shutil.copy(cli.folder / ".rulewheel/rules.json", target)
+    shutil.copytree(cli.folder / ".rulewheel/rules", target / "rules")
     with closing(sqlite3.connect(cli.home / DATABASE_FILE)) as database:
         database.execute("VACUUM INTO ?", [str(scratch / "copy")])
     (target / f"{DATABASE_FILE}.gz").write_bytes(

@@ -1,7 +1,6 @@
 """A program that follows a release's manual keeps working. Any other name may change."""
 
 import inspect
-import json
 import shlex
 from contextlib import closing
 from pathlib import Path
@@ -110,8 +109,7 @@ def test_its_json_keeps_its_fields(shown: dict, tmp_path: Path) -> None:
         for call in shown["json"]
     }
     assert missing(shown["json"], printed) == []
-    bundle = json.loads((cli.folder / ".rulewheel/rules.json").read_text())
-    assert set(shown["bundle"]) - fields(bundle) == set()
+    assert set(shown["bundle"]) - fields(cli.ok("rules", "bundle").json) == set()
 
 
 def test_its_mcp_tools_take_and_return_the_same_fields(shown: dict, tmp_path: Path) -> None:

@@ -15,6 +15,7 @@ from typing import Any
 import pytest
 
 from rulewheel_app.cli.main import run
+from rulewheel_app.destinations.bundle_file import read_bundle
 from tests.support.forks import Fork
 from tests.support.repository import Files, write_files
 from tests.support.samples import Row, lines
@@ -135,6 +136,10 @@ class Cli:
 
     def findings(self, *arguments: str) -> list[Any]:
         return list(self.ok("check", "--json", *arguments).json["findings"])
+
+    def bundle(self) -> Any:
+        """The committed one, as one document."""
+        return read_bundle(self.folder).model_dump(mode="json")
 
     def digest(self) -> str:
         return self.ok("digest").stdout

@@ -17,7 +17,8 @@ from rulewheel_projections.sql.state.project import Project
 
 def fold_rule(project: Project, rule: Rule, sequence: int) -> None:
     known = project.rules.get(rule.id)
-    if known is None or known.revision < rule.revision:
+    # An imported journal may have the rule of which this one had only a mirror.
+    if known is None or known.revision < rule.revision or known.mirrored > rule.mirrored:
         project.rules.put(rule, sequence)
     _announce(project, rule.id, sequence)  # even unchanged, it has gained a proposal
 

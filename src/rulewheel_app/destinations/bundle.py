@@ -81,6 +81,10 @@ class Bundle(Value):
     )
 
     @property
+    def as_filed(self) -> object:
+        return [rule.as_filed for rule in self.rules], self.retired, self.custom_files
+
+    @property
     def stages(self) -> dict[str, Stage]:
         retired: dict[str, Stage] = {id_: (n - 1, _RETIRED) for id_, n in self.retired.items()}
         return retired | {rule.id: rule.version[:3] for rule in self.rules}

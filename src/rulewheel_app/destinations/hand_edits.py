@@ -59,13 +59,18 @@ class HandEdits:
         if switches != self._written.switches:
             self._written = _Written(blocks=self._written.blocks, switches=switches)
 
-    def in_bundle(self, new: Bundle) -> Iterator[str]:
-        """What is left once the journal has taken in all that it may."""
+    def in_bundle(self, new: Bundle, position: int) -> Iterator[str]:
+        """What is left once the journal has taken in all that it may. `position` is its own."""
+        written, changed = (
+            written_position(self._home, new.project),
+            {r.id: r.position for r in new.rules},
+        )
         stages = self._committed.stages if self._committed else {}
         for id_, new_stage in sorted(new.stages.items()):
             stage = stages.get(id_, ())
             past = chain([self._written.stages.get(id_, ())], stages_in_history(self._top, id_))
-            if new_stage > stage and any(one > stage for one in past):
+            is_news = written is not None and changed.get(id_, position) > written
+            if new_stage > stage and not is_news and any(one > stage for one in past):
                 undone = "was put back to an earlier version" if stage else "was taken out"
                 yield f"{RULES_FOLDER}: rule {id_[:SHORT_ID]} {undone}"
 

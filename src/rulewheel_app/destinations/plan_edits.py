@@ -31,9 +31,16 @@ from rulewheel_app.repo.committed_project import project_in
 
 
 def planned_edits(
-    top: Path, bundle: Bundle, committed: Bundle | None, settings: DestinationSettings
+    top: Path,
+    bundle: Bundle,
+    committed: Bundle | None,
+    settings: DestinationSettings,
+    upgrade: bool = False,
 ) -> list[FileEdit]:
-    """The bundle comes last: while it is the old one, it names the files still to be cleared."""
+    """The bundle comes last: while it is the old one, it names the files still to be cleared.
+
+    Without `upgrade`, one of an older format stays so until a rule changes.
+    """
     routed: dict[Kind, list[BundledRule]] = defaultdict(list)
     entries: dict[str, list[str]] = defaultdict(list)
     rules, said = [], AlreadySaid(top)
@@ -48,8 +55,9 @@ def planned_edits(
         update={"rules": tuple(rules), "custom_files": tuple(sorted(entries))}
     )
     texts = bundle_texts(top, bundle, committed)
+    stays_old = bool(texts and committed and committed.as_filed == bundle.as_filed and not upgrade)
 
-    files = ManagedFiles(top, bundle.position, in_order=bool(texts))
+    files = ManagedFiles(top, bundle.position, in_order=bool(texts) and not stays_old)
     agents = agents_in(top, settings, bool(routed["process"]))
     _instruct(top, files, said, agents, rules, routed["process"], settings.instruction_budget)
     for scoped in scoped_files(rules, agents, settings.instruction_budget, said.new_to):
@@ -59,18 +67,13 @@ def planned_edits(
     files.put(CORRECTIONS_FILE, corrections_body(routed["corrections"]))
     for path in (*entries, *(committed.custom_files if committed else ())):
         files.put(path, "\n\n".join(entries.pop(path, ())) or None)
-    wholes = scanner_files(top, routed["pattern_scanner"])
-    if project_in(top) is None:
-        wholes[PROJECT_FILE] = f"{bundle.project}\n"
-    edits = [
-        *files.edits(),
-        attributes_edit(
-            top,
-            [one.path for one in settings.destinations],
-            wanted=bool(bundle.rules or bundle.retired),
-        ),
-        *(_whole(top, path, text) for path, text in (wholes | texts).items()),
-    ]
+    edits = files.edits()
+    wholes: dict[str, str | None] = {} if project_in(top) else {PROJECT_FILE: f"{bundle.project}\n"}
+    if not stays_old:
+        customs, has_rules = [one.path for one in settings.destinations], bool(bundle.stages)
+        edits.append(attributes_edit(top, customs, wanted=has_rules))
+        wholes |= scanner_files(top, routed["pattern_scanner"]) | texts
+    edits += [_whole(top, path, text) for path, text in wholes.items()]
     return [edit for edit in edits if edit.old != edit.new]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from rulewheel.checks.scope import compile_scope
+from rulewheel.domain.rules import Maturity
 from rulewheel.domain.values import explain
 from rulewheel.errors import BadInputError
 from rulewheel.text.yaml_text import as_yaml
@@ -23,6 +24,8 @@ _LEFT_OUT = {"id", "shadow", "blocks", "inherited"}
 def rule_text(rule: BundledRule) -> str:
     fields = rule.model_dump(mode="json", exclude_defaults=True, exclude=_LEFT_OUT)
     fields |= {"modality": rule.modality, "severity": rule.severity}
+    if rule.shadow != (rule.maturity is Maturity.EXPERIMENTAL):  # an older bundle said both
+        fields["maturity"] = Maturity.EXPERIMENTAL if rule.shadow else Maturity.STABLE
     fields["check"] = {"kind": rule.check.kind} | fields["check"]
     said = {name: fields.pop(name) for name in (*_SAID, *_STANDING) if name in fields}
     does = one_line(rule.check.explanation() or "It has no check: agents are only told it.")

@@ -182,8 +182,7 @@ def test_it_enters_the_bundle_and_the_instruction_files_without_a_secret(cli, re
     assert "An agent may not run `git push --force`." in shown
     assert "Stops: `git push --force https://REDACTED@example.com/shop.git`" in shown
     cli.approve(preview["id"])
-    bundle = (cli.folder / ".rulewheel/rules.json").read_text()
-    assert (json.loads(bundle)["format"], TOKEN in bundle) == (2, False)
+    assert (cli.bundle()["format"], TOKEN in str(cli.bundle())) == (2, False)
     for name in ("AGENTS.md", "CLAUDE.md"):
         assert "Keep the history." in (cli.folder / name).read_text()
     cli.ok("sync", "--check")

@@ -199,7 +199,7 @@ def test_a_rule_is_written_only_for_agents_that_do_not_read_its_line(cli, reposi
 @embedded
 def test_a_rule_shows_its_line_and_a_directive_is_no_correction(cli, repository):
     rule_id = learned(cli, repository)
-    bundle = json.loads((cli.folder / ".rulewheel/rules.json").read_text())
+    bundle = cli.bundle()
     assert [(w["path"], w["line"]) for w in bundle["rules"][0]["written_in"]] == [("AGENTS.md", 4)]
     assert "AGENTS.md:4" in cli.ok("rules", "show", rule_id).stdout
     assert "AGENTS.md:4" in cli.ok("proposals", "show", bundle["rules"][0]["proposal_id"]).stdout

@@ -118,6 +118,6 @@ def test_approval_by_keyboard_writes_the_files_that_the_preview_named(
     project = cli.ok("proposals", "show", proposed(cli), "--json").json["project_id"]
     repository.write({"rulewheel.yaml": f"project: {project}\n"})
     shown = cli.ok("review", stdin="a\n").stdout
-    assert "the pattern scanner, .rulewheel/ast-grep/rules/rulewheel.yml" in shown
-    assert "utcnow" in (cli.folder / ".rulewheel/ast-grep/rules/rulewheel.yml").read_text()
+    assert "the pattern scanner, .rulewheel/ast-grep/rules" in shown
+    assert "utcnow" in next((cli.folder / ".rulewheel/ast-grep/rules").iterdir()).read_text()
     cli.ok("sync", "--check")

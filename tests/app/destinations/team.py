@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rulewheel_app.destinations.bundle_file import read_bundle
 from tests.support.cli import Cli
 from tests.support.repository import Repository
 
@@ -50,7 +49,11 @@ class Checkout:
         return (self.top / path).read_text("utf-8")
 
     def bundle(self) -> Any:
-        return read_bundle(self.top).model_dump(mode="json")
+        return self.cli.bundle()
+
+    def only_file(self, folder: str = RULES) -> str:
+        (file,) = (self.top / folder).iterdir()
+        return f"{folder}/{file.name}"
 
     def files(self) -> dict[str, bytes]:
         found = {file.relative_to(self.top).as_posix(): file for file in self.top.rglob("*")}

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from tests.app.destinations.team import BUNDLE, NO_EVAL, NO_PRINT, Checkout, code_check
+from tests.app.destinations.team import BUNDLE, NO_EVAL, NO_PRINT, RULES, Checkout, code_check
 from tests.support.samples import remark
 
 
@@ -47,7 +47,7 @@ def test_a_later_committed_revision_or_retirement_beats_an_older_journal(mine, t
     mine.cli.ok("rules", "retire", retired, "--reason", "Test.")
     mine.commit()
     theirs.repository.git("pull", "--quiet")
-    assert set(theirs.cli.ok("sync", "--json").json["behind"]) == {edited, retired}
+    theirs.cli.ok("sync")
     assert theirs.files() == mine.files()
     theirs.cli.write({"app.py": "print(1)\neval(text)\n"})
     assert [finding["message"] for finding in theirs.cli.findings()] == ["Use the logger."]
@@ -75,7 +75,12 @@ def test_a_retired_rule_leaves_every_file_and_a_restored_one_returns(mine):
     rule_id = mine.add(*NO_PRINT, "--scope", "src/**")
     holders = mine.holding("Log, do not print.")
     mine.cli.ok("rules", "retire", rule_id, "--reason", "Test.")
-    assert set(mine.files()) == own | {BUNDLE, ".rulewheel/project"}
+    assert set(mine.files()) == own | {
+        BUNDLE,
+        ".rulewheel/project",
+        ".gitattributes",
+        mine.only_file(),
+    }
     assert (mine.holding("Log, do not"), mine.text("CLAUDE.md")) == (set(), "Mine.\n")
     mine.cli.ok("rules", "restore", rule_id, "--reason", "Test.")
     assert mine.holding("Log, do not print.") == holders
@@ -93,28 +98,31 @@ def test_checks_corrections_links_and_rebuilds_leave_the_files_in_step(mine):
 def test_sync_check_names_what_was_changed_by_hand_and_writes_nothing(mine):
     mine.add(*NO_PRINT)
     synced = mine.files()
-    mine.cli.write({p: mine.text(p).replace("Log,", "Do") for p in ("AGENTS.md", BUNDLE)})
+    mine.cli.write({p: mine.text(p).replace("Log,", "Do") for p in ["AGENTS.md"]})
     edited, result = mine.files(), mine.cli.run("sync", "--check", "--json")
-    assert (result.code, result.json["written"]) == (1, ["AGENTS.md", BUNDLE])
+    assert (result.code, result.json["written"]) == (1, ["AGENTS.md"])
     assert mine.files() == edited
     mine.cli.ok("sync")
     assert mine.files() == synced
 
 
 @pytest.mark.parametrize(
-    ("damage", "cause"),
+    ("path", "damage", "cause"),
     [
-        (lambda text: text[:200], "damaged"),
-        (lambda _: "", "damaged"),
-        (lambda _: "{}", "damaged"),
-        (lambda text: text.replace('"python"', '"cobol"'), "no grammar"),
-        (lambda text: text.replace('"format": 1', '"format": 9'), "9, which needs a newer"),
-        (lambda text: f"<<<<<<< HEAD\n{text}=======\n{text}>>>>>>> other\n", "merge conflict"),
+        (BUNDLE, lambda text: text[:20], "damaged"),
+        (BUNDLE, lambda _: "{}", "damaged"),
+        (BUNDLE, lambda text: text.replace('"format": 3', '"format": 9'), "9, which needs a newer"),
+        (BUNDLE, lambda text: f"<<<<<<< HEAD\n{text}=======\n{text}>>>>>>> a\n", "merge conflict"),
+        (None, lambda _: "", "damaged"),
+        (None, lambda text: text.replace("python", "cobol"), "no grammar"),
+        (None, lambda text: text.replace("kind: code", "kind: new"), "needs a newer"),
+        (None, lambda text: f"{text}scope: [*.py]\n", "quotes"),
     ],
 )
-def test_a_damaged_bundle_is_an_error_and_is_left_alone(mine, damage, cause):
+def test_a_damaged_bundle_is_an_error_and_is_left_alone(mine, path, damage, cause):
     mine.add(*NO_PRINT)
-    mine.cli.write({BUNDLE: damage(mine.text(BUNDLE))})
+    path = path or mine.only_file()
+    mine.cli.write({path: damage(mine.text(path))})
     before = mine.files()
     for command in ("check", "sync"):
         result = mine.cli.run(command)
@@ -122,15 +130,12 @@ def test_a_damaged_bundle_is_an_error_and_is_left_alone(mine, damage, cause):
     assert mine.files() == before
 
 
-def test_a_bundle_has_format_2_only_while_it_holds_a_rule_on_conduct(mine, tmp_path):
-    check = "{kind: forbid, action: {run: git push -f}, stops: [git push -f], allows: [git push]}"
-    (tmp_path / "check.yaml").write_text(check)
-    mine.add(*NO_PRINT)
-    assert mine.bundle()["format"] == 1
-    rule_id = mine.add("Never force a push.", "--check-file", str(tmp_path / "check.yaml"))
-    assert mine.bundle()["format"] == 2
-    mine.cli.ok("rules", "retire", rule_id, "--reason", "Test.")
-    assert mine.bundle()["format"] == 1
+def test_a_bundle_of_an_older_format_stays_so_until_a_rule_changes_or_a_sync_is_asked_for(mine):
+    mine.inherit({"statement": "Keep functions short."})
+    assert mine.cli.run("sync", "--check", "--json").json["written"] == ["AGENTS.md"]
+    mine.cli.ok("sync")
+    assert json.loads(mine.text(BUNDLE))["format"] == 3
+    assert "statement: Keep functions short." in mine.text(mine.only_file())
 
 
 @pytest.mark.parametrize("missing", [BUNDLE, ".rulewheel/project"])
@@ -146,25 +151,11 @@ def test_a_clone_that_lacks_the_bundle_or_the_id_never_passes(mine, tmp_path, mi
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_bundle_and_the_id_are_read_however_they_were_saved(mine, tmp_path, encoding):
     mine.add(*NO_PRINT)
-    for path in (BUNDLE, ".rulewheel/project"):
+    for path in (BUNDLE, ".rulewheel/project", mine.only_file()):
         mine.cli.write({path: mine.text(path).replace("\n", "\r\n").encode(encoding)})
     clone = mine.clone(tmp_path / "ci")
     assert clone.flagged_lines() == [1]
     clone.cli.ok("sync", "--check")
-
-
-def test_merge_keeps_the_rules_of_both_branches(mine, tmp_path):
-    ids = {mine.add("Keep functions short.")}
-    theirs = mine.clone(tmp_path / "theirs")
-    ids |= {mine.add(*NO_PRINT), theirs.add(*NO_EVAL)}
-    mine.commit()
-    theirs.commit()
-    with pytest.raises(AssertionError, match="CONFLICT"):
-        theirs.repository.git("pull", "--no-rebase")
-    assert "--merge" in theirs.cli.run("check").stderr
-    theirs.cli.ok("sync", "--merge")
-    assert {rule["id"] for rule in theirs.bundle()["rules"]} == ids
-    assert theirs.holding("<<<<<<<") == set()
 
 
 def test_a_worktree_has_the_same_rules_and_another_repository_none(mine, tmp_path):
@@ -203,7 +194,7 @@ def test_approval_writes_only_in_the_projects_own_repository(mine, tmp_path):
         cli.approve(proposal)
         assert person.files() == {}
     loose.ok("sync")
-    assert len(json.loads((loose.folder / BUNDLE).read_text())["rules"]) == 1
+    assert len(list((loose.folder / RULES).iterdir())) == 1
 
 
 def test_an_unknown_named_project_gets_no_empty_bundle(mine):

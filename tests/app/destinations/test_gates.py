@@ -15,7 +15,15 @@ CHECK = code_check("python", {"pattern": "eval($A)"})
 
 @pytest.fixture
 def clone(mine, tmp_path):
-    mine.inherit({"statement": "No eval.", "check": CHECK, "shadow": False, "blocks": True})
+    mine.inherit(
+        {
+            "statement": "No eval.",
+            "check": CHECK,
+            "shadow": False,
+            "blocks": True,
+            "maturity": "stable",
+        }
+    )
     mine.cli.write({"old.py": "eval(old)\n"})
     mine.cli.ok("sync")
     return mine.clone(tmp_path / "ci")

@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 
 from rulewheel.checks.managed_block import BEGIN, END
 from rulewheel_app.destinations.markdown import cell, inline
-from tests.app.destinations.team import BUNDLE, NO_PRINT, Checkout
+from tests.app.destinations.team import NO_PRINT, Checkout
 
 EVERY_AGENT = {"rulewheel.yaml": "instructions: [agents, claude, gemini, cursor, copilot]\n"}
 MARKDOWN = MarkdownIt().enable("table")
@@ -26,7 +26,9 @@ def test_four_hundred_rules_in_thirty_folders_stay_within_the_budget(mine):
     mine.inherit(*rules, {"statement": "Guard the keys.", "severity": "CRITICAL"})
     mine.cli.within(mine.top / "area7").ok("sync")
     files = mine.files()
-    instructions = [data for path, data in files.items() if not path.startswith(".rulewheel/")]
+    instructions = [
+        data for path, data in files.items() if not path.startswith((".rulewheel/", ".gita"))
+    ]
     assert max(len(data.replace(b"\n", b"\r\n")) for data in instructions) <= 6000
     assert len(instructions) == 1 + 4 + 3 * 10
     assert not any(path.startswith("area") for path in files)
@@ -38,7 +40,10 @@ def test_four_hundred_rules_in_thirty_folders_stay_within_the_budget(mine):
 
 def test_only_the_agents_that_the_repository_uses_get_files(mine):
     mine.add(*NO_PRINT, "--scope", "src/**")
-    assert {path for path in mine.files() if not path.startswith(".rulewheel/")} == {"AGENTS.md"}
+    assert {path for path in mine.files() if not path.startswith(".rulewheel/")} == {
+        "AGENTS.md",
+        ".gitattributes",
+    }
     mine.cli.write({".cursor/hooks.json": "{}"})
     (written,) = mine.cli.ok("sync", "--json").json["written"]
     assert written.startswith(".cursor/rules/")
@@ -61,7 +66,7 @@ def test_an_unrelated_rule_leaves_a_scoped_file_alone(mine):
     scoped = {path: mine.text(path) for path in mine.holding("for these files")}
     mine.add("Keep functions short.")
     assert {path: mine.text(path) for path in scoped} == scoped
-    assert f"position {mine.bundle()['position']}." in mine.text("AGENTS.md")
+    assert f"position: {mine.bundle()['position']}\n".encode() in b"".join(mine.files().values())
 
 
 @pytest.mark.parametrize(
@@ -144,7 +149,7 @@ def test_rule_text_stays_in_its_block_its_table_and_its_yaml(mine):
     mine.inherit(rule, rule | {"statement": text.replace("Run it | first", "Name")})
     mine.cli.ok("sync")
     mine.cli.ok("sync", "--check")
-    for path in mine.holding(BEGIN) - {BUNDLE}:
+    for path in (one for one in mine.holding(BEGIN) if not one.endswith(".yaml")):
         written = mine.text(path)
         html = MARKDOWN.render(written)
         assert (html.count(BEGIN), html.count(END), written.count(END)) == (1, 1, 1)

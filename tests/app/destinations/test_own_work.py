@@ -1,11 +1,13 @@
 """What a person wrote or undid outlives every sync that they did not ask for."""
 
+import shutil
+
 import pytest
 
 from rulewheel.checks.managed_block import BEGIN, END
 from rulewheel_app.local.place import Place
 from rulewheel_app.services.spool.background import drain
-from tests.app.destinations.team import BUNDLE, NO_EVAL, NO_PRINT
+from tests.app.destinations.team import BUNDLE, NO_EVAL, NO_PRINT, code_check
 
 EXAMPLE = f"{BEGIN}\nThe rules go here.\n{END}\n"
 PROCESS = "Run the tests before committing."
@@ -19,19 +21,20 @@ def start_conversation(mine):
 
 
 def replacing(path, old, new):
-    return lambda mine: mine.cli.write({path: mine.text(path).replace(old, new)})
+    def change(mine):
+        file = mine.only_file(path) if (mine.top / path).is_dir() else path
+        mine.cli.write({file: mine.text(file).replace(old, new)})
+
+    return change
 
 
 @pytest.mark.parametrize("remembered", [True, False])
 @pytest.mark.parametrize(
     ("change", "said"),
     [
-        (replacing(BUNDLE, "do not print", "never print"), "never print"),
-        (replacing(BUNDLE, '"shadow": true', '"shadow": false'), "was edited"),
         (replacing("AGENTS.md", END, f"- Mine.\n{END}"), 'AGENTS.md: it has "- Mine."'),
         (replacing("AGENTS.md", "Follow these. The most important come first.", ""), "taken out"),
-        (replacing(".rulewheel/ast-grep/rules/rulewheel.yml", "info", "error"), "error"),
-        (lambda mine: mine.repository.git("revert", "--no-edit", "HEAD"), "was taken out"),
+        (replacing(".rulewheel/ast-grep/rules", "info", "error"), "error"),
     ],
 )
 def test_only_a_sync_that_is_asked_for_overwrites_a_change(mine, change, said, remembered):
@@ -41,7 +44,7 @@ def test_only_a_sync_that_is_asked_for_overwrites_a_change(mine, change, said, r
     mine.commit()
     change(mine)
     if not remembered:  # as when an earlier release wrote the files
-        next((mine.cli.home / "synced").iterdir()).unlink()
+        shutil.rmtree(mine.cli.home / "synced")
     files = mine.files()
 
     start_conversation(mine)
@@ -59,7 +62,7 @@ def test_a_formatters_bullets_and_quotes_hold_no_approval_back(mine):
     mine.cli.ok("init", "--agent", "codex", "--no-backfill")
     mine.add(*NO_PRINT)
     replacing("AGENTS.md", "\n- ", "\n* ")(mine)
-    replacing(".rulewheel/ast-grep/rules/rulewheel.yml", "'", '"')(mine)
+    replacing(".rulewheel/ast-grep/rules", "'", '"')(mine)
 
     mine.add(*NO_EVAL)
 
@@ -87,14 +90,13 @@ def test_files_from_a_teammate_or_an_older_branch_are_brought_up_to_date(mine, t
     assert len(theirs.bundle()["rules"]) == 3
 
 
-def test_conflict_markers_that_were_committed_are_settled_with_no_rule_lost(mine, tmp_path):
-    mine.add(PROCESS)
-    theirs = mine.clone(tmp_path / "theirs")
-    for checkout, rule in ((mine, NO_PRINT), (theirs, NO_EVAL)):
-        checkout.add(*rule)
-        checkout.commit()
-    with pytest.raises(AssertionError, match="CONFLICT"):
-        mine.repository.git("pull", "--no-rebase", str(theirs.top))
+def test_conflict_markers_that_were_committed_are_settled_with_no_rule_lost(mine):
+    sides = []
+    for name, pattern in (("a", "print($A)"), ("b", "eval($A)")):
+        check = code_check("python", {"pattern": pattern})
+        mine.inherit({"id": name * 16, "statement": "No.", "check": check})
+        sides.append(mine.text(BUNDLE))
+    mine.cli.write({BUNDLE: "<<<<<<< HEAD\n{}\n=======\n{}\n>>>>>>> other\n".format(*sides)})
     mine.commit()
     mine.cli.ok("sync", "--merge")
     assert (mine.flagged_lines(), mine.holding("<<<<<<<")) == ([1, 2], set())

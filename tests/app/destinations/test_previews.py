@@ -17,7 +17,7 @@ def test_a_narrowing_says_so_and_its_approval_reaches_the_scanner(mine):
     assert "narrowed, because some of its findings were judged false" in shown
     assert "on its judged findings: keeps 6 of 6 true findings, and 0 of 3 false" in shown
     mine.cli.approve(proposal)
-    assert "ignores:\n- 'app/cli/**'" in mine.text(".rulewheel/ast-grep/rules/rulewheel.yml")
+    assert "ignores:\n- 'app/cli/**'" in mine.text(mine.only_file(".rulewheel/ast-grep/rules"))
 
 
 def test_a_retirement_says_so_and_its_approval_clears_the_files(mine):

@@ -7,7 +7,7 @@ from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel_app.config.settings import Settings
 from rulewheel_app.deployment.deployment import Deployment
-from tests.app.destinations.team import BUNDLE, NO_PRINT
+from tests.app.destinations.team import NO_PRINT
 from tests.support.samples import START
 
 SAID = "ugh, please never edit an applied migration by hand ${slug}"
@@ -50,7 +50,8 @@ def test_a_rule_is_written_where_its_preview_said(mine, rule, kind):
     assert destination["reason"] in shown
     assert "instruction files if they have room" in shown
     mine.cli.approve(proposal)
-    assert mine.holding(rule[0]) == {BUNDLE, "AGENTS.md", destination["path"]}
+    path = mine.only_file(destination["path"]) if kind == "pattern_scanner" else destination["path"]
+    assert mine.holding(rule[0]) == {mine.only_file(), "AGENTS.md", path}
 
 
 def test_a_template_gets_the_prompt_its_score_and_its_signals_in_one_pass(mine):

@@ -81,7 +81,7 @@ def test_each_rule_is_taken_at_its_latest_from_the_committed_bundle_and_the_home
 
     def after(verb, *options):
         """As on a branch that is one change behind, and has a teammate's rule."""
-        committed = json.loads(file.read_text())
+        committed = cli.bundle()
         committed["rules"] = [r for r in committed["rules"] if r["id"] == rule_id]
         committed["rules"].append(command_rule("pip", "uv"))
         cli.ok("rules", verb, rule_id, *options, "--reason", "We decided so.")

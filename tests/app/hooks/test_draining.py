@@ -184,7 +184,7 @@ def test_files_catch_up_at_the_start_only_where_that_is_safe(agent, cli, team, i
 
     def caught_up(catch_up=True):
         in_background(cli, catch_up)
-        return "pnpm" in (cli.folder / ".rulewheel/rules.json").read_text()
+        return "pnpm" in str(cli.bundle())
 
     assert not caught_up()
     cli.ok("trust")

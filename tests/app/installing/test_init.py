@@ -104,7 +104,9 @@ def test_a_teammate_with_the_committed_files_has_nothing_to_change(machine, cli,
     assert contents(teammate.folder) == before
     assert str(tmp_path) not in str(before)
     teammate.ok("uninstall")
-    assert not any(name.startswith((".c", ".g", ".m")) for name in contents(teammate.folder))
+    assert not any(
+        name.startswith((".c", ".ge", ".github/hooks", ".m")) for name in contents(teammate.folder)
+    )
 
 
 def test_a_dry_run_shows_the_changes_without_secrets_and_makes_none(cli: Cli) -> None:
@@ -142,7 +144,7 @@ def test_uninstalling_keeps_approved_rules_and_the_agents_not_named(cli: Cli) ->
     cli.ok("uninstall", "--agent=codex")
     assert [(cli.folder / name).exists() for name in (".codex", ".mcp.json")] == [False, True]
     assert "stay" in cli.ok("uninstall").stderr
-    assert len(read_json(cli.folder / ".rulewheel/rules.json")["rules"]) == 1
+    assert len(cli.bundle()["rules"]) == 1
 
 
 def test_a_folder_outside_any_repository_and_the_home_folder_are_refused(machine, cli) -> None:

@@ -76,7 +76,7 @@ def test_no_file_agent_or_model_gets_a_literal_that_the_check_does_not_need(cli)
     for public in (committed(cli), told, str(server.requests)):
         assert "requests.get" in public
         assert [word for word in ("initech", "48151623", "Lumbergh") if word in public] == []
-    assert 'cert=\\"ca.pem\\"' in committed(cli)
+    assert 'cert="ca.pem"' in committed(cli)
 
 
 def test_a_rule_with_no_check_quotes_no_literal(cli):
@@ -97,7 +97,7 @@ def test_the_preview_shows_the_examples_that_are_committed(cli):
     id_ = cli.only("proposals")["id"]
     rule_section = cli.ok("proposals", "show", id_).stdout.partition("3. Proposed rule")[2]
     cli.approve(id_)
-    (bundled,) = json.loads((cli.folder / ".rulewheel/rules.json").read_text())["rules"]
+    (bundled,) = cli.bundle()["rules"]
     assert bundled["examples"][0]["right"] == 'open("...", encoding="utf-8")'
     assert [
         text for one in bundled["examples"] for text in one.values() if text not in rule_section

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from rulewheel.checks.kinds.guidance import Guidance
-from rulewheel.errors import WrongCallError
+from rulewheel.errors import NotFoundError, WrongCallError
 from rulewheel_app.cli.measure.report import mention_committed, print_record
 from rulewheel_app.cli.review import change_rule, pause_rule, rule_options
 from rulewheel_app.cli.review.keyboard_review import decide_one
@@ -19,6 +19,7 @@ from rulewheel_app.terminal import (
     counted,
     print_json,
     print_list,
+    print_model,
     print_table,
     say,
 )
@@ -94,6 +95,16 @@ def show(
     print_rule(view, pause_rule.pause_in_words(pauses, view.id))
     if report:
         print_record(report)
+
+
+@app.command()
+def bundle() -> None:
+    """Print the committed rules as one JSON document."""
+    from rulewheel_app.destinations.bundle_file import carried_bundle
+
+    if (committed := carried_bundle(Path.cwd())) is None:
+        raise NotFoundError("no rules are committed here. `rulewheel sync` writes them.")
+    print_model(committed)
 
 
 @app.command()

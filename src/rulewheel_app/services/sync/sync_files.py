@@ -156,14 +156,19 @@ def _sync(
                 if theirs and theirs != own.project:
                     raise RulewheelError(f"{top} holds project {theirs}, not {own.project}")
             bundle = merged(own, committed)
-            edits = planned_edits(top, bundle, None if resolved else committed, settings)
+            edits = planned_edits(
+                top, bundle, None if resolved else committed, settings, upgrade=asked and not check
+            )
             if committed is None:
                 _keep_unknown_rules(edits, bundle)
             by_hand = HandEdits(settings.home, top, committed)
             if edits and not resolved:
                 before = committed or Bundle(project=own.project, position=0, rules=())
                 drift = planned_edits(top, before, committed, settings)
-                differences += [*by_hand.in_bundle(bundle), *by_hand.in_files(edits, drift)]
+                differences += [
+                    *by_hand.in_bundle(bundle, own.position),
+                    *by_hand.in_files(edits, drift),
+                ]
             if differences and not (asked or check):
                 raise HandEditedError(differences)
             if not check:
@@ -172,7 +177,7 @@ def _sync(
                 if edits or stage.exists():
                     write_together(edits, stage)
                 by_hand.note_done(edits, bundle, own.position)
-                if bundle.rules or bundle.retired:
+                if bundle.stages:
                     install_driver(top, [one.path for one in settings.destinations])
             gave_the_id = not check and any(edit.path == PROJECT_FILE for edit in edits)
             if gave_the_id and not is_apart(settings.home):
