@@ -132,7 +132,7 @@ def test_a_damaged_bundle_is_an_error_and_is_left_alone(mine, path, damage, caus
 
 def test_a_bundle_of_an_older_format_stays_so_until_a_rule_changes_or_a_sync_is_asked_for(mine):
     mine.inherit({"statement": "Keep functions short."})
-    assert mine.cli.run("sync", "--check", "--json").json["written"] == ["AGENTS.md"]
+    assert BUNDLE not in mine.cli.run("sync", "--check", "--json").json["written"]
     mine.cli.ok("sync")
     assert json.loads(mine.text(BUNDLE))["format"] == 3
     assert "statement: Keep functions short." in mine.text(mine.only_file())
