@@ -28,9 +28,9 @@ def rule_text(rule: BundledRule) -> str:
         fields["maturity"] = Maturity.EXPERIMENTAL if rule.shadow else Maturity.STABLE
     fields["check"] = {"kind": rule.check.kind} | fields["check"]
     said = {name: fields.pop(name) for name in (*_SAID, *_STANDING) if name in fields}
-    does = one_line(rule.check.explanation() or "It has no check: agents are only told it.")
-    kept = "# Rulewheel keeps what follows."
-    return f"# {''.join(filter(str.isprintable, does))}\n{as_yaml(said)}\n{kept}\n{as_yaml(fields)}"
+    does = "".join(filter(str.isprintable, one_line(rule.check.explanation())))
+    heading = f"# {does}\n" if does else ""
+    return f"{heading}{as_yaml(said)}\n# Rulewheel keeps what follows.\n{as_yaml(fields)}"
 
 
 def retired_text(times: int) -> str:

@@ -186,7 +186,7 @@ def test_it_enters_the_bundle_and_the_instruction_files_without_a_secret(cli, re
     for name in ("AGENTS.md", "CLAUDE.md"):
         assert "Keep the history." in (cli.folder / name).read_text()
     cli.ok("sync", "--check")
-    cli.write({".rulewheel/rules.json": bundle.replace("REDACTED", TOKEN)})
+    cli.write({".rulewheel/rules.json": json.dumps(cli.bundle()).replace("REDACTED", TOKEN)})
     repository.commit({})
     assert "secret" in cli.run("doctor").stdout
 
