@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from typing import Any
 
+from rulewheel.domain.rules import RuleContent
 from rulewheel.domain.clusters import Thresholds
 from rulewheel.domain.edits import Edit
 from rulewheel.domain.model_ports import Embedder, RemoteReader
@@ -36,6 +37,8 @@ class Context:
     gist: Callable[[Edit], str] = lambda edit: edit.gist  # what the embedder is given
     try_out: TryOut = lambda *_: None
     describe: Callable[[str], dict[str, Any]] = lambda _: {}  # a project's repository, for readers
+    # The rule of a pack or of the person that already says what a project's draft does.
+    covering: Callable[[str, RuleContent], str | None] = lambda *_: None
 
     def is_due(self, last_run: datetime) -> bool:
         """Of a daily job. A run on a clock that was far ahead must not put it off until then."""

@@ -26,7 +26,7 @@ from rulewheel.events.inputs import (
     EditProposal,
     ProposeRule,
 )
-from rulewheel.ids import content_id
+from rulewheel.ids import PERSONAL_MARK, PERSONAL_PROJECT, content_id
 from rulewheel.learning.synthesis.backtest import backtest_examples
 from rulewheel.learning.validity import as_proposed, validate_content, with_changes
 from rulewheel.publication.offer import offered
@@ -50,7 +50,8 @@ def decide_command(
         if proposal is None:
             return [CommandDeferred(command_id=event.id, proposal_id=proposal_named(command))]
         if isinstance(command, ApproveProposal):
-            return _approve(command, event.time, proposal, rule)
+            mark = PERSONAL_MARK * (event.project == PERSONAL_PROJECT)
+            return _approve(command, event.time, proposal, rule, mark)
         if isinstance(command, DismissProposal):
             return _dismiss(command, proposal)
         if isinstance(command, AnswerOnProposal):
@@ -79,7 +80,7 @@ def _propose(command: ProposeRule, time: datetime, known: Proposal | None) -> li
 
 
 def _approve(
-    command: ApproveProposal, time: datetime, proposal: Proposal, rule: Rule | None
+    command: ApproveProposal, time: datetime, proposal: Proposal, rule: Rule | None, mark: str
 ) -> list[Decision]:
     if proposal.status is Status.APPROVED:
         return []
@@ -98,7 +99,7 @@ def _approve(
         rule = revised(rule, content, time, narrows)
     else:
         rule = Rule(
-            id=content_id("rule", proposal.id),
+            id=mark + content_id("rule", proposal.id),
             content=content,
             proposal_id=proposal.id,
             approved_by=command.actor,

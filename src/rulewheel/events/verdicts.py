@@ -3,7 +3,7 @@
 These spread over all partitions, so their effects must commute.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from operator import not_
 from typing import Literal
 
@@ -149,6 +149,14 @@ def with_rules_renamed(report: Report, ids: Mapping[str, str]) -> Report:
         for field, items in _items_in(report).items()
     }
     return report.model_copy(update=renamed)
+
+
+def only_of_rules(report: Report, wanted: Callable[[str], bool]) -> Report:
+    if isinstance(report, RulesDelivered):
+        return report.model_copy(update={"rule_ids": tuple(filter(wanted, report.rule_ids))})
+    parts = _items_in(report).items()
+    kept = {field: tuple(one for one in items if wanted(one.rule_id)) for field, items in parts}
+    return report.model_copy(update=kept)
 
 
 def _items_in(report: Report) -> dict[str, tuple[Verdict | Observation, ...]]:

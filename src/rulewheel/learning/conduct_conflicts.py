@@ -1,11 +1,12 @@
 """How rules on what an agent does stand to each other. Each is run on the other's episodes."""
 
+import json
 from collections.abc import Iterable
+from dataclasses import asdict
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from pydantic_core import from_json, to_json
-
+from rulewheel.learning.clashes import Clash
 from rulewheel.checks.conduct.episodes import actions_of_step, breach_in, steps_of
 from rulewheel.checks.conduct.match import matches
 from rulewheel.checks.kinds.protocol import Check
@@ -94,13 +95,28 @@ class Behaviour:
 
 def behaviour_of(check: Check) -> Behaviour | None:
     """None for a check that looks only at files, or that cannot run."""
-    return _behaviour(to_json(check)) if check.watches_conduct or check.swap else None
+    return _behaviour(json.dumps(asdict(check))) if check.watches_conduct or check.swap else None
+
+
+def clash_in_conduct(ours: Behaviour, theirs: Behaviour) -> Clash | None:
+    stops_ours, stops_theirs = theirs.stops_the_cure_of(ours), ours.stops_the_cure_of(theirs)
+    if stops_ours and stops_theirs:
+        return Clash.OPPOSITE
+    # A need that must only wait for another can still be met.
+    if stops_ours and theirs.is_outright:
+        return Clash.STOPS_OUR_CURE
+    if stops_theirs and ours.is_outright:
+        return Clash.CURE_IS_STOPPED
+    # One way alone, a wider rule stops a narrower one's near miss, and both can be followed.
+    sides = (ours, theirs), (theirs, ours)
+    is_mutual = all(a.is_outright and a.stops_a_near_miss_of(b) for a, b in sides)
+    return Clash.OPPOSITE if is_mutual else None
 
 
 @lru_cache(maxsize=_REMEMBERED)
-def _behaviour(check: bytes) -> Behaviour | None:
+def _behaviour(check: str) -> Behaviour | None:
     try:
-        return Behaviour(check_from(from_json(check)))
+        return Behaviour(check_from(json.loads(check)))
     except BadInputError:
         return None
 

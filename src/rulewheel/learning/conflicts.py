@@ -1,38 +1,17 @@
 """Rules and proposals that cannot both be followed, and those that are a case of another."""
 
 from collections.abc import Sequence
-from enum import StrEnum
 from functools import cached_property
 
+from rulewheel.learning.clashes import Clash
 from rulewheel.domain.proposals import Backtest
 from rulewheel.domain.rules import Example, RuleContent
 from rulewheel.learning.clustering.similarity import contradicts
-from rulewheel.learning.conduct_conflicts import Behaviour, behaviour_of
+from rulewheel.learning.conduct_conflicts import Behaviour, behaviour_of, clash_in_conduct
 from rulewheel.learning.scope_overlap import lies_within, may_overlap
 from rulewheel.learning.shortlist import Postings, Shortlist, stated_in, text_of_examples
 from rulewheel.learning.synthesis.backtest import backtest_examples
 from rulewheel.syntax.languages import family_of, language_of
-
-
-class Clash(StrEnum):
-    OPPOSITE = "asks for the opposite"
-    OTHER_CURE = "replaces the same thing with something else"
-    FLAGS_OUR_CURE = "flags what this one asks for"
-    CURE_IS_FLAGGED = "asks for what this one flags"
-    CONTRADICTS = "says the opposite"
-    STOPS_OUR_CURE = "stops what this one asks for"
-    CURE_IS_STOPPED = "asks for what this one stops"
-
-    @property
-    def mutual(self) -> str:
-        """In words that hold from either side."""
-        return {
-            Clash.OPPOSITE: "they ask for opposite things",
-            Clash.OTHER_CURE: "they replace the same thing differently",
-            Clash.CONTRADICTS: "they say opposite things",
-            Clash.STOPS_OUR_CURE: "one stops what the other asks for",
-            Clash.CURE_IS_STOPPED: "one stops what the other asks for",
-        }.get(self, "one flags what the other asks for")
 
 
 class Rivals:
@@ -68,7 +47,7 @@ def conflict(one: RuleContent, other: RuleContent) -> Clash | None:
     """How `other` stands against `one`, if it does."""
     if not may_overlap(one.scope, other.scope):
         return None
-    if (pair := _behaviours(one, other)) and (clash := _clash_in_conduct(*pair)):
+    if (pair := _behaviours(one, other)) and (clash := clash_in_conduct(*pair)):
         return clash
     ours, theirs = _spoken_pairs(one), _spoken_pairs(other)
     if any((right, wrong) in theirs for wrong, right in ours):
@@ -111,21 +90,6 @@ def _behaviours(one: RuleContent, other: RuleContent) -> tuple[Behaviour, Behavi
         return None
     ours, theirs = behaviour_of(one.check), behaviour_of(other.check)
     return (ours, theirs) if ours and theirs and ours.may_meet(theirs) else None
-
-
-def _clash_in_conduct(ours: Behaviour, theirs: Behaviour) -> Clash | None:
-    stops_ours, stops_theirs = theirs.stops_the_cure_of(ours), ours.stops_the_cure_of(theirs)
-    if stops_ours and stops_theirs:
-        return Clash.OPPOSITE
-    # A need that must only wait for another can still be met.
-    if stops_ours and theirs.is_outright:
-        return Clash.STOPS_OUR_CURE
-    if stops_theirs and ours.is_outright:
-        return Clash.CURE_IS_STOPPED
-    # One way alone, a wider rule stops a narrower one's near miss, and both can be followed.
-    sides = (ours, theirs), (theirs, ours)
-    is_mutual = all(a.is_outright and a.stops_a_near_miss_of(b) for a, b in sides)
-    return Clash.OPPOSITE if is_mutual else None
 
 
 def _includes(wide: RuleContent, narrow: RuleContent) -> bool:

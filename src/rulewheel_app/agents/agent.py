@@ -105,6 +105,11 @@ class HookedAgent(Agent):
     def home(self) -> str:
         return os.environ.get(self.home_variable) or os.path.expanduser(f"~/.{self.name}")
 
+    @property
+    def user_hooks_file(self) -> str:
+        """Within `home`. Its hooks run in every repository."""
+        return self.hooks_file.partition("/")[2]
+
     def is_scripted(self) -> bool:
         """Whether a script started the conversation that this hook runs in."""
         return False

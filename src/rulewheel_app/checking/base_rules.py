@@ -1,8 +1,10 @@
 """What a branch does to the rules that it is checked by."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from rulewheel_app.destinations.levels import pack_rules, pack_rules_at
 from rulewheel.checks.findings import ActiveCheck
 from rulewheel_app.checking.changed_files import baseline
 from rulewheel_app.destinations.bundle import BundledRule, harmless
@@ -23,7 +25,7 @@ def dropped_rules(root: Path, base: str, staged: bool) -> list[DroppedRule]:
         return []
     now = bundle_at(root, "") if staged else read_bundle(root)
     rules = {rule.id: harmless(rule) for rule in now.rules} if now else {}
-    dropped = []
+    dropped = list(_of_packs(root, baseline(root, base), staged))
     for old in map(harmless, then.rules):
         if (new := rules.get(old.id)) is None:
             is_retired = now is not None and now.retired.get(old.id, 0) > old.restores
@@ -36,6 +38,17 @@ def dropped_rules(root: Path, base: str, staged: bool) -> list[DroppedRule]:
             )
             dropped.append(DroppedRule(old.active, f"this change {reason}", not is_revised))
     return dropped
+
+
+def _of_packs(root: Path, commit: str, staged: bool) -> Iterator[DroppedRule]:
+    """Like a retirement, that is a decision for the change's reviewer to see."""
+    if before := [rule for rule in pack_rules_at(root, commit) if rule.in_force]:
+        now = pack_rules_at(root, "") if staged else pack_rules(root)
+        rules = {rule.id: rule for rule in now if rule.in_force}
+        for old in before:
+            if (new := rules.get(old.id)) is None or _may_catch_less(old, new):
+                does = "revises what it stops" if new else "takes it away"
+                yield DroppedRule(old.active, f"in pack {old.pack}, this change {does}", False)
 
 
 def _may_catch_less(old: BundledRule, new: BundledRule) -> bool:

@@ -8,7 +8,7 @@ from typer.core import TyperGroup
 SECTIONS = {
     "Start": "demo init doctor trust uninstall",
     "Capture": "correct import ingest corrections detect forget",
-    "Review": "review proposals rules serve graph",
+    "Review": "review proposals rules packs personal serve graph",
     "Enforce": "check sync learn replace mcp",
     "Measure": "report recurrence findings audit meta record",
     "Operate": "drain sweep export digest rebuild reconcile replay dead-letters "

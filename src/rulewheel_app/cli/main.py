@@ -33,10 +33,12 @@ from rulewheel_app.cli.operate import (
     serve,
     tokens,
 )
-from rulewheel_app.cli.review import graph, keyboard_review, proposals, rules, try_rule
-from rulewheel_app.cli.session import Session
+from rulewheel_app.cli.review import graph, keyboard_review, packs, personal_rules, proposals, rules, try_rule
+from rulewheel_app.cli.session import Session, turn_personal
 from rulewheel_app.cli.start import demo, doctor, init, trust
 from rulewheel_app.terminal import say
+
+_ON_PERSONAL_RULES = "rules proposals review findings report audit forget export digest".split()
 
 app = typer.Typer(
     cls=Sectioned,
@@ -71,6 +73,8 @@ app.add_typer(ingest.corrections, name="corrections")
 app.add_typer(proposals.app, name="proposals")
 rules.app.command("test")(try_rule.try_rule)
 app.add_typer(rules.app, name="rules")
+app.add_typer(packs.app, name="packs")
+app.add_typer(personal_rules.app, name="personal")
 app.add_typer(graph.app, name="graph")
 app.add_typer(learn.app, name="learn")
 app.add_typer(findings.app, name="findings")
@@ -99,6 +103,9 @@ def start(
     at: Annotated[
         str | None, typer.Option(metavar="TIME", help="Act as at this time, in ISO 8601.")
     ] = None,
+    personal: Annotated[
+        bool, typer.Option("--personal", help="Work on your own rules, and not on a project's.")
+    ] = False,
     _: Annotated[
         bool,
         typer.Option(
@@ -109,6 +116,11 @@ def start(
     flags = {"project": project, "home": home, "at": at}
     context.obj = session = Session(flags, context.invoked_subcommand)
     context.call_on_close(session.close)
+    if personal and (project or context.invoked_subcommand not in _ON_PERSONAL_RULES):
+        commands = ", ".join(_ON_PERSONAL_RULES)
+        raise WrongCallError(f"--personal takes no --project, and goes before one of {commands}")
+    if personal:
+        turn_personal(context)
 
 
 @cache

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Mapping
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from rulewheel.ids import PERSONAL_MARK
 from rulewheel.errors import RulewheelError
 from rulewheel_app.terminal import counted, say
 
@@ -17,7 +18,19 @@ if TYPE_CHECKING:
     from rulewheel_app.services.workspace import Workspace
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-RuleId = Annotated[str, typer.Argument(metavar="ID", help="A rule's id, or a unique prefix.")]
+
+
+def to_its_keeper(context: typer.Context, rule_id: str) -> str:
+    """A command that names a personal rule works on the personal rules."""
+    if rule_id and rule_id.startswith(PERSONAL_MARK):
+        turn_personal(context)
+    return rule_id
+
+
+RuleId = Annotated[
+    str,
+    typer.Argument(metavar="ID", help="A rule's id, or a unique prefix.", callback=to_its_keeper),
+]
 
 
 # These work on the repository's own files, as CI does in a fresh clone.
@@ -48,6 +61,11 @@ class Session:
             if self._command != "init":  # it asks
                 say(f"{asking_for_trust(self.untrusted)} Until then that is left out.")
         return settings
+
+    @property
+    def here(self) -> "Session":
+        """That of the current folder's project."""
+        return self
 
     @property
     def lacks_a_server(self) -> bool:
@@ -95,7 +113,7 @@ class Session:
         if is_apart(settings.home) and expects_sharing:
             say(explain_apart(project))
         actor = acting_for(actor_of(settings, folder))
-        return Workspace(deployment, project, actor, folder, owns_chats=True)
+        return Workspace(deployment, project, actor, folder, owns_chats=True, has_personal_rules=True)
 
     @property
     def in_a_team(self) -> bool:
@@ -142,6 +160,54 @@ class Session:
         if message not in self._said:
             self._said.add(message)
             say(message)
+
+
+class PersonalSession(Session):
+    """It works on the person's own rules, in whichever folder it runs."""
+
+    def __init__(self, here: Session) -> None:
+        super().__init__(here.flags)
+        self._here = here
+        self._held = ExitStack()
+
+    @property
+    def here(self) -> Session:
+        return self._here
+
+    @cached_property
+    def settings(self) -> "Settings":
+        return self.bare_workspace.deployment.settings
+
+    @cached_property
+    def workspace(self) -> "Workspace":
+        with suppress(RulewheelError):  # a repository's faults must not keep the person out
+            _ = self._here.workspace  # which brings what the hooks found here
+        return self.bare_workspace
+
+    @cached_property
+    def bare_workspace(self) -> "Workspace":
+        from rulewheel_app.agents.shell_detection import acting_for
+        from rulewheel_app.config.identity import actor_of
+        from rulewheel_app.config.settings import personal_settings
+        from rulewheel_app.local.place import machine_home
+        from rulewheel_app.services.personal.home import personal_in
+
+        home = str(self.flags.get("home") or machine_home())
+        settings = personal_settings(str(Path(home).expanduser().absolute()), self.flags.get("at"))
+        actor = acting_for(actor_of(settings, Path.cwd()))
+        return self._held.enter_context(personal_in(settings, actor, say))
+
+    def follow_directives(self) -> None:
+        """Instruction files are a project's."""
+
+    def close(self) -> None:
+        self._held.close()
+
+
+def turn_personal(context: typer.Context) -> None:
+    if not isinstance(context.obj, PersonalSession):
+        context.obj = session = PersonalSession(context.obj)
+        context.call_on_close(session.close)
 
 
 def session_of(context: typer.Context) -> Session:

@@ -17,6 +17,7 @@ from pydantic_settings import (
     SettingsConfigDict,
 )
 
+from rulewheel.ids import PERSONAL_PROJECT
 from rulewheel.domain.clusters import Thresholds
 from rulewheel.domain.rules import Statement
 from rulewheel.domain.values import Moment, Name, invalid_as
@@ -27,7 +28,7 @@ from rulewheel_app.config.destination_settings import DestinationSettings
 from rulewheel_app.config.trusted_settings import untrusted_settings
 from rulewheel_app.config.yaml_file import name_of, read_mapping
 from rulewheel_app.local.hook_settings_copy import DEFAULT_CONTEXT_BUDGET
-from rulewheel_app.local.project_homes import home_for, note_name
+from rulewheel_app.local.project_homes import home_for, note_name, personal_home
 from rulewheel_app.repo.checkout import Checkout, nearest_with
 
 FILE_NAME = "rulewheel.yaml"
@@ -208,6 +209,13 @@ def load_settings(folder: Path, flags: Mapping[str, object] | None = None) -> Se
     if left_out:
         raise RulewheelError(asking_for_trust(left_out))
     return settings
+
+
+def personal_settings(home: str, at: object = None) -> Settings:
+    """From the variables alone, and without any that would send something off this machine."""
+    own = {"home": Path(personal_home(home)), "project": PERSONAL_PROJECT, "embedder": "none"}
+    local = dict.fromkeys((*SHARED_STORES, "model", "team")) | own | {"auto_sync": False}
+    return _layered({"at": at} if at else {}, {}, None).model_copy(update=local)
 
 
 def asking_for_trust(names: Sequence[str]) -> str:

@@ -9,6 +9,7 @@ from typing import Any, cast
 
 from pydantic import SecretStr
 
+from rulewheel.ids import PERSONAL_PROJECT
 from rulewheel.domain.edits import Edit
 from rulewheel.domain.graph import Graph
 from rulewheel.domain.model_ports import Embedder, RemoteReader
@@ -179,6 +180,7 @@ class Deployment:
             gist=self._gist,
             try_out=self._try_out,
             describe=self._describe,
+            covering=self._covering,
         )
 
     def _gist(self, edit: Edit) -> str:
@@ -193,6 +195,14 @@ class Deployment:
 
         repository = RepositoryTrial.of(self.settings, self._folder.resolve(), project)
         return repository.run(content) if repository else None
+
+    def _covering(self, project: str, content: RuleContent) -> str | None:
+        """One person's rules, or one checkout's packs, say nothing for a shared database."""
+        from rulewheel_app.destinations.covering_rule import covering_rule
+
+        if self.settings.database_url or project == PERSONAL_PROJECT:
+            return None
+        return covering_rule(self.settings.home, self._folder.resolve(), project, content)
 
     def _describe(self, project: str) -> dict[str, Any]:
         from rulewheel_app.checking.repository_trial import RepositoryTrial

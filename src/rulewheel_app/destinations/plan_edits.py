@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from rulewheel_app.destinations.levels import pack_rules, placed_rules
 from rulewheel_app.agents import process_agent
 from rulewheel_app.agents.agent import AGENTS_FILE
 from rulewheel_app.config.destination_settings import EVERY_AGENT, DestinationSettings
@@ -59,8 +60,11 @@ def planned_edits(
 
     files = ManagedFiles(top, bundle.position, in_order=bool(texts) and not stays_old)
     agents = agents_in(top, settings, bool(routed["process"]))
-    _instruct(top, files, said, agents, rules, routed["process"], settings.instruction_budget)
-    for scoped in scoped_files(rules, agents, settings.instruction_budget, said.new_to):
+    told = [rule for rule in placed_rules(rules, pack_rules(top)) if rule.in_force]
+    on_process = {rule.id for rule in routed["process"]}
+    process = [rule for rule in told if rule.id in on_process]
+    _instruct(top, files, said, agents, told, process, settings.instruction_budget)
+    for scoped in scoped_files(told, agents, settings.instruction_budget, said.new_to):
         files.put(scoped.path, scoped.body, scoped.front_matter)
     for path in scoped_on_disk(top):
         files.put(path, None)

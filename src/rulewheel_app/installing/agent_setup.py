@@ -23,25 +23,34 @@ _PROGRAMS = ("rulewheel", "rulewheel-hook")
 
 
 def files_of(agent: HookedAgent) -> dict[str, list[Part]]:
-    # Agents take some exit codes for a refusal, among them those of a missing or broken program.
-    # This form means the same to sh, fish and PowerShell.
-    handler = {"command": f"rulewheel-hook {agent.name}; exit 0", **agent.hook_fields}
-    handler = handler if agent.flat_hooks else {"type": "command", **handler}
     is_toml = agent.mcp_file.endswith(".toml")
     server: Part = TomlServer(_FORWARDED) if is_toml else JsonServer(agent.mcp_arguments)
     files: dict[str, list[Part]] = {}
-    files[agent.hooks_file] = [Hooks(agent.events, handler, agent.flat_hooks)]
+    files[agent.hooks_file] = [_hooks(agent, agent.name)]
     files.setdefault(agent.mcp_file, []).append(server)
     return files | {agent.command_file: [slash_command(agent)]}
 
 
-def why_unread(agent: HookedAgent, top: Path) -> str | None:
+def user_files_of(agent: HookedAgent) -> dict[str, list[Part]]:
+    """From the folder above its home. The hook names its origin, so that only one answers."""
+    return {f"{Path(agent.home).name}/{agent.user_hooks_file}": [_hooks(agent, f"{agent.name} user")]}
+
+
+def _hooks(agent: HookedAgent, arguments: str) -> Hooks:
+    # Agents take some exit codes for a refusal, among them those of a missing or broken program.
+    # This form means the same to sh, fish and PowerShell.
+    handler = {"command": f"rulewheel-hook {arguments}; exit 0", **agent.hook_fields}
+    handler = handler if agent.flat_hooks else {"type": "command", **handler}
+    return Hooks(agent.events, handler, agent.flat_hooks)
+
+
+def why_unread(agent: HookedAgent, top: Path, file: str = "") -> str | None:
     """Why the agent will pass over its hooks' file, without a word."""
     try:
         if agent.plain_json_in:
-            json.loads((top / agent.hooks_file).read_text(agent.plain_json_in))
+            json.loads((top / (file or agent.hooks_file)).read_text(agent.plain_json_in))
     except (ValueError, RecursionError):
-        return f"{agent.title} ignores {agent.hooks_file}, which is not plain JSON in UTF-8"
+        return f"{agent.title} ignores {file or agent.hooks_file}, which is not plain JSON in UTF-8"
     except OSError:  # then there is nothing to pass over
         pass
     return None

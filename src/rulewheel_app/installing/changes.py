@@ -35,11 +35,12 @@ class Installer:
     top: Path
     receipts: Receipts
     dry_run: bool
+    files_of: Callable[[HookedAgent], dict[str, list[Part]]] = files_of
 
     def install(self, agents: Iterable[HookedAgent]) -> list[AgentFileChange]:
         agents = list(agents)
         # Noted first, or a folder made for one file would pass as the user's for the next.
-        names = (each for agent in agents for name in files_of(agent) for each in chain_of(name))
+        names = (each for agent in agents for name in self.files_of(agent) for each in chain_of(name))
         there = frozenset(name for name in names if os.path.lexists(self.top / name))
         return self._each(agents, lambda file, parts: self._add(file, parts, there))
 
@@ -51,7 +52,7 @@ class Installer:
     ) -> list[AgentFileChange]:
         changes = []
         for agent in agents:
-            for name, parts in files_of(agent).items():
+            for name, parts in self.files_of(agent).items():
                 about = agent.name, name, tuple(part.what for part in parts)
                 try:
                     file = AgentFile.read(self.top, name)

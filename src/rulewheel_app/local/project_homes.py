@@ -58,6 +58,15 @@ def is_apart(home: str | os.PathLike[str]) -> bool:
     return os.path.basename(os.path.dirname(home)) == _APART
 
 
+def usual_home(home: str) -> str:
+    return os.path.dirname(os.path.dirname(home)) if is_apart(home) else home
+
+
+def personal_home(home: str) -> str:
+    """The same for every repository. No setting of a project leads there."""
+    return os.path.join(usual_home(home), "personal")
+
+
 def explain_apart(project: str) -> str:
     return (
         f"This repository has the id {project}, but no history or remote in common with the one "

@@ -4,8 +4,8 @@ import os
 
 from rulewheel_app.local.place import Place, trust_record
 from rulewheel_app.local.private_files import checksum, files_in, read_json, stamp_of, write_json
-from rulewheel_app.local.project_homes import id_carried_by
-from rulewheel_app.repo.checkout import BUNDLE_FILE, RULES_FOLDER
+from rulewheel_app.local.project_homes import id_carried_by, personal_home
+from rulewheel_app.repo.checkout import BUNDLE_FILE, PACKS_FOLDER, RULES_FOLDER
 
 _NOTED = "project.json"
 
@@ -22,7 +22,10 @@ class RuleFiles:
         self.paths = [os.path.join(top, BUNDLE_FILE)]
         self.paths += [kept_bundle(place.home, project)] if project else []
         self.trust_record = trust_record(place.checkout)
-        stamps = map(stamp_of, [*self.paths[1:], self.trust_record])
+        is_ours = not self.named or id_carried_by(top) in (None, self.named)
+        self.packs = pack_files(top) if is_ours else []
+        self.personal = personal_bundle(place.home)
+        stamps = map(stamp_of, [*self.paths[1:], *self.packs, self.personal, self.trust_record])
         self.version = checksum(self.named, committed_stamp(top), *stamps)
 
 
@@ -30,6 +33,14 @@ def committed_stamp(top: str) -> str:
     """Changes whenever a file of the bundle does. An editor may leave the folder's time alone."""
     files = [os.path.join(top, BUNDLE_FILE), *files_in(os.path.join(top, RULES_FOLDER))]
     return checksum(*map(stamp_of, files))
+
+
+def pack_files(top: str) -> list[str]:
+    return [file for file in files_in(os.path.join(top, PACKS_FOLDER)) if file.endswith(".json")]
+
+
+def personal_bundle(home: str) -> str:
+    return os.path.join(personal_home(home), "rules.json")
 
 
 def kept_bundle(home: str, project: str) -> str:

@@ -8,7 +8,8 @@ from rulewheel.domain.links import Link
 from rulewheel.domain.proposals import Status
 from rulewheel.domain.rules import Example, Maturity, Modality, RuleContent, Severity
 from rulewheel.domain.values import Value
-from rulewheel_app.destinations.bundle import BundledRule
+from rulewheel_app.destinations.levels import Origin, PlacedRule
+from rulewheel.levels.compose import Level
 from rulewheel_app.services.review.previews import Preview, PreviewConflict
 
 _LONGEST_EXAMPLE = 400
@@ -23,9 +24,11 @@ class BriefRule(Value):
     maturity_level: Maturity
     blocks: bool
     example: Example | None
+    level: Level
+    pack: str | None
 
     @classmethod
-    def of(cls, rule: BundledRule) -> Self:
+    def of(cls, rule: PlacedRule) -> Self:
         short = (e for e in rule.examples if len(e.wrong + e.right) <= _LONGEST_EXAMPLE)
         return cls(**dict(rule), maturity_level=rule.maturity, example=next(short, None))
 
@@ -35,7 +38,7 @@ class BriefRules(Value):
     total: int = Field(description="Before the limit.")
 
 
-class Explanation(RuleContent):
+class Explanation(RuleContent, Origin):
     id: str
     maturity_level: Maturity
     shadow: bool = Field(description="In shadow it advises, and never blocks.")

@@ -6,6 +6,7 @@ from typing import Annotated
 from mcp.server.mcpserver import Context
 from pydantic import Field
 
+from rulewheel_app.services.personal.records import keeper_of_finding
 from rulewheel.checks.conduct.schema import Episode
 from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.checks.scope import compile_scope
@@ -86,7 +87,8 @@ class ReportTools:
         with self.calls.answering(context, writing=True) as call:
             workspace = call.workspace
             workspace.deployment.settle(workspace.project, topics=[Topic.VERDICTS])  # it may be new
-            finding = infer_judgements.challenge(workspace, finding_id, reason)
+            with keeper_of_finding(workspace, finding_id) as keeper:
+                finding = infer_judgements.challenge(keeper, finding_id, reason)
             said = finding.challenge or ""
             return Challenged(finding_id=finding.id, rule_id=finding.rule_id, reason=said)
 

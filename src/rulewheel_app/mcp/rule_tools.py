@@ -39,7 +39,7 @@ class RuleTools:
             rules = Rulebook(call.workspace, call.top).about(
                 [call.path_of(path) for path in file_paths]
             )
-            if ids := tuple(rule.id for rule in rules[:limit]):
+            if ids := tuple(rule.id for rule in rules[:limit] if rule.level != "personal"):
                 sent = RulesDelivered(
                     conversation=call.conversation, rule_ids=ids, agent=call.agent
                 )

@@ -5,6 +5,7 @@ import os
 PROJECT_FILE = ".rulewheel/project"
 BUNDLE_FILE = ".rulewheel/rules.json"
 RULES_FOLDER = ".rulewheel/rules"
+PACKS_FOLDER = ".rulewheel/packs"
 _MARKS = (PROJECT_FILE, "rulewheel.yaml")
 _LONGEST_NAME = 200
 

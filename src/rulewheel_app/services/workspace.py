@@ -29,6 +29,7 @@ class Workspace:
     folder: Path | None = None  # where the command or the server runs
     owns_chats: bool = False  # the actor is the person whose chats lie on this machine
     by_token: bool = False
+    has_personal_rules: bool = False  # the actor's own, in this machine's home, count here
 
     @property
     def team(self) -> str | None:

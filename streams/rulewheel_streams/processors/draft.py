@@ -27,7 +27,7 @@ def draft(context: Context, project: str, cluster_id: str, lessons: Lessons) -> 
             if (version := state.clusters.version(cluster_id)) is None:
                 return
             cluster = _cluster_state(state, cluster_id, lessons)
-            decision = decide_proposal(cluster, context.thresholds)
+            decision = _unless_covered(context, project, decide_proposal(cluster, context.thresholds))
             type(decision).model_validate_json(decision.model_dump_json())  # within the limits?
             basis = _basis(state, cluster_id, decision)
     except (OutageError, MemoryError):
@@ -49,6 +49,18 @@ def draft(context: Context, project: str, cluster_id: str, lessons: Lessons) -> 
         writer.decide([decision], context.clock())
         follow_lines(writer, [decision], context.clock())
         resume_waiting(writer, [decision])
+
+
+def _unless_covered(context: Context, project: str, decision: Drafted) -> Drafted:
+    """What a person edited stays, and so does what an instruction file asks of the project."""
+    if isinstance(decision, NothingToPropose):
+        return decision
+    proposal, content = decision.proposal, decision.proposal.draft.content
+    is_wanted = proposal.draft.rule_id or proposal.edited_fields or content.written_in
+    if is_wanted or not proposal.cluster_id or not (rule := context.covering(project, content)):
+        return decision
+    context.notify(f"No proposal, as {rule} already says that.")
+    return NothingToPropose(cluster_id=proposal.cluster_id, reason=f"{rule} already says that")
 
 
 def _basis(state: Project, cluster_id: str, decision: Drafted) -> object:

@@ -1,7 +1,8 @@
 import pytest
 
 from rulewheel.domain.rules import RuleContent
-from rulewheel.learning.conflicts import Clash, Rivals, conflict, duplicate, refinement
+from rulewheel.learning.clashes import Clash
+from rulewheel.learning.conflicts import Rivals, conflict, duplicate, refinement
 from rulewheel.learning.validity import as_proposed
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel.errors import NotFoundError, RulewheelError, WrongCallError
 from rulewheel_app.cli.enforce.sync import sync_after_change
 from rulewheel_app.cli.session import AsJson, session_of
 from rulewheel_app.terminal import SHORT_ID, counted, inert, print_model, say
@@ -35,21 +35,35 @@ def forget(
 ) -> None:
     """Remove corrections, or the whole project, from every store. It cannot be undone."""
     from rulewheel_app.services.admin import forget
+    from rulewheel_app.services.personal.forget import PersonalLoss, drop_indexes
 
     if everything == (bool(ids) or containing is not None):
         raise WrongCallError("give corrections' ids or --containing TEXT, or else --all")
     session = session_of(context)
-    workspace = session.workspace
+    workspace, held_here = session.workspace, containing
     forget.catch_up(workspace)
     if everything:
         loss = forget.loss_of_project(workspace)
     else:
-        loss = forget.loss_of(workspace, ids or (), containing)
+        try:
+            loss = forget.loss_of(workspace, ids or (), containing)
+        except NotFoundError:
+            if not (containing and PersonalLoss(workspace, (), containing).texts):
+                raise
+            loss, held_here = forget.loss_of(workspace, ids or ()), None
+    personal = PersonalLoss(workspace, loss.correction_ids, containing)
     _describe(workspace, loss)
+    for id_, statement in personal.erased.items():
+        say(f"Personal rule {id_[:SHORT_ID]} is erased and retired: {statement}")
+    if personal.texts and not personal.erased:
+        say("The text also leaves the records of your personal rules.")
     if not dry_run:
         if not yes:
             _confirm()
-        loss = forget.forget(workspace, loss, containing)
+        personal.carry_out()
+        loss = forget.forget(workspace, loss, held_here)
+        if session is not session.here:
+            drop_indexes(str(workspace.deployment.settings.home.parent))
     if as_json:
         print_model(loss)
     elif not dry_run:
@@ -101,6 +115,8 @@ def _confirm() -> None:
 
 
 def _say_what_remains(workspace: "Workspace", loss: "Loss") -> None:
+    from rulewheel_app.services.personal.home import has_journal, home_beside
+
     settings = workspace.deployment.settings
     if loss.complete_by:
         say(
@@ -109,5 +125,7 @@ def _say_what_remains(workspace: "Workspace", loss: "Loss") -> None:
         )
     if settings.server_url:
         say("The team's server keeps what the hooks sent it. Forget that there.")
-    if loss.whole_project and loss.erased_rule_ids:
+    if loss.whole_project and workspace.has_personal_rules and has_journal(home_beside(workspace)):
+        say("Your personal rules and their findings stay: see `rulewheel --personal forget`.")
+    if loss.whole_project and loss.erased_rule_ids and workspace.folder:
         say("Rules that a repository has committed stay in its files, and in force there.")

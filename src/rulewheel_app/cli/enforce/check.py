@@ -75,6 +75,7 @@ def check(
     from rulewheel_app.services.checking.check_conduct import check_conduct
     from rulewheel_app.services.checking.resting_rules import allowed_rules, paused_rules
     from rulewheel_app.services.checking.withheld_fixes import withheld_fixes
+    from rulewheel_app.services.personal.records import is_personal, record_by_level
     from rulewheel_app.services.spool.foreground import note_changes
     from rulewheel_app.services.sync.rules_in_force import checks_in_force
 
@@ -105,7 +106,8 @@ def check(
     kept = {rule.check.id: rule.check for rule in dropped if rule.enforced}
     checks = [c for c in checks_in_force(workspace, folder, pending, say) if c.id not in kept]
     withheld = withheld_fixes(workspace, folder, checks, unsafe_fixes)
-    if not (checks := [*checks, *kept.values()]) and not pending:
+    checks = [*checks, *kept.values()]
+    if all(is_personal(check.id) for check in checks) and not pending:
         if session.lacks_a_server:
             raise RulewheelError("nothing was checked, as the rules' store is not trusted")
         require_a_bundle(folder)
@@ -142,7 +144,8 @@ def check(
             Audience(shown_to) if shown_to else record_check_run.audience_here(form == "text")
         )
         try:
-            evaluation_id = record_check_run.record_check(workspace, result, chosen, repo, audience)
+            record = partial(record_check_run.record_check, targets=chosen, repo=repo, audience=audience)
+            evaluation_id = record_by_level(workspace, result, record)
             if compared and chosen.files and not commits:
                 record_check_run.record_change(workspace, evaluation_id, repo, folder, base, staged)
             workspace.deployment.settle(workspace.project, topics=[Topic.VERDICTS])

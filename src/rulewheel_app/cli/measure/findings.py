@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from rulewheel_app.cli.enforce.sync import sync_after_change
-from rulewheel_app.cli.session import AsJson, session_of
+from rulewheel_app.cli.session import AsJson, session_of, to_its_keeper
 from rulewheel_app.terminal import SHORT_ID, print_items, print_model, print_table, say
 
 if TYPE_CHECKING:
     from rulewheel_app.services.review.findings import FindingView
 
 app = typer.Typer(help="See what the rules flagged, and judge it.", no_args_is_help=True)
-OfRule = Annotated[str | None, typer.Option(metavar="ID", help="Only this rule's.")]
+OfRule = Annotated[str | None, typer.Option(metavar="ID", help="Only this rule's.", callback=to_its_keeper)]
 
 
 @app.command("list")
@@ -54,19 +54,21 @@ def judge(
     as_json: AsJson = False,
 ) -> None:
     """Say that a finding was true or false. Your word overrides what was inferred."""
+    from rulewheel_app.services.personal.records import keeper_of_finding
     from rulewheel_app.services.review import findings
 
     session = session_of(context)
-    before = findings.rule_behind(session.workspace, finding_id, rule)
-    view = findings.judge(session.workspace, finding_id, verdict == "true", reason, rule)
+    with keeper_of_finding(session.workspace, finding_id) as keeper:
+        before = findings.rule_behind(keeper, finding_id, rule)
+        view = findings.judge(keeper, finding_id, verdict == "true", reason, rule)
+        after = findings.rule_behind(keeper, view.id, view.rule_id)
     if as_json:
         print_model(view)
     else:
         print(f"Finding {view.id[:SHORT_ID]} is judged {str(view.correct).lower()}.")
-    after = findings.rule_behind(session.workspace, view.id, view.rule_id)
     if after and after != before:
         say(f"Rule {after.id[:SHORT_ID]} is now {after.force}.")
-        sync_after_change(session.workspace)
+        sync_after_change(keeper)
 
 
 def _code(view: "FindingView") -> str:

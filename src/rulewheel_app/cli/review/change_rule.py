@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from rulewheel.errors import RulewheelError
 from rulewheel_app.cli.enforce.sync import sync_after_change
 from rulewheel_app.cli.review import rule_options
 from rulewheel_app.cli.session import AsJson, RuleId, session_of
@@ -115,9 +116,15 @@ def graduate(context: typer.Context, as_json: AsJson = False) -> None:
 
 def lifecycle_of(context: typer.Context, rule_id: str) -> "Lifecycle":
     from rulewheel_app.services.review.change_rule import Lifecycle
+    from rulewheel_app.services.review.list_levels import pack_rule_named
     from rulewheel_app.services.sync.take_in import take_in_named
 
     workspace = session_of(context).workspace
+    if rule := pack_rule_named(workspace, Path.cwd(), rule_id):
+        raise RulewheelError(
+            f"rule {rule.id[:SHORT_ID]} is a pack's. `rulewheel packs switch {rule.id[:SHORT_ID]} "
+            "MODE` makes it off, shadow or enforced. Change its words in the pack's source."
+        )
     take_in_named(workspace, Path.cwd(), rule_id)
     return Lifecycle(workspace, rule_id)
 

@@ -19,8 +19,9 @@ if TYPE_CHECKING:
     from rulewheel_app.services.review.previews import Preview
     from rulewheel_app.services.workspace import Workspace
 
-_KEYS = "[a]pprove  approve and en[f]orce  [d]ismiss  [e]dit  [m]ore  [s]kip  [q]uit"
-_LEGEND = "After `a`, a new rule advises until it has proved accurate. `f` enforces it now."
+_KEYS = "[a]pprove  approve and en[f]orce  [p]ersonal  [d]ismiss  [e]dit  [m]ore  [s]kip  [q]uit"
+_LEGEND = "After `a`, a new rule advises until it has proved accurate. `f` enforces it now. "
+_LEGEND += "`p` makes it your own in every repository, and `P` also enforces it."
 
 
 def review(
@@ -50,8 +51,9 @@ def go_through(workspace: "Workspace", limit: int | None) -> None:
             if (outcome := _decide(review, preview)) is None:
                 break
             done[outcome] += 1
-        left = len(ranking.proposals) - done["approved"] - done["dismissed"]
-        print(f"{done['approved']} approved, {done['dismissed']} dismissed, {left} still pending.")
+        approved = done["approved"] + done["personal"]
+        left = len(ranking.proposals) - approved - done["dismissed"]
+        print(f"{approved} approved, {done['dismissed']} dismissed, {left} still pending.")
         if len(chosen) < len(ranking.proposals):
             say("The rest wait until you run `rulewheel review`.")
     finally:
@@ -68,6 +70,7 @@ def _decide(review: "Review", preview: "Preview") -> str | None:
     """What became of it, or None to quit. One that changes meanwhile is shown again."""
     from rulewheel.events.inputs import Changes
     from rulewheel_app.cli.review.print_preview import print_card
+    from rulewheel_app.services.personal.approve import approve_as_personal
 
     is_whole = not sys.stdout.isatty()
     while True:
@@ -92,6 +95,10 @@ def _decide(review: "Review", preview: "Preview") -> str | None:
                 rule = review.approve(proposal, preview.digest, enforce := key == "f")
                 print("Approved" + outcome_of(rule, enforce))
                 return "approved"
+            if key in ("p", "P"):
+                rule = approve_as_personal(review, proposal, preview.digest, enforce := key == "P")
+                print("Approved" + outcome_of(rule, enforce))
+                return "personal"
             if key == "m":
                 is_whole = True
                 continue
@@ -121,8 +128,8 @@ def _key() -> str:
             pressed = typer.getchar() if sys.stdin.isatty() else input().strip()[:1]
         except (EOFError, KeyboardInterrupt):
             return "q"
-        if pressed.lower() in tuple("afdemsq"):
-            return pressed.lower()
+        if pressed.lower() in tuple("afpdemsq"):
+            return pressed if pressed == "P" else pressed.lower()
 
 
 def _ask(question: str) -> str | None:

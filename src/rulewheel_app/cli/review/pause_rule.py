@@ -83,7 +83,7 @@ def _pause_everywhere(
 def pauses_of(context: typer.Context) -> "LocalPauses":
     from rulewheel_app.services.review.pause_rule import LocalPauses
 
-    return LocalPauses(session_of(context).workspace, Path.cwd())
+    return LocalPauses(session_of(context).here.workspace, Path.cwd())
 
 
 def pause_in_words(pauses: "LocalPauses", full_id: str) -> str:

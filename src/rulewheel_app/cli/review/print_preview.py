@@ -1,8 +1,12 @@
 """A proposal or a rule, drawn for the terminal."""
 
+from collections.abc import Sequence
+
 from rich.console import Console
 from rich.text import Text
 
+from rulewheel_app.destinations.levels import Origin
+from rulewheel_app.services.review.incoming_rules import IncomingRule
 from rulewheel.checks.kinds.protocol import Check
 from rulewheel.domain.proposals import AnalysisType, Status
 from rulewheel.domain.rules import RuleContent
@@ -70,6 +74,8 @@ def print_preview(preview: Preview) -> None:
 
     page.heading("4. Destination")
     page.line("\n".join(preview.destination.lines))
+    if preview.personal:
+        page.line(preview.personal.sentence, "yellow" * bool(preview.personal.other_projects))
 
     page.heading("5. Enforcement")
     if preview.replaces and preview.replaces.check != preview.check:
@@ -105,16 +111,38 @@ def print_card(preview: Preview) -> None:
         page.line(limit, "yellow")
     if replay := preview.replay:
         _replay(page, replay.model_copy(update={"listed": replay.listed[:2]}))
+    if (offer := preview.personal) and (offer.other_projects or offer.scope != preview.scope):
+        page.line(offer.sentence, "yellow" * bool(offer.other_projects))
     _conflicts(page, preview)
 
 
-def print_rule(rule: LinkedRule, paused: str = "") -> None:
+def print_incoming(rules: Sequence[IncomingRule]) -> None:
+    page = _Page()
+    for one in rules:
+        page.heading(f"{one.change.capitalize()}: rule {one.id[:SHORT_ID]}".removesuffix(" rule "))
+        _content(page, one)
+        if one.change in ("new", "changed"):
+            _examples(page, one)
+            _check(page, one.check)
+            page.line("\n".join(one.enforcement))
+        if one.replay:
+            _replay(page, one.replay)
+        for conflict in one.conflicts:
+            page.line(conflict, "yellow")
+
+
+def print_rule(rule: LinkedRule, paused: str = "", origin: Origin | None = None) -> None:
     page = _Page()
     page.line(f"Rule {rule.id} ({rule.status}, revision {rule.revision})", "bold", 0)
     _content(page, rule)
-    origin = f"from proposal {rule.proposal_id[:SHORT_ID]}"
+    origin = origin or Origin()
+    source = f"pack {origin.pack}" if origin.pack else f"proposal {rule.proposal_id[:SHORT_ID]}"
     by = f" by {rule.approved_by}" if rule.approved_by else ""
-    page.line(f"Approved{by} on {rule.approved_at:%Y-%m-%d}, {origin}.")
+    page.line(f"Approved{by} on {rule.approved_at:%Y-%m-%d}, from {source}.")
+    if origin.level == "personal":
+        page.line("It is personal: it holds in every repository on this machine.")
+    if note := "It is switched off." if origin.switched_off else origin.conflict:
+        page.line(note, "yellow")
     if rule.retired_at:
         page.line(f"Retired on {rule.retired_at:%Y-%m-%d}.", "yellow")
     if paused:

@@ -1,9 +1,11 @@
 """`rulewheel proposals`."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from rulewheel.ids import PERSONAL_MARK
 from rulewheel.errors import RulewheelError
 from rulewheel_app.cli.enforce.sync import sync_after_change
 from rulewheel_app.cli.review import rule_options
@@ -78,9 +80,14 @@ def approve(
     enforce: Annotated[
         bool, typer.Option("--enforce", help="Skip the shadow, for a rule that you are sure of.")
     ] = False,
+    personal: Annotated[
+        bool, typer.Option("--personal", help="Make it your own, in every repository.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Approve a proposal that you have been shown."""
+    from rulewheel_app.services.personal.approve import approve_as_personal
+
     review = review_of(context)
     proposal = review.proposal(proposal_id)
     digest, again = (
@@ -90,17 +97,18 @@ def approve(
     if digest is None and proposal.status == "pending":
         raise RulewheelError(f"you have not been shown this proposal. Run `{again}` first.")
     try:
-        rule = review.approve(proposal, digest or proposal.digest, enforce)
+        decide = partial(approve_as_personal, review) if personal else review.approve
+        rule = decide(proposal, digest or proposal.digest, enforce)
     except RulewheelError as error:
         raise RulewheelError(f"{error}. See `{again}`.") from error
     if as_json:
         outcome = {"rule_id": rule.id, "maturity_level": rule.maturity}
         print_json({"proposal_id": proposal.id, "status": "approved"} | outcome)
     else:
-        done = "Already approved" if proposal.status == "approved" else "Approved"
+        done = "Already approved" if proposal.status != "pending" else "Approved"
         print(done + outcome_of(rule, enforce))
-    # On a repeat too, which finishes what an interrupted approval began.
-    sync_after_change(session_of(context).workspace)
+    if not personal:  # on a repeat too, which finishes what an interrupted approval began
+        sync_after_change(session_of(context).workspace)
 
 
 @app.command()
@@ -137,4 +145,5 @@ def outcome_of(rule: "Rule", enforced: bool = False) -> str:
     revised = f", revision {rule.revision}" if rule.revision > 1 else ""
     state = rule.force if enforced else rule.status
     unchecked = " It has no check to enforce." * (enforced and not rule.content.check.runs)
-    return f": rule {rule.id[:SHORT_ID]} ({state}{revised}).{unchecked}"
+    level = "personal " * rule.id.startswith(PERSONAL_MARK)
+    return f": {level}rule {rule.id[:SHORT_ID]} ({state}{revised}).{unchecked}"

@@ -36,8 +36,9 @@ def list_rules(
     retired: Annotated[bool, typer.Option("--retired", help="List the retired ones too.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """List the project's rules, the oldest first."""
+    """List the project's rules, the oldest first, and then its packs' and your own."""
     from rulewheel_app.services.review import read_rules
+    from rulewheel_app.services.review.list_levels import with_other_levels
     from rulewheel_app.services.sync.committed_rules import only_committed
 
     workspace = session_of(context).workspace
@@ -46,24 +47,19 @@ def list_rules(
         views += carried
         say(f"Known here only from the bundle: {counted(len(carried), 'rule')}.")
     pauses = pause_rule.pauses_of(context)
+    listed = [
+        one.model_copy(update={"paused_until": pauses.until(one.id) or pauses.for_everyone(one.id)})
+        for one in with_other_levels(workspace, Path.cwd(), views, retired)
+    ]
     print_list(
-        [
-            read_rules.LocalRule(
-                **dict(view), paused_until=pauses.until(view.id) or pauses.for_everyone(view.id)
-            )
-            for view in views
-        ],
+        listed,
         as_json,
-        "ID, MATURITY, CHECK, FINDINGS, STATEMENT",
-        lambda v: (
-            v.id[:SHORT_ID],
-            v.status + " (paused)" * bool(v.paused_until),
-            v.check.kind,
-            v.findings,
-            v.statement,
-        ),
+        "ID, FROM, MATURITY, CHECK, FINDINGS, STATEMENT",
+        lambda v: (v.id[:SHORT_ID], v.source, v.state, v.check.kind, v.findings, v.statement),
         f"Project {workspace.project} has no rules yet. `rulewheel review` approves some.",
     )
+    for conflict in filter(None, (one.conflict for one in listed)):
+        say(conflict)
 
 
 @app.command()
@@ -77,22 +73,25 @@ def show(
 
     from rulewheel_app.cli.review.print_preview import print_rule
     from rulewheel_app.services.reports.rule_reports import rule_report
+    from rulewheel_app.services.review.list_levels import origin_of, pack_rule_named
     from rulewheel_app.services.review.read_rules import LinkedRule, linked_rule
     from rulewheel_app.services.sync.committed_rules import committed_named
 
     workspace = session_of(context).workspace
     if carried := committed_named(workspace, Path.cwd(), rule_id):
         say("Known here only from the bundle.")
+    carried = carried or pack_rule_named(workspace, Path.cwd(), rule_id)
     view = LinkedRule(**dict(carried), links=()) if carried else linked_rule(workspace, rule_id)
+    origin = origin_of(session_of(context).here.workspace, Path.cwd(), view)
     report = None if carried else rule_report(workspace, view.id)
     pauses = pause_rule.pauses_of(context)
     if as_json:
         more = {"paused_until": pauses.until(view.id) or pauses.for_everyone(view.id)} | (
             {"report": report} if report else {}
         )
-        print_json(view.model_dump(mode="json") | to_jsonable_python(more))
+        print_json(view.model_dump(mode="json") | origin.model_dump() | to_jsonable_python(more))
         return
-    print_rule(view, pause_rule.pause_in_words(pauses, view.id))
+    print_rule(view, pause_rule.pause_in_words(pauses, view.id), origin)
     if report:
         print_record(report)
 
@@ -160,7 +159,8 @@ def add(
         return
     display(review, preview, as_json)
     if preview.status == "pending":
-        say(f"`rulewheel proposals approve {preview.id[:SHORT_ID]}` makes it a rule.")
+        flag = " --personal" * (session_of(context) is not session_of(context).here)
+        say(f"`rulewheel{flag} proposals approve {preview.id[:SHORT_ID]}` makes it a rule.")
 
 
 @app.command()

@@ -16,6 +16,8 @@ from rulewheel_app.terminal import in_terminal, inert, print_json, say
 
 if TYPE_CHECKING:
     from rulewheel_app.installing.changes import AgentFileChange, Installer
+    from rulewheel_app.installing.user_hooks import UserHooks
+    from rulewheel_app.agents.agent import HookedAgent
 
     AgentName = StrEnum
 else:
@@ -26,6 +28,9 @@ Named = Annotated[
     typer.Option("--agent", case_sensitive=False, help="Only this agent. Repeat for more."),
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the changes, and make none.")]
+Everywhere = Annotated[
+    bool, typer.Option("--global", help="The hooks in your own settings, for every repository.")
+]
 _VERBS = {
     "created": ("Created", "Would create"),
     "changed": ("Changed", "Would change"),
@@ -37,6 +42,7 @@ _VERBS = {
 def init(
     context: typer.Context,
     named: Named = None,
+    everywhere: Everywhere = False,
     dry_run: DryRun = False,
     backfill: Annotated[
         bool | None,
@@ -57,6 +63,9 @@ def init(
     from rulewheel_app.services.admin.set_up_repository import take_up
 
     session = session_of(context)
+    if everywhere:
+        _init_everywhere(session, named, dry_run, as_json)
+        return
     trusted = _offer_trust(session, dry_run)
     installer, workspace = _installer(session, dry_run), session.bare_workspace
     top = installer.top
@@ -87,21 +96,61 @@ def init(
 
 
 def uninstall(
-    context: typer.Context, named: Named = None, dry_run: DryRun = False, as_json: AsJson = False
+    context: typer.Context, named: Named = None, everywhere: Everywhere = False, dry_run: DryRun = False, as_json: AsJson = False
 ) -> None:
     """Take out of the agents' files what `init` put there. The rules stay."""
     from rulewheel_app.repo.checkout import BUNDLE_FILE
     from rulewheel_app.services.admin.set_up_repository import give_up
 
-    installer = _installer(session_of(context), dry_run)
-    changes = installer.uninstall(a for a in hooked_agents() if not named or a.name in named)
-    changes += [] if named else give_up(installer)
+    agents, has_rules = [a for a in hooked_agents() if not named or a.name in named], False
+    if everywhere:
+        changes = [_user_hooks(session_of(context), a, dry_run).uninstall() for a in agents]
+    else:
+        installer = _installer(session_of(context), dry_run)
+        changes = installer.uninstall(agents) + ([] if named else give_up(installer))
+        has_rules = (installer.top / BUNDLE_FILE).exists()
     _report(changes, dry_run, {} if as_json else None)
     if all(change.outcome == "unchanged" for change in changes):
         say("Nothing of Rulewheel's is in the agents' settings.")
-    if not (named or dry_run) and (installer.top / BUNDLE_FILE).exists():
+    if not (named or dry_run) and has_rules:
         say("The rules stay, in .rulewheel/ and the instruction files.")
     _end(changes)
+
+
+def _init_everywhere(
+    session: Session, named: list[AgentName] | None, dry_run: bool, as_json: bool
+) -> None:
+    """It reads nothing of the repository that it runs in, and trusts none."""
+    from rulewheel_app.installing.agent_setup import (
+        PLAIN_JSON,
+        PROGRAMS_CURE,
+        is_used,
+        trouble_with_programs,
+    )
+
+    agents = [a for a in hooked_agents() if (a.name in named if named else is_used(a, Path.home()))]
+    hooks = [_user_hooks(session, agent, dry_run) for agent in agents]
+    changes = [each.install() for each in hooks]
+    _report(changes, dry_run, {"agents": [a.name for a in agents]} if as_json else None)
+    if not agents:
+        raise RulewheelError(f"found no agent. Name one with --agent: {', '.join(AgentName)}")
+    if trouble := trouble_with_programs():
+        say(f"{trouble.cause}. {PROGRAMS_CURE}")
+    for agent, each, change in zip(agents, hooks, changes, strict=True):
+        if cause := each.why_unread():
+            say(f"{cause}. {PLAIN_JSON}")
+        elif change.outcome == "unchanged":
+            say(f"{agent.title} already has the hooks for every repository.")
+        elif change.outcome in _VERBS and not dry_run:
+            say(f"Next, start {agent.title} again, and accept the hooks if it asks.")
+    _end(changes)
+
+
+def _user_hooks(session: Session, agent: "HookedAgent", dry_run: bool) -> "UserHooks":
+    from rulewheel_app.installing.user_hooks import UserHooks
+    from rulewheel_app.local.place import machine_home
+
+    return UserHooks(agent, Path(str(session.flags["home"] or machine_home())), dry_run)
 
 
 def _offer_trust(session: Session, dry_run: bool) -> list[str]:

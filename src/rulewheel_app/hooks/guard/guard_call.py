@@ -2,6 +2,7 @@
 
 import os
 
+from rulewheel_app.local.project_homes import usual_home
 from rulewheel_app.hooks.guard.protected_files import ProtectedFiles, names_one
 from rulewheel_app.hooks.hook_run import HookRun
 
@@ -13,11 +14,12 @@ _GLOB_SIGNS = (" .", "/.", "*.y")
 
 def guard(run: HookRun) -> None:
     payload, place, call = run.payload, run.place, run.payload.call
-    own, folder = ProtectedFiles(place.home, place.checkout.top), payload.file(call.folder)
+    home = usual_home(place.home)  # the personal rules lie there
+    own, folder = ProtectedFiles(home, place.checkout.top), payload.file(call.folder)
     act = None
     if command := run.answer.command or call.command:
         bare = f"{command.translate(_QUOTES)} {folder.removeprefix(place.checkout.top)}".lower()
-        signs = (*_SIGNS, os.path.basename(place.home).lower() + "/", *_GLOB_SIGNS * ("*" in bare))
+        signs = (*_SIGNS, os.path.basename(home).lower() + "/", *_GLOB_SIGNS * ("*" in bare))
         if names_one(bare) or any(sign in bare for sign in signs):
             from rulewheel_app.hooks.guard.shell_scripts import ScriptGuard
 

@@ -16,6 +16,7 @@ _HARMLESS: dict[str, tuple[str, ...] | None] = {
     "graph": ("conflicts", "hotspots", "lineage"),
     "learn": ("answer", "compile", "tasks"),
     "meta": ("rules", "steps"),
+    "packs": ("list",),
     "proposals": ("list", "show"),
     "rules": ("list", "search", "show", "test"),
 }

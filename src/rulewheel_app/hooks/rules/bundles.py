@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
 
+from rulewheel_app.repo.taken_pack import read_taken, rules_of
 from rulewheel.bundle import merge
 from rulewheel.checks.kinds.table import check_from
 from rulewheel.errors import BadInputError
@@ -30,10 +31,20 @@ def rules_in(bundles: Sequence[Json]) -> list[Json]:
     return merge([(one["rules"], one.get("retired", {})) for one in bundles[::-1]], lambda r: r)[0]
 
 
+def pack_rules_in(files: RuleFiles, note: Callable[[str], None]) -> list[Json]:
+    rules = []
+    for file in files.packs:
+        try:
+            rules += rules_of(read_taken(file))
+        except (OSError, BadInputError) as error:
+            note(str(error))
+    return rules
+
+
 def trusted_digests_of(files: RuleFiles) -> set[str | None]:
     """What was approved is in the home's bundle, which no repository can write."""
     approved = []
-    for rule in (rule for file in files.paths[1:] for rule in read_json(file).get("rules", ())):
+    for rule in (rule for file in (*files.paths[1:], files.personal) for rule in read_json(file).get("rules", ())):
         with suppress(BadInputError, KeyError, TypeError):  # compiling reports the damage
             approved += [] if rule.get("inherited") else [check_from(rule["check"])]
     return trusted_digests(files.trust_record, approved)

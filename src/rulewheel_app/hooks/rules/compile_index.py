@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
+from rulewheel.levels.compose import compose
 from rulewheel.actions.other_forms import forms_of
 from rulewheel.checks.code.prefilter import kind_of, needs_of
 from rulewheel.checks.kinds.guidance import Guidance
@@ -13,8 +14,8 @@ from rulewheel.checks.scope import compile_scope
 from rulewheel.errors import BadInputError
 from rulewheel.syntax.languages import EXTENSIONS, RARE_EXTENSIONS, family_of
 from rulewheel_app.hooks.rules.active import active_check
-from rulewheel_app.hooks.rules.bundles import approved_at, bundles_in, rules_in, trusted_digests_of
-from rulewheel_app.local.private_files import Json
+from rulewheel_app.hooks.rules.bundles import approved_at, bundles_in, pack_rules_in, rules_in, trusted_digests_of
+from rulewheel_app.local.private_files import Json, read_json
 from rulewheel_app.local.rule_files import RuleFiles
 from rulewheel_app.local.trusted_rewrites import rewrite_digest
 
@@ -28,10 +29,18 @@ _SCOPES_SHOWN = 3
 
 
 def compiled(files: RuleFiles, note: Callable[[str], None]) -> Json:
-    usable, trusted = (
-        list(_usable(rules_in(bundles_in(files, note)), note)),
-        trusted_digests_of(files),
+    placed = compose(
+        _usable(rules_in(bundles_in(files, note)), note),
+        _usable(pack_rules_in(files, note), note),
+        _usable(read_json(files.personal).get("rules", ()), note),
+        lambda pair: pair[0] | {"check": pair[1]},
     )
+    usable = [
+        (one.rule[0] | {"scope": one.scope, "level": one.level}, one.rule[1])
+        for one in placed
+        if one.in_force
+    ]
+    trusted = trusted_digests_of(files)
     checks = [check for _, check in usable]
     rules: list[Json] = [
         rule | {"trusted": rewrite_digest(check) in trusted} for rule, check in usable
@@ -48,6 +57,7 @@ def compiled(files: RuleFiles, note: Callable[[str], None]) -> Json:
     earlier = (p for _, own in conduct for p in (*own["needs"], *own["since"], *own["when"]))
     return {
         "ids": [rule["id"] for rule in rules],
+        "conflicts": [one.conflict for one in placed if one.conflict],
         "rules": [json.dumps(rule | {"examples": rule.get("examples", [])[:1]}) for rule in rules],
         "lines": [_line(rule, check) for rule, check in usable],
         "everywhere": [number for number in scopes[()] if number not in by_syntax],
@@ -78,7 +88,8 @@ def _usable(rules: Sequence[Json], note: Callable[[str], None]) -> Iterator[tupl
             active = active_check(rule)
             active.check.validate()
             compile_scope(active.scope)
-        except (BadInputError, KeyError, TypeError, AttributeError) as error:
+            approved_at(rule)
+        except (BadInputError, ValueError, KeyError, TypeError, AttributeError) as error:
             note(f"rule {rule['id']} is left out: {error}")
         else:
             yield rule, Guidance() if active.check.flags_everything else active.check
@@ -91,6 +102,8 @@ def _line(rule: Json, check: Check) -> str:
         line += " (`{1}`, not `{0}`)".format(*check.swap)
     if scope := rule.get("scope"):
         line += f" (in {', '.join(scope[:_SCOPES_SHOWN])}{', …' * (len(scope) > _SCOPES_SHOWN)})"
+    if rule["level"] == "personal":
+        line += " (the user's own rule: where the project says otherwise, follow the project)"
     return " ".join(f"[{rule['id'][:8]}] {rule.get('modality', 'SHOULD')}: {line}".split())
 
 

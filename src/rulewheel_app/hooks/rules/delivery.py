@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rulewheel_app.local.private_files import read_json, write_json
 from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.local.rule_files import RuleFiles
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 _BUDGETS_PER_CONTEXT = 3
 _ROOM_FOR_THE_REST = 90
 _SHORTEST_LINE = 30
+_CONFLICTS_SHOWN = 3
 
 
 def deliver_at_start(run: HookRun) -> None:
@@ -25,6 +27,7 @@ def deliver_at_start(run: HookRun) -> None:
         heading = "This project's maintainers approved these rules (Rulewheel). Follow them."
         _deliver(run, heading, run.index.everywhere, run.preferences.context_budget)
         _note_general(run)
+    _mention_conflicts(run)
 
 
 def deliver_news(run: HookRun) -> None:
@@ -36,12 +39,23 @@ def deliver_news(run: HookRun) -> None:
         heading = "This project has new rules (Rulewheel). Follow them from now on."
         _deliver(run, heading, numbers, run.preferences.context_budget // 2)
         _note_general(run)
+        _mention_conflicts(run)
 
 
 def deliver_for(run: HookRun, path: str) -> None:
     if numbers := run.index.about(path):
         heading = f"This project's rules for {' '.join(path.split())} (Rulewheel):"
         _deliver(run, heading, numbers, run.preferences.context_budget // 2)
+
+
+def _mention_conflicts(run: HookRun) -> None:
+    """To the person, once in each repository."""
+    if conflicts := run.index.conflicts:
+        told = read_json(file := run.place.file("conflicts.json")).get("told", ())
+        if new := [one for one in conflicts if one not in told]:
+            said = " ".join(" ".join(new[:_CONFLICTS_SHOWN]).split())
+            run.answer.notify(f"Rulewheel: {said} `rulewheel rules list` shows all conflicts.")
+            write_json(file, {"told": conflicts})
 
 
 def _note_general(run: HookRun) -> None:

@@ -56,6 +56,11 @@ class Index:
         return list(self._part("lines"))
 
     @property
+    def conflicts(self) -> list[str]:
+        """A sentence for each rule that gives way to another."""
+        return list(self._part("conflicts"))
+
+    @property
     def everywhere(self) -> list[int]:
         """The rules that are worth telling before any file is touched."""
         return list(self._part("everywhere"))

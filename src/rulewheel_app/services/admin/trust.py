@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from rulewheel_app.destinations.levels import pack_rules
 from rulewheel.errors import RulewheelError
 from rulewheel_app.config.settings import SHARED_STORES, asking_for_trust, written_settings
 from rulewheel_app.config.trusted_settings import accept_settings, is_accepted, untrusted_settings
@@ -18,7 +19,7 @@ from rulewheel_app.local.project_homes import home_for, is_apart, join_project
 from rulewheel_app.local.rule_files import RuleFiles
 from rulewheel_app.local.trusted_rewrites import rewrite_digest, trust_rewrites
 from rulewheel_app.repo.checkout import Checkout
-from rulewheel_app.repo.committed_project import committed_project
+from rulewheel_app.repo.committed_project import carrier_of, committed_project
 from rulewheel_app.terminal import SHORT_ID
 
 _PASSWORD_IN_URL = re.compile(r"(://[^:/@\s]*):[^/\s]*@")
@@ -62,7 +63,8 @@ def untrusted_rules(folder: Path, own: Bundle | None = None) -> list[BundledRule
     digests = trusted_digests_of(files).union(
         rewrite_digest(rule.check) for rule in (own.rules if own else ()) if not rule.inherited
     )
-    return [rule for rule in committed.rules if rewrite_digest(rule.check) not in digests]
+    rules = (*committed.rules, *(r for r in pack_rules(carrier_of(folder)) if r.in_force))
+    return [rule for rule in rules if rewrite_digest(rule.check) not in digests]
 
 
 def awaiting_trust(folder: Path) -> list[str]:

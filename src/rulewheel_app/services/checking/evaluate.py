@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 
+from rulewheel_app.checking.scan import Scan
+from rulewheel_app.services.personal.records import record_by_level
 from rulewheel.checks.findings import ActiveCheck, Finding
 from rulewheel.checks.scope import in_scope
 from rulewheel.domain.judgements import Audience
@@ -96,10 +98,13 @@ def evaluate(
     is_open = work.steps is not None and not all(check.shadow for check in scan.left_open)
     if ruling is Ruling.ALLOW and is_open:
         ruling = Ruling.NEEDS_CONFIRMATION
+
+    def record(keeper: Workspace, part: Scan) -> str:
+        branch = checkout if keeper is workspace else None
+        return record_verdicts(keeper, part, repo, audience, branch, (), conversation, by=by)
+
     return Evaluation(
-        evaluation_id=record_verdicts(
-            workspace, scan, repo, audience, checkout, (), conversation, by=by
-        ),
+        evaluation_id=record_by_level(workspace, scan, record),
         overall_verdict=ruling,
         rule_verdicts=tuple(
             RuleRuling(

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
+from rulewheel_app.installing.user_hooks import UserHooks
+from rulewheel_app.local.place import machine_home
+from rulewheel_app.local.private_files import read_bytes
 from rulewheel_app.agents import hooked_agents
 from rulewheel_app.agents.agent import HookedAgent
 from rulewheel_app.installing.agent_setup import (
@@ -27,7 +30,8 @@ def check_agents(installer: Installer, health: HookHealth) -> Iterator[Diagnosis
     """`installer` is on a dry run."""
     top = installer.top
     touched = {c.agent for c in installer.uninstall(hooked_agents()) if c.outcome != "unchanged"}
-    if not touched:
+    for_user = {a.name: own for a in hooked_agents() if (own := _user_hooks(a))}
+    if not (touched or for_user):
         yield Diagnosis("agents", "problem", "No agent is set up here", _INIT)
         return
     if trouble := trouble_with_programs():
@@ -38,9 +42,31 @@ def check_agents(installer: Installer, health: HookHealth) -> Iterator[Diagnosis
     for agent in hooked_agents():
         if agent.name in touched:
             faults = [*_faults_in_files(installer, agent), *_reasons_to_ignore(top, agent)]
-            yield from faults or [_firing(top, agent, health)]
+            yield from faults or [_firing(top, agent, health, top / agent.hooks_file)]
+        elif own := for_user.get(agent.name):
+            yield from [*_reasons_to_ignore(top, agent)] or [_firing(top, agent, health, own.file)]
         elif is_used(agent, top):
             yield Diagnosis(agent.name, "warning", f"{agent.title} is not set up here", _INIT)
+
+
+def check_user_hooks() -> Iterator[Diagnosis]:
+    """Those that `init --global` installed, if it did."""
+    for agent in hooked_agents():
+        if own := _user_hooks(agent):
+            name, change = f"{agent.name} (global)", own.install()
+            if cause := change.cause or own.why_unread():
+                yield Diagnosis(name, "problem", f"{own.file} cannot be used: {cause}", PLAIN_JSON)
+            elif change.outcome != "unchanged":
+                detail = f"{own.file} lacks the current hooks"
+                yield Diagnosis(name, "problem", detail, "Run `rulewheel init --global`.")
+            else:
+                yield Diagnosis(name, "ok", f"{own.file} has the hooks for every repository")
+
+
+def _user_hooks(agent: HookedAgent) -> UserHooks | None:
+    """On a dry run, and only if they are installed."""
+    own = UserHooks(agent, Path(machine_home()), dry_run=True)
+    return own if b"rulewheel-hook" in read_bytes(str(own.file)) else None
 
 
 def _faults_in_files(installer: Installer, agent: HookedAgent) -> Iterator[Diagnosis]:
@@ -60,11 +86,11 @@ def _reasons_to_ignore(top: Path, agent: HookedAgent) -> Iterator[Diagnosis]:
         yield Diagnosis(agent.name, "problem", cause, "Remove that.")
 
 
-def _firing(top: Path, agent: HookedAgent, health: HookHealth) -> Diagnosis:
+def _firing(top: Path, agent: HookedAgent, health: HookHealth, file: Path) -> Diagnosis:
     fired, cure = health.last_fired.get(agent.name), f"In {agent.title}, {agent.consent}."
     detail = f"The hook last fired {ago(fired)}" if fired else "The hook has never fired"
     chat = max(map(_written_at, agents_transcripts(agent, top)), default=None)
-    installed = _written_at(top / agent.hooks_file)
+    installed = _written_at(file)
     if chat and chat > installed and not (fired and _is_soon_after(chat, fired)):
         return Diagnosis(agent.name, "problem", f"{detail}, yet there was a chat {ago(chat)}", cure)
     return (

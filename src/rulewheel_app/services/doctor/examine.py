@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from rulewheel_app.repo.committed_project import top_of
 from rulewheel.errors import RulewheelError
 from rulewheel_app.config.identity import project_of
 from rulewheel_app.config.settings import load_trusted_settings
@@ -10,7 +11,7 @@ from rulewheel_app.installing.changes import Installer
 from rulewheel_app.installing.receipts import Receipts
 from rulewheel_app.services.admin.set_up_repository import top_to_set_up
 from rulewheel_app.services.admin.trust import distrusted
-from rulewheel_app.services.doctor.agents import check_agents
+from rulewheel_app.services.doctor.agents import check_agents, check_user_hooks
 from rulewheel_app.services.doctor.committed_secrets import check_secrets
 from rulewheel_app.services.doctor.diagnosis import Diagnosis
 from rulewheel_app.services.doctor.spool import check_hook_errors, check_spool
@@ -19,6 +20,9 @@ from rulewheel_app.services.spool.hook_health import health
 
 
 def examine(folder: Path, flags: Mapping[str, object]) -> Iterator[Diagnosis]:
+    yield from (for_user := list(check_user_hooks()))
+    if for_user and top_of(folder) is None and not flags.get("project"):
+        return
     try:
         settings = load_trusted_settings(folder, flags)[0]
         top, project = top_to_set_up(folder, settings), project_of(settings, folder)

@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from rulewheel.ids import PERSONAL_PROJECT
 from rulewheel.checks.conduct.conduct_check import ConductCheck
 from rulewheel.decisions.rule_commands import revised
 from rulewheel.domain.proposals import AnalysisType, Backtest, Origin, Proposal, Status
@@ -78,7 +79,9 @@ def destination_of(
         if syncs
         else "Approval writes no file here. `rulewheel sync` in the project's repository does."
     )
-    lines = (_change(proposal, project), *files, when)
+    lines: tuple[str, ...] = (_change(proposal, project), *files, when)
+    if project == PERSONAL_PROJECT:
+        lines = lines[0], "It holds in every repository on this machine, and enters no file."
     return Destination(
         kind=route.kind,
         path=route.path,

@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from rulewheel_app.services.personal.offers import PersonalOffer, PersonalOffers
 from rulewheel.domain.clusters import Member
 from rulewheel.domain.proposals import AnalysisType, Proposal, Status
 from rulewheel.domain.rules import RuleContent
@@ -34,7 +35,7 @@ from rulewheel_app.services.review.replay.replay_checks import can_replay, repla
 from rulewheel_app.services.review.replay.results import Replay
 from rulewheel_app.services.review.repository_objections import repository_of
 from rulewheel_app.services.review.views import ProposalView, proposal_view
-from rulewheel_app.services.sync.rules_in_force import prompt_behind
+from rulewheel_app.services.sync.rules_in_force import other_levels, prompt_behind
 from rulewheel_app.services.sync.sync_files import home_of
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.state.project import Project
@@ -90,6 +91,7 @@ class Preview(ProposalView):
     conflicts: tuple[PreviewConflict, ...]
     trial: Trial | None = Field(description="Null if no repository of the project is at hand.")
     replay: Replay | None = Field(description="Of a pending check on commands or on conduct.")
+    personal: PersonalOffer | None = Field(None, description="Only for the person at this machine.")
 
 
 def list_previews(
@@ -109,12 +111,15 @@ def previews_of(
     replayed = dict(replayed or {})
     others: list[_Other] = [("rule", r.id, r.content) for r in state.rules.by_id().values()]
     others += [("proposal", p.id, p.draft.content) for p in state.proposals.having(Status.PENDING)]
+    packs, personal = other_levels(workspace, workspace.folder)
+    others += [("rule", r.id, r) for r in (*(r for r in packs if r.in_force), *personal)]
     rivals = Rivals([content for *_, content in others])
     here = _Surroundings(
         workspace.deployment.settings.destinations,
         home_of(workspace) is not None,
         repository_of(workspace) if proposals else None,
         replayed | replays_of(workspace, [one for one in proposals if one.id not in replayed]),
+        PersonalOffers(workspace),
     )
     return [
         _preview(state, one, [others[n] for n in rivals.of(one.draft.content)], here)
@@ -140,6 +145,7 @@ class _Surroundings:
     syncs: bool
     repository: RepositoryTrial | None
     replays: Mapping[str, Replay]
+    offers: PersonalOffers
 
 
 def _preview(
@@ -165,6 +171,7 @@ def _preview(
         destination=destination_of(proposal, state.name, route, prompt, here.syncs),
         enforcement=enforcement_of(proposal, changed, trial),
         trial=trial,
+        personal=here.offers.of(proposal),
         replay=here.replays.get(proposal.id),
         conflicts=() if retires else tuple(_conflicts(proposal, others)),
     )

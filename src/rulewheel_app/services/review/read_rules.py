@@ -19,12 +19,6 @@ class LinkedRule(RuleView):
     links: tuple[Link, ...]
 
 
-class LocalRule(RuleView):
-    """With what only this machine knows."""
-
-    paused_until: datetime | None
-
-
 def list_rules(
     workspace: Workspace,
     retired: bool = False,

@@ -1,27 +1,30 @@
 """The rules in force for a call: the journal's, and the committed ones that it may not know."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from itertools import combinations
 from pathlib import Path
 from typing import Any
 
+from rulewheel_app.destinations.levels import PlacedRule
+from rulewheel_app.services.personal.home import personal_beside
 from rulewheel.checks.scope import in_scope
 from rulewheel.domain.search import Query, searched_text
 from rulewheel.ids import id_among
 from rulewheel.learning.conflicts import conflict
 from rulewheel.syntax.languages import language_of
-from rulewheel_app.destinations.bundle import BundledRule, merged
+from rulewheel_app.destinations.bundle import merged
 from rulewheel_app.destinations.bundle_file import carried_bundle
 from rulewheel_app.repo.committed_project import carrier_of, project_in
 from rulewheel_app.services.review.read_rules import conflicts_of, search_documents
-from rulewheel_app.services.sync.rules_in_force import own_bundle, require_known
+from rulewheel_app.services.sync.rules_in_force import all_levels, own_bundle, require_known
 from rulewheel_app.services.workspace import Workspace
 
-Opposed = tuple[BundledRule, BundledRule, str]
+Opposed = tuple[PlacedRule, PlacedRule, str]
 
 
 class Rulebook:
-    """`rules` has the most useful first."""
+    """`rules` has the most useful first. `all` also has those that are off or give way."""
 
     def __init__(self, workspace: Workspace, top: Path | None) -> None:
         self._workspace = workspace
@@ -29,54 +32,57 @@ class Rulebook:
         ours = carrier and project_in(carrier) in (None, workspace.project)
         committed = carried_bundle(top, workspace.project) if top and ours else None
         own = own_bundle(workspace)
-        self.rules = {rule.id: rule for rule in merged(own, committed).rules}
+        self.all = {r.id: r for r in all_levels(workspace, top, merged(own, committed).rules)}
+        self.rules = {id_: rule for id_, rule in self.all.items() if rule.in_force}
         self._in_journal = {rule.id for rule in own.rules}
-        if not self.rules and committed is None:
+        if not self.all and committed is None:
             require_known(workspace)
 
-    def named(self, prefix: str) -> BundledRule:
-        return self.rules[id_among(self.rules, prefix, "rule", self._workspace.project)]
+    def named(self, prefix: str) -> PlacedRule:
+        return self.all[id_among(self.all, prefix, "rule", self._workspace.project)]
 
-    def record_of(self, rule: BundledRule) -> dict[str, Any]:
+    def record_of(self, rule: PlacedRule) -> dict[str, Any]:
         """Its counts and its links."""
-        with self._workspace.reading() as state:
+        is_personal = rule.level == "personal"
+        keeper = personal_beside(self._workspace) if is_personal else nullcontext(self._workspace)
+        with keeper as workspace, workspace.reading() as state:
             return {
                 "evaluations": state.verdicts.counts().get(rule.id, 0),
                 "findings": state.findings.counts().get(rule.id, 0),
                 "links": tuple(state.links.touching(rule.id)),
             }
 
-    def about(self, paths: Sequence[str]) -> list[BundledRule]:
+    def about(self, paths: Sequence[str]) -> list[PlacedRule]:
         """No path means all."""
         rules = self.rules.values()
         return [r for r in rules if not paths or any(_concerns(r, path) for path in paths)]
 
-    def search(self, query: Query) -> list[BundledRule]:
+    def search(self, query: Query) -> list[PlacedRule]:
         found = search_documents(self._workspace, query)
         ranked = [self.rules[f.document.id] for f in found if f.document.id in self.rules]
         others = (rule for rule in self.rules.values() if rule.id not in self._in_journal)
         return [*ranked, *(rule for rule in others if _holds(rule, query.terms))][: query.limit]
 
-    def conflicts(self, rule: BundledRule | None) -> Iterator[Opposed]:
+    def conflicts(self, rule: PlacedRule | None) -> Iterator[Opposed]:
         """All, or one rule's. The graph has them already for the rules that the journal knows."""
         for found in conflicts_of(self._workspace).items:
             ids = {found.rule.id, found.other.id}
-            if ids <= self.rules.keys() and (rule is None or rule.id in ids):
+            if ids <= self.all.keys() and (rule is None or rule.id in ids):
                 reason = found.reason or "a person said so"
-                yield self.rules[found.rule.id], self.rules[found.other.id], reason
-        for one, other in combinations(self.rules.values(), 2):
+                yield self.all[found.rule.id], self.all[found.other.id], reason
+        for one, other in combinations([r for r in self.all.values() if not r.switched_off], 2):
             ids = {one.id, other.id}
             wanted = not ids <= self._in_journal and (rule is None or rule.id in ids)
             if wanted and (clash := conflict(one, other)):
                 yield one, other, clash.mutual
 
 
-def _concerns(rule: BundledRule, path: str) -> bool:
+def _concerns(rule: PlacedRule, path: str) -> bool:
     if rule.check.reads_files and not rule.check.swap and language_of(path):
         return rule.active.applies_to(path)
     return in_scope(rule.scope, path)
 
 
-def _holds(rule: BundledRule, terms: Sequence[str]) -> bool:
+def _holds(rule: PlacedRule, terms: Sequence[str]) -> bool:
     text = f"{rule.statement} {searched_text(rule)}".lower()
     return all(term in text for term in terms)

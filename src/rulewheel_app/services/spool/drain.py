@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass
 from typing import Self
 
+from rulewheel_app.services.personal.records import keep_personal
 from rulewheel.batches import batches
 from rulewheel.errors import cause_of
 from rulewheel.events.dead_letter import DeadLetter
@@ -27,6 +28,7 @@ def empty_spool(reader: Reader, journal: SpoolTarget) -> int:
         read = [each for file in batch for each in reader.read(file)]
         letters = [each for each in read if isinstance(each, DeadLetter)]
         events: list[Event[Payload]] = [each for each in read if isinstance(each, Event)]
+        count, events = len(events), keep_personal(reader.place.home, reader.author, events)
         refused = journal.send(events) if events else {}
         for event in (event for event in events if event.id in refused):
             origin, text = f"spool: event {event.id}", encode(event).decode()
@@ -37,7 +39,7 @@ def empty_spool(reader: Reader, journal: SpoolTarget) -> int:
             note_damage(reader.place, letter)
         for file in batch:
             remove(file)
-        sent += len(events) - len(refused)
+        sent += count - len(refused)
     return sent
 
 

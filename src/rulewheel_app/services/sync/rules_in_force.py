@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from rulewheel_app.config.hook_home import hook_home
+from rulewheel_app.destinations.levels import PlacedRule, pack_rules, personal_rules, placed_rules
 from rulewheel.batches import batches
 from rulewheel.checks.findings import ActiveCheck
 from rulewheel.domain.clusters import Member
@@ -88,7 +90,9 @@ def checks_in_force(
         notify(f"The committed rules are left out: they are of project {committed.project}.")
         committed = None
     with workspace.reading() as state:
-        checks = active_checks(state, committed)
+        own = merged(_bundle(state, {}, {}), committed).rules
+        rules = [r for r in all_levels(workspace, top, own) if r.in_force or r.conflict]
+        checks = [rule.active for rule in rules if rule.in_force and rule.level != "personal"]
         checks += [
             ActiveCheck(None, one.id, c.statement, c.severity, c.scope, c.check, True, False)
             for one in (state.proposals.having(Status.PENDING) if pending else ())
@@ -104,7 +108,28 @@ def checks_in_force(
         if named and committed is None:
             require_known(workspace)
         notify(f"Project {workspace.project} has no rules yet.")
-    return checks
+    for conflict in filter(None, (rule.conflict for rule in rules)):
+        notify(conflict)
+    return checks + [rule.active for rule in rules if rule.in_force and rule.level == "personal"]
+
+
+def all_levels(
+    workspace: Workspace, folder: Path | None, own: Sequence[BundledRule]
+) -> list[PlacedRule]:
+    """`own` are the project's rules."""
+    return placed_rules(own, *other_levels(workspace, folder))
+
+
+def other_levels(
+    workspace: Workspace, folder: Path | None
+) -> tuple[list[PlacedRule], tuple[BundledRule, ...]]:
+    """The rules of the project's packs, and the person's."""
+    top = carrier_of(folder) if folder else None
+    packs = pack_rules(top) if top and project_in(top) in (None, workspace.project) else []
+    if not workspace.has_personal_rules:
+        return packs, ()
+    home = hook_home(workspace.deployment.settings.home, workspace.folder or Path.cwd())
+    return packs, personal_rules(home)
 
 
 def active_checks(state: Project, committed: Bundle | None = None) -> list[ActiveCheck]:

@@ -1,0 +1,1 @@
+"""The rules in force: a project's own, its packs' and the person's. The hook loads this."""

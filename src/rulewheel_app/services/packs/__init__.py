@@ -1,0 +1,1 @@
+"""Rules that a project takes from elsewhere, or gives to others."""

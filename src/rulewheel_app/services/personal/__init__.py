@@ -1,0 +1,1 @@
+"""The rules that follow a person into every repository."""
