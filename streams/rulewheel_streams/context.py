@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from typing import Any
 
-from rulewheel.domain.rules import RuleContent
 from rulewheel.domain.clusters import Thresholds
 from rulewheel.domain.edits import Edit
 from rulewheel.domain.model_ports import Embedder, RemoteReader
+from rulewheel.domain.rules import RuleContent
 from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.learning.synthesis.repository_hits import TryOut
 from rulewheel.measures.standing import Bar

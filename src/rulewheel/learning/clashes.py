@@ -22,5 +22,3 @@ class Clash(StrEnum):
             Clash.STOPS_OUR_CURE: "one stops what the other asks for",
             Clash.CURE_IS_STOPPED: "one stops what the other asks for",
         }.get(self, "one flags what the other asks for")
-
-

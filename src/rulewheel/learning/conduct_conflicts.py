@@ -6,12 +6,12 @@ from dataclasses import asdict
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from rulewheel.learning.clashes import Clash
 from rulewheel.checks.conduct.episodes import actions_of_step, breach_in, steps_of
 from rulewheel.checks.conduct.match import matches
 from rulewheel.checks.kinds.protocol import Check
 from rulewheel.checks.kinds.table import check_from
 from rulewheel.errors import BadInputError
+from rulewheel.learning.clashes import Clash
 from rulewheel.syntax.source import Source
 
 if TYPE_CHECKING:

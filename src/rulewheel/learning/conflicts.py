@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from rulewheel.learning.clashes import Clash
 from rulewheel.domain.proposals import Backtest
 from rulewheel.domain.rules import Example, RuleContent
+from rulewheel.learning.clashes import Clash
 from rulewheel.learning.clustering.similarity import contradicts
 from rulewheel.learning.conduct_conflicts import Behaviour, behaviour_of, clash_in_conduct
 from rulewheel.learning.scope_overlap import lies_within, may_overlap

@@ -30,7 +30,7 @@ def compose(
     personal: Iterable[R],
     fields: Callable[[R], Mapping[str, Any]],
 ) -> list[Placed[R]]:
-    """Every rule, in the order given. A project's rule wins over a pack's, and both over a person's.
+    """Every rule, in order. A project's rule wins over a pack's, and both over a person's.
 
     Within a level, one gives way only where both would rewrite or block.
     """

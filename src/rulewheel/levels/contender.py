@@ -103,8 +103,10 @@ def _replace_differently(one: Contender, other: Contender, same_level: bool) -> 
         dict(each.check.replacements if each.check.runs and not each.check.swap else each.pairs)
         for each in (one, other)
     )
-    same_places = one.check.swap or not (one.check.runs and other.check.runs) or (
-        _conditions(one.check) == _conditions(other.check)
+    same_places = (
+        one.check.swap
+        or not (one.check.runs and other.check.runs)
+        or (_conditions(one.check) == _conditions(other.check))
     )
     return bool(same_places) and any(theirs.get(old, new) != new for old, new in ours.items())
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from rulewheel_app.destinations.levels import pack_rules, pack_rules_at
 from rulewheel.checks.findings import ActiveCheck
 from rulewheel_app.checking.changed_files import baseline
 from rulewheel_app.destinations.bundle import BundledRule, harmless
 from rulewheel_app.destinations.bundle_file import bundle_at, read_bundle
+from rulewheel_app.destinations.levels import pack_rules, pack_rules_at
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,15 @@ from rulewheel_app.cli.operate import (
     serve,
     tokens,
 )
-from rulewheel_app.cli.review import graph, keyboard_review, packs, personal_rules, proposals, rules, try_rule
+from rulewheel_app.cli.review import (
+    graph,
+    keyboard_review,
+    packs,
+    personal_rules,
+    proposals,
+    rules,
+    try_rule,
+)
 from rulewheel_app.cli.session import Session, turn_personal
 from rulewheel_app.cli.start import demo, doctor, init, trust
 from rulewheel_app.terminal import say

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulewheel.ids import PERSONAL_MARK
 from rulewheel.errors import RulewheelError
+from rulewheel.ids import PERSONAL_MARK
 from rulewheel_app.terminal import counted, say
 
 if TYPE_CHECKING:
@@ -113,7 +113,9 @@ class Session:
         if is_apart(settings.home) and expects_sharing:
             say(explain_apart(project))
         actor = acting_for(actor_of(settings, folder))
-        return Workspace(deployment, project, actor, folder, owns_chats=True, has_personal_rules=True)
+        return Workspace(
+            deployment, project, actor, folder, owns_chats=True, has_personal_rules=True
+        )
 
     @property
     def in_a_team(self) -> bool:

@@ -17,11 +17,11 @@ from pydantic_settings import (
     SettingsConfigDict,
 )
 
-from rulewheel.ids import PERSONAL_PROJECT
 from rulewheel.domain.clusters import Thresholds
 from rulewheel.domain.rules import Statement
 from rulewheel.domain.values import Moment, Name, invalid_as
 from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel.ids import PERSONAL_PROJECT
 from rulewheel.measures.standing import Bar
 from rulewheel.meta.settings import MetaLoopSettings
 from rulewheel_app.config.destination_settings import DestinationSettings

@@ -9,7 +9,6 @@ from typing import Any, cast
 
 from pydantic import SecretStr
 
-from rulewheel.ids import PERSONAL_PROJECT
 from rulewheel.domain.edits import Edit
 from rulewheel.domain.graph import Graph
 from rulewheel.domain.model_ports import Embedder, RemoteReader
@@ -21,6 +20,7 @@ from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.events.envelope import INPUTS, Event, Payload, Topic
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.events.wire import decode
+from rulewheel.ids import PERSONAL_PROJECT
 from rulewheel.kafka.broker import Broker
 from rulewheel.kafka.topics import create_topics
 from rulewheel.learning.synthesis.repository_hits import Trial

@@ -11,11 +11,11 @@ from rulewheel.domain.values import Value, invalid_as
 from rulewheel.errors import BadInputError
 from rulewheel.levels.compose import Level, compose
 from rulewheel_app.destinations.bundle import Bundle, BundledRule
-from rulewheel_app.local.rule_files import pack_files, personal_bundle
 from rulewheel_app.local.private_files import read_bytes
+from rulewheel_app.local.rule_files import pack_files, personal_bundle
 from rulewheel_app.repo.checkout import PACKS_FOLDER
-from rulewheel_app.repo.taken_pack import Fields, read_taken, rules_of, taken_in
 from rulewheel_app.repo.git import git_paths, run_git
+from rulewheel_app.repo.taken_pack import Fields, read_taken, rules_of, taken_in
 
 
 class Origin(Value):

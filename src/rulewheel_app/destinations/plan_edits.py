@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from rulewheel_app.destinations.levels import pack_rules, placed_rules
 from rulewheel_app.agents import process_agent
 from rulewheel_app.agents.agent import AGENTS_FILE
 from rulewheel_app.config.destination_settings import EVERY_AGENT, DestinationSettings
@@ -19,6 +18,7 @@ from rulewheel_app.destinations.instructions import (
     agents_in,
     instruction_body,
 )
+from rulewheel_app.destinations.levels import pack_rules, placed_rules
 from rulewheel_app.destinations.managed_files import ManagedFiles
 from rulewheel_app.destinations.merge_setup import attributes_edit
 from rulewheel_app.destinations.paths import inside

@@ -33,7 +33,9 @@ def files_of(agent: HookedAgent) -> dict[str, list[Part]]:
 
 def user_files_of(agent: HookedAgent) -> dict[str, list[Part]]:
     """From the folder above its home. The hook names its origin, so that only one answers."""
-    return {f"{Path(agent.home).name}/{agent.user_hooks_file}": [_hooks(agent, f"{agent.name} user")]}
+    return {
+        f"{Path(agent.home).name}/{agent.user_hooks_file}": [_hooks(agent, f"{agent.name} user")]
+    }
 
 
 def _hooks(agent: HookedAgent, arguments: str) -> Hooks:

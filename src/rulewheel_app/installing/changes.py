@@ -40,7 +40,9 @@ class Installer:
     def install(self, agents: Iterable[HookedAgent]) -> list[AgentFileChange]:
         agents = list(agents)
         # Noted first, or a folder made for one file would pass as the user's for the next.
-        names = (each for agent in agents for name in self.files_of(agent) for each in chain_of(name))
+        names = (
+            each for agent in agents for name in self.files_of(agent) for each in chain_of(name)
+        )
         there = frozenset(name for name in names if os.path.lexists(self.top / name))
         return self._each(agents, lambda file, parts: self._add(file, parts, there))
 

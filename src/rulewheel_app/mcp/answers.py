@@ -8,8 +8,8 @@ from rulewheel.domain.links import Link
 from rulewheel.domain.proposals import Status
 from rulewheel.domain.rules import Example, Maturity, Modality, RuleContent, Severity
 from rulewheel.domain.values import Value
-from rulewheel_app.destinations.levels import Origin, PlacedRule
 from rulewheel.levels.compose import Level
+from rulewheel_app.destinations.levels import Origin, PlacedRule
 from rulewheel_app.services.review.previews import Preview, PreviewConflict
 
 _LONGEST_EXAMPLE = 400

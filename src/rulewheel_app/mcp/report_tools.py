@@ -6,7 +6,6 @@ from typing import Annotated
 from mcp.server.mcpserver import Context
 from pydantic import Field
 
-from rulewheel_app.services.personal.records import keeper_of_finding
 from rulewheel.checks.conduct.schema import Episode
 from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.checks.scope import compile_scope
@@ -31,6 +30,7 @@ from rulewheel_app.mcp.calls import Calls
 from rulewheel_app.services.capture.feedback import CorrectionView, Submission
 from rulewheel_app.services.checking import evaluate, infer_judgements
 from rulewheel_app.services.checking.resting_rules import paused_rules
+from rulewheel_app.services.personal.records import keeper_of_finding
 from rulewheel_app.services.review.decide_proposal import Review
 from rulewheel_app.services.review.rulebook import Rulebook
 

@@ -31,7 +31,9 @@ def run_stdio(settings: Settings, folder: Path) -> None:
     )
     with closing(deployment), ThreadPoolExecutor(1) as drains:
         identity = project_of(settings, folder), actor_of(settings, folder)
-        create_server(_Stdio(Workspace(deployment, *identity, folder, has_personal_rules=True), drains)).run("stdio")
+        create_server(
+            _Stdio(Workspace(deployment, *identity, folder, has_personal_rules=True), drains)
+        ).run("stdio")
 
 
 class _Stdio:

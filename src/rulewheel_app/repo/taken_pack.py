@@ -1,7 +1,7 @@
 """A pack as a project has taken it: one committed file, which the hook reads too."""
 
 import json
-import os
+from pathlib import Path
 from typing import Any
 
 from rulewheel.errors import BadInputError
@@ -17,11 +17,11 @@ Fields = dict[str, Any]
 
 def read_taken(file: str) -> Fields:
     """Its file's name is its `name`. Raises BadInputError."""
-    name = os.path.basename(file).removesuffix(".json")
+    name = (place := Path(file)).stem
     path = f"{PACKS_FOLDER}/{name}.json"
-    if os.path.islink(file) or os.path.islink(os.path.dirname(file)) or not os.path.isfile(file):
+    if place.is_symlink() or place.parent.is_symlink() or not place.is_file():
         raise BadInputError(f"{path} is not a regular file")
-    with open(file, "rb") as stream:
+    with place.open("rb") as stream:
         return taken_in(name, stream.read(LARGEST))
 
 

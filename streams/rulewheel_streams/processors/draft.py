@@ -27,7 +27,9 @@ def draft(context: Context, project: str, cluster_id: str, lessons: Lessons) -> 
             if (version := state.clusters.version(cluster_id)) is None:
                 return
             cluster = _cluster_state(state, cluster_id, lessons)
-            decision = _unless_covered(context, project, decide_proposal(cluster, context.thresholds))
+            decision = _unless_covered(
+                context, project, decide_proposal(cluster, context.thresholds)
+            )
             type(decision).model_validate_json(decision.model_dump_json())  # within the limits?
             basis = _basis(state, cluster_id, decision)
     except (OutageError, MemoryError):

@@ -42,7 +42,11 @@ def test_it_is_looked_after_from_any_repository(shop, blog):
     blog.ok("rules", "edit", id_, "--statement", "Always pnpm.", "--reason", "Shorter.")
     blog.ok("rules", "promote", id_, "--reason", "Sure.")
     shown = shop.ok("rules", "show", id_, "--json").json
-    assert (shown["statement"], shown["level"], shown["shadow"]) == ("Always pnpm.", "personal", False)
+    assert (shown["statement"], shown["level"], shown["shadow"]) == (
+        "Always pnpm.",
+        "personal",
+        False,
+    )
     blog.ok("rules", "pause", id_, "--for", "1h")
     assert not Agent(shop).runs("npm install").input
     blog.ok("rules", "resume", id_)

@@ -144,7 +144,9 @@ def check(
             Audience(shown_to) if shown_to else record_check_run.audience_here(form == "text")
         )
         try:
-            record = partial(record_check_run.record_check, targets=chosen, repo=repo, audience=audience)
+            record = partial(
+                record_check_run.record_check, targets=chosen, repo=repo, audience=audience
+            )
             evaluation_id = record_by_level(workspace, result, record)
             if compared and chosen.files and not commits:
                 record_check_run.record_change(workspace, evaluation_id, repo, folder, base, staged)

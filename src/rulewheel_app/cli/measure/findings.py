@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from rulewheel_app.services.review.findings import FindingView
 
 app = typer.Typer(help="See what the rules flagged, and judge it.", no_args_is_help=True)
-OfRule = Annotated[str | None, typer.Option(metavar="ID", help="Only this rule's.", callback=to_its_keeper)]
+OfRule = Annotated[
+    str | None, typer.Option(metavar="ID", help="Only this rule's.", callback=to_its_keeper)
+]
 
 
 @app.command("list")

@@ -13,7 +13,9 @@ from rulewheel_app.terminal import counted, inert, print_list, say
 if TYPE_CHECKING:
     from rulewheel_app.services.packs.project_packs import PackChange, ProjectPacks
 
-app = typer.Typer(help="Take shared rules into the project, and share its own.", no_args_is_help=True)
+app = typer.Typer(
+    help="Take shared rules into the project, and share its own.", no_args_is_help=True
+)
 Name = Annotated[str, typer.Argument(help="The pack's name.")]
 Rev = Annotated[str | None, typer.Option(help="A tag, a branch or the whole id of a commit.")]
 Enforce = Annotated[bool, typer.Option("--enforce", help="Skip the shadow, for all its rules.")]

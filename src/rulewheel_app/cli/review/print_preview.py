@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
-from rulewheel_app.destinations.levels import Origin
-from rulewheel_app.services.review.incoming_rules import IncomingRule
 from rulewheel.checks.kinds.protocol import Check
 from rulewheel.domain.proposals import AnalysisType, Status
 from rulewheel.domain.rules import RuleContent
 from rulewheel.text.sequences import common_ends
 from rulewheel_app.cli.review.graph_text import link_line
+from rulewheel_app.destinations.levels import Origin
 from rulewheel_app.services.review.approval_explained import limits_of
 from rulewheel_app.services.review.check_text import check_as_text, episode_lines
+from rulewheel_app.services.review.incoming_rules import IncomingRule
 from rulewheel_app.services.review.previews import Preview
 from rulewheel_app.services.review.read_rules import LinkedRule
 from rulewheel_app.services.review.replay.results import Replay

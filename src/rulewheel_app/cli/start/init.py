@@ -15,9 +15,9 @@ from rulewheel_app.cli.start.first_day import offer_first_day
 from rulewheel_app.terminal import in_terminal, inert, print_json, say
 
 if TYPE_CHECKING:
+    from rulewheel_app.agents.agent import HookedAgent
     from rulewheel_app.installing.changes import AgentFileChange, Installer
     from rulewheel_app.installing.user_hooks import UserHooks
-    from rulewheel_app.agents.agent import HookedAgent
 
     AgentName = StrEnum
 else:
@@ -96,7 +96,11 @@ def init(
 
 
 def uninstall(
-    context: typer.Context, named: Named = None, everywhere: Everywhere = False, dry_run: DryRun = False, as_json: AsJson = False
+    context: typer.Context,
+    named: Named = None,
+    everywhere: Everywhere = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
 ) -> None:
     """Take out of the agents' files what `init` put there. The rules stay."""
     from rulewheel_app.repo.checkout import BUNDLE_FILE

@@ -2,9 +2,9 @@
 
 import os
 
-from rulewheel_app.local.project_homes import usual_home
 from rulewheel_app.hooks.guard.protected_files import ProtectedFiles, names_one
 from rulewheel_app.hooks.hook_run import HookRun
+from rulewheel_app.local.project_homes import usual_home
 
 _QUOTES = str.maketrans("", "", "\"'\\")
 # A command with none of these need not be parsed.

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
 
-from rulewheel_app.repo.taken_pack import read_taken, rules_of
 from rulewheel.bundle import merge
 from rulewheel.checks.kinds.table import check_from
 from rulewheel.errors import BadInputError
@@ -14,6 +13,7 @@ from rulewheel_app.local.rule_files import RuleFiles
 from rulewheel_app.local.trusted_rewrites import trusted_digests
 from rulewheel_app.repo.bundle_files import bundle_fields, rule_files_in
 from rulewheel_app.repo.checkout import BUNDLE_FILE
+from rulewheel_app.repo.taken_pack import read_taken, rules_of
 
 
 def bundles_in(files: RuleFiles, note: Callable[[str], None]) -> list[Json]:
@@ -44,7 +44,11 @@ def pack_rules_in(files: RuleFiles, note: Callable[[str], None]) -> list[Json]:
 def trusted_digests_of(files: RuleFiles) -> set[str | None]:
     """What was approved is in the home's bundle, which no repository can write."""
     approved = []
-    for rule in (rule for file in (*files.paths[1:], files.personal) for rule in read_json(file).get("rules", ())):
+    for rule in (
+        rule
+        for file in (*files.paths[1:], files.personal)
+        for rule in read_json(file).get("rules", ())
+    ):
         with suppress(BadInputError, KeyError, TypeError):  # compiling reports the damage
             approved += [] if rule.get("inherited") else [check_from(rule["check"])]
     return trusted_digests(files.trust_record, approved)

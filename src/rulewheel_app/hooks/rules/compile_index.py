@@ -5,16 +5,22 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from rulewheel.levels.compose import compose
 from rulewheel.actions.other_forms import forms_of
 from rulewheel.checks.code.prefilter import kind_of, needs_of
 from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.checks.kinds.protocol import Check
 from rulewheel.checks.scope import compile_scope
 from rulewheel.errors import BadInputError
+from rulewheel.levels.compose import compose
 from rulewheel.syntax.languages import EXTENSIONS, RARE_EXTENSIONS, family_of
 from rulewheel_app.hooks.rules.active import active_check
-from rulewheel_app.hooks.rules.bundles import approved_at, bundles_in, pack_rules_in, rules_in, trusted_digests_of
+from rulewheel_app.hooks.rules.bundles import (
+    approved_at,
+    bundles_in,
+    pack_rules_in,
+    rules_in,
+    trusted_digests_of,
+)
 from rulewheel_app.local.private_files import Json, read_json
 from rulewheel_app.local.rule_files import RuleFiles
 from rulewheel_app.local.trusted_rewrites import rewrite_digest

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from rulewheel_app.local.private_files import read_json, write_json
 from rulewheel_app.hooks.hook_run import HookRun
+from rulewheel_app.local.private_files import read_json, write_json
 from rulewheel_app.local.rule_files import RuleFiles
 
 TYPE_CHECKING = False

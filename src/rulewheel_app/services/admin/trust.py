@@ -6,12 +6,12 @@ import re
 from pathlib import Path
 from typing import Any
 
-from rulewheel_app.destinations.levels import pack_rules
 from rulewheel.errors import RulewheelError
 from rulewheel_app.config.settings import SHARED_STORES, asking_for_trust, written_settings
 from rulewheel_app.config.trusted_settings import accept_settings, is_accepted, untrusted_settings
 from rulewheel_app.destinations.bundle import Bundle, BundledRule
 from rulewheel_app.destinations.bundle_file import carried_bundle
+from rulewheel_app.destinations.levels import pack_rules
 from rulewheel_app.hooks.rules.bundles import trusted_digests_of
 from rulewheel_app.local.place import Place, machine_home, trust_record
 from rulewheel_app.local.private_files import read_json

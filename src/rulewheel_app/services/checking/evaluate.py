@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 
-from rulewheel_app.checking.scan import Scan
-from rulewheel_app.services.personal.records import record_by_level
 from rulewheel.checks.findings import ActiveCheck, Finding
 from rulewheel.checks.scope import in_scope
 from rulewheel.domain.judgements import Audience
@@ -13,10 +11,12 @@ from rulewheel.domain.values import Value
 from rulewheel.events.attribution import Attribution
 from rulewheel.publication.public_rule import public
 from rulewheel_app.checking.excerpts import repo_path_of
+from rulewheel_app.checking.scan import Scan
 from rulewheel_app.checking.sent_work import SentWork, scan_sent
 from rulewheel_app.services.checking.branch_findings import BranchFindings
 from rulewheel_app.services.checking.infer_judgements import observe_sent, open_files
 from rulewheel_app.services.checking.record_verdicts import record_verdicts
+from rulewheel_app.services.personal.records import record_by_level
 from rulewheel_app.services.review.views import RuleView, rule_views
 from rulewheel_app.services.sync.rules_in_force import active_checks
 from rulewheel_app.services.workspace import Workspace

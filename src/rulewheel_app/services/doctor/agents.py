@@ -4,9 +4,6 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-from rulewheel_app.installing.user_hooks import UserHooks
-from rulewheel_app.local.place import machine_home
-from rulewheel_app.local.private_files import read_bytes
 from rulewheel_app.agents import hooked_agents
 from rulewheel_app.agents.agent import HookedAgent
 from rulewheel_app.installing.agent_setup import (
@@ -17,6 +14,9 @@ from rulewheel_app.installing.agent_setup import (
     why_unread,
 )
 from rulewheel_app.installing.changes import Installer
+from rulewheel_app.installing.user_hooks import UserHooks
+from rulewheel_app.local.place import machine_home
+from rulewheel_app.local.private_files import read_bytes
 from rulewheel_app.services.doctor.diagnosis import Diagnosis, Status, ago
 from rulewheel_app.services.spool.hook_health import HookHealth
 from rulewheel_app.sources.transcripts.find_chats import agents_transcripts

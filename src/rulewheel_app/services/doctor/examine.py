@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from rulewheel_app.repo.committed_project import top_of
 from rulewheel.errors import RulewheelError
 from rulewheel_app.config.identity import project_of
 from rulewheel_app.config.settings import load_trusted_settings
 from rulewheel_app.installing.changes import Installer
 from rulewheel_app.installing.receipts import Receipts
+from rulewheel_app.repo.committed_project import top_of
 from rulewheel_app.services.admin.set_up_repository import top_to_set_up
 from rulewheel_app.services.admin.trust import distrusted
 from rulewheel_app.services.doctor.agents import check_agents, check_user_hooks

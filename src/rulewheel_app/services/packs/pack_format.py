@@ -55,7 +55,9 @@ def write_pack(folder: Path, name: str, rules: Sequence[BundledRule]) -> None:
     texts = {folder / MANIFEST: as_yaml({"format": _FORMAT, "name": pack_name(name)})}
     for rule in rules:
         kept = {"id", "maturity", "revision", "shadow", "blocks", "approved_at"}
-        public = BundledRule(**dict(portable(rule)), **rule.model_dump(include=kept), proposal_id=rule.id)
+        public = BundledRule(
+            **dict(portable(rule)), **rule.model_dump(include=kept), proposal_id=rule.id
+        )
         texts[folder / RULES / Path(rule_path(rule.id)).name] = rule_text(public)
     (folder / RULES).mkdir(parents=True, exist_ok=True)
     for file, text in texts.items():

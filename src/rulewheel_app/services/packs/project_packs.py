@@ -91,7 +91,9 @@ class ProjectPacks:
         """A rule, or all of a pack's that are not off. Also returns how many those are."""
         rules = pack_rules(self._top)
         if not (chosen := [r for r in rules if r.pack == named and not r.switched_off]):
-            id_ = id_among((r.id for r in rules), named, "pack or pack rule", self._workspace.project)
+            id_ = id_among(
+                (r.id for r in rules), named, "pack or pack rule", self._workspace.project
+            )
             chosen = [rule for rule in rules if rule.id == id_]
         taken = read_taken(str(self._file(name := str(chosen[0].pack))))
         taken["modes"] |= {rule.id: mode for rule in chosen}
@@ -106,7 +108,12 @@ class ProjectPacks:
         return pin.model_copy(update={"commit": fetched.commit}), *read_pack(fetched.files)
 
     def _change(
-        self, name: str, pin: Pin, rules: Mapping[str, RuleContent], old: Fields | None, enforce: bool
+        self,
+        name: str,
+        pin: Pin,
+        rules: Mapping[str, RuleContent],
+        old: Fields | None,
+        enforce: bool,
     ) -> PackChange:
         # Under ids of their own, a pack's rules can never pass for another's or the project's.
         contents = {content_id("pack", name, id_): content for id_, content in rules.items()}
@@ -181,7 +188,11 @@ def _compared(
     before = {one["id"]: RuleContent.model_validate(one) for one in old["rules"]} if old else {}
     for id_, content in (before | dict(new)).items():
         was, mode = before.get(id_), old["modes"].get(id_) if old else None
-        is_same = was and (was.check, was.scope, was.severity) == (content.check, content.scope, content.severity)
+        is_same = was and (was.check, was.scope, was.severity) == (
+            content.check,
+            content.scope,
+            content.severity,
+        )
         now = mode if mode == "off" else "enforced" if enforce else mode if is_same else "shadow"
         change = "new" if was is None else "kept" if (was, mode) == (content, now) else "changed"
         given = {"id": id_, "mode": now, "change": change if id_ in new else "removed"}

@@ -60,5 +60,7 @@ def _require_fit(workspace: Workspace, proposal: Proposal, digest: str) -> None:
     if digest != proposal.digest:
         raise RulewheelError("the proposal has changed since it was shown")
     repository, offer = repository_of(workspace) if proposal.cluster_id else None, offered(proposal)
-    if objection := objection_to(offer, repository.run(offer.draft.content) if repository else None):
+    if objection := objection_to(
+        offer, repository.run(offer.draft.content) if repository else None
+    ):
         raise RulewheelError(objection)

@@ -21,7 +21,7 @@ def home_beside(workspace: Workspace) -> str:
 
 
 def has_journal(home: str) -> bool:
-    return os.path.isfile(os.path.join(personal_home(home), DATABASE_FILE))
+    return Path(personal_home(home), DATABASE_FILE).is_file()
 
 
 @contextmanager

@@ -20,8 +20,8 @@ class PersonalOffer(Value):
     def sentence(self) -> str:
         others = counted(self.other_projects, "other project")
         return f"You have taught this in {others} too. " * bool(self.other_projects) + (
-            "`proposals approve --personal` makes it your own instead: it then holds in every "
-            f"repository, with the scope {' '.join(self.scope) or 'everywhere'}, and enters no file."
+            "`proposals approve --personal` makes it your own instead: it then holds in every repository, "
+            f"with the scope {' '.join(self.scope) or 'everywhere'}, and enters no file."
         )
 
 
@@ -31,7 +31,9 @@ class PersonalOffers:
 
     def of(self, proposal: Proposal) -> PersonalOffer | None:
         is_new = proposal.draft.analysis_type is AnalysisType.NEW_RULE
-        if not (self._workspace.has_personal_rules and is_new and proposal.status is Status.PENDING):
+        if not (
+            self._workspace.has_personal_rules and is_new and proposal.status is Status.PENDING
+        ):
             return None
         one = Teaching(as_personal(proposal))
         keys = set(one.keys)

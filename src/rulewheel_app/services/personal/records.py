@@ -5,13 +5,18 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from rulewheel_app.config.settings import personal_settings
 from rulewheel.errors import NotFoundError
-from rulewheel_app.services.review.findings import rule_behind
 from rulewheel.events.envelope import Event, Payload
 from rulewheel.events.verdicts import Report, only_of_rules, rules_named_in
 from rulewheel.ids import PERSONAL_MARK, PERSONAL_PROJECT
-from rulewheel_app.services.personal.home import has_journal, home_beside, personal_beside, personal_in
+from rulewheel_app.config.settings import personal_settings
+from rulewheel_app.services.personal.home import (
+    has_journal,
+    home_beside,
+    personal_beside,
+    personal_in,
+)
+from rulewheel_app.services.review.findings import rule_behind
 from rulewheel_app.services.workspace import Workspace
 
 if TYPE_CHECKING:

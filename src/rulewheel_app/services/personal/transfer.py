@@ -10,8 +10,8 @@ from rulewheel.errors import BadInputError
 from rulewheel.ids import content_id
 from rulewheel.learning.conflicts import conflict
 from rulewheel.learning.validity import as_proposed
-from rulewheel.text.yaml_text import as_yaml, yaml_documents
 from rulewheel.text.decode import decode
+from rulewheel.text.yaml_text import as_yaml, yaml_documents
 from rulewheel_app.services.personal.approve import adopt
 from rulewheel_app.services.personal.portable import portable
 from rulewheel_app.services.review.incoming_rules import Incoming, IncomingRule, tried_here

@@ -2,12 +2,12 @@
 
 from pydantic import Field
 
-from rulewheel.ids import PERSONAL_PROJECT
 from rulewheel.checks.conduct.conduct_check import ConductCheck
 from rulewheel.decisions.rule_commands import revised
 from rulewheel.domain.proposals import AnalysisType, Backtest, Origin, Proposal, Status
 from rulewheel.domain.rules import Rule, RuleContent, Severity
 from rulewheel.domain.values import Value
+from rulewheel.ids import PERSONAL_PROJECT
 from rulewheel.learning.synthesis.repository_hits import Trial
 from rulewheel_app.destinations.bundle import BundledPrompt
 from rulewheel_app.destinations.routes import Kind, Route

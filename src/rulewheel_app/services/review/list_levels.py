@@ -5,15 +5,15 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from rulewheel.errors import RulewheelError
-from rulewheel.levels.compose import Level
-from rulewheel_app.services.review.rulebook import Rulebook
 from rulewheel.domain.rules import Severity
+from rulewheel.errors import RulewheelError
 from rulewheel.ids import PERSONAL_PROJECT, id_among
+from rulewheel.levels.compose import Level
 from rulewheel_app.destinations.bundle import BundledRule
 from rulewheel_app.destinations.levels import Origin, PlacedRule, placed_rules
 from rulewheel_app.services.personal.home import has_journal, home_beside, personal_beside
 from rulewheel_app.services.review.read_rules import list_rules
+from rulewheel_app.services.review.rulebook import Rulebook
 from rulewheel_app.services.review.views import RuleView
 from rulewheel_app.services.sync.rules_in_force import other_levels
 from rulewheel_app.services.workspace import Workspace
@@ -48,7 +48,9 @@ def with_other_levels(
 
 def pack_rule_named(workspace: Workspace, folder: Path, prefix: str) -> RuleView | None:
     """Only if the id fits no rule of the journal."""
-    packs = {r.id: r for r in other_levels(workspace, folder)[0] if prefix and r.id.startswith(prefix)}
+    packs = {
+        r.id: r for r in other_levels(workspace, folder)[0] if prefix and r.id.startswith(prefix)
+    }
     with workspace.reading() as state:
         if not packs or any(id_.startswith(prefix) for id_ in state.rules.by_id(retired_too=True)):
             return None

@@ -8,7 +8,6 @@ from typing import Literal
 
 from pydantic import Field
 
-from rulewheel_app.services.personal.offers import PersonalOffer, PersonalOffers
 from rulewheel.domain.clusters import Member
 from rulewheel.domain.proposals import AnalysisType, Proposal, Status
 from rulewheel.domain.rules import RuleContent
@@ -24,6 +23,7 @@ from rulewheel.text.redaction.moved_out import secrets_moved_out, without
 from rulewheel_app.checking.repository_trial import RepositoryTrial
 from rulewheel_app.config.destination_settings import CustomDestination
 from rulewheel_app.destinations.routes import public_prompt, route_of
+from rulewheel_app.services.personal.offers import PersonalOffer, PersonalOffers
 from rulewheel_app.services.review.approval_explained import (
     Destination,
     destination_of,

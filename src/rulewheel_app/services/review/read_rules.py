@@ -1,7 +1,6 @@
 """Listing, finding and searching rules, and asking the graph. Ids may be unique prefixes."""
 
 from dataclasses import dataclass
-from datetime import datetime
 
 from rulewheel.domain.graph import Conflicts, Hotspots, Lineage
 from rulewheel.domain.links import Link

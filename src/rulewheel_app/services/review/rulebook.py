@@ -6,8 +6,6 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from rulewheel_app.destinations.levels import PlacedRule
-from rulewheel_app.services.personal.home import personal_beside
 from rulewheel.checks.scope import in_scope
 from rulewheel.domain.search import Query, searched_text
 from rulewheel.ids import id_among
@@ -15,7 +13,9 @@ from rulewheel.learning.conflicts import conflict
 from rulewheel.syntax.languages import language_of
 from rulewheel_app.destinations.bundle import merged
 from rulewheel_app.destinations.bundle_file import carried_bundle
+from rulewheel_app.destinations.levels import PlacedRule
 from rulewheel_app.repo.committed_project import carrier_of, project_in
+from rulewheel_app.services.personal.home import personal_beside
 from rulewheel_app.services.review.read_rules import conflicts_of, search_documents
 from rulewheel_app.services.sync.rules_in_force import all_levels, own_bundle, require_known
 from rulewheel_app.services.workspace import Workspace

@@ -4,7 +4,6 @@ import time
 from dataclasses import dataclass
 from typing import Self
 
-from rulewheel_app.services.personal.records import keep_personal
 from rulewheel.batches import batches
 from rulewheel.errors import cause_of
 from rulewheel.events.dead_letter import DeadLetter
@@ -14,6 +13,7 @@ from rulewheel.text.redaction import redact
 from rulewheel_app.local.place import Place
 from rulewheel_app.local.private_files import remove, write_json
 from rulewheel_app.local.spool import spooled
+from rulewheel_app.services.personal.records import keep_personal
 from rulewheel_app.services.spool.hook_health import LAST_DRAIN
 from rulewheel_app.services.spool.spooled_events import Reader, note_damage
 from rulewheel_app.services.spool.targets import SpoolTarget

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from rulewheel_app.config.hook_home import hook_home
-from rulewheel_app.destinations.levels import PlacedRule, pack_rules, personal_rules, placed_rules
 from rulewheel.batches import batches
 from rulewheel.checks.findings import ActiveCheck
 from rulewheel.domain.clusters import Member
@@ -16,6 +14,7 @@ from rulewheel.domain.search import Kind
 from rulewheel.errors import RulewheelError
 from rulewheel.publication.public_rule import public
 from rulewheel_app.config.destination_settings import PREVIEW_CHARS, CustomDestination
+from rulewheel_app.config.hook_home import hook_home
 from rulewheel_app.destinations.bundle import (
     Bundle,
     BundledPrompt,
@@ -24,6 +23,7 @@ from rulewheel_app.destinations.bundle import (
     most_useful_first,
 )
 from rulewheel_app.destinations.bundle_file import read_bundle
+from rulewheel_app.destinations.levels import PlacedRule, pack_rules, personal_rules, placed_rules
 from rulewheel_app.destinations.routes import public_prompt
 from rulewheel_app.repo.checkout import BUNDLE_FILE, PROJECT_FILE
 from rulewheel_app.repo.committed_project import carrier_of, project_in

@@ -54,7 +54,9 @@ def fetch_pack(base: Path, source: str, ref: str | None, path: str) -> PackFiles
 def _from_folder(source: Path, inner: PurePosixPath) -> dict[str, bytes]:
     folder, files = source / inner, {}
     listed = sorted(one.name for one in (folder / RULES).glob("*"))
-    for name in _wanted([MANIFEST] * os.path.lexists(folder / MANIFEST) + [f"{RULES}/{n}" for n in listed]):
+    for name in _wanted(
+        [MANIFEST] * os.path.lexists(folder / MANIFEST) + [f"{RULES}/{n}" for n in listed]
+    ):
         if (file := folder / name).resolve() != file or not file.is_file():
             raise _irregular(name)
         with file.open("rb") as stream:
@@ -68,7 +70,11 @@ def _from_git(url: str, ref: str, inner: PurePosixPath) -> PackFiles:
         raise BadInputError("--rev must be a tag, a branch or the whole id of a commit")
     with TemporaryDirectory() as scratch:
         run_git(repo := Path(scratch), "init", "--quiet", "--bare", "--template=")
-        for setting in (("core.hooksPath", os.devnull), ("gc.auto", "0"), ("maintenance.auto", "0")):
+        for setting in (
+            ("core.hooksPath", os.devnull),
+            ("gc.auto", "0"),
+            ("maintenance.auto", "0"),
+        ):
             run_git(repo, "config", *setting)
         options = "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules"
         run_git(repo, "fetch", *options, "--", url, ref)
