@@ -6,9 +6,6 @@ from collections.abc import Iterable
 
 from rulewheel.errors import NotFoundError, WrongCallError
 
-# The project that keeps a person's own rules, and what the ids of its rules start with.
-PERSONAL_PROJECT, PERSONAL_MARK = "(personal)", "me-"
-
 
 def content_id(*parts: object) -> str:
     """Hash JSON values to 16 hex digits."""

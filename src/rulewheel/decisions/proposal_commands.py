@@ -26,9 +26,10 @@ from rulewheel.events.inputs import (
     EditProposal,
     ProposeRule,
 )
-from rulewheel.ids import PERSONAL_MARK, PERSONAL_PROJECT, content_id
+from rulewheel.ids import content_id
 from rulewheel.learning.synthesis.backtest import backtest_examples
 from rulewheel.learning.validity import as_proposed, validate_content, with_changes
+from rulewheel.personal_names import PERSONAL_MARK, PERSONAL_PROJECT
 from rulewheel.publication.offer import offered
 
 

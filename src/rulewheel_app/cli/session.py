@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rulewheel.errors import RulewheelError
-from rulewheel.ids import PERSONAL_MARK
+from rulewheel.personal_names import PERSONAL_MARK
 from rulewheel_app.terminal import counted, say
 
 if TYPE_CHECKING:

@@ -21,9 +21,9 @@ from rulewheel.domain.clusters import Thresholds
 from rulewheel.domain.rules import Statement
 from rulewheel.domain.values import Moment, Name, invalid_as
 from rulewheel.errors import RulewheelError, WrongCallError
-from rulewheel.ids import PERSONAL_PROJECT
 from rulewheel.measures.standing import Bar
 from rulewheel.meta.settings import MetaLoopSettings
+from rulewheel.personal_names import PERSONAL_PROJECT
 from rulewheel_app.config.destination_settings import DestinationSettings
 from rulewheel_app.config.trusted_settings import untrusted_settings
 from rulewheel_app.config.yaml_file import name_of, read_mapping

@@ -20,10 +20,10 @@ from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.events.envelope import INPUTS, Event, Payload, Topic
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.events.wire import decode
-from rulewheel.ids import PERSONAL_PROJECT
 from rulewheel.kafka.broker import Broker
 from rulewheel.kafka.topics import create_topics
 from rulewheel.learning.synthesis.repository_hits import Trial
+from rulewheel.personal_names import PERSONAL_PROJECT
 from rulewheel_app.config.settings import Settings
 from rulewheel_app.deployment.embedded_log import EmbeddedLog
 from rulewheel_app.deployment.log import Log

@@ -5,7 +5,7 @@ It holds in one repository, or for a personal rule in all of them.
 
 import os
 
-from rulewheel.ids import PERSONAL_MARK
+from rulewheel.personal_names import PERSONAL_MARK
 from rulewheel_app.local.place import Place
 from rulewheel_app.local.private_files import Json, read_json, write_json
 from rulewheel_app.local.project_homes import personal_home

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from rulewheel.errors import RulewheelError
-from rulewheel.ids import PERSONAL_MARK
+from rulewheel.personal_names import PERSONAL_MARK
 from rulewheel_app.cli.enforce.sync import sync_after_change
 from rulewheel_app.cli.review import rule_options
 from rulewheel_app.cli.session import AsJson, session_of

@@ -5,7 +5,7 @@ import re
 from rulewheel.domain.proposals import AnalysisType, Proposal, Status
 from rulewheel.domain.rules import Rule, RuleContent
 from rulewheel.errors import RulewheelError
-from rulewheel.ids import PERSONAL_MARK, PERSONAL_PROJECT
+from rulewheel.personal_names import PERSONAL_MARK, PERSONAL_PROJECT
 from rulewheel.publication.offer import offered
 from rulewheel_app.services.personal.home import personal_beside
 from rulewheel_app.services.personal.portable import as_personal

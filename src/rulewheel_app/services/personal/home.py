@@ -1,11 +1,10 @@
 """The personal rules' own project. It is always embedded, and no repository's settings reach it."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from rulewheel.ids import PERSONAL_PROJECT
+from rulewheel.personal_names import PERSONAL_PROJECT
 from rulewheel_app.config.hook_home import hook_home
 from rulewheel_app.config.settings import Settings, personal_settings
 from rulewheel_app.deployment.deployment import DATABASE_FILE, Deployment

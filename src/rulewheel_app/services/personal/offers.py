@@ -20,8 +20,9 @@ class PersonalOffer(Value):
     def sentence(self) -> str:
         others = counted(self.other_projects, "other project")
         return f"You have taught this in {others} too. " * bool(self.other_projects) + (
-            "`proposals approve --personal` makes it your own instead: it then holds in every repository, "
-            f"with the scope {' '.join(self.scope) or 'everywhere'}, and enters no file."
+            "`proposals approve --personal` makes it your own instead: it then holds in every "
+            f"repository, with the scope {' '.join(self.scope) or 'everywhere'}, "
+            "and enters no file."
         )
 
 

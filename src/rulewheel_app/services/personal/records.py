@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from rulewheel.errors import NotFoundError
 from rulewheel.events.envelope import Event, Payload
 from rulewheel.events.verdicts import Report, only_of_rules, rules_named_in
-from rulewheel.ids import PERSONAL_MARK, PERSONAL_PROJECT
+from rulewheel.personal_names import PERSONAL_MARK, PERSONAL_PROJECT
 from rulewheel_app.config.settings import personal_settings
 from rulewheel_app.services.personal.home import (
     has_journal,

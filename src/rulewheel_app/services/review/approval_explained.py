@@ -7,8 +7,8 @@ from rulewheel.decisions.rule_commands import revised
 from rulewheel.domain.proposals import AnalysisType, Backtest, Origin, Proposal, Status
 from rulewheel.domain.rules import Rule, RuleContent, Severity
 from rulewheel.domain.values import Value
-from rulewheel.ids import PERSONAL_PROJECT
 from rulewheel.learning.synthesis.repository_hits import Trial
+from rulewheel.personal_names import PERSONAL_PROJECT
 from rulewheel_app.destinations.bundle import BundledPrompt
 from rulewheel_app.destinations.routes import Kind, Route
 from rulewheel_app.repo.checkout import RULES_FOLDER

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from rulewheel.domain.rules import Severity
 from rulewheel.errors import RulewheelError
-from rulewheel.ids import PERSONAL_PROJECT, id_among
+from rulewheel.ids import id_among
 from rulewheel.levels.compose import Level
+from rulewheel.personal_names import PERSONAL_PROJECT
 from rulewheel_app.destinations.bundle import BundledRule
 from rulewheel_app.destinations.levels import Origin, PlacedRule, placed_rules
 from rulewheel_app.services.personal.home import has_journal, home_beside, personal_beside
