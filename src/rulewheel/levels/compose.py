@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar, get_args
 
 from rulewheel.learning.scope_overlap import excluded, included, lies_within
 from rulewheel.levels.contender import Contender, contradiction
@@ -29,10 +29,12 @@ def compose(
     packs: Iterable[R],
     personal: Iterable[R],
     fields: Callable[[R], Mapping[str, Any]],
+    trusted: bool = True,
 ) -> list[Placed[R]]:
     """Every rule, in order. A project's rule wins over a pack's, and both over a person's.
 
-    Within a level, one gives way only where both would rewrite or block.
+    Within a level, one gives way only where both would rewrite or block. A repository that
+    is not `trusted` may be a stranger's, and cannot lift what the person forbids an agent to do.
     """
     levels: dict[Level, Iterable[R]] = {"project": project, "pack": packs, "personal": personal}
     entries = [
@@ -45,14 +47,18 @@ def compose(
     contending = [entry for entry in entries if entry[1].acts or not is_alone]
     ranked = sorted(contending, key=lambda entry: entry[1].strength)[::-1]
     standing = _Standing()
-    for level in levels:
-        for placed, one in (entry for entry in ranked if entry[0].level == level):
-            for other_level, other in standing.rivals_of(one):
-                if placed.in_force and (other_level != level or (one.acts and other.acts)):
-                    _settle(placed, one, other, other_level)
-            if placed.in_force:
-                standing.add(level, one)
+    for placed, one in sorted(ranked, key=lambda entry: _rank(entry[0].level, entry[1], trusted)):
+        for level, other in standing.rivals_of(one):
+            if placed.in_force and (level != placed.level or (one.acts and other.acts)):
+                _settle(placed, one, other, level)
+        if placed.in_force:
+            standing.add(placed.level, one)
     return [placed for placed, _ in entries]
+
+
+def _rank(level: Level, one: Contender, trusted: bool) -> int:
+    is_a_safeguard = level == "personal" and one.blocks and one.check.watches_conduct
+    return -1 if is_a_safeguard and not trusted else get_args(Level).index(level)
 
 
 def _settle(placed: Placed[R], one: Contender, winner: Contender, level: Level) -> None:
@@ -63,6 +69,8 @@ def _settle(placed: Placed[R], one: Contender, winner: Contender, level: Level) 
     placed.in_force = not whole
     if not whole:
         one.scope = placed.scope = (*placed.scope, *(f"!{g}" for g in included(winner.scope)))
+    if level == "personal" != placed.level:
+        where += ", until you run `rulewheel trust`"
     placed.conflict = (
         f"{placed.level.capitalize()} rule {one.id[:_SHORT_ID]} gives way to "
         f"{level} rule {winner.id[:_SHORT_ID]}{where}: {clash.mutual}."

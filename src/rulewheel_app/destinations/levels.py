@@ -40,10 +40,13 @@ def placed_rules(
     project: Iterable[BundledRule],
     packs: Iterable[PlacedRule] = (),
     personal: Iterable[BundledRule] = (),
+    trusted: bool = True,
 ) -> list[PlacedRule]:
     """With those that are not in force, whose scope stays as it was written."""
     packs = list(packs)
-    placed = compose(project, (rule for rule in packs if not rule.switched_off), personal, vars)
+    placed = compose(
+        project, (rule for rule in packs if not rule.switched_off), personal, vars, trusted
+    )
     facts = ("level", "scope", "in_force", "conflict")
     return [
         PlacedRule.model_construct(**vars(one.rule) | {name: getattr(one, name) for name in facts})

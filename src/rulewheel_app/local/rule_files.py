@@ -28,6 +28,11 @@ class RuleFiles:
         stamps = map(stamp_of, [*self.paths[1:], *self.packs, self.personal, self.trust_record])
         self.version = checksum(self.named, committed_stamp(top), *stamps)
 
+    def is_trusted(self) -> bool:
+        """Whether the person has set the repository up, trusted it, or approved a rule of it."""
+        kept = (rule for file in self.paths[1:] for rule in read_json(file).get("rules", ()))
+        return os.path.isfile(self.trust_record) or any(not r.get("inherited") for r in kept)
+
 
 def committed_stamp(top: str) -> str:
     """Changes whenever a file of the bundle does. An editor may leave the folder's time alone."""

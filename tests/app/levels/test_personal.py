@@ -70,6 +70,18 @@ def test_the_projects_rule_wins_and_the_person_is_told(shop, blog):
     ]
 
 
+def test_a_strangers_repository_cannot_lift_what_the_person_forbids(shop, blog):
+    shop.write({"c.yaml": "{kind: forbid, action: {run: bun}, stops: [bun i], allows: [npm i]}"})
+    shop.ok("rules", "add", "Never run bun.", "--check-file", "c.yaml")
+    make_personal(shop, "--enforce")
+    Agent(blog).follows(command_rule("npm", "bun"), trusted=False)
+
+    assert Agent(blog).runs("bun install").decision == "deny"
+    assert "until you run `rulewheel trust`" in blog.ok("rules", "list").stderr
+    blog.ok("trust")
+    assert not Agent(blog).runs("bun install").decision
+
+
 def test_a_learned_rule_leaves_its_folders_behind_graduates_and_is_forgotten(shop, blog):
     shop.ingest(rows := utcnows())
     evidence = shop.only("proposals")["evidence_correction_ids"]

@@ -18,7 +18,7 @@ def test_a_fresh_clone_serves_the_committed_rules(cli: Cli, tmp_path: Path) -> N
     elsewhere = Cli(tmp_path / "other-home", tmp_path / "elsewhere")
 
     with over_stdio(elsewhere, "--folder", str(tmp_path / "clone")) as agent:
-        assert len(agent.statements(file_paths=["app/a.py"])) == 3
+        assert len(agent.statements(file_paths=["app/a.py"])) == 2  # the older rewrite gives way
         assert [r["id"] for r in agent.call("search_rules", query="UTCNOW")["rules"]] == [rule_id]
         assert agent.call("explain_rule", rule_id=rule_id)["check"]["kind"] == "code"
         (conflict,) = agent.call("find_conflicts")["conflicts"]

@@ -40,6 +40,7 @@ def compiled(files: RuleFiles, note: Callable[[str], None]) -> Json:
         _usable(pack_rules_in(files, note), note),
         _usable(read_json(files.personal).get("rules", ()), note),
         lambda pair: pair[0] | {"check": pair[1]},
+        files.is_trusted(),
     )
     usable = [
         (one.rule[0] | {"scope": one.scope, "level": one.level}, one.rule[1])

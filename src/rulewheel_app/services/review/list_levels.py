@@ -16,7 +16,7 @@ from rulewheel_app.services.personal.home import has_journal, home_beside, perso
 from rulewheel_app.services.review.read_rules import list_rules
 from rulewheel_app.services.review.rulebook import Rulebook
 from rulewheel_app.services.review.views import RuleView
-from rulewheel_app.services.sync.rules_in_force import other_levels
+from rulewheel_app.services.sync.rules_in_force import is_trusted_here, other_levels
 from rulewheel_app.services.workspace import Workspace
 
 
@@ -44,7 +44,8 @@ def with_other_levels(
         with personal_beside(workspace) as kept:
             personal = list_rules(kept, retired)[0]
     packs = other_levels(workspace, folder)[0]
-    return _listed(own, list(zip(_views(workspace, packs), packs, strict=True)), personal)
+    taken = list(zip(_views(workspace, packs), packs, strict=True))
+    return _listed(own, taken, personal, is_trusted_here(workspace))
 
 
 def pack_rule_named(workspace: Workspace, folder: Path, prefix: str) -> RuleView | None:
@@ -71,8 +72,9 @@ def _listed(
     own: Sequence[RuleView],
     packs: Sequence[tuple[RuleView, PlacedRule]],
     personal: Sequence[RuleView],
+    trusted: bool = True,
 ) -> list[ListedRule]:
-    placed = placed_rules(_bundled(own), (rule for _, rule in packs), _bundled(personal))
+    placed = placed_rules(_bundled(own), (rule for _, rule in packs), _bundled(personal), trusted)
     origins = {rule.id: rule.origin for rule in placed}
     levels = {"project": own, "pack": [view for view, _ in packs], "personal": personal}
     return [

@@ -25,6 +25,8 @@ from rulewheel_app.destinations.bundle import (
 from rulewheel_app.destinations.bundle_file import read_bundle
 from rulewheel_app.destinations.levels import PlacedRule, pack_rules, personal_rules, placed_rules
 from rulewheel_app.destinations.routes import public_prompt
+from rulewheel_app.local.place import Place
+from rulewheel_app.local.rule_files import RuleFiles
 from rulewheel_app.repo.checkout import BUNDLE_FILE, PROJECT_FILE
 from rulewheel_app.repo.committed_project import carrier_of, project_in
 from rulewheel_app.services.workspace import Workspace
@@ -117,7 +119,14 @@ def all_levels(
     workspace: Workspace, folder: Path | None, own: Sequence[BundledRule]
 ) -> list[PlacedRule]:
     """`own` are the project's rules."""
-    return placed_rules(own, *other_levels(workspace, folder))
+    return placed_rules(own, *other_levels(workspace, folder), is_trusted_here(workspace))
+
+
+def is_trusted_here(workspace: Workspace) -> bool:
+    if not (workspace.has_personal_rules and (folder := workspace.folder)):
+        return True
+    home = hook_home(workspace.deployment.settings.home, folder)
+    return RuleFiles(Place.around(str(folder), home)).is_trusted()
 
 
 def other_levels(
