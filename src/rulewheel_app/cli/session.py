@@ -3,13 +3,14 @@
 import os
 from collections.abc import Mapping
 from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulewheel.errors import RulewheelError
+from rulewheel.errors import OutageError, RulewheelError
 from rulewheel.personal_names import PERSONAL_MARK
 from rulewheel_app.terminal import counted, say
 
@@ -36,6 +37,7 @@ RuleId = Annotated[
 # These work on the repository's own files, as CI does in a fresh clone.
 _NEEDING_NO_TRUST = ("check", "sync", "init", "uninstall", "replace", "detect")
 _NEEDING_NO_JOURNAL = ("check", "digest", "export", "forget")
+_ON_THE_SERVER = ("proposals", "review", "rules", "findings", "report", "recurrence", "audit")
 # These exist to run what the settings name.
 _NEEDING_ALL_TRUST = ("serve", "worker", "mcp", "meta")
 # Any other command still puts its work in the right place without these.
@@ -113,8 +115,19 @@ class Session:
         if is_apart(settings.home) and expects_sharing:
             say(explain_apart(project))
         actor = acting_for(actor_of(settings, folder))
+        server = None
+        if self.in_a_team and self._command in _ON_THE_SERVER:
+            from rulewheel_app.services.spool.team_server import TeamServer
+
+            server = TeamServer(settings, folder, project).call
         return Workspace(
-            deployment, project, actor, folder, owns_chats=True, has_personal_rules=True
+            deployment,
+            project,
+            actor,
+            folder,
+            owns_chats=True,
+            has_personal_rules=True,
+            server=server,
         )
 
     @property
@@ -122,10 +135,22 @@ class Session:
         """With the team's database at hand, there is no need to go through its server."""
         return bool(self.settings.server_url and not self.settings.database_url)
 
+    def workspace_for_rules(self) -> "Workspace":
+        """The committed rules can be read without the team's server, or a token that may read."""
+        from rulewheel_app.services.review.read_rules import known_rules
+
+        try:
+            if self.workspace.server:
+                known_rules(self.workspace)
+        except OutageError as error:
+            say(f"Only the rules on this machine are shown, as {error}.")
+            self.__dict__["workspace"] = replace(self.workspace, server=None)
+        return self.workspace
+
     def mention_backlog(self) -> None:
         """For a command that only reads, and so may show less than has been captured."""
-        if self.in_a_team:
-            say("Corrections go to the team's server: review them in its console.")
+        if self.in_a_team and not self.workspace.server:
+            say("Corrections go to the team's server: `rulewheel review` shows its proposals.")
         if waiting := self.workspace.unfinished():
             say(f"{counted(waiting, 'piece')} of work waiting. `rulewheel drain` finishes it.")
 

@@ -14,6 +14,7 @@ from rulewheel_app.services.reading.take_answers import (
     pending_digests,
     require_own_journal,
 )
+from rulewheel_app.services.review.briefs import briefs_of
 from rulewheel_app.services.review.previews import previews_of
 from rulewheel_app.services.spool.foreground import take_spool
 
@@ -62,5 +63,5 @@ class ReadingTools:
             # Never noted as shown: the person must see them for themselves before approving.
             with workspace.reading() as state:
                 some = list(filter(None, map(state.proposals.get, ids[:_MOST_PREVIEWS])))
-                previews = tuple(previews_of(workspace, state, some))
+                previews = tuple(previews_of(workspace, briefs_of(state, some)))
             return Lessons(proposals=previews, total=len(ids), tasks_left=len(reading.waiting()))

@@ -13,6 +13,7 @@ from rulewheel_app.http.middleware import API, Guarded, RequestObserver
 from rulewheel_app.http.probes import probes_of
 from rulewheel_app.http.problems import EXPECTED, Problem, answer_to
 from rulewheel_app.http.routes import (
+    calls,
     corrections,
     evaluation,
     events,
@@ -41,6 +42,7 @@ _ROUTES = (
     meta,
     forget,
     projects,
+    calls,
 )
 
 

@@ -1,6 +1,6 @@
 """One person at work on one project."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,6 +35,9 @@ class Workspace:
     def team(self) -> str | None:
         """A server's own setting says nothing of whoever holds a token."""
         return None if self.by_token else self.deployment.settings.team
+
+    # With it, a service that is `served` runs there. It takes the name and the arguments as JSON.
+    server: Callable[[str, bytes], bytes] | None = None
 
     def reading(self) -> AbstractContextManager[Project]:
         return self.deployment.store.reading(self.project)

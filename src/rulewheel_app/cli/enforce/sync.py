@@ -55,9 +55,12 @@ def sync(
 
 def sync_after_change(workspace: "Workspace") -> None:
     """For a command that has just changed a rule, once it has printed its result."""
+    from rulewheel_app.services.spool.foreground import take_spool
     from rulewheel_app.services.sync.sync_files import not_written, sync_if_home
 
     try:
+        if workspace.server and workspace.folder:  # which fetches its rules, for the hooks too
+            take_spool(workspace, workspace.folder, asked=True)
         result = sync_if_home(workspace)
     except (RulewheelError, OSError) as error:
         raise RulewheelError(f"the {not_written(error)}") from error

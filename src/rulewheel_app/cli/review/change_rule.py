@@ -117,7 +117,7 @@ def graduate(context: typer.Context, as_json: AsJson = False) -> None:
 def lifecycle_of(context: typer.Context, rule_id: str) -> "Lifecycle":
     from rulewheel_app.services.review.change_rule import Lifecycle
     from rulewheel_app.services.review.list_levels import pack_rule_named
-    from rulewheel_app.services.sync.take_in import take_in_named
+    from rulewheel_app.services.sync.take_in import keeper_of_rule
 
     workspace = session_of(context).workspace
     if rule := pack_rule_named(workspace, Path.cwd(), rule_id):
@@ -125,8 +125,7 @@ def lifecycle_of(context: typer.Context, rule_id: str) -> "Lifecycle":
             f"rule {rule.id[:SHORT_ID]} is a pack's. `rulewheel packs switch {rule.id[:SHORT_ID]} "
             "MODE` makes it off, shadow or enforced. Change its words in the pack's source."
         )
-    take_in_named(workspace, Path.cwd(), rule_id)
-    return Lifecycle(workspace, rule_id)
+    return Lifecycle(keeper_of_rule(workspace, Path.cwd(), rule_id), rule_id)
 
 
 def _tell(context: typer.Context, rule: "Rule", as_json: bool) -> None:

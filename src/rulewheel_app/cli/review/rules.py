@@ -41,7 +41,7 @@ def list_rules(
     from rulewheel_app.services.review.list_levels import with_other_levels
     from rulewheel_app.services.sync.committed_rules import only_committed
 
-    workspace = session_of(context).workspace
+    workspace = session_of(context).workspace_for_rules()
     views, _ = read_rules.list_rules(workspace, retired)
     if carried := only_committed(workspace, Path.cwd()):
         views += carried
@@ -77,7 +77,7 @@ def show(
     from rulewheel_app.services.review.read_rules import LinkedRule, linked_rule
     from rulewheel_app.services.sync.committed_rules import committed_named
 
-    workspace = session_of(context).workspace
+    workspace = session_of(context).workspace_for_rules()
     if carried := committed_named(workspace, Path.cwd(), rule_id):
         say("Known here only from the bundle.")
     carried = carried or pack_rule_named(workspace, Path.cwd(), rule_id)

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 
+from rulewheel.domain.api_tokens import TokenRole
 from rulewheel.domain.values import Value
 from rulewheel.errors import BadInputError, OutageError
 from rulewheel.events.envelope import Topic
 from rulewheel_app.services.reports.rule_reports import RuleReport, rule_reports
 from rulewheel_app.services.reports.watched_sources import Watch
+from rulewheel_app.services.served import served
 from rulewheel_app.services.spool.hook_health import health
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.terminal import SHORT_ID, counted
@@ -32,6 +34,7 @@ class GateResult(Value):
     warnings: tuple[str, ...]
 
 
+@served(TokenRole.READER)
 def run_gate(workspace: Workspace, settle: bool) -> GateResult:
     """With `settle`, the corrections that are waiting are counted first."""
     faults = list(_unsettled(workspace)) if settle else []

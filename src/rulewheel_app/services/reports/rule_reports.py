@@ -7,6 +7,7 @@ from datetime import datetime
 from pydantic import Field
 
 from rulewheel.decisions.graduation import Shortfall, needs_of
+from rulewheel.domain.api_tokens import TokenRole
 from rulewheel.domain.audit import AuditEntry
 from rulewheel.domain.rules import Maturity, Rule
 from rulewheel.domain.values import Value
@@ -15,6 +16,7 @@ from rulewheel.measures.health import Health, concerns_of, health_of
 from rulewheel.measures.standing import Recurrence, Standing
 from rulewheel.publication.public_rule import public
 from rulewheel_app.config.settings import Settings
+from rulewheel_app.services.served import served
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_streams.jobs.standings import effects_of, ids_to_ask_for, standings_of
 
@@ -46,6 +48,7 @@ class RuleReport(Value):
     concerns: tuple[str, ...]
 
 
+@served(TokenRole.READER)
 def rule_report(workspace: Workspace, rule_id: str) -> RuleReport:
     with workspace.reading() as state:
         rule = state.rules.named(rule_id)
@@ -102,6 +105,7 @@ def all_concerns(
     return concerns
 
 
+@served(TokenRole.READER)
 def audit_log(
     workspace: Workspace,
     rule_id: str | None = None,

@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
+from rulewheel.domain.api_tokens import TokenRole
 from rulewheel.domain.links import Link, Relation
 from rulewheel.domain.proposals import Origin
 from rulewheel.domain.rules import Maturity, Rule
-from rulewheel.domain.values import valid
 from rulewheel.events.decisions import MaturityChanged, ProposalDrafted
 from rulewheel.events.inputs import (
     ChangeRule,
@@ -20,7 +20,10 @@ from rulewheel.events.inputs import (
     RetireRule,
     UnlinkRules,
 )
+from rulewheel_app.services.review.decide import decide
+from rulewheel_app.services.review.read_rules import rule_named
 from rulewheel_app.services.review.repository_objections import require_reach
+from rulewheel_app.services.served import served
 from rulewheel_app.services.workspace import Workspace
 
 Move = MaturityChanged | ProposalDrafted
@@ -31,8 +34,7 @@ class Lifecycle:
 
     def __init__(self, workspace: Workspace, rule_id: str) -> None:
         self._workspace = workspace
-        with workspace.reading() as state:
-            self.rule = state.rules.named(rule_id)
+        self.rule = rule_named(workspace, rule_id)
 
     def promote(self, reason: str, to: Maturity | None = None) -> Rule:
         """One level up, unless `to` says."""
@@ -59,14 +61,11 @@ class Lifecycle:
         return self._change(RestoreRule, reason)
 
     def _change(self, command: type[ChangeRule], reason: str, **fields: object) -> Rule:
-        workspace = self._workspace
-        workspace.carry_out(
-            valid(command, actor=workspace.actor, rule_id=self.rule.id, reason=reason, **fields)
-        )
-        with workspace.reading() as state:
-            return state.rules.named(self.rule.id)
+        decide(self._workspace, command, rule_id=self.rule.id, reason=reason, **fields)
+        return rule_named(self._workspace, self.rule.id)
 
 
+@served(TokenRole.MAINTAINER, changes_rules=True)
 def graduate_now(workspace: Workspace) -> list[Move]:
     """On all that has been appended so far. Returns the moves and the proposals that it made."""
     from rulewheel_streams.jobs.graduation import graduate
@@ -88,6 +87,7 @@ def graduate_now(workspace: Workspace) -> list[Move]:
     ]
 
 
+@served(TokenRole.MAINTAINER)
 def change_link(
     workspace: Workspace,
     ends: tuple[str, str],
@@ -99,14 +99,6 @@ def change_link(
     with workspace.reading() as state:
         rule_id, target_id = map(state.rules.full_id, ends)
         existed = state.links.like(Link.between(rule_id, relation, target_id)) is not None
-    command = valid(
-        UnlinkRules if remove else LinkRules,
-        actor=workspace.actor,
-        rule_id=rule_id,
-        relation=relation,
-        target_id=target_id,
-        reason=reason,
-    )
-    sent = workspace.carry_out(command).data
-    assert isinstance(sent, LinkCommand)  # its reason is now redacted
-    return sent.link, existed
+    kind: type[LinkCommand] = UnlinkRules if remove else LinkRules
+    fields = {"rule_id": rule_id, "relation": relation, "target_id": target_id, "reason": reason}
+    return decide(workspace, kind, **fields).link, existed

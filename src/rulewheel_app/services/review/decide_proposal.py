@@ -3,7 +3,6 @@
 from rulewheel.decisions.proposal_commands import proposal_named
 from rulewheel.domain.proposals import Proposal, Status
 from rulewheel.domain.rules import Rule, RuleContent
-from rulewheel.domain.values import valid
 from rulewheel.errors import RulewheelError
 from rulewheel.events.inputs import (
     ApproveProposal,
@@ -13,26 +12,27 @@ from rulewheel.events.inputs import (
     ProposeRule,
 )
 from rulewheel.publication.offer import offered
+from rulewheel_app.services.review import read_proposals
+from rulewheel_app.services.review.briefs import briefs_named
 from rulewheel_app.services.review.change_rule import Lifecycle
+from rulewheel_app.services.review.decide import decide
 from rulewheel_app.services.review.previews import Preview, previews_of
+from rulewheel_app.services.review.read_rules import rule_named
 from rulewheel_app.services.review.repository_objections import (
     objection_to,
     repository_of,
     require_reach,
 )
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_projections.sql.state.project import Project
 
 
 class Review:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self._actor = workspace.actor
-        self._shown = workspace.bookmarks("shown", self._actor)
+        self._shown = workspace.bookmarks("shown", workspace.actor)
 
     def proposal(self, proposal_id: str) -> Proposal:
-        with self.workspace.reading() as state:
-            return _find(state, proposal_id)
+        return read_proposals.proposal_named(self.workspace, proposal_id)
 
     def as_offered(self, full_id: str) -> Proposal | None:
         with self.workspace.reading() as state:
@@ -40,8 +40,7 @@ class Review:
         return proposal and offered(proposal)
 
     def preview(self, proposal_id: str) -> Preview:
-        with self.workspace.reading() as state:
-            return previews_of(self.workspace, state, [_find(state, proposal_id)])[0]
+        return previews_of(self.workspace, briefs_named(self.workspace, [proposal_id]))[0]
 
     def note_shown(self, preview: Preview) -> None:
         self._shown.put({preview.id: preview.digest})
@@ -59,35 +58,21 @@ class Review:
             if objection := objection_to(offer, trial):
                 raise RulewheelError(objection)
             given = {"proposal_id": proposal.id, "digest": digest, "enforce": enforce}
-            self.workspace.carry_out(valid(ApproveProposal, actor=self._actor, **given))
-        with self.workspace.reading() as state:
-            rule = state.rules.get(_find(state, proposal.id).rule_id or "")
-        assert rule is not None
+            decide(self.workspace, ApproveProposal, **given)
+        rule = rule_named(self.workspace, self.proposal(proposal.id).rule_id or "")
         if enforce and rule.can_be_enforced:
             return Lifecycle(self.workspace, rule.id).promote("Enforced after its approval.")
         return rule
 
     def dismiss(self, proposal: Proposal, reason: str | None) -> None:
         if proposal.status is not Status.DISMISSED:
-            self.workspace.carry_out(
-                valid(DismissProposal, actor=self._actor, proposal_id=proposal.id, reason=reason)
-            )
+            decide(self.workspace, DismissProposal, proposal_id=proposal.id, reason=reason)
 
     def edit(self, proposal: Proposal, changes: Changes) -> Preview:
-        with self.workspace.reading() as state:
-            paths = [member.path for member in state.edits.behind([proposal.id])[proposal.id]]
+        paths = read_proposals.evidence_paths(self.workspace, proposal.id)
         require_reach(self.workspace, proposal.draft.content, changes, paths)
-        self.workspace.carry_out(
-            EditProposal(actor=self._actor, proposal_id=proposal.id, changes=changes)
-        )
+        decide(self.workspace, EditProposal, proposal_id=proposal.id, changes=changes)
         return self.preview(proposal.id)
 
     def propose(self, content: RuleContent) -> Preview:
-        event = self.workspace.carry_out(ProposeRule(actor=self._actor, content=content))
-        return self.preview(proposal_named(event.data))
-
-
-def _find(state: Project, proposal_id: str) -> Proposal:
-    proposal = state.proposals.get(state.proposals.full_id(proposal_id))
-    assert proposal is not None
-    return proposal
+        return self.preview(proposal_named(decide(self.workspace, ProposeRule, content=content)))

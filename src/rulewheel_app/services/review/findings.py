@@ -2,11 +2,13 @@
 
 from datetime import datetime
 
+from rulewheel.domain.api_tokens import TokenRole
 from rulewheel.domain.judgements import Basis, Judged
 from rulewheel.domain.rules import Rule
 from rulewheel.domain.values import Value, valid
 from rulewheel.errors import WrongCallError
 from rulewheel.events.inputs import JudgeFinding
+from rulewheel_app.services.served import served
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.state.findings import StoredFinding
 from rulewheel_projections.sql.state.project import Project
@@ -65,11 +67,13 @@ def finding_named(state: Project, finding_id: str, rule_id: str | None = None) -
     return found[0]
 
 
+@served(TokenRole.MAINTAINER)
 def rule_behind(workspace: Workspace, finding_id: str, rule_id: str | None) -> Rule | None:
     with workspace.reading() as state:
         return state.rules.get(finding_named(state, finding_id, rule_id).rule_id)
 
 
+@served(TokenRole.READER)
 def list_findings(
     workspace: Workspace,
     rule_id: str | None = None,
@@ -84,6 +88,7 @@ def list_findings(
         return [finding_view(one) for one in found], state.findings.total(rule_id, status)
 
 
+@served(TokenRole.MAINTAINER, changes_rules=True)
 def judge(
     workspace: Workspace,
     finding_id: str,

@@ -1,6 +1,7 @@
 """Pausing a rule in this person's hooks. The pause stays here, and the override counts."""
 
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from pathlib import Path
 
 from rulewheel.errors import RulewheelError
@@ -12,6 +13,7 @@ from rulewheel_app.local.place import Place, memory_lock
 from rulewheel_app.local.private_files import files_in
 from rulewheel_app.local.spool import Spool
 from rulewheel_app.repo.checkout import Checkout
+from rulewheel_app.services.review.read_rules import known_rules
 from rulewheel_app.services.review.rulebook import Rulebook
 from rulewheel_app.services.spool.foreground import places_here, take_spool
 from rulewheel_app.services.workspace import Workspace
@@ -35,9 +37,12 @@ class LocalPauses:
 
     def for_everyone(self, full_id: str) -> datetime | None:
         """The end of a pause that is committed."""
-        with self._workspace.reading() as state:
-            until = (rule := state.rules.get(full_id)) and rule.paused_until
+        until = self._committed.get(full_id)
         return until if until and until.timestamp() > self._now else None
+
+    @cached_property
+    def _committed(self) -> dict[str, datetime | None]:
+        return known_rules(self._workspace)
 
     def is_for_a_turn(self, full_id: str) -> bool:
         return any(Pauses(place, self._now).is_for_a_turn(full_id) for place in self._places)

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from rulewheel.domain.proposals import Proposal, Status
+from rulewheel.domain.proposals import Proposal
+from rulewheel_app.services.review.briefs import briefs_named
 from rulewheel_app.services.review.previews import Preview, previews_of, replays_of
+from rulewheel_app.services.review.read_proposals import pending_proposals
 from rulewheel_app.services.review.replay.results import Replay
 from rulewheel_app.services.workspace import Workspace
 
@@ -17,14 +19,13 @@ class Ranking:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        with workspace.reading() as state:
-            pending = sorted(state.proposals.having(Status.PENDING), key=_worth, reverse=True)
+        pending = sorted(pending_proposals(workspace), key=_worth, reverse=True)
         self._replays = replays = replays_of(workspace, pending[:_MOST_REPLAYED])
         self.proposals = sorted(pending, key=lambda p: _worth(p, replays.get(p.id)), reverse=True)
 
     def previews(self, proposals: Sequence[Proposal]) -> list[Preview]:
-        with self._workspace.reading() as state:
-            return previews_of(self._workspace, state, proposals, self._replays)
+        briefs = briefs_named(self._workspace, [one.id for one in proposals], gone_too=True)
+        return previews_of(self._workspace, briefs, self._replays)
 
 
 def _worth(proposal: Proposal, replay: Replay | None = None) -> float:

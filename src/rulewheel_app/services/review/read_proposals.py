@@ -1,10 +1,13 @@
 """Listing proposals, the best supported first."""
 
-from rulewheel.domain.proposals import Status
+from rulewheel.domain.api_tokens import TokenRole
+from rulewheel.domain.proposals import Proposal, Status
 from rulewheel_app.services.review.views import ProposalView, proposal_views
+from rulewheel_app.services.served import served
 from rulewheel_app.services.workspace import Workspace
 
 
+@served(TokenRole.READER)
 def list_proposals(workspace: Workspace, status: Status | None) -> list[ProposalView]:
     with workspace.reading() as state:
         return proposal_views(state, state.proposals.having(status))
@@ -13,3 +16,23 @@ def list_proposals(workspace: Workspace, status: Status | None) -> list[Proposal
 def count_proposals(workspace: Workspace, status: Status | None = Status.PENDING) -> int:
     with workspace.reading() as state:
         return state.proposals.count(status)
+
+
+@served(TokenRole.MAINTAINER)
+def pending_proposals(workspace: Workspace) -> list[Proposal]:
+    with workspace.reading() as state:
+        return state.proposals.having(Status.PENDING)
+
+
+@served(TokenRole.MAINTAINER)
+def proposal_named(workspace: Workspace, prefix: str) -> Proposal:
+    with workspace.reading() as state:
+        proposal = state.proposals.get(state.proposals.full_id(prefix))
+    assert proposal is not None
+    return proposal
+
+
+@served(TokenRole.READER)
+def evidence_paths(workspace: Workspace, full_id: str) -> list[str | None]:
+    with workspace.reading() as state:
+        return [member.path for member in state.edits.behind([full_id])[full_id]]

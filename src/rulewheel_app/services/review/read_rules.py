@@ -1,13 +1,16 @@
 """Listing, finding and searching rules, and asking the graph. Ids may be unique prefixes."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
+from rulewheel.domain.api_tokens import TokenRole
 from rulewheel.domain.graph import Conflicts, Hotspots, Lineage
 from rulewheel.domain.links import Link
 from rulewheel.domain.rules import Maturity, Rule
 from rulewheel.domain.search import Found, Kind, Query
 from rulewheel.measures.standing import Standing
 from rulewheel_app.services.review.views import RuleView, rule_views
+from rulewheel_app.services.served import served
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_streams.jobs.standings import standings_of
 
@@ -18,6 +21,7 @@ class LinkedRule(RuleView):
     links: tuple[Link, ...]
 
 
+@served(TokenRole.READER)
 def list_rules(
     workspace: Workspace,
     retired: bool = False,
@@ -31,22 +35,26 @@ def list_rules(
         return rule_views(state, rules[offset:][:limit]), len(rules)
 
 
+@served(TokenRole.MAINTAINER)
 def rule_named(workspace: Workspace, rule_id: str) -> Rule:
     with workspace.reading() as state:
         return state.rules.named(rule_id)
 
 
+@served(TokenRole.MAINTAINER)
 def view_of(workspace: Workspace, rule: Rule) -> RuleView:
     with workspace.reading() as state:
         return rule_views(state, [rule])[0]
 
 
+@served(TokenRole.READER)
 def linked_rule(workspace: Workspace, rule_id: str) -> LinkedRule:
     view = view_of(workspace, rule_named(workspace, rule_id))
     with workspace.reading() as state:
         return LinkedRule(**dict(view), links=tuple(state.links.touching(view.id)))
 
 
+@served(TokenRole.READER)
 def search_documents(workspace: Workspace, query: Query) -> list[Found]:
     return list(workspace.deployment.search(workspace.project).find(workspace.project, query))
 
@@ -86,3 +94,10 @@ def find_rules(
             ids = [one.document.id for one in found if one.document.id in fitting]
         rules = list(filter(None, map(state.rules.get, ids[offset : offset + limit])))
         return standings_of(state, workspace.deployment.clock(), rules), len(ids)
+
+
+@served(TokenRole.READER)
+def known_rules(workspace: Workspace) -> dict[str, datetime | None]:
+    """The id of each, retired ones too, with the end of its pause for everyone."""
+    with workspace.reading() as state:
+        return {id_: rule.paused_until for id_, rule in state.rules.by_id(retired_too=True).items()}

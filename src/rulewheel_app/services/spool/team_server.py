@@ -1,6 +1,7 @@
 """A team's server, over the HTTP API."""
 
 from collections.abc import Sequence
+from http import HTTPStatus
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -9,7 +10,7 @@ from pydantic import ValidationError
 
 from rulewheel.batches import batches
 from rulewheel.domain.values import Value
-from rulewheel.errors import OutageError, RulewheelError
+from rulewheel.errors import NotFoundError, OutageError, RulewheelError, WrongCallError
 from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.events.envelope import Event, Payload
 from rulewheel.events.wire import encode
@@ -22,6 +23,7 @@ from rulewheel_app.services.admin.trust import distrusted
 _TIMEOUT = httpx2.Timeout(30, connect=5)
 _EVENTS_PER_REQUEST = 500
 _FAULTS_OF_THE_EVENT = (409, 410, 413, 422)
+_ERRORS = {404: NotFoundError, 409: RulewheelError, 422: WrongCallError}
 _Answer = TypeVar("_Answer", bound=Value)
 
 
@@ -34,6 +36,10 @@ class _Result(Value):
 
 class _Results(Value):
     results: list[_Result]
+
+
+class _Problem(Value):
+    detail: str
 
 
 class _Weights(Value):
@@ -76,9 +82,35 @@ class TeamServer:
     def signal_weights(self) -> dict[str, float]:
         return self._ask("signal-weights", _Weights).weights
 
-    def _ask(self, route: str, form: type[_Answer], body: bytes | None = None) -> _Answer:
+    def call(self, name: str, arguments: bytes) -> bytes:
+        """Of a service that is `served`. What it raised there is raised here."""
+        response = self._request(f"calls/{name}", arguments)
+        if response.status_code == HTTPStatus.OK:
+            return response.content
         try:
-            response = httpx2.request(
+            detail = _Problem.model_validate_json(response.content).detail
+        except ValidationError as error:
+            raise self._confused(name, response) from error
+        if detail in (HTTPStatus.NOT_FOUND.phrase, HTTPStatus.METHOD_NOT_ALLOWED.phrase):
+            raise self._outage("does not know this command: upgrade it to this release")
+        if response.status_code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+            raise self._outage(f"refuses the token in `server_token`: {detail}")
+        raise (
+            _ERRORS[response.status_code](detail)
+            if response.status_code in _ERRORS
+            else self._outage(f"failed: {detail}")
+        )
+
+    def _ask(self, route: str, form: type[_Answer], body: bytes | None = None) -> _Answer:
+        response = self._request(route, body)
+        try:
+            return form.model_validate_json(response.content)
+        except ValidationError as error:
+            raise self._confused(route, response) from error
+
+    def _request(self, route: str, body: bytes | None) -> httpx2.Response:
+        try:
+            return httpx2.request(
                 "POST" if body else "GET",
                 f"{self._url}/{route}",
                 params={"project_id": self._project},
@@ -86,12 +118,12 @@ class TeamServer:
                 headers=self._headers,
                 timeout=_TIMEOUT,
             )
-            return form.model_validate_json(response.content)
         except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
             raise self._outage(f"cannot be reached: {error}") from error
-        except ValidationError as error:
-            said = " ".join(response.text.split())[:200]
-            raise self._outage(f"answers {response.status_code} to {route}: {said}") from error
+
+    def _confused(self, route: str, response: httpx2.Response) -> OutageError:
+        said = " ".join(response.text.split())[:200]
+        return self._outage(f"answers {response.status_code} to {route}: {said}")
 
     def _outage(self, cause: str) -> OutageError:
         return OutageError(redact(f"the server at {self._url.removesuffix('/api/v1')} {cause}"))

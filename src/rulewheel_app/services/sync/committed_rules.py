@@ -1,19 +1,19 @@
-"""The rules that a clone carries, and that this machine's journal has never seen."""
+"""The rules that a clone carries, and that a shared journal has never seen."""
 
 from pathlib import Path
 
 from rulewheel.ids import id_among
 from rulewheel_app.destinations.bundle import harmless
 from rulewheel_app.destinations.bundle_file import carried_bundle
+from rulewheel_app.services.review.read_rules import known_rules
 from rulewheel_app.services.review.views import RuleView
 from rulewheel_app.services.workspace import Workspace
 
 
 def committed_named(workspace: Workspace, folder: Path, prefix: str) -> RuleView | None:
     """Only if the id fits one such rule, and none of the journal's."""
-    with workspace.reading() as state:
-        if not prefix or any(id_.startswith(prefix) for id_ in state.rules.by_id(retired_too=True)):
-            return None
+    if not prefix or any(id_.startswith(prefix) for id_ in known_rules(workspace)):
+        return None
     found = {r.id: r for r in only_committed(workspace, folder) if r.id.startswith(prefix)}
     return found[id_among(found, prefix, "rule", workspace.project)] if found else None
 
@@ -22,8 +22,9 @@ def only_committed(workspace: Workspace, folder: Path) -> list[RuleView]:
     """The oldest first. The bundle does not say who approved them."""
     if (bundle := carried_bundle(folder, workspace.project)) is None:
         return []
+    known = known_rules(workspace)
+    unknown = [harmless(rule) for rule in bundle.rules if rule.id not in known]
     with workspace.reading() as state:
-        unknown = [harmless(rule) for rule in bundle.rules if state.rules.get(rule.id) is None]
         evaluations, findings = (
             (state.verdicts.counts(), state.findings.counts()) if unknown else ({}, {})
         )

@@ -6,6 +6,7 @@ anywhere. Once a person or a job changes it here, it is the journal's own again.
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from rulewheel_app.local.trusted_rewrites import trust_rewrites
 from rulewheel_app.repo.branches import is_in_mid_operation
 from rulewheel_app.repo.checkout import Checkout
 from rulewheel_app.repo.committed_project import carrier_of, project_in
+from rulewheel_app.services.sync.committed_rules import committed_named
 from rulewheel_app.services.sync.rules_in_force import bundled, own_bundle
 from rulewheel_app.services.workspace import Workspace
 
@@ -42,10 +44,15 @@ def follow_files(workspace: Workspace, folder: Path) -> None:
             marks.put({"stamp": _stamp(workspace, top)})
 
 
-def take_in_named(workspace: Workspace, folder: Path, prefix: str) -> None:
-    """Into a journal that others share, before a person changes that rule."""
-    if prefix and workspace.deployment.settings.database_url and (top := carrier_of(folder)):
+def keeper_of_rule(workspace: Workspace, folder: Path, prefix: str) -> Workspace:
+    """Before a person changes a rule. One that the team's server lacks is changed here, by git."""
+    if workspace.server and committed_named(workspace, folder, prefix):
+        workspace = replace(workspace, server=None)
+    settings = workspace.deployment.settings
+    is_behind = (settings.database_url or settings.server_url) and not workspace.server
+    if is_behind and prefix and (top := carrier_of(folder)):
         _take_in(workspace, top, prefix)
+    return workspace
 
 
 def _take_in(workspace: Workspace, top: Path, only: str = "") -> None:

@@ -1,0 +1,89 @@
+"""With a team's server and a token, the commands work on the team's journal."""
+
+import pytest
+
+from tests.app.destinations.team import NO_EVAL, NO_PRINT, Checkout
+from tests.app.http.api import bearer, in_thread
+from tests.support.cli import Cli
+from tests.support.samples import MISTAKE, timeout, utcnows
+
+WHY = ("--reason", "The team agreed.")
+SECRET = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6"
+
+
+@pytest.fixture
+def office(tmp_path):
+    return Cli(tmp_path / "server", tmp_path / "office").using(project="shop")
+
+
+@pytest.fixture
+def laptop(office, tmp_path):
+    """By role, a person in one clone."""
+    clone = Checkout.new(tmp_path / "laptop")
+    clone.inherit()
+
+    def as_a(role, project="shop"):
+        token = bearer(office, f"{role}-of-{project}", role, project)["Authorization"].split()[1]
+        settings = {"server_url": api.base_url, "server_token": token, "background_drain": "off"}
+        return Checkout(clone.cli.using(**settings), clone.repository)
+
+    with in_thread(office.home) as api:
+        yield as_a
+
+
+def test_a_maintainer_reviews_looks_after_rules_and_reports(office, laptop):
+    office.ingest([*utcnows(), *map(timeout, range(3))])
+    lead = laptop("maintainer")
+    cli, first = lead.cli, lead.cli.items("proposals")[0]["id"]
+    assert "not been shown" in cli.run("proposals", "approve", first).stderr
+    cli.ok("proposals", "show", first[:8])
+    office.ok("proposals", "edit", first, "--statement", "Changed meanwhile.")
+    assert cli.run("proposals", "approve", first).code == 1
+
+    assert "1 approved, 1 dismissed" in cli.ok("review", stdin="a\nd\nNo.\n").stdout
+    rule = lead.add(f"Do not print {SECRET}.", *NO_PRINT[1:])
+    cli.ok("rules", "edit", rule[:8], "--severity", "HIGH", *WHY)
+    cli.ok("rules", "promote", rule, *WHY)
+    cli.ok("rules", "pause", rule, "--for", "1d", "--everyone")
+    cli.ok("rules", "link", rule, "DEPENDS_ON", office.items("rules")[0]["id"])
+
+    for command in ("rules list", "report", "audit", "recurrence", f"rules show {rule}"):
+        theirs, ours = (one.ok(*command.split(), "--json").json for one in (office, cli))
+        assert set(ours) == set(theirs)
+        assert len(ours.get("items", ())) == len(theirs.get("items", ()))
+    assert cli.items("rules") == office.items("rules")
+    assert office.ok("audit", "--json").json["items"][0]["actor"] == "maintainer-of-shop"
+    assert cli.ok("rules", "search", "print", "--json").json["total"] == 1
+    assert "maturity: stable" in lead.text(f".rulewheel/rules/{rule}.yaml")
+    assert SECRET not in office.ok("export").stdout
+    assert cli.run("rules", "show", "ffff").code == 1
+
+
+def test_a_token_does_only_what_its_role_and_its_project_allow(office, laptop):
+    rule = office.learn(utcnows())
+    office.write({"new.py": MISTAKE})
+    office.ok("check", "new.py")
+    reader, producer = laptop("reader").cli, laptop("producer").cli
+    stranger = laptop("maintainer", "other").cli
+    finding = reader.only("findings")["id"]
+
+    assert reader.ok("report", "--json").json["total"] == 1
+    for cli, command, cause in (
+        (reader, ("rules", "retire", rule, *WHY), "needs the role maintainer"),
+        (reader, ("findings", "judge", finding, "false"), "needs the role maintainer"),
+        (producer, ("proposals", "list"), "needs the role reader"),
+        (stranger, ("report",), "not for project shop"),
+    ):
+        refused = cli.run(*command)
+        assert (refused.code, cause in refused.stderr) == (1, True)
+    assert "Only the rules on this machine" in producer.ok("rules", "list").stderr
+    assert office.only("rules")["id"] == rule
+
+
+def test_a_committed_rule_that_the_server_lacks_is_changed_in_the_clone(office, laptop):
+    lead = laptop("maintainer")
+    rule = Checkout(lead.cli.using(server_url=""), lead.repository).add(*NO_EVAL)
+
+    lead.cli.ok("rules", "promote", rule, *WHY)
+
+    assert (lead.cli.only("rules")["maturity_level"], office.items("rules")) == ("stable", [])
