@@ -10,7 +10,8 @@ from rulewheel.domain.rules import Example, Maturity, Modality, RuleContent, Sev
 from rulewheel.domain.values import Value
 from rulewheel.levels.compose import Level
 from rulewheel_app.destinations.levels import Origin, PlacedRule
-from rulewheel_app.services.review.briefs import Preview, PreviewConflict
+from rulewheel_app.services.review.briefs import PreviewConflict
+from rulewheel_app.services.review.previews import Preview
 
 _LONGEST_EXAMPLE = 400
 

@@ -1,6 +1,7 @@
 """With a team's server and a token, the commands work on the team's journal."""
 
 import pytest
+from structlog.testing import capture_logs
 
 from tests.app.destinations.team import NO_EVAL, NO_PRINT, Checkout
 from tests.app.http.api import bearer, in_thread
@@ -27,7 +28,7 @@ def laptop(office, tmp_path):
         settings = {"server_url": api.base_url, "server_token": token, "background_drain": "off"}
         return Checkout(clone.cli.using(**settings), clone.repository)
 
-    with in_thread(office.home) as api:
+    with capture_logs(), in_thread(office.home) as api:  # or they would mix with the output
         yield as_a
 
 
