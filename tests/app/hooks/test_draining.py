@@ -79,7 +79,7 @@ def test_tool_calls_start_no_drain_and_never_reach_for_the_server(agent, cli, si
         assert agent.tries("Bash", command="npm test").input
 
     assert not list(cli.home.rglob("drain.*"))
-    assert agent.cli.run("rules", "list").code == 0
+    assert agent.cli.run("corrections", "list").code == 0
     with pytest.raises(BlockingIOError):
         silent.accept()
 
