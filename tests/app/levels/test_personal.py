@@ -27,6 +27,7 @@ def test_a_personal_rule_follows_the_person_and_enters_no_repository(shop, blog)
     assert Agent(blog).runs("npm install").input["command"] == "pnpm install"
     listed = blog.only("rules")
     assert (listed["id"], listed["level"], listed["findings"]) == (id_, "personal", 1)
+    assert id_[:8] in blog.ok("rules", "search", "pnpm").stdout
     assert id_ not in blog.ok("export").stdout
     assert files_in(shop) == files_in(blog) == []
     assert "already says that" in blog.ok("correct", PNPM).stderr

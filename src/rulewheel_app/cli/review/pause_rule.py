@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rulewheel.errors import WrongCallError
+from rulewheel.personal_names import PERSONAL_MARK
 from rulewheel_app.cli.durations import duration_in
 from rulewheel_app.cli.enforce.sync import sync_after_change
 from rulewheel_app.cli.review.change_rule import lifecycle_of
@@ -92,7 +93,8 @@ def pause_in_words(pauses: "LocalPauses", full_id: str) -> str:
         until = pauses.for_everyone(full_id)
         return f"paused for everyone until {until:%Y-%m-%d %H:%M} UTC" if until else ""
     turn = "for the next turn that it would object to, or " * pauses.is_for_a_turn(full_id)
-    return f"paused here {turn}until {until:%Y-%m-%d %H:%M} UTC"
+    where = "in every repository" if full_id.startswith(PERSONAL_MARK) else "here"
+    return f"paused {where} {turn}until {until:%Y-%m-%d %H:%M} UTC"
 
 
 def _span(text: str) -> timedelta | None:

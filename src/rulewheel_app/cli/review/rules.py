@@ -177,11 +177,13 @@ def search(
 ) -> None:
     """Find rules by their words and examples."""
     from rulewheel.domain.search import MARK, UNMARK, Kind, Query
+    from rulewheel_app.services.review.list_levels import found_in_other_levels
     from rulewheel_app.services.review.read_rules import search_documents
 
     workspace, wanted = session_of(context).workspace, None if kind == "all" else Kind(kind)
     query = Query(" ".join(words or ()), wanted, status, severity, language, repo, limit)
     found = search_documents(workspace, query)
+    found = [*found, *found_in_other_levels(workspace, Path.cwd(), query)][:limit]
     if as_json:
         print_json({"items": [one.as_json() for one in found], "total": len(found)})
     elif found:

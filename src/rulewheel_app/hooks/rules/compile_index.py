@@ -96,6 +96,7 @@ def _usable(rules: Sequence[Json], note: Callable[[str], None]) -> Iterator[tupl
             active.check.validate()
             compile_scope(active.scope)
             approved_at(rule)
+            list(map(dict, rule.get("examples", ())))
         except (BadInputError, ValueError, KeyError, TypeError, AttributeError) as error:
             note(f"rule {rule['id']} is left out: {error}")
         else:

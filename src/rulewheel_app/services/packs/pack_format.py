@@ -21,7 +21,7 @@ _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}")
 
 def pack_name(name: object) -> str:
     if not (isinstance(name, str) and _NAME.fullmatch(name)):
-        raise BadInputError("a pack's name has up to 60 small letters, digits and hyphens")
+        raise BadInputError("a pack needs a `name` of up to 60 characters, from a-z, 0-9 and -")
     return name
 
 

@@ -1,11 +1,12 @@
 """The rules of every level as `rules list` and `rules show` print them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from rulewheel.domain.rules import Severity
+from rulewheel.domain.search import Found, Kind, Query, content_document
 from rulewheel.errors import RulewheelError
 from rulewheel.ids import id_among
 from rulewheel.levels.compose import Level
@@ -57,6 +58,17 @@ def pack_rule_named(workspace: Workspace, folder: Path, prefix: str) -> RuleView
         if not packs or any(id_.startswith(prefix) for id_ in state.rules.by_id(retired_too=True)):
             return None
     return _views(workspace, [packs[id_among(packs, prefix, "rule", workspace.project)]])[0]
+
+
+def found_in_other_levels(workspace: Workspace, folder: Path, query: Query) -> Iterator[Found]:
+    """The project's index has neither its packs' rules nor the person's."""
+    packs, personal = other_levels(workspace, folder)
+    for rule in (*(one for one in packs if one.in_force), *personal):
+        document = content_document(Kind.RULE, rule.id, rule, rule.maturity)
+        text = f"{document.title} {document.text}".lower()
+        fits = all(getattr(document, name) == value for name, value in query.filters.items())
+        if fits and all(term in text for term in query.terms):
+            yield Found(document, document.title)
 
 
 def origin_of(workspace: Workspace, folder: Path, view: RuleView) -> Origin:
