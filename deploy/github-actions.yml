@@ -3,6 +3,7 @@ name: Rulewheel
 on: pull_request
 
 permissions:
+  actions: read # a private repository needs it to upload the findings
   contents: read
   security-events: write
 
@@ -29,6 +30,6 @@ jobs:
       # Leave this out where code scanning is off, and drop `--format sarif` and the redirection.
       - name: Annotate the pull request
         if: ${{ !cancelled() }}
-        uses: github/codeql-action/upload-sarif@v3
+        uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: ${{ runner.temp }}/rulewheel.sarif

@@ -1,4 +1,7 @@
-"""`python -m scripts.reference` writes the pages of docs/reference that follow from the code."""
+"""`python -m scripts.reference` writes the pages of docs/reference that follow from the code.
+
+It writes the plugins too.
+"""
 
 import inspect
 import json
@@ -14,8 +17,11 @@ from pydantic_core import to_jsonable_python
 from rulewheel.checks.conduct.pattern_language import ACTIONS, MODIFIERS, Key
 from rulewheel.domain.rules import AnyCheck
 from rulewheel.events.wire import PAYLOADS
+from rulewheel_app.agents import hooked_agents
 from rulewheel_app.cli.main import app
 from rulewheel_app.config.settings import Settings
+from scripts.agent_abilities import ability_rows
+from scripts.plugins import plugin_files
 
 FOLDER = Path(__file__).parents[1] / "docs" / "reference"
 _MEANINGS = Path(__file__).with_name("reference_settings.yaml")
@@ -65,6 +71,11 @@ key from the first table, and any from the second that go with it:
 
 A regular expression matches anywhere in the text. `^` and `$` match at each line, and `(?i)`
 ignores case. `{not: R}` holds where `R` has no match."""
+
+_ABILITIES = """# What each agent can do
+
+[Agents](agents.md) says how each is set up, where its client behaves in a way of its own, and what
+is tested."""
 _FORMS = {
     "words": "Text, or a list",
     "regex": "A regular expression",
@@ -134,8 +145,15 @@ def _key_rows(keys: Mapping[str, Key], within: str = "") -> Iterator[tuple[str, 
         yield from () if isinstance(form, str) else _key_rows(form, f"{name}.")
 
 
+def _ability_table() -> str:
+    agents = hooked_agents()
+    header = " | ".join(["Ability", *(agent.title for agent in agents), "Where it cannot"])
+    return _table(header, ability_rows(agents))
+
+
 def pages() -> dict[Path, str]:
     parts = {
+        "agent-abilities.md": [_ABILITIES, _ability_table()],
         "commands.md": [_COMMANDS, *_command_sections()],
         "settings.md": [_SETTINGS, *_setting_sections()],
         "event-types.md": [_EVENTS, _table("Type | Version | Required | Optional", _event_rows())],
@@ -154,5 +172,6 @@ def pages() -> dict[Path, str]:
 
 
 if __name__ == "__main__":
-    for path, text in pages().items():
+    for path, text in (pages() | plugin_files()).items():
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)

@@ -7,6 +7,7 @@ import pytest
 from rulewheel.events.wire import PAYLOADS
 from rulewheel_app.config.settings import Settings
 from rulewheel_app.services.review.check_text import check_in
+from scripts.plugins import plugin_files
 from scripts.reference import commands, pages
 from tests.support.cli import Cli
 from tests.support.repository import Repository
@@ -55,8 +56,9 @@ def test_the_help_lists_every_command(tmp_path: Path) -> None:
     assert {command.split()[0] for command in commands() if command} <= set(listed)
 
 
-def test_the_generated_reference_is_current() -> None:
-    stale = [path.name for path, text in pages().items() if path.read_text() != text]
+def test_the_generated_reference_and_plugins_are_current() -> None:
+    generated = pages() | plugin_files()
+    stale = [path.name for path, text in generated.items() if path.read_text() != text]
     assert stale == [], "run `python -m scripts.reference`"
 
 

@@ -4,8 +4,11 @@ import re
 
 from rulewheel.language.pasted_text import without_pasted
 
+# How the reason for a hold starts, which some agents send back as a prompt.
+HELD = "Rulewheel held the end of this turn."
 # How agents begin the messages that they send in the user's name.
 _MACHINE_OPENINGS = (
+    HELD,
     "# AGENTS.md instructions",
     "[Request interrupted by user",
     "API Error:",

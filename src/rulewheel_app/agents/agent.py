@@ -64,6 +64,7 @@ class HookedAgent(Agent):
     start_variable = ""  # tells a hook the folder that the agent was started in
     home_variable = ""  # moves ~/.NAME
     protected_files: Sequence[str]  # those in .NAME that can turn its hooks off
+    protected_paths: Sequence[str] = ()  # how the paths of any others end
     runs_headless = False  # it has `headless` and `reply_in`, so it can be a reader
 
     # What `init` writes.
@@ -74,6 +75,7 @@ class HookedAgent(Agent):
     plain_json_in = ""  # the one encoding of the hooks' file that it reads, if it takes no comments
     mcp_file: str
     mcp_arguments: Sequence[str] = ("mcp",)
+    mcp_hides_secrets = False  # a server gets only those that its entry names
     command_file: str
     command_name = "/rulewheel"
     consent: str  # what a person must do before the hooks run
@@ -81,6 +83,8 @@ class HookedAgent(Agent):
     # What the hook is sent.
     stages: Mapping[str, Stage] = {
         "sessionstart": "start",
+        "subagentstart": "subagent",
+        "precompact": "compact",
         "userpromptsubmit": "prompt",
         "pretooluse": "before",
         "posttooluse": "after",
@@ -93,6 +97,8 @@ class HookedAgent(Agent):
     shells: Sequence[str] = ("Bash", "PowerShell")
     editors: Sequence[str] = ("Write", "Edit", "MultiEdit")
     readers: Sequence[str] = ("Read",)
+    waiters: Sequence[str] = ()  # tools whose output may tell of `ended_work`
+    shows_notices = True  # to the person
     reports_interruptions = False
     # How these start: a prompt that reports on background work, and the response to a call that
     # the person rejected, or that their settings or a hook refused.
@@ -142,10 +148,18 @@ class HookedAgent(Agent):
         """Empty where this event does not tell. The last that was told then stands."""
         return payload.model
 
+    def reply_of(self, payload: HookPayload) -> str:
+        """What it last said to the person, at the end of a turn."""
+        return payload.reply
+
     def call_in(self, fields: Json) -> ToolCall:
         return ToolCall(fields, self.shells, self.editors, self.readers)
 
     def writes_of(self, call: ToolCall) -> list[Write]:
+        if call.patch:
+            from rulewheel_app.agents.patches import writes_in
+
+            return writes_in(call.patch, call.folder)
         from rulewheel_app.agents.writes import editors_writes
 
         return editors_writes(call)
@@ -170,7 +184,7 @@ class HookedAgent(Agent):
 
     def can_tell(self, payload: HookPayload) -> bool:
         """Whether an answer to this event can carry context to the model."""
-        return payload.stage in ("start", "prompt", "before", "after")
+        return payload.stage in ("start", "subagent", "prompt", "before", "after")
 
     def worded(self, answer: Answer, payload: HookPayload) -> Json:
         """Empty when there is nothing to say. It never grants a permission."""
@@ -190,3 +204,12 @@ class HookedAgent(Agent):
             permissionDecisionReason=answer.reason or answer.question,
             updatedInput=answer.input_for(payload.call),
         )
+
+
+def skill_text(marker: str, description: str, steps: str) -> str:
+    """The slash command, for an agent that takes none from a repository."""
+    return (
+        f"---\n# {marker}\nname: rulewheel\n"
+        f"description: {description}. Use it only when asked to.\n---\n"
+        f"The request is what the user wrote after this command's name.\n\n{steps}"
+    )

@@ -39,6 +39,8 @@ class Cursor(HookedAgent):
         ("postToolUse", None),
         ("postToolUseFailure", None),
         ("afterFileEdit", None),
+        ("preCompact", None),
+        ("afterAgentResponse", None),
         ("stop", None),
         ("sessionEnd", None),
     )
@@ -53,9 +55,11 @@ class Cursor(HookedAgent):
         "beforesubmitprompt": "prompt",
         "beforeshellexecution": "before",
         "afterfileedit": "after",
+        "afteragentresponse": "reply",
     }
     shells = (*HookedAgent.shells, "Shell")
     editors = (*HookedAgent.editors, "StrReplace")
+    shows_notices = False  # only beside a refusal
     silence = "{}\n"  # it takes none for invalid JSON, and some versions then refuse the call
 
     def scope_header(self, path: str, globs: list[str]) -> str:
@@ -63,6 +67,11 @@ class Cursor(HookedAgent):
         # The file's own path, put first, suits both.
         safe = globs if "/" in globs[0] and globs[0][0].isalnum() else [path, *globs]
         return f"description: Rules of this project\nglobs: {','.join(safe)}\nalwaysApply: false"
+
+    def payload_in(self, fields: Json) -> HookPayload:
+        if text_in(fields, "hook_event_name") == "afterAgentResponse":
+            fields = fields | {"last_assistant_message": fields.get("text")}
+        return super().payload_in(fields)
 
     def call_in(self, fields: Json) -> ToolCall:
         if tool := _TOOL_OF_EVENT.get(text_in(fields, "hook_event_name")):
@@ -92,10 +101,9 @@ class Cursor(HookedAgent):
         return without_empty(
             permission=answer.permission,
             agent_message=answer.reason,
-            user_message=answer.reason or answer.question or answer.notice,
+            user_message=answer.reason or answer.question,
             updated_input=answer.input_for(payload.call),
             additional_context=answer.told,
-            **{"continue": bool(answer.notice)},
         )
 
 

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 
 _TOOLS = "run_shell_command|write_file|replace|read_file|mcp_.*"
 _BARE = '{"hooksConfig": {"enabled": false}, "tools": {"core": []}}'
+_ESCAPED = (
+    "In this text, &lt; and &gt; stand for the less-than and greater-than signs. "
+    "Type the signs themselves."
+)
 _MANAGED = (
     "/etc/gemini-cli",
     "/Library/Application Support/GeminiCli",
@@ -42,11 +46,14 @@ class Gemini(HookedAgent):
         ("BeforeAgent", None),
         ("BeforeTool", _TOOLS),
         ("AfterTool", _TOOLS),
+        # As `auto` it comes before every request, whether or not anything is compressed.
+        ("PreCompress", "manual"),
         ("AfterAgent", None),
         ("SessionEnd", None),
     )
     hooks_file = mcp_file = ".gemini/settings.json"
     hook_fields: Mapping[str, object] = {"timeout": 10_000}
+    mcp_hides_secrets = True
     command_file = ".gemini/commands/rulewheel.toml"
     consent = "start a new conversation, and trust the folder and its hooks when asked"
 
@@ -55,6 +62,7 @@ class Gemini(HookedAgent):
         "beforeagent": "prompt",
         "beforetool": "before",
         "aftertool": "after",
+        "precompress": "compact",
         "afteragent": "stop",
     }
     shells = (*HookedAgent.shells, "run_shell_command", "ShellTool")
@@ -118,9 +126,13 @@ class Gemini(HookedAgent):
         return True
 
     def can_tell(self, payload: HookPayload) -> bool:
-        return payload.stage in ("start", "prompt", "after")
+        if payload.stage == "start":
+            return not payload.lost_context  # after `/clear` it drops the answer
+        return payload.stage in ("prompt", "after")
 
     def worded(self, answer: Answer, payload: HookPayload) -> Json:
+        if "<" in answer.told or ">" in answer.told:  # it escapes them
+            answer.context.insert(0, _ESCAPED)
         reason = answer.reason or answer.question
         decided = without_empty(
             decision="deny" if answer.reason else answer.permission, reason=reason

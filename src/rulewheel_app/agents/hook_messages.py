@@ -15,12 +15,15 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
     from typing import Literal
 
-    Stage = Literal["start", "prompt", "before", "after", "batch", "stop", "end"]
+    Stage = Literal[
+        "start", "subagent", "compact", "prompt", "before", "after", "batch", "reply", "stop", "end"
+    ]
 
 _MOST_CHARS = 9800  # the strictest agent cuts the context off at 10,000
 _PATH_FIELDS = ("path", "file_path", "notebook_path", "source", "destination")
 _OUTPUT_FIELDS = ("stdout", "stderr", "llmContent")
 _READING = ("read", "get", "list", "search", "find", "view", "rulewheel")
+_HEADINGS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 _EXIT_CODE = r'(?i)(?:^|\n)Exit code: (\d+)|^\{.*"exit_?Code": ?(\d+)'
 
 
@@ -60,6 +63,11 @@ class ToolCall:
         only_reads = any(word in self.tool.lower() for word in _READING)
         if self.tool in ("Delete", "NotebookEdit") or (self._is_mcp and not only_reads):
             self.changed_paths = [path for n in _PATH_FIELDS if (path := text_in(self.input, n))]
+
+    def take_as_patch(self, patch: str) -> None:
+        self.patch, self.command, self.writes = patch, "", True
+        headings = (line for line in patch.split("\n") if line.startswith(_HEADINGS))
+        self.changed_paths = [line.partition(": ")[2].strip() for line in headings]
 
     @property
     def changes_any_file(self) -> bool:
@@ -120,6 +128,7 @@ class HookPayload:
         self.reply = text_in(fields, "last_assistant_message", "prompt_response")
         self.lost_context = fields.get("source") in ("clear", "compact")
         self.failed = self.event.endswith("Failure") or fields.get("status") == "error"
+        self.refused = fields.get("failure_type") == "permission_denied"  # the call never ran
         self.aborted = fields.get("status") == "aborted"
         self.call = call_in(fields)
         batch = fields.get("tool_calls")
@@ -128,7 +137,18 @@ class HookPayload:
         )
         roots = fields.get("workspace_roots")
         self._named = [text_in(fields, "cwd"), *map(str, roots if type(roots) is list else ())]
-        self.folder = next(filter(os.path.isdir, map(_native, self._named)), "") or os.getcwd()
+        here = list(filter(os.path.isdir, map(_native, self._named)))
+        # Where it is. There are several only in a workspace, for an event that is about no file.
+        self.folders = self._narrowed(here) or [os.getcwd()]
+        self.folder = self.folders[0]
+        self.in_a_workspace = bool(self._named[2:])
+
+    def _narrowed(self, folders: list[str]) -> list[str]:
+        target = os.path.join(_native(self.call.path or self.call.folder), "")
+        around = [each for each in folders if target.startswith(os.path.join(each, ""))]
+        if around and self._named[2:]:
+            return [max(around, key=len)]
+        return folders[:1] if _native(self._named[0]) in folders else folders
 
     def file(self, path: str) -> str:
         """The real path. A root that does not exist here stands for the hook's own folder."""

@@ -35,8 +35,10 @@ def actions_of(
         file, source = file_of(write.path), file_of(write.source)
         actions.append(around.on_file("write", file, cache(partial(_sides, write, source, around))))
         named.pop(file, None)
-    if call.writes:  # what a patch names and does not write, it takes away
-        return [around.on_file("delete", file) for file in named if call.patch] + actions
+    if call.patch:  # what it names and does not write, it takes away
+        return [around.on_file("delete", file) for file in named] + actions
+    if call.writes:  # in a shape that is not known, only the path can be judged
+        return actions or [around.on_file("write", file) for file, path in named.items() if path]
     # Of other tools only the name says what they do to the paths that they are given.
     deletes = re.search(r"(?i)delete|remove", call.tool)
     for file, path in named.items() if deletes or re.search(_WRITES, call.tool) else ():

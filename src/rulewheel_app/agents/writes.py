@@ -62,6 +62,8 @@ def editors_writes(call: ToolCall) -> list[Write]:
     edits = call.input.get("edits") or ([call.input] if "new_string" in call.input else None)
     if isinstance(edits, list):
         return [Replacements(call.path, [edit for edit in edits if isinstance(edit, dict)])]
+    if not any(isinstance(call.input.get(name), str) for name in ("content", "contents")):
+        return []  # a shape that is not known here, which must not pass for an empty file
     original = text_in(call.response, "originalFile") if isinstance(call.response, dict) else ""
     return [WholeFile(call.path, text_in(call.input, "content", "contents"), original)]
 

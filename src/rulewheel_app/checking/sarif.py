@@ -10,6 +10,8 @@ from rulewheel_app.checking.scan import Scan
 from rulewheel_app.repo.checkout import BUNDLE_FILE
 
 _Json = dict[str, object]
+MOST_RESULTS = 25_000  # GitHub refuses a run that has more
+_LEVELS = ("error", "warning", "note")
 
 
 def sarif_report(scan: Scan) -> str:
@@ -32,11 +34,16 @@ def sarif_report(scan: Scan) -> str:
         }
         for each in scan.unjudged
     ]
+    findings = list(scan.findings)
+    if (extra := len(findings) - MOST_RESULTS) > 0:
+        findings.sort(key=lambda each: _LEVELS.index(_level(each.check, each.asks)))
+        said = f"Left out: {extra:,} of {len(findings):,} findings, the least severe."
+        notices.append({"level": "warning", "message": _message(said)})
     run = {
         "tool": {"driver": {"name": "Rulewheel", "rules": list(map(_rule, checks.values()))}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notices}],
         "columnKind": "unicodeCodePoints",
-        "results": [_result(finding, indexes[finding.check.id]) for finding in scan.findings],
+        "results": [_result(each, indexes[each.check.id]) for each in findings[:MOST_RESULTS]],
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"

@@ -6,6 +6,7 @@ from rulewheel_app.agents.hook_messages import ToolCall
 from rulewheel_app.hooks.edits.agents_commits import note_commits
 from rulewheel_app.hooks.excerpts import excerpt
 from rulewheel_app.hooks.hook_run import HookRun
+from rulewheel_app.hooks.rules.delivery import deliver_lacking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,11 +18,20 @@ _LONGEST_NAME = 200
 
 def after(run: HookRun) -> None:
     payload, call, conversation = run.payload, run.payload.call, run.conversation
+    deliver_lacking(run)
     if run.agent.can_tell(payload):
         run.answer.context += conversation.untold + conversation.untold_rules
         conversation.untold, conversation.untold_rules = [], []
     running = run.snapshots.finish(payload.conversation, call.id)
     conversation.ended_calls.append(call.id)
+    if payload.refused:
+        conversation.under_way.pop(call.id, None)
+        return
+    if call.tool in run.agent.waiters:
+        from rulewheel_app.hooks.turn_events import note_ended_work
+
+        note_ended_work(run, call.output)
+        return
     failed = run.agent.has_failed(payload)
     if call.command or call.writes:
         conversation.last_call_failed = bool(failed) and not call.interrupted

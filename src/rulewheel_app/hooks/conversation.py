@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 
 
 HISTORIES = "histories"
-# Some agents send the reason for a hold back as a prompt, which is known by this start.
-HELD = "Rulewheel held the end of this turn."
 _MOST_FLAGGED = 50
 _MOST_UNTOLD = 5
 _MOST_ENDED = 20
@@ -88,6 +86,7 @@ class Conversation:
         self.last_command = ""
         self.last_action = ""
         self.last_reply = ""
+        self.asked = False  # in a reply that came before the end of its turn
         # What waits for an event whose answer reaches the model. Advice lapses with its turn.
         self.untold: list[str] = []
         self.untold_rules: list[str] = []
@@ -97,6 +96,7 @@ class Conversation:
         # The version of the rules that it last heard of, and the ids of their general ones.
         self.rules_version = ""
         self.general = ""
+        self.lacks_general = False  # it lost them when it could not be told again
         self.waived: list[str] = []
         self.flagged: list[FlaggedCommand] = []
         self.objections: list[Objection] = []

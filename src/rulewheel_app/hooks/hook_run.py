@@ -121,6 +121,10 @@ class HookRun:
         origin = {"agent": self.agent.name, "conversation": self.payload.conversation}
         self.spool.add(type_, data | origin, key)
 
+    def _pass_notice_on(self) -> None:
+        if self.answer.notice and not self.agent.shows_notices:
+            self.tell(f"Pass this on to the person, word for word:\n{self.answer.notice}", True)
+
     def _attribute(self) -> None:
         answer, model = self.answer, self.agent.model_of(self.payload)
         if "conversation" in vars(self) or (model and self.payload.stage == "start"):
@@ -148,6 +152,7 @@ class HookRun:
                 if self.spool.has_corrections and self.answer.notice:
                     self.answer.notice = f"Rulewheel could not save that: {failure.strerror}."
                 raise
+            self._pass_notice_on()
             if "conversation" in vars(self):
                 self.conversation.save(self.place, self.now)
             if "snapshots" in vars(self):

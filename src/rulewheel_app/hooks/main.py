@@ -10,11 +10,12 @@ import sys
 
 from rulewheel_app.agents import hooked_agent, hooked_agents
 from rulewheel_app.agents.agent import HookedAgent
+from rulewheel_app.hooks.conversation import conversation_file
 from rulewheel_app.hooks.fire_once import is_first
 from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.local.hook_failures import FailingOpen
 from rulewheel_app.local.place import Place
-from rulewheel_app.local.private_files import read_bytes
+from rulewheel_app.local.private_files import read_bytes, stamp_of
 
 
 def main() -> None:
@@ -40,6 +41,8 @@ def respond(name: str, received: bytes, origin: str = "") -> str:
             return ""
         payload = agent.payload_in(fields)
         guard.event = payload.event
+        if payload.folders[1:]:
+            payload.folder = max(payload.folders, key=lambda f: _last_seen(f, payload.conversation))
         guard.place = place = _place_of(agent, payload.folder)
         if payload.stage is None or (agent is not called and _has_own_hook(agent, place)):
             return ""
@@ -50,6 +53,11 @@ def respond(name: str, received: bytes, origin: str = "") -> str:
         answer = agent.worded(run.answer, payload)
         return json.dumps(answer) + "\n" if answer else ""
     return ""
+
+
+def _last_seen(folder: str, conversation: str) -> list[int]:
+    """In a workspace, a turn belongs to the root that the agent last worked in."""
+    return stamp_of(conversation_file(Place.around(folder), conversation))[:1]
 
 
 def _place_of(agent: HookedAgent, folder: str) -> Place:
@@ -72,10 +80,9 @@ def _handle(run: HookRun) -> None:
 
         (after if stage == "after" else after_batch)(run)
     elif stage:
-        from rulewheel_app.hooks.turn_events import end, prompt, start, stop
+        from rulewheel_app.hooks.turn_events import HANDLERS
 
-        handlers = {"start": start, "prompt": prompt, "stop": stop}
-        handlers.get(stage, end)(run)
+        HANDLERS[stage](run)
 
 
 def _parsed(received: bytes) -> dict[str, object]:

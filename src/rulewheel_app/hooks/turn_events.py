@@ -2,10 +2,14 @@
 
 import time
 
-from rulewheel_app.hooks.conversation import HELD
 from rulewheel_app.hooks.excerpts import excerpt
 from rulewheel_app.hooks.hook_run import HookRun
-from rulewheel_app.hooks.rules.delivery import deliver_at_start, deliver_news
+from rulewheel_app.hooks.rules.delivery import (
+    deliver_at_start,
+    deliver_lacking,
+    deliver_news,
+    forget_delivered,
+)
 from rulewheel_app.local.place import SYNC_DECLINED
 from rulewheel_app.local.private_files import checksum, read_bytes, remove, stamp_of
 
@@ -20,11 +24,23 @@ def start(run: HookRun) -> None:
     run.snapshots.look()
 
 
+def subagent(run: HookRun) -> None:
+    if run.payload.subagent:
+        deliver_at_start(run)
+
+
+def compact(run: HookRun) -> None:
+    forget_delivered(run)
+
+
 def prompt(run: HookRun) -> None:
+    from rulewheel.language.typed_text import HELD
     from rulewheel_app.hooks.capture_prompt import hear
 
     conversation, payload = run.conversation, run.payload
-    if payload.subagent or payload.prompt.lstrip().startswith(HELD):
+    # Another hook's reason may stand before that of our hold.
+    is_held = conversation.turn_is_open and conversation.holds and HELD in payload.prompt
+    if payload.subagent or is_held or payload.prompt.lstrip().startswith(HELD):
         return  # a subagent's prompt is the agent's own words
     mark = checksum(payload.turn, payload.prompt)
     if payload.turn and conversation.turn_is_open and conversation.last_prompt == mark:
@@ -34,7 +50,7 @@ def prompt(run: HookRun) -> None:
         if payload.prompt.lstrip().startswith(run.agent.task_notices):
             run.snapshots.look()
             run.snapshots.finish_background(payload.conversation, payload.prompt)
-            _note_ended_work(run)
+            note_ended_work(run, payload.prompt)
         else:
             run.snapshots.finish_all(payload.conversation)
     interrupted = conversation.turn_is_open
@@ -51,16 +67,27 @@ def prompt(run: HookRun) -> None:
         _report_outcome(run, "failed")
     conversation.turn += 1
     conversation.turn_is_open = True
-    conversation.wrote = conversation.last_call_failed = False
+    conversation.wrote = conversation.last_call_failed = conversation.asked = False
     conversation.untold, conversation.holds = [], 0
+    deliver_lacking(run)
     deliver_news(run)
     _mention_declined_sync(run)
+
+
+def reply(run: HookRun) -> None:
+    """For an agent that tells it before the end of the turn, and not then."""
+    from rulewheel_app.hooks.conduct.hold_turn import stops_to_ask
+
+    run.conversation.asked = stops_to_ask(run.payload.reply)
+    run.conversation.last_reply = excerpt(run.payload.reply, _LONGEST_REPLY)
 
 
 def stop(run: HookRun) -> None:
     from rulewheel_app.hooks.spawn import DRAIN_STARTED
 
     conversation, payload = run.conversation, run.payload
+    if payload.subagent:
+        return  # the person's turn goes on
     if run.index.conduct and not (payload.aborted or payload.failed):
         with run.failing_open:
             _check_conduct(run)
@@ -70,7 +97,7 @@ def stop(run: HookRun) -> None:
         conversation.turn_is_open = False
     conversation.ended_in_error = payload.failed
     conversation.timed_prompts = list(map(checksum, payload.timed_prompts))
-    conversation.last_reply = excerpt(payload.reply, _LONGEST_REPLY)
+    conversation.last_reply = excerpt(payload.reply, _LONGEST_REPLY) or conversation.last_reply
     conversation.settle(run.spool, before_turn=conversation.turn)
     started = stamp_of(run.place.file(DRAIN_STARTED))
     run.wants_drain = not started or time.time() - started[0] / 1e9 > _SECONDS_BETWEEN_DRAINS
@@ -94,11 +121,11 @@ def _check_conduct(run: HookRun) -> None:
     hold_turn(run)
 
 
-def _note_ended_work(run: HookRun) -> None:
+def note_ended_work(run: HookRun, notice: str) -> None:
     if run.conversation.under_way:
         from rulewheel_app.hooks.conduct.history_file import HistoryFile
 
-        for name, failed in run.agent.ended_work(run.payload.prompt):
+        for name, failed in run.agent.ended_work(notice):
             HistoryFile(run).end_in_background(name, failed)
 
 
@@ -112,3 +139,6 @@ def _mention_declined_sync(run: HookRun) -> None:
 def _report_outcome(run: HookRun, outcome: str) -> None:
     turn = f"{run.conversation.turn} {run.now}"
     run.report("rulewheel.task.finished", {"outcome": outcome}, key=turn)
+
+
+HANDLERS = {each.__name__: each for each in (start, subagent, compact, prompt, reply, stop, end)}

@@ -18,13 +18,18 @@ from rulewheel_app.installing.toml_parts import TomlServer
 PLAIN_JSON = "Take out any comment, trailing comma and byte order mark."
 _SETTINGS = "HOME PROJECT ACTOR EMBEDDER SERVER_URL SERVER_TOKEN DATABASE_URL KAFKA_SERVERS"
 _FORWARDED = ["XDG_DATA_HOME", *(f"RULEWHEEL_{name}" for name in _SETTINGS.split())]
+_SECRETS = (
+    "SERVER_TOKEN DATABASE_URL KAFKA_PASSWORD SEARCH_PASSWORD SEARCH_API_KEY GRAPH_PASSWORD "
+    "EMBEDDER_KEY MODEL_KEY"
+)
 PROGRAMS_CURE = "Install Rulewheel for your user, as with `uv tool install` or `pipx install`."
 _PROGRAMS = ("rulewheel", "rulewheel-hook")
 
 
 def files_of(agent: HookedAgent) -> dict[str, list[Part]]:
     is_toml = agent.mcp_file.endswith(".toml")
-    server: Part = TomlServer(_FORWARDED) if is_toml else JsonServer(agent.mcp_arguments)
+    secrets = [f"RULEWHEEL_{name}" for name in _SECRETS.split() if agent.mcp_hides_secrets]
+    server: Part = TomlServer(_FORWARDED) if is_toml else JsonServer(agent.mcp_arguments, secrets)
     files: dict[str, list[Part]] = {}
     files[agent.hooks_file] = [_hooks(agent, agent.name)]
     files.setdefault(agent.mcp_file, []).append(server)

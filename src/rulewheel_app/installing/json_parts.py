@@ -73,13 +73,26 @@ class Hooks:
 
 @dataclass(frozen=True)
 class JsonServer:
+    """The agent keeps the `secrets` from a server unless its entry names them."""
+
     arguments: Sequence[str]
+    secrets: Sequence[str] = ()
     what: str = "MCP server"
 
+    @property
+    def entry(self) -> dict[str, object]:
+        variables = {"env": {name: f"${{{name}:-}}" for name in self.secrets}}
+        return {"command": "rulewheel", "args": self.arguments} | (
+            variables if self.secrets else {}
+        )
+
     def added(self, text: str) -> str:
-        if _find(text, _SERVERS, _NAME):
-            return text
-        return _put(text, [_SERVERS, _NAME], {"command": "rulewheel", "args": self.arguments})
+        if not _find(text, _SERVERS, _NAME):
+            text = _put(text, [_SERVERS, _NAME], {"command": "rulewheel", "args": self.arguments})
+        found = _find(text, _SERVERS, _NAME)
+        if self.secrets and found and starts_our_server(found.value) and not found.get("env"):
+            return append(text, found, {name: f"${{{name}:-}}" for name in self.secrets}, "env")
+        return text
 
     def removed(self, text: str, before: Outline) -> str:
         servers, ours = _find(text, _SERVERS), _find(text, _SERVERS, _NAME)

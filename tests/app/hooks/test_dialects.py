@@ -114,7 +114,7 @@ def test_cursors_prompts_and_edits_are_captured(cursor, cli):
     cursor("afterFileEdit", file_path=str(cli.folder / "a.py"), edits=edits)
     cli.write({"a.py": NOW})
 
-    assert cursor("beforeSubmitPrompt", prompt="use uv instead of pip")["continue"] is True
+    assert cursor("beforeSubmitPrompt", prompt="use uv instead of pip") == {}
     assert [correction.content.form for correction in corrections(cli)] == ["file", "text"]
 
 

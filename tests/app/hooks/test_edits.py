@@ -222,7 +222,8 @@ def test_what_an_mcp_tool_writes_is_not_a_correction(agent, cli, name, tool):
     agent.hears("Next")
 
     assert changes(cli) == []
-    assert all(re.fullmatch(matcher, tool) for _, matcher in hooked_agent(name).events if matcher)
+    matchers = [matcher for event, matcher in hooked_agent(name).events if "Tool" in event]
+    assert all(re.fullmatch(matcher, tool) for matcher in matchers if matcher)
 
 
 def test_what_prettier_adds_is_not_a_correction_but_a_change_beside_it_is(agent, cli):

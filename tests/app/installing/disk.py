@@ -3,7 +3,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-EVERY_AGENT = [f"--agent={name}" for name in ("claude", "codex", "cursor", "gemini")]
+EVERY_AGENT = [f"--agent={name}" for name in ("claude", "codex", "cursor", "gemini", "copilot")]
 
 
 def contents(folder: Path) -> dict[str, object]:

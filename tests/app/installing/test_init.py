@@ -20,6 +20,7 @@ HOOK_FILES = {
     "codex": ".codex/hooks.json",
     "cursor": ".cursor/hooks.json",
     "gemini": ".gemini/settings.json",
+    "copilot": ".github/hooks/rulewheel.json",
 }
 
 
@@ -51,7 +52,8 @@ def test_each_agent_gets_its_hooks_its_server_and_its_command_from_a_subfolder(c
             (event, group.get("matcher")) for event, groups in hooks.items() for group in groups
         ]
         assert found == list(hooked_agent(agent).events)
-        assert {h["timeout"] for h in handlers(cli, agent)} == {10_000 if agent == "gemini" else 10}
+        waits = {h.get("timeout") or h["timeoutSec"] for h in handlers(cli, agent)}
+        assert waits == {10_000 if agent == "gemini" else 10}
     assert read_json(top / ".cursor/hooks.json")["version"] == 1
     files = (".mcp.json", ".cursor/mcp.json", ".gemini/settings.json")
     servers = [read_json(top / file)["mcpServers"] for file in files]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from rulewheel.domain.corrections import DiffPair
 from rulewheel.errors import BadInputError
 from rulewheel.learning.splitting.diff_pairs import files_of
-from rulewheel_app.agents.codex.patches import writes_in
+from rulewheel_app.agents.patches import writes_in
 from rulewheel_app.checking.excerpts import excerpts_of
 from rulewheel_app.repo.git import run_git
 from rulewheel_app.sources.history.hunks import applied, read_hunks

@@ -47,6 +47,7 @@ class Claude(HookedAgent):
 
     events = (
         ("SessionStart", None),
+        ("SubagentStart", None),
         ("UserPromptSubmit", None),
         ("PreToolUse", f"{_ACTS}|{_LOOKS}"),
         ("PostToolUse", _ACTS),
@@ -108,6 +109,9 @@ class Claude(HookedAgent):
         return hooks_turned_off(str(top))
 
     def sender(self, fields: Json) -> str:
+        # Its variable alone may be inherited, by a Claude Code that it started.
+        if "timestamp" in fields and "COPILOT_CLI" in os.environ:
+            return "copilot"
         return "cursor" if "cursor_version" in fields else self.name
 
     def ended_work(self, notice: str) -> Iterable[tuple[str, bool]]:

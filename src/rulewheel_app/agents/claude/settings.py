@@ -7,8 +7,9 @@ import os
 import re
 from contextlib import suppress
 
+from rulewheel_app.agents.launch_flags import launch_flags
 from rulewheel_app.agents.permissions import UNREADABLE, restrictions_in, settings_in
-from rulewheel_app.local.private_files import files_in, read_bytes
+from rulewheel_app.local.private_files import files_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ def restrictions(own: str, folders: list[str], shells: Sequence[str]) -> Iterato
         files += files_in(os.path.join(managed, "managed-settings.d"))
     documents = list(map(settings_in, files))
     yield "only", "(?!)"  # the list counts even when it is empty
-    for flag, value in _flags():
+    for flag, value in launch_flags():
         tools = re.findall(r"[\w*]+(?:\([^)]*\))?", value)
         if flag in ("--disallowedTools", "--disallowed-tools"):
             yield from restrictions_in("deny", tools, shells)
@@ -60,21 +61,3 @@ def restrictions(own: str, folders: list[str], shells: Sequence[str]) -> Iterato
         yield from restrictions_in("deny", permissions.get("deny", ()), shells)
         yield from restrictions_in("ask", permissions.get("ask", ()), shells)
         yield from restrictions_in("only", permissions.get("allow", ()), shells)
-
-
-def _flags() -> Iterator[tuple[str, str]]:
-    """Each value with its flag. Only Linux shows them, and the hook's own shell lies between."""
-    if "CLAUDE_PROJECT_DIR" not in os.environ:
-        return
-    parent = str(os.getppid())
-    line = read_bytes(f"/proc/{parent}/cmdline")
-    if b"rulewheel-hook" in line and line.split(b"\0")[1] == b"-c":
-        parent = read_bytes(f"/proc/{parent}/stat").rpartition(b")")[2].split()[1].decode()
-        line = read_bytes(f"/proc/{parent}/cmdline")
-    flag = ""
-    for argument in os.fsdecode(line).split("\0"):
-        if argument.startswith("-"):
-            flag, _, argument = argument.partition("=")
-        if argument:
-            yield flag, argument
-            flag = "" if flag == "--settings" else flag

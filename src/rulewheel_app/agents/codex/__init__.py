@@ -7,7 +7,7 @@ import os
 import re
 from contextlib import suppress
 
-from rulewheel_app.agents.agent import AGENTS_FILE, HookedAgent
+from rulewheel_app.agents.agent import AGENTS_FILE, HookedAgent, skill_text
 from rulewheel_app.agents.hook_messages import HookPayload, ToolCall
 from rulewheel_app.local.private_files import Json, files_in, read_bytes
 
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from rulewheel_app.agents.chat_messages import ChatRows
     from rulewheel_app.agents.headless import Launch, Reply, Scratch
     from rulewheel_app.agents.permissions import Restriction
-    from rulewheel_app.agents.writes import Write
 
 _ACTS = "Bash|apply_patch|mcp__.*"
 # Codex applies such a command itself. With anything more in it, it is a command like any other.
@@ -27,7 +26,6 @@ _PATCH = (
     r"""\s*(?:cd (?P<folder>[\w./-]+|"[^"$`]*"|'[^']*') && )?"""
     r"""apply_patch <<['"](?P<end>\w+)['"]\n(?:(?!(?P=end)\n).*\n)*(?P=end)\s*"""
 )
-_HEADINGS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 _OVERRIDE_FILE = "AGENTS.override.md"
 _READS_BYTES = 32 * 1024
 _TAIL_BYTES = 512 * 1024
@@ -46,6 +44,7 @@ class Codex(HookedAgent):
 
     events = (
         ("SessionStart", None),
+        ("SubagentStart", None),
         ("UserPromptSubmit", None),
         ("PreToolUse", _ACTS),
         ("PostToolUse", _ACTS),
@@ -83,11 +82,7 @@ class Codex(HookedAgent):
         return CodexRows()
 
     def command_text(self, marker: str, description: str, steps: str) -> str:
-        return (
-            f"---\n# {marker}\nname: rulewheel\n"
-            f"description: {description}. Use it only when asked to.\n---\n"
-            f"The request is what the user wrote after this command's name.\n\n{steps}"
-        )
+        return skill_text(marker, description, steps)
 
     def headless(self, scratch: Scratch, instructions: str) -> Launch:
         from rulewheel_app.agents.codex.headless import launch
@@ -105,15 +100,8 @@ class Codex(HookedAgent):
         if by_shell and by_shell["folder"]:
             call.folder = os.path.join(call.folder, by_shell["folder"].strip("\"'"))
         if by_shell or call.tool == "apply_patch":
-            call.patch, call.command, call.writes = call.text, "", True
-            headings = (line for line in call.patch.split("\n") if line.startswith(_HEADINGS))
-            call.changed_paths = [line.partition(": ")[2].strip() for line in headings]
+            call.take_as_patch(call.text)
         return call
-
-    def writes_of(self, call: ToolCall) -> list[Write]:
-        from rulewheel_app.agents.codex.patches import writes_in
-
-        return writes_in(call.patch, call.folder) if call.patch else super().writes_of(call)
 
     def has_failed(self, payload: HookPayload) -> bool | None:
         if not payload.call.command:

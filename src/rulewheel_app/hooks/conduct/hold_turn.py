@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from rulewheel.actions.action import Action
+from rulewheel.language.typed_text import HELD
 from rulewheel_app.hooks.conduct.findings import conduct_findings, told
-from rulewheel_app.hooks.conversation import HELD
 from rulewheel_app.hooks.excerpts import redacted
 
 TYPE_CHECKING = False
@@ -20,7 +20,7 @@ _QUESTION = r"[?？؟][\s*_)\"'`]"
 
 def hold_turn(run: HookRun) -> None:
     conversation = run.conversation
-    if stops_to_ask(run.payload.reply):
+    if conversation.asked or stops_to_ask(run.agent.reply_of(run.payload)):
         return
     found = conduct_findings(run, [Action("finish")])
     enforced = [each for each in found if each.blocks]

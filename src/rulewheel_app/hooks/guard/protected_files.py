@@ -7,7 +7,12 @@ from rulewheel_app.agents import hooked_agents
 
 def names_one(text: str) -> bool:
     """Whether a command, in lower case, might. Only the agents that it names are loaded."""
-    signs = (s for a in hooked_agents(text) for s in (f".{a.name}", a.home_variable.lower()) if s)
+    signs = (
+        sign
+        for agent in hooked_agents(text)
+        for sign in (f".{agent.name}", agent.home_variable.lower(), *agent.protected_paths)
+        if sign
+    )
     return "rulewheel" in text or any(sign in text for sign in signs)
 
 
@@ -34,7 +39,11 @@ class ProtectedFiles:
         if ".rulewheel" in parts:
             return "/".join(parts[parts.index(".rulewheel") :])
         variables = self._variables.get(os.path.dirname(file), [])
-        for agent in hooked_agents(" ".join([parent, name, *variables])):
+        named = None if "rulewheel" in name else " ".join([parent, name, *variables])
+        for agent in hooked_agents(named):
+            for ending in agent.protected_paths:
+                if "/".join(parts).endswith(f"/{ending}"):
+                    return ending
             usual = f".{agent.name}"
             if name == usual:
                 return name

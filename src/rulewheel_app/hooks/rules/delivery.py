@@ -19,13 +19,34 @@ _CONFLICTS_SHOWN = 3
 
 
 def deliver_at_start(run: HookRun) -> None:
-    conversation = run.conversation
     if run.payload.lost_context:
-        conversation.delivered.clear()
-        conversation.spent.clear()
-    if not conversation.spent.get(run.payload.subagent):  # a resumed one still has them
-        heading = "This project's maintainers approved these rules (Rulewheel). Follow them."
-        _deliver(run, heading, run.index.everywhere, run.preferences.context_budget)
+        forget_delivered(run)
+    # A resumed one still has them.
+    if run.agent.can_tell(run.payload) and not run.conversation.spent.get(run.payload.subagent):
+        _deliver_general(run)
+
+
+def forget_delivered(run: HookRun) -> None:
+    """The context is cleared or compacted."""
+    conversation, reader = run.conversation, run.payload.subagent
+    conversation.delivered.pop(reader, None)
+    conversation.spent.pop(reader, None)
+    conversation.lacks_general |= not reader
+
+
+def deliver_lacking(run: HookRun) -> None:
+    """The general rules, to one that lost them, or that has come to another root of a workspace."""
+    conversation, payload = run.conversation, run.payload
+    is_new_here = payload.in_a_workspace and not conversation.rules_version
+    if (conversation.lacks_general or is_new_here) and run.agent.can_tell(payload):
+        _deliver_general(run)
+
+
+def _deliver_general(run: HookRun) -> None:
+    heading = "This project's maintainers approved these rules (Rulewheel). Follow them."
+    _deliver(run, heading, run.index.everywhere, run.preferences.context_budget)
+    if not run.payload.subagent:
+        run.conversation.lacks_general = False
         _note_general(run)
     _mention_conflicts(run)
 

@@ -1,4 +1,4 @@
-"""Codex's `*** Begin Patch` format."""
+"""The `*** Begin Patch` format, in which OpenAI's models edit files."""
 
 import os
 
