@@ -3,24 +3,24 @@
 from collections.abc import Callable, Iterator
 
 from rulewheel_app.agents.agent import HookedAgent
-from rulewheel_app.agents.hook_messages import HookPayload, Stage
+from rulewheel_app.agents.hook_messages import HookPayload
 
 
-def _events(agent: HookedAgent, stage: Stage) -> list[HookPayload]:
+def _events(agent: HookedAgent, stage: str) -> list[HookPayload]:
     payloads = (agent.payload_in({"hook_event_name": event}) for event, _ in agent.events)
     return [payload for payload in payloads if payload.stage == stage]
 
 
-def _tells_at(stage: Stage) -> Callable[[HookedAgent], bool]:
+def _tells_at(stage: str) -> Callable[[HookedAgent], bool]:
     return lambda agent: any(map(agent.can_tell, _events(agent, stage)))
 
 
-def _hears(stage: Stage) -> Callable[[HookedAgent], bool]:
+def _hears(stage: str) -> Callable[[HookedAgent], bool]:
     return lambda agent: bool(_events(agent, stage))
 
 
 # Each with its test, and what stands in for it.
-_ABILITIES: dict[str, tuple[Callable[[HookedAgent], bool], str]] = {
+_ABILITIES: dict[str, tuple[Callable[[HookedAgent], bool | str], str]] = {
     "Is told the rules at the start": (_tells_at("start"), "Its instruction files have them"),
     "A subagent is told the general rules": (
         _tells_at("subagent"),
@@ -33,7 +33,7 @@ _ABILITIES: dict[str, tuple[Callable[[HookedAgent], bool], str]] = {
     ),
     "Advice comes with the call": (_tells_at("before"), "It comes with the call's result"),
     "Asks you before a call": (
-        lambda agent: any(map(agent.can_ask, _events(agent, "before"))),
+        lambda agent: agent.asks_only or any(map(agent.can_ask, _events(agent, "before"))),
         "The call is denied, and the agent is told to ask you",
     ),
     "The end of a turn is held": (_hears("stop"), "`rulewheel check` finds it later"),
@@ -57,7 +57,10 @@ _ABILITIES: dict[str, tuple[Callable[[HookedAgent], bool], str]] = {
 }
 
 
+_WORDS: dict[bool | str, str] = {True: "Yes", False: "No"}
+
+
 def ability_rows(agents: list[HookedAgent]) -> Iterator[list[str]]:
     for ability, (has, stand_in) in _ABILITIES.items():
-        cells = ["Yes" if has(agent) else "No" for agent in agents]
+        cells = [_WORDS.get(it, str(it)) for it in map(has, agents)]
         yield [ability, *cells, stand_in * ("No" in cells)]

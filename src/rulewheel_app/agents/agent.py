@@ -98,6 +98,7 @@ class HookedAgent(Agent):
     editors: Sequence[str] = ("Write", "Edit", "MultiEdit")
     readers: Sequence[str] = ("Read",)
     waiters: Sequence[str] = ()  # tools whose output may tell of `ended_work`
+    asks_only = ""  # where it can ask, if that depends on how it was started
     shows_notices = True  # to the person
     reports_interruptions = False
     # How these start: a prompt that reports on background work, and the response to a call that
@@ -135,6 +136,10 @@ class HookedAgent(Agent):
 
     def hooks_turned_off(self, top: Path) -> str | None:
         """The setting that does it, as a clause."""
+        return None
+
+    def plugin_record(self) -> str | None:
+        """The file that shows Rulewheel's plugin to be installed for the person, if it is."""
         return None
 
     def sender(self, fields: Json) -> str:

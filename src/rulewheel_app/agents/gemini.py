@@ -68,6 +68,7 @@ class Gemini(HookedAgent):
     shells = (*HookedAgent.shells, "run_shell_command", "ShellTool")
     editors = (*HookedAgent.editors, "write_file", "replace")
     readers = ("read_file",)
+    asks_only = "In a terminal, on Linux"
 
     def command_text(self, marker: str, description: str, steps: str) -> str:
         prompt = f"The request: {{{{args}}}}\n\n{steps}"
@@ -97,6 +98,10 @@ class Gemini(HookedAgent):
                     return Reply(text, sum(model["tokens"]["prompt"] for model in models))
         return None
 
+    def plugin_record(self) -> str | None:
+        file = os.path.join(self.home, "extensions", "rulewheel", "gemini-extension.json")
+        return file if os.path.exists(file) else None
+
     def restrictions(self, folders: list[str], mode: str) -> Iterable[Restriction]:
         from rulewheel_app.agents.permissions import restrictions_in, settings_in
 
@@ -123,7 +128,12 @@ class Gemini(HookedAgent):
                     yield "ask" if rule.get("decision") == "ask_user" else "deny", pattern
 
     def can_ask(self, payload: HookPayload) -> bool:
-        return True
+        """With nobody to answer, it waits for ever. So it asks only where someone surely is."""
+        from rulewheel_app.agents.launch_flags import is_in_a_terminal, launch_arguments
+
+        flags = {argument.partition("=")[0] for argument in launch_arguments()}
+        in_ci = "true" in map(os.environ.get, ("CI", "GITHUB_ACTIONS"))
+        return not in_ci and flags.isdisjoint(("-p", "--prompt")) and is_in_a_terminal()
 
     def can_tell(self, payload: HookPayload) -> bool:
         if payload.stage == "start":

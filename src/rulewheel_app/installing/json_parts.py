@@ -79,13 +79,6 @@ class JsonServer:
     secrets: Sequence[str] = ()
     what: str = "MCP server"
 
-    @property
-    def entry(self) -> dict[str, object]:
-        variables = {"env": {name: f"${{{name}:-}}" for name in self.secrets}}
-        return {"command": "rulewheel", "args": self.arguments} | (
-            variables if self.secrets else {}
-        )
-
     def added(self, text: str) -> str:
         if not _find(text, _SERVERS, _NAME):
             text = _put(text, [_SERVERS, _NAME], {"command": "rulewheel", "args": self.arguments})

@@ -60,3 +60,13 @@ def test_sarif_links_each_result_to_its_rule_and_its_place(tmp_path: Path) -> No
             "artifactLocation": {"uri": "my%20src/%C3%A4%231.py"},
             "region": {"startLine": 1, "startColumn": 5, "endLine": 1, "endColumn": 13},
         }
+
+
+def test_sarif_keeps_the_most_severe_of_more_results_than_github_takes(tmp_path: Path) -> None:
+    result = scanned(tmp_path, PENDING, NO_PRINT)
+    note, error = result.findings
+
+    (run,) = json.loads(sarif_report(replace(result, findings=(*[note] * 25_000, error))))["runs"]
+
+    assert (len(run["results"]), run["results"][0]["level"]) == (25_000, "error")
+    assert "Left out: 1 of 25,001 findings" in json.dumps(run["invocations"])

@@ -124,3 +124,12 @@ def test_a_worktree_on_a_branch_older_than_the_rules_has_them_in_a_fresh_clone(
     agent.follows(command_rule())
 
     assert replace(agent, cli=cli.within(cli.folder.with_name("old"))).runs("npm test").input
+
+
+def test_each_subagent_is_told_the_general_rules_as_it_starts(agent):
+    agent.follows(guidance("general"))
+    agent.send("SessionStart", source="startup")
+
+    told = [agent.send("SubagentStart", agent_id=id_).context for id_ in ("a", "b", "a")]
+
+    assert ["Follow general." in text for text in told] == [True, True, False]

@@ -171,3 +171,13 @@ def test_in_a_terminal_it_goes_from_past_chats_to_an_enforced_rule(cli: Cli) -> 
     assert b"Look for rules in 1 past chat?" in shown
     assert b"`f` enforces it now" in shown
     assert cli.only("rules")["shadow"] is False
+
+
+def test_geminis_server_is_handed_the_token_also_in_an_older_entry(cli: Cli) -> None:
+    older = '{"mcpServers": {"rulewheel": {"command": "rulewheel", "args": ["mcp"]}}}'
+    cli.write({".gemini/settings.json": older})
+
+    cli.ok("init", "--agent=gemini")
+
+    server = read_json(cli.folder / ".gemini/settings.json")["mcpServers"]["rulewheel"]
+    assert server["env"]["RULEWHEEL_SERVER_TOKEN"] == "${RULEWHEEL_SERVER_TOKEN:-}"

@@ -24,6 +24,8 @@ REJECTION = (
         "[Request interrupted by user for tool use]",
         "The user doesn't want to proceed with this tool use. STOP what you are doing.",
         REJECTION + "The user wants to clarify these questions.",
+        "Rulewheel held the end of this turn.\n- Never skip tests",
+        "<system_notification>\nno, use B not A\n</system_notification>",
         "/review no, that's wrong",
         "/plugin:fix use uv, not pip",
         "2026-01-02 10:11:12 ERROR never retry, that's wrong",

@@ -13,6 +13,7 @@ from local_stack import cache, conda
 CLAUDE_CODE = "@anthropic-ai/claude-code@2.1.358"
 CODEX = "@openai/codex@0.177.3"
 GEMINI = "@google/gemini-cli@0.72.0"
+COPILOT = "@github/copilot@1.0.102"
 
 
 def claude_code() -> Path:
@@ -26,6 +27,14 @@ def codex() -> Path:
 def gemini() -> Path:
     """A script, which `node` runs."""
     return _native(GEMINI, "@google/gemini-cli/bundle/gemini.js")
+
+
+def copilot() -> Path:
+    return _native(COPILOT, "@github/copilot-*/copilot")
+
+
+def actionlint() -> Path:
+    return conda.provide("actionlint") / "bin" / "actionlint"
 
 
 def node() -> Path:

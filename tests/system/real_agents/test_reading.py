@@ -7,7 +7,7 @@ import pytest
 from tests.app.cli.test_learn import SAID, STATEMENT, checked, tasks
 from tests.support.repository import write_files
 from tests.system.real_agents import programs
-from tests.system.real_agents.clients import Codex, Machine
+from tests.system.real_agents.clients import GEMINI_SETTINGS, Codex, Machine
 from tests.system.real_agents.scripted import TOKENS, ScriptedReader
 
 ANSWER = json.dumps({"lessons": [checked()]})
@@ -22,12 +22,7 @@ def learn(machine: Machine, name: str, model: ScriptedReader, *options: str, key
     shared = json.dumps({"hooks": {"SessionStart": hooks, "UserPromptSubmit": hooks}})
     codex = f'notify = ["touch", "{mark}"]\n{Codex(machine).settings(model)}'
     codex = codex.replace('model = "gpt-5.5"\n', "")  # its default has the most tools
-    gemini = {
-        "hooks": {"SessionStart": hooks, "BeforeAgent": hooks},
-        "security": {"auth": {"selectedType": "gemini-api-key"}},
-        "privacy": {"usageStatisticsEnabled": False},
-        "general": {"enableAutoUpdate": False},
-    }
+    gemini = GEMINI_SETTINGS | {"hooks": {"SessionStart": hooks, "BeforeAgent": hooks}}
     files = {
         ".claude/settings.json": shared,
         ".claude.json": json.dumps(servers),

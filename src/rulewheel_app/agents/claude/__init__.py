@@ -8,7 +8,7 @@ import re
 
 from rulewheel_app.agents.agent import HookedAgent
 from rulewheel_app.agents.hook_messages import HookPayload
-from rulewheel_app.local.private_files import Json
+from rulewheel_app.local.private_files import Json, read_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -107,6 +107,10 @@ class Claude(HookedAgent):
         from rulewheel_app.agents.claude.settings import hooks_turned_off
 
         return hooks_turned_off(str(top))
+
+    def plugin_record(self) -> str | None:
+        file = os.path.join(self.home, "settings.json")
+        return file if re.search(rb'"rulewheel@[^"]+"\s*:\s*true', read_bytes(file)) else None
 
     def sender(self, fields: Json) -> str:
         # Its variable alone may be inherited, by a Claude Code that it started.

@@ -31,7 +31,8 @@ def check_agents(installer: Installer, health: HookHealth) -> Iterator[Diagnosis
     top = installer.top
     touched = {c.agent for c in installer.uninstall(hooked_agents()) if c.outcome != "unchanged"}
     for_user = {a.name: own for a in hooked_agents() if (own := _user_hooks(a))}
-    if not (touched or for_user):
+    plugged = {a.name: Path(file) for a in hooked_agents() if (file := a.plugin_record())}
+    if not (touched or for_user or plugged):
         yield Diagnosis("agents", "problem", "No agent is set up here", _INIT)
         return
     if trouble := trouble_with_programs():
@@ -45,6 +46,8 @@ def check_agents(installer: Installer, health: HookHealth) -> Iterator[Diagnosis
             yield from faults or [_firing(top, agent, health, top / agent.hooks_file)]
         elif own := for_user.get(agent.name):
             yield from [*_reasons_to_ignore(top, agent)] or [_firing(top, agent, health, own.file)]
+        elif record := plugged.get(agent.name):
+            yield from [*_reasons_to_ignore(top, agent)] or [_firing(top, agent, health, record)]
         elif is_used(agent, top):
             yield Diagnosis(agent.name, "warning", f"{agent.title} is not set up here", _INIT)
 
