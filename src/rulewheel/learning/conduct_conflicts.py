@@ -15,6 +15,7 @@ from rulewheel.learning.clashes import Clash
 from rulewheel.syntax.source import Source
 
 if TYPE_CHECKING:
+    from rulewheel.actions.action import Action
     from rulewheel.checks.conduct.match import Pattern
 
 _REMEMBERED = 4096
@@ -29,6 +30,7 @@ class Behaviour:
         self._needs = conduct["needs"] if conduct else []
         self._asks = bool(conduct and conduct["asks"])
         sides = ([side] for side in check.swap) if check.swap else check.episodes
+        self._judged: dict[str, bool] = {}
         self._stops, self._allows = (list(episodes) for episodes in sides)
 
     @property
@@ -43,6 +45,11 @@ class Behaviour:
         )
 
     def stops(self, episode: object) -> bool:
+        if (key := repr(episode)) not in self._judged:
+            self._judged[key] = self._run_on(episode)
+        return self._judged[key]
+
+    def _run_on(self, episode: object) -> bool:
         if self._conduct:
             return breach_in(self._conduct, episode) is not None
         return bool(self._check.find(Source(steps_of(episode)[-1].get("run", ""), "bash")))
@@ -51,14 +58,18 @@ class Behaviour:
         """What the other rewrites a command to, or every known way to meet one of its needs."""
         if self._asks:
             return False
-        steps = [step for one in (self, other) for step in one._steps]
         if other._check.swap:
+            steps = (*self._steps, *other._steps)
             old, new = other._check.swap
             commands = (f"{step.get('run', '')} " for step in steps)
             rests = {each[len(new) :] for each in commands if each.startswith(f"{new} ")}
             return any(self.stops(new + rest) and not self.stops(old + rest) for rest in rests)
-        ways = ([step for step in steps if _meets(need, step)] for need in other._needs)
-        return any(each and all(map(self.stops, each)) for each in ways)
+        for need, known in zip(other._needs, other._ways, strict=True):
+            if all(map(self.stops, known)):
+                own = self._meeting(need)
+                if (known or own) and all(map(self.stops, own)):
+                    return True
+        return False
 
     def stops_a_near_miss_of(self, other: "Behaviour") -> bool:
         return any(map(self.stops, other._allows))
@@ -83,8 +94,20 @@ class Behaviour:
 
     @cached_property
     def _words(self) -> str:
-        actions = (action for step in self._steps for action in actions_of_step(step))
-        return " ".join(f"{action.summary} {action.path}" for action in actions)
+        return " ".join(f"{one.summary} {one.path}" for own in self._actions for one in own)
+
+    @cached_property
+    def _actions(self) -> list[list["Action"]]:
+        return [list(actions_of_step(step)) for step in self._steps]
+
+    @cached_property
+    def _ways(self) -> list[list[dict[str, object]]]:
+        """For each of its needs."""
+        return list(map(self._meeting, self._needs))
+
+    def _meeting(self, need: "Pattern") -> list[dict[str, object]]:
+        acted = zip(self._steps, self._actions, strict=True)
+        return [step for step, own in acted if any(matches(need, action) for action in own)]
 
     @cached_property
     def _cues(self) -> Iterable[str]:
@@ -119,7 +142,3 @@ def _behaviour(check: str) -> Behaviour | None:
         return Behaviour(check_from(json.loads(check)))
     except BadInputError:
         return None
-
-
-def _meets(need: "Pattern", step: dict[str, object]) -> bool:
-    return any(matches(need, action) for action in actions_of_step(step))

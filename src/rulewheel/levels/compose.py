@@ -84,6 +84,7 @@ class _Standing:
         self._rules: list[tuple[Level, Contender]] = []
         self._by_mistake: defaultdict[str, list[int]] = defaultdict(list)
         self._by_cure: defaultdict[str, list[int]] = defaultdict(list)
+        self._by_mended: defaultdict[str, list[int]] = defaultdict(list)
         self._on_conduct: list[int] = []
         self._on_commands: list[int] = []
 
@@ -92,13 +93,16 @@ class _Standing:
         self._rules.append((level, one))
         for word in one.mistake_words:
             self._by_mistake[word].append(number)
+        for text in one.mended:
+            self._by_mended[text].append(number)
         for word in one.cure_words:
             self._by_cure[word].append(number)
         if one.check.watches_conduct or one.check.swap:
             (self._on_commands if one.check.swap else self._on_conduct).append(number)
 
     def rivals_of(self, one: Contender) -> list[tuple[Level, Contender]]:
-        found = {n for word in one.mistake_words | one.cure_words for n in self._by_mistake[word]}
+        found = {n for word in one.cure_words for n in self._by_mistake[word]}
+        found.update(n for text in one.mended for n in self._by_mended[text])
         found.update(n for word in one.mistake_words for n in self._by_cure[word])
         if one.check.watches_conduct or one.check.swap:
             found.update(self._on_conduct)

@@ -46,13 +46,26 @@ class Contender:
         if self.check.swap:
             old, new = (" ".join(side.split()) for side in self.check.swap)
             return [(old, new)]
+        if self.check.watches_conduct:  # its episodes say more
+            return []
         examples = (e if isinstance(e, dict) else vars(e) for e in self._fields.get("examples", ()))
         shown = [(str(e.get("wrong", "")), str(e.get("right", ""))) for e in examples]
         return [(wrong, right) for wrong, right in (*self.check.replacements, *shown) if wrong]
 
     @cached_property
+    def families(self) -> set[str]:
+        return set(map(family_of, self.check.languages))
+
+    @cached_property
     def mistake_words(self) -> set[str]:
         return {word for wrong, right in self.pairs for word in _only_in(wrong, right)}
+
+    @cached_property
+    def mended(self) -> set[str]:
+        """What it replaces. Two rules may each mend another fault of one example."""
+        if self.check.swap:
+            return {self.pairs[0][0], *self.check.swap[0].split()[:1]}
+        return {old for old, _ in (self.check.replacements if self.check.runs else self.pairs)}
 
     @cached_property
     def cure_words(self) -> set[str]:
@@ -73,21 +86,26 @@ class Contender:
 
 def contradiction(one: Contender, other: Contender, same_level: bool) -> Clash | None:
     """Within a level, a chain of rules and a longer command's exception are both meant."""
-    if not may_overlap(one.scope, other.scope):
-        return None
+    clash = _clash(one, other, same_level)
+    return clash if clash and may_overlap(one.scope, other.scope) else None
+
+
+def _clash(one: Contender, other: Contender, same_level: bool) -> Clash | None:
     if one.check.watches_conduct or other.check.watches_conduct:
         ours, theirs = one.behaviour, other.behaviour
         meet = ours and theirs and ours.may_meet(theirs)
         return clash_in_conduct(ours, theirs) if meet and ours and theirs else None
-    families = [set(map(family_of, each.check.languages)) for each in (one, other)]
-    if all(families) and families[0].isdisjoint(families[1]):
+    if one.families and other.families and one.families.isdisjoint(other.families):
         return None
     cures = dict(other.pairs)
     if any(cures.get(right) == wrong != right for wrong, right in one.pairs):
         return Clash.OPPOSITE
     if _replace_differently(one, other, same_level):
         return Clash.OTHER_CURE
-    flagged = other.flags_the_cure_of(one), one.flags_the_cure_of(other)
+    flagged = [
+        not a.mistake_words.isdisjoint(b.cure_words) and a.flags_the_cure_of(b)
+        for a, b in ((one, other), (other, one))
+    ]
     if all(flagged):
         return Clash.OPPOSITE
     return Clash.FLAGS_OUR_CURE if any(flagged) and not same_level else None
@@ -98,7 +116,6 @@ def _replace_differently(one: Contender, other: Contender, same_level: bool) -> 
         (old, new), (longer, cure) = sorted((one.pairs[0], other.pairs[0]))
         if longer.startswith(f"{old} ") and new.split()[:1] != cure.split()[:1]:
             return True
-    # Two rules may each mend another fault of one example, so only their fixes can tell.
     ours, theirs = (
         dict(each.check.replacements if each.check.runs and not each.check.swap else each.pairs)
         for each in (one, other)

@@ -88,3 +88,19 @@ def test_a_committed_rule_that_the_server_lacks_is_changed_in_the_clone(office, 
     lead.cli.ok("rules", "promote", rule, *WHY)
 
     assert (lead.cli.only("rules")["maturity_level"], office.items("rules")) == ("stable", [])
+
+
+def test_a_personal_rule_and_its_findings_never_reach_the_server(office, laptop):
+    office.ingest(utcnows())
+    cli, proposal = laptop("maintainer").cli, office.only("proposals")["id"]
+    cli.ok("proposals", "show", proposal)
+    rule = cli.ok("proposals", "approve", proposal, "--personal", "--json").json["rule_id"]
+    cli.write({"new.py": MISTAKE})
+
+    assert [one["rule_id"] for one in cli.findings("new.py")] == [rule]
+    cli.ok("findings", "judge", cli.items("findings", "--rule", rule)[0]["id"], "true")
+    cli.ok("rules", "pause", rule)
+    laptop("producer").cli.ok("drain")
+    assert cli.only("rules")["level"] == "personal"
+    assert office.only("proposals")["id"] == proposal
+    assert rule not in office.ok("export").stdout

@@ -8,7 +8,7 @@ from rulewheel_app.config.identity import project_of
 from rulewheel_app.config.settings import load_trusted_settings
 from rulewheel_app.installing.changes import Installer
 from rulewheel_app.installing.receipts import Receipts
-from rulewheel_app.repo.committed_project import top_of
+from rulewheel_app.repo.committed_project import carrier_of, top_of
 from rulewheel_app.services.admin.set_up_repository import top_to_set_up
 from rulewheel_app.services.admin.trust import distrusted
 from rulewheel_app.services.doctor.agents import check_agents, check_user_hooks
@@ -44,4 +44,6 @@ def examine(folder: Path, flags: Mapping[str, object]) -> Iterator[Diagnosis]:
         yield from check_spool(state)
     yield from check_secrets(top)
     if not untrusted:  # else it would call on a stranger's servers
-        yield from check_stores(settings, top, project)
+        needs_no_bundle = for_user and carrier_of(top) is None  # personal rules may be all it has
+        stores = check_stores(settings, top, project)
+        yield from (one for one in stores if not (needs_no_bundle and one.check == "bundle"))

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from rulewheel.errors import RulewheelError
+from rulewheel.personal_names import PERSONAL_MARK
 from rulewheel_app.agents.shell_detection import agent_here
 from rulewheel_app.hooks.conversation import Conversation
 from rulewheel_app.hooks.overrides import record_override
@@ -37,7 +38,7 @@ class LocalPauses:
 
     def for_everyone(self, full_id: str) -> datetime | None:
         """The end of a pause that is committed."""
-        until = self._committed.get(full_id)
+        until = None if full_id.startswith(PERSONAL_MARK) else self._committed.get(full_id)
         return until if until and until.timestamp() > self._now else None
 
     @cached_property
