@@ -6,7 +6,7 @@ from tests.app.http.api import Api, bearer
 from tests.support.cli import Cli
 from tests.support.samples import MISTAKE, change, mixed, utcnow, utcnows
 
-PAGES = ("/", "/rules", "/feedback", "/overview", "/dashboard/meta-loop")
+PAGES = ("/", "/rules", "/feedback", "/report", "/overview", "/dashboard/meta-loop")
 MARKUP = "<img src=x onerror=alert(1)></textarea><script>alert(2)</script>{{7*7}}"
 
 

@@ -115,11 +115,23 @@ class Findings(Sightings):
         said = Basis.PERSON.value, word.correct, word.at, word.actor, word.reason
         self._keep_first(observations, [(*key, *said)])
 
-    def tallies(self, rule_ids: Sequence[str] | None, until: datetime) -> dict[str, Tally]:
+    def tallies(
+        self, rule_ids: Sequence[str] | None, until: datetime, since: datetime | None = None
+    ) -> dict[str, Tally]:
+        """With `since`, only of the findings that were first seen from then on."""
         correct, judged_at = observations.c["correct", "first_seen"]
         sums = func.count().filter(correct), func.count().filter(~correct)
         query = self._in_trial(rule_ids, until, *sums, func.max(judged_at).filter(~correct))
+        query = query.where(findings.c.first_seen >= since) if since else query
         return {id_: Tally(*tally) for id_, *tally in self._run(query)}
+
+    def outcomes(self, since: datetime | None, until: datetime) -> Counter[tuple[str, bool | None]]:
+        """By rule and the judgement that stands, all that were first seen then, in any trial."""
+        keys, first_seen = (findings.c.rule_id, observations.c.correct), findings.c.first_seen
+        judged = findings.outerjoin(observations, is_of_the_finding(observations) & stands(until))
+        query = self._select(*keys, func.count()).select_from(judged).group_by(*keys)
+        query = query.where(first_seen.between(since, until) if since else first_seen <= until)
+        return Counter({(id_, correct): count for id_, correct, count in self._run(query)})
 
     def true_by_agent(self, until: datetime) -> dict[str, Counter[tuple[str | None, str | None]]]:
         """By rule, the true findings that `tallies` counts, by agent and model."""

@@ -1,12 +1,13 @@
 """`rulewheel report`, `recurrence` and `audit`."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from rulewheel.errors import RulewheelError
+from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel_app.cli.measure.findings import OfRule
 from rulewheel_app.cli.session import AsJson, session_of
 from rulewheel_app.terminal import (
@@ -21,36 +22,57 @@ from rulewheel_app.terminal import (
 )
 
 if TYPE_CHECKING:
-    from rulewheel_app.services.reports.funnel import Funnel
+    from rulewheel_app.services.reports.funnel import Funnel, ProjectReport
     from rulewheel_app.services.reports.recurrence_gate import GatedRule
     from rulewheel_app.services.reports.rule_reports import RuleReport
     from rulewheel_app.services.workspace import Workspace
 
 _RECURRENCES_SHOWN = 5
+_ROWS_ON_A_SCREEN = 10
 _CAUSES = {
     "adjust_scope": "the rule was not delivered (adjust_scope)",
     "improve_existing": "the rule was not enough (improve_existing)",
 }
 
 
-def report(context: typer.Context, as_json: AsJson = False) -> None:
-    """Show each rule's accuracy, effect and health, and the funnel."""
-    from rulewheel_app.services.reports.funnel import project_report
+def report(
+    context: typer.Context,
+    form: Annotated[
+        Literal["summary", "table", "markdown", "json"] | None,
+        typer.Option("--format", help="The default is the summary, and then the tables."),
+    ] = None,
+    since: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="Count what was caught in the last 30d, or from a date."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say what was caught, which mistakes stopped, what the rules cost, and what to do next."""
+    from rulewheel_app.cli.measure.summary_markdown import summary_as_markdown
+    from rulewheel_app.cli.measure.summary_text import print_summary
+    from rulewheel_app.services.reports.summary.build import full_report
 
+    if as_json and form not in (None, "json"):
+        raise WrongCallError(f"give --json or --format {form}, not both")
+    if since and form == "table":
+        raise WrongCallError("--since limits the summary, which --format table leaves out")
     session = session_of(context)
-    whole = project_report(session.workspace)
-    if as_json:
+    whole = full_report(session.workspace, since)
+    if as_json or form == "json":
         print_model(whole)
+    elif form == "markdown":
+        print(summary_as_markdown(whole.summary))
+    elif form == "table":
+        _print_tables(whole, session.workspace)
     else:
-        _print_rules(whole.items, session.workspace)
-        for rule in whole.items:
-            for concern in rule.concerns:
-                print(f"Rule {rule.rule_id[:SHORT_ID]} is {concern}.")
-            if rule.overrides:
-                times = counted(rule.overrides, "time")
-                print(f"Rule {rule.rule_id[:SHORT_ID]} was overridden {times}.")
-        print()
-        _print_funnels(whole.funnel)
+        print_summary(whole.summary)
+        # A long table would push the summary off the screen. A script still gets it.
+        if form is None and sys.stdout.isatty() and not 0 < whole.total <= _ROWS_ON_A_SCREEN:
+            if whole.total:
+                say("`rulewheel report --format table` has the figures of every rule.")
+        elif form is None:
+            print()
+            _print_tables(whole, session.workspace)
     session.mention_backlog()
 
 
@@ -147,6 +169,18 @@ def mention_committed(workspace: "Workspace", verb: str) -> bool:
         rules = counted(len(carried), "rule")
         say(f"Not {verb}: {rules} known here only from the bundle. See `rulewheel rules list`.")
     return bool(carried)
+
+
+def _print_tables(whole: "ProjectReport", workspace: "Workspace") -> None:
+    _print_rules(whole.items, workspace)
+    for rule in whole.items:
+        for concern in rule.concerns:
+            print(f"Rule {rule.rule_id[:SHORT_ID]} is {concern}.")
+        if rule.overrides:
+            times = counted(rule.overrides, "time")
+            print(f"Rule {rule.rule_id[:SHORT_ID]} was overridden {times}.")
+    print()
+    _print_funnels(whole.funnel)
 
 
 def _print_rules(rules: Sequence["RuleReport"], workspace: "Workspace") -> None:

@@ -6,17 +6,24 @@ from rulewheel.domain.audit import AuditEntry
 from rulewheel.domain.values import Name
 from rulewheel_app.http.callers import Reader
 from rulewheel_app.http.pages import Page, Paging
-from rulewheel_app.services.reports.funnel import ProjectReport, project_report
 from rulewheel_app.services.reports.recurrence_gate import GateResult, run_gate
 from rulewheel_app.services.reports.rule_reports import RuleReport, audit_log, rule_report
+from rulewheel_app.services.reports.summary.build import FullReport, full_report
+from rulewheel_app.services.reports.summary.lines import Summary
 
 router = APIRouter(tags=["reports"])
 
 
 @router.get("/report")
-def report(caller: Reader) -> ProjectReport:
-    """Every rule in force, and the funnel."""
-    return project_report(caller.workspace())
+def report(caller: Reader, since: str | None = None) -> FullReport:
+    """Every rule in force, the funnel, and the summary."""
+    return full_report(caller.workspace(), since)
+
+
+@router.get("/report/summary")
+def summary(caller: Reader, since: str | None = None) -> Summary:
+    """The report in sentences. `since` is a date, or a time such as `30d`."""
+    return full_report(caller.workspace(), since).summary
 
 
 @router.get("/rules/{rule_id}/report")
