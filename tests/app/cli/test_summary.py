@@ -69,7 +69,7 @@ def test_a_fall_is_claimed_only_with_its_interval_and_a_return_is_named(cli: Cli
 
 def test_many_troubled_rules_make_a_short_summary_that_a_reader_can_fetch(cli: Cli) -> None:
     early, late = cli.using(at=day(1)), cli.using(at=day(50))
-    rules = [add(early, f"Avoid tool{n}.", "--command", f"tool{n}") for n in range(6)]
+    rules = [add(early, f"Avoid tool{n}.", "--literal", f"tool{n}") for n in range(6)]
     early.ok("rules", "link", rules[0], "CONFLICTS_WITH", rules[1])
     said = summary(late)
     assert (said.count("has not been run"), "3 more rules are unused" in said) == (3, True)

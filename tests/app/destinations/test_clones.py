@@ -146,6 +146,7 @@ def test_a_teammates_rule_counts_for_duplicates_conflicts_and_recurrence(mine, t
     assert bun[:8] in same.stdout + same.stderr
     assert ("onflict" in preview, bun[:8] in preview) == (True, True)
     assert theirs.cli.ok("rules", "show", code, "--json").json["report"]["recurrences"]
+    assert "2 rules: taken in from git" in theirs.cli.ok("report").stdout
 
 
 @pytest.mark.parametrize("has_rulewheel", [True, False])

@@ -73,9 +73,8 @@ def _paused(one: RuleFacts, facts: Facts) -> Cost | None:
     if not until or until <= facts.at:
         return None
     line = one.line(f"It is paused for everyone until {until:%Y-%m-%d %H:%M} UTC.")
-    return Cost(
-        line, one.step("Resume it once the reason for the pause is gone.", "rules resume {}")
-    )
+    step = one.step("Resume it once the reason for the pause is gone.", "rules resume {}")
+    return Cost(line, step.model_copy(update={"page": None}))  # the console cannot resume
 
 
 def _unused(one: RuleFacts, facts: Facts) -> Cost | None:

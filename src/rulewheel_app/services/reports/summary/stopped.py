@@ -78,7 +78,7 @@ def _lack(one: RuleFacts) -> str:
     if not effect.before.corrections and one.came_by_git:
         return 'taken in from git, with no "before" here to compare with'
     if not effect.before.corrections:
-        return "no correction from before the approval to compare with"
+        return "no correction from the months before the approval to compare with"
     if one.report.last_active is None:
         return "never run, and never told to an agent"
     if effect.reason:
