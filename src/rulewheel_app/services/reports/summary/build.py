@@ -57,10 +57,10 @@ def _start(since: str, now: datetime) -> datetime:
 def _headline(facts: Facts) -> str:
     if not facts.rules:
         captured = with_verb(facts.corrections, "correction", "has", "have")
-        return f"No rule is measured here yet. {captured} been captured."
+        return f"The project has no rule to measure yet. {captured} been captured."
     caught = with_verb(facts.caught, "mistake", "was", "were") if facts.caught else "No mistake is"
     said = [
-        f"{with_verb(len(facts.rules), 'rule', 'is', 'are')} in force.",
+        f"The project has {counted(len(facts.rules), 'rule')} of its own.",
         f"{caught}{' known to have been' * (not facts.caught)} caught{_period(facts)}.",
     ]
     if false := sum(one.lately.false for one in facts.rules):

@@ -40,6 +40,6 @@ def caught_lines(facts: Facts) -> Iterator[Line]:
     }
     if counts := ", ".join(f"{count:,} {name}" for name, count in left.items() if count > 0):
         yield Line(
-            text="Left out are the findings of retired rules, and those from before a rule's "
-            f"record last began again: {counts}."
+            text="Left out are the findings of packs and retired rules, and those from before a "
+            f"rule's record last began again: {counts}."
         )
