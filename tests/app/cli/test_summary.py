@@ -22,6 +22,7 @@ def test_an_empty_project_gets_no_claim_and_a_way_to_begin(cli: Cli) -> None:
     said = summary(cli)
     assert ("caught" in said, "$ rulewheel init" in said) == (False, True)
     assert "only what this machine recorded" in said
+    assert "$ rulewheel init" not in cli.ok("--personal", "report").stdout
     for wrong in ("--since soon", "--since 2999-01-01", "--json --format markdown"):
         assert cli.run("report", *wrong.split()).code == 2
 

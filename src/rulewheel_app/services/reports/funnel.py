@@ -4,12 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime, timedelta
 
-from rulewheel.domain.api_tokens import TokenRole
 from rulewheel.domain.proposals import Origin, Status
 from rulewheel.domain.values import Value
 from rulewheel_app.services.capture.signal_weights import signal_weights
 from rulewheel_app.services.reports.rule_reports import RuleReport, rule_reports
-from rulewheel_app.services.served import served
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.state.proposals import Outline
 from rulewheel_projections.sql.state.sources import Sources
@@ -41,7 +39,6 @@ class ProjectReport(Value):
     funnel: tuple[Funnel, ...]
 
 
-@served(TokenRole.READER)
 def project_report(workspace: Workspace) -> ProjectReport:
     rules = rule_reports(workspace)
     funnel = funnels(workspace, [rule.rule_id for rule in rules if rule.recurrences])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
+from rulewheel.domain.api_tokens import TokenRole
 from rulewheel.errors import BadInputError, WrongCallError
 from rulewheel.measures.effect import Trend
 from rulewheel_app.services.reports.funnel import ProjectReport, project_report
@@ -14,6 +15,7 @@ from rulewheel_app.services.reports.summary.lines import Line, Section, Summary
 from rulewheel_app.services.reports.summary.next_steps import next_steps
 from rulewheel_app.services.reports.summary.stopped import came_back, having, stopped_lines
 from rulewheel_app.services.reports.summary.wording import with_verb
+from rulewheel_app.services.served import served
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.sources.files.dates import parse_date
 from rulewheel_app.terminal import counted
@@ -25,6 +27,7 @@ class FullReport(ProjectReport):
     summary: Summary
 
 
+@served(TokenRole.READER)
 def full_report(workspace: Workspace, since: str | None = None) -> FullReport:
     """`since` is a date, or a time such as `30d`. It limits only the summary's findings."""
     start = _start(since, workspace.deployment.clock()) if since else None
@@ -55,12 +58,13 @@ def _start(since: str, now: datetime) -> datetime:
 
 
 def _headline(facts: Facts) -> str:
+    owner, own = ("You have", "your") if facts.is_personal else ("The project has", "its")
     if not facts.rules:
         captured = with_verb(facts.corrections, "correction", "has", "have")
-        return f"The project has no rule to measure yet. {captured} been captured."
+        return f"{owner} no rule to measure yet. {captured} been captured."
     caught = with_verb(facts.caught, "mistake", "was", "were") if facts.caught else "No mistake is"
     said = [
-        f"The project has {counted(len(facts.rules), 'rule')} of its own.",
+        f"{owner} {counted(len(facts.rules), 'rule')} of {own} own.",
         f"{caught}{' known to have been' * (not facts.caught)} caught{_period(facts)}.",
     ]
     if false := sum(one.lately.false for one in facts.rules):
@@ -95,6 +99,8 @@ def _sections(facts: Facts) -> Iterator[Section]:
 def _limits(facts: Facts) -> Iterator[str]:
     if facts.is_shared:
         yield "It counts what has reached this database, from every machine that sends to it."
+    elif facts.is_personal:
+        yield "It counts only what this machine recorded."
     else:
         yield "It counts only what this machine recorded. Teammates' data needs a server."
     if any(facts.findings.values()):

@@ -13,6 +13,7 @@ from rulewheel.domain.links import Relation
 from rulewheel.domain.proposals import Status
 from rulewheel.domain.rules import TAKEN_FROM, Rule
 from rulewheel.errors import RulewheelError
+from rulewheel.personal_names import PERSONAL_PROJECT
 from rulewheel_app.services.reports.funnel import ProjectReport
 from rulewheel_app.services.reports.rule_reports import RuleReport
 from rulewheel_app.services.reports.summary.lines import Line, NamedRule
@@ -71,6 +72,7 @@ class Facts:
     unfinished: int
     only_committed: int
     is_shared: bool
+    is_personal: bool
 
     @property
     def caught(self) -> int:
@@ -122,6 +124,7 @@ def facts_of(workspace: Workspace, whole: ProjectReport, since: datetime | None)
         unfinished=workspace.unfinished(),
         only_committed=_only_committed(workspace),
         is_shared=bool(settings.database_url or workspace.by_token),
+        is_personal=workspace.project == PERSONAL_PROJECT,
     )
 
 

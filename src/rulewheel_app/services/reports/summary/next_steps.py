@@ -13,7 +13,17 @@ from rulewheel_app.terminal import counted
 
 def next_steps(facts: Facts) -> list[Line]:
     steps = list(dict.fromkeys([*_to_begin(facts), *_to_mend(facts), *_to_decide(facts)]))
+    if facts.is_personal:
+        steps = [*filter(None, map(_on_personal_rules, steps))]
     return steps or [Line(text="Nothing here needs a decision.")]
+
+
+def _on_personal_rules(step: Line) -> Line | None:
+    """None for a command that only a project has."""
+    command = (step.command or "").removeprefix("rulewheel ")
+    if command.startswith(("rules", "findings", "review")):
+        return step.model_copy(update={"command": f"rulewheel --personal {command}"})
+    return step if step == NONE_USED else None
 
 
 def _to_begin(facts: Facts) -> Iterator[Line]:
