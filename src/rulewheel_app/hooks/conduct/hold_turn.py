@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 
 from rulewheel.actions.action import Action
-from rulewheel.language.typed_text import HELD
 from rulewheel_app.hooks.conduct.findings import conduct_findings, told
 from rulewheel_app.hooks.excerpts import redacted
 
@@ -28,6 +27,8 @@ def hold_turn(run: HookRun) -> None:
         each.objection.state = "stopped" if each.blocks else "advised"
         conversation.object_to(each.objection)
     if enforced and conversation.holds < _MOST_HOLDS:
+        from rulewheel.language.typed_text import HELD
+
         conversation.holds += 1
         conversation.save(run.place, run.now)  # first: a hold that is not counted could loop
         run.answer.hold = (
