@@ -23,15 +23,12 @@ def test_a_listed_rule_can_be_shown(clone):
     assert "has no rule other" in clone.run("rules", "show", "other").stderr
 
 
-def test_a_change_to_it_is_refused_with_the_way_to_make_it(clone):
-    result = clone.run("rules", "retire", "no-utc", "--reason", "It is wrong.")
+def test_it_can_be_retired(clone):
+    clone.ok("rules", "retire", "no-utc", "--reason", "It is wrong.")
 
-    assert (result.code, "import journal" in result.stderr) == (1, True)
+    assert (clone.items("rules"), clone.bundle()["retired"]) == ([], {"no-utcnow": 1})
 
 
 @pytest.mark.parametrize("command", ["report", "recurrence", "rules search utcnow"])
-def test_what_reads_only_the_journal_says_that_it_left_the_rule_out(clone, command):
-    said = clone.ok(*command.split()).stderr
-
-    assert "1 rule known here only from the bundle" in said
-    assert "no rules yet" not in said
+def test_what_reads_the_journal_has_the_rule(clone, command):
+    assert clone.ok(*command.split(), "--json").json["items"]

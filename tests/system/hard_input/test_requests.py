@@ -85,7 +85,7 @@ def test_a_check_that_cannot_be_read_is_refused(server: Server, check: str) -> N
 
 
 def test_text_that_no_store_could_hold_is_mended(server: Server) -> None:
-    id_, check = server.ids["proposal_id"], 'kind: guidance\nreason: "a\\0\\ud800"'
+    id_, check = server.ids["proposal_id"], '{"kind": "guidance", "reason": "a\\u0000\\ud800"}'
     assert server.api.post(f"/proposals/{id_}/edit", data={"check": check}).status_code == 303
     assert '"a\ufffd"' in server.api.get(f"feedback/proposals/{id_}").text
 
