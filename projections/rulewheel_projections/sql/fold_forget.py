@@ -42,6 +42,8 @@ def _forget(project: Project, decision: Forgotten, sequence: int, time: datetime
         if rule.id in decision.retired_ids:
             _release(project, rule, sequence)
             revised = rule.model_copy(update={"retired_at": rule.retired_at or time})
+        elif rule.mirrored and rule.retired_at:
+            continue  # it may be on another branch, and as the journal's own it would be retired
         # A new revision, or a sync from an older copy of the journal would write the words back.
         if shrunk or decision.of_text or revised != rule:
             revised = revised.model_copy(update={"revision": rule.revision + 1})

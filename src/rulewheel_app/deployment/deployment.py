@@ -199,8 +199,10 @@ class Deployment:
     def _covering(self, project: str, content: RuleContent) -> str | None:
         """One person's rules, or one checkout's packs, say nothing for a shared database."""
         from rulewheel_app.destinations.covering_rule import covering_rule
+        from rulewheel_projections.sql.tokens import Tokens
 
-        if self.settings.database_url or project == PERSONAL_PROJECT:
+        is_shared = self.settings.database_url or Tokens(self.database).all()
+        if is_shared or project == PERSONAL_PROJECT:
             return None
         return covering_rule(self.settings.home, self._folder.resolve(), project, content)
 

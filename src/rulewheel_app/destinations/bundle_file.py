@@ -58,13 +58,12 @@ def bundle_at(top: Path, commit: str) -> Bundle | None:
 def stages_in_history(top: Path, rule_id: str) -> Iterator[Stage]:
     """Of one rule, in the last commits of this branch that may have changed it."""
     with suppress(RulewheelError), BlobReader(top, _LARGEST_BLOB) as blobs:
-        path = rule_path(rule_id)
-        for commit in git_line(
-            top, "rev-list", f"-{_COMMITS}", "HEAD", "--", path, BUNDLE_FILE
-        ).split():
+        paths = [rule_path(rule_id), f"{RULES_FOLDER}/{rule_id}.yml"]
+        commits = git_line(top, "rev-list", f"-{_COMMITS}", "HEAD", "--", *paths, BUNDLE_FILE)
+        for commit in commits.split():
             if isinstance(head := blobs.read(f"{commit}:{BUNDLE_FILE}"), bytes):
                 with suppress(RulewheelError):
-                    yield bundle_in(head, _blobs(blobs, commit, [path])).stages.get(rule_id, ())
+                    yield bundle_in(head, _blobs(blobs, commit, paths)).stages.get(rule_id, ())
 
 
 def bundle_in(head: bytes, rule_files: Mapping[str, bytes]) -> Bundle:

@@ -71,13 +71,15 @@ def settle_rule(path: str, base: bytes, ours: bytes, theirs: bytes) -> Settled:
     rule = later.model_copy(update={name: own[name] for name in own.keys() - contested})
     # What earned its place on one branch is not the check of the other.
     vouching = [one.maturity for one in (earlier, later) if one.check == rule.check]
-    counts = {
-        "maturity": rule.maturity if rule.maturity in vouching else Maturity.EXPERIMENTAL,
+    maturity = rule.maturity if rule.maturity in vouching else Maturity.EXPERIMENTAL
+    standing = {
+        "maturity": maturity,
+        "shadow": maturity is Maturity.EXPERIMENTAL,
         "revision": max(earlier.revision, later.revision) + 1,
         "moves": max(earlier.moves, later.moves),
     }
     differing = sorted(contested.intersection(_changed(earlier, later)))
-    return Settled(rule_text(rule.model_copy(update=counts)).encode(), differing)
+    return Settled(rule_text(rule.model_copy(update=standing)).encode(), differing)
 
 
 def _changed(before: BundledRule, after: BundledRule) -> Iterator[str]:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from rulewheel.errors import BadInputError
+from rulewheel.personal_names import PERSONAL_MARK
 from rulewheel.text.decode import decode
 from rulewheel_app.repo.checkout import BUNDLE_FILE, RULES_FOLDER
 
@@ -28,6 +29,11 @@ _UNSAID = {
     "approved_at": "1970-01-01T00:00:00Z",
 }
 _COUNTS = ("revision", "moves", "restores", "retired", "position")
+# The hook validates no further, and a slip in one of these would make a rule block more.
+_CHOICES = {
+    "maturity": ("experimental", "stable", "proven"),
+    "severity": ("LOW", "MEDIUM", "HIGH", "CRITICAL"),
+}
 Fields = dict[str, Any]
 
 
@@ -64,21 +70,26 @@ def bundle_fields(
         raise BadInputError(f"{BUNDLE_FILE} has format {number}, which needs a newer Rulewheel")
     if number != FORMAT:
         return dict(bundle)
-    each = []
+    by_id: dict[str, Fields] = {}
     for path, data in rule_files.items():
         try:
-            each.append(rule_fields(path, data))
+            if (id_ := (rule := rule_fields(path, data))["id"]).startswith(PERSONAL_MARK):
+                raise BadInputError(
+                    f"{path} needs another name: {PERSONAL_MARK} is for personal rules"
+                )
+            if by_id.setdefault(id_, rule) is not rule:
+                raise BadInputError(f"{path} is a second file for rule {id_}: rename or delete one")
         except BadInputError as error:
             if note is None:
                 raise
             note(str(error))
-    rules = [one for one in each if "retired" not in one]
+    rules = [one for one in by_id.values() if "retired" not in one]
     positions = [bundle.get("position", 0), *(rule.get("position", 0) for rule in rules)]
     return dict(bundle) | {
         "format": 2,
         "position": max(one for one in (0, *positions) if isinstance(one, int)),
         "rules": rules,
-        "retired": {one["id"]: one["retired"] for one in each if "retired" in one},
+        "retired": {id_: one["retired"] for id_, one in by_id.items() if "retired" in one},
     }
 
 
@@ -90,6 +101,11 @@ def rule_fields(path: str, data: bytes) -> Fields:
     rule = _UNSAID | {"proposal_id": name[1]} | written | {"id": name[1]}
     if not all(type(rule.get(one, 0)) is int for one in _COUNTS):
         raise damaged(path, f"each of {', '.join(_COUNTS)} must be a whole number")
+    for field, choices in _CHOICES.items():
+        if field in rule and rule[field] not in choices:
+            raise damaged(path, f"{field} must be one of {', '.join(choices)}")
+    if not isinstance(rule.get("scope", []), list):
+        raise damaged(path, "scope must be a list of globs, such as [src/**]")
     for time in rule.keys() & {"approved_at", "revised_at", "paused_until"}:
         try:
             at = datetime.fromisoformat(rule[time])

@@ -8,9 +8,9 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar, cast
 
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 from pydantic_core import to_json
 
 from rulewheel.domain.api_tokens import TokenRole
@@ -20,6 +20,8 @@ from rulewheel_app.services.workspace import Workspace
 
 P = ParamSpec("P")
 R = TypeVar("R")
+# For a limit or an offset, which the databases take only within bounds.
+Count = Annotated[int, Field(ge=0, le=10**9)]
 
 
 @dataclass(frozen=True)

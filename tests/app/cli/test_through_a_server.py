@@ -81,6 +81,16 @@ def test_a_token_does_only_what_its_role_and_its_project_allow(office, laptop):
     assert office.only("rules")["id"] == rule
 
 
+def test_a_call_with_a_count_out_of_bounds_is_a_wrong_call(office):
+    with capture_logs(), in_thread(office.home) as api:
+        for name, given in (
+            ("audit_log", {"offset": 10**30}),
+            ("list_findings", {"limit": -1}),
+            ("search_documents", {"query": {"text": "print", "limit": 10**30}}),
+        ):
+            assert api.post(f"calls/{name}", json=given).status_code == 422
+
+
 def test_a_committed_rule_that_the_server_lacks_is_changed_in_the_clone(office, laptop):
     lead = laptop("maintainer")
     rule = Checkout(lead.cli.using(server_url=""), lead.repository).add(*NO_EVAL)
@@ -98,9 +108,10 @@ def test_a_personal_rule_and_its_findings_never_reach_the_server(office, laptop)
     cli.write({"new.py": MISTAKE})
 
     assert [one["rule_id"] for one in cli.findings("new.py")] == [rule]
-    cli.ok("findings", "judge", cli.items("findings", "--rule", rule)[0]["id"], "true")
+    producer = laptop("producer").cli
+    producer.ok("findings", "judge", cli.items("findings", "--rule", rule)[0]["id"], "true")
     cli.ok("rules", "pause", rule)
-    laptop("producer").cli.ok("drain")
+    producer.ok("drain")
     assert cli.only("rules")["level"] == "personal"
     assert office.only("proposals")["id"] == proposal
     assert rule not in office.ok("export").stdout

@@ -3,9 +3,11 @@
 import random
 
 import pytest
+from structlog.testing import capture_logs
 
 from tests.app.destinations.team import NO_EVAL, NO_PRINT, RULES, Checkout
 from tests.app.hooks.agents import Agent
+from tests.app.http.api import in_thread
 from tests.support.samples import utcnow, utcnows
 
 WHY = ("--reason", "The team agreed.")
@@ -85,6 +87,91 @@ def test_a_rule_may_be_written_by_hand_and_a_misspelt_field_is_named(mine):
     assert mine.flagged_lines() == [1, 2]
     mine.cli.ok("rules", "promote", "no-print", *WHY)
     assert "maturity: stable" in mine.text(f"{RULES}/no-print.yml")
+    mine.commit()
+    mine.cli.ok("rules", "retire", "no-print", *WHY)
+    mine.commit()
+    mine.repository.git("revert", "--no-edit", "HEAD")
+    assert listed(mine)["no-print"] == ("Log.", "stable")
+
+
+@pytest.mark.parametrize(
+    ("name", "standing", "cause"),
+    [
+        ("log.yaml", "maturity: experimantal", "maturity must be one of"),
+        ("log.yaml", "maturity: stable\nseverity: low", "severity must be one of"),
+        ("log.yaml", "maturity: stable\nscope: src/**", "scope must be a list"),
+        ("me-first.yaml", "maturity: stable", "is for personal rules"),
+        ("old.yml", "maturity: stable", "a second file for rule old"),
+    ],
+)
+def test_a_slip_in_a_rules_file_is_named_and_blocks_no_agent(mine, name, standing, cause):
+    mine.cli.ok("sync")
+    check = "check: {kind: code, rules: [{language: python, rule: {pattern: print($A)}}]}"
+    files = {"old.yaml": "retired: 1", name: f"statement: Log.\n{check}\n{standing}\n"}
+    mine.cli.write({f"{RULES}/{file}": text for file, text in files.items()})
+
+    assert "deny" not in str(Agent(mine.cli).writes("new.py", "print(2)\n"))
+    assert cause in mine.cli.run("check").stderr
+
+
+@pytest.mark.parametrize(("move", "maturity"), [("promote", "stable"), ("demote", "experimental")])
+def test_a_move_on_one_branch_survives_an_edit_on_the_other(mine, tmp_path, move, maturity):
+    rule = mine.add(*NO_PRINT)
+    if move == "demote":
+        mine.cli.ok("rules", "promote", rule, *WHY)
+    theirs = mine.clone(tmp_path / "theirs")
+    mine.cli.ok("rules", move, rule, *WHY)
+    theirs.cli.ok("rules", "edit", rule, "--statement", "Use the logger.", *WHY)
+    mine.commit()
+
+    with pytest.raises(AssertionError, match=r"conflict in \.rulewheel/ast-grep/"):
+        pull(mine, theirs)
+    mine.cli.ok("sync", "--merge")
+
+    assert (listed(mine), mine.holding("<<<<<<<")) == ({rule: ("Use the logger.", maturity)}, set())
+
+
+def test_what_is_forgotten_leaves_a_version_that_was_just_pulled(mine, tmp_path):
+    rule = mine.cli.learn(utcnows())
+    theirs = mine.clone(tmp_path / "theirs")
+    for words in ("Give a zone.", "Give times a zone."):
+        theirs.cli.ok("rules", "edit", rule, "--statement", words, *WHY)
+    pull(mine, theirs)
+
+    mine.cli.ok("forget", "--containing", "invoice.seen", "--yes")
+
+    assert listed(mine)[rule][0] == "Give times a zone."
+    assert not mine.holding("invoice.seen")
+    assert "invoice.seen" not in mine.cli.ok("export").stdout
+
+
+def test_forgetting_an_example_does_not_retire_a_rule_of_another_branch(mine, tmp_path):
+    mine.add(*NO_EVAL)
+    theirs = mine.clone(tmp_path / "theirs")
+    rule = theirs.cli.learn(utcnows())
+    mine.repository.git("switch", "--create", "theirs")
+    pull(mine, theirs)
+    assert rule in listed(mine)
+    mine.repository.git("switch", "main")
+
+    mine.cli.ok("forget", "--containing", "invoice.seen", "--yes")
+
+    assert "invoice.seen" not in mine.cli.ok("export").stdout
+    assert not mine.holding("retired:")
+    mine.repository.git("switch", "theirs")
+    assert rule in listed(mine)
+
+
+def test_a_server_still_evaluates_a_rule_whose_file_was_edited(mine):
+    mine.cli.ok("rules", "promote", rule := mine.add(*NO_PRINT), *WHY)
+    edit_file(mine, f"{RULES}/{rule}.yaml", "MEDIUM", "HIGH")
+    project = mine.cli.only("rules")["project_id"]
+
+    with capture_logs(), in_thread(mine.cli.home) as api:
+        body = {"files": [{"path": "app.py", "content": "print(1)\n"}]}
+        answer = api.post("evaluate", params={"project_id": project}, json=body).json()
+
+    assert answer["overall_verdict"] == "DENY"
 
 
 @pytest.mark.parametrize(

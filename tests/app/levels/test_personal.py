@@ -36,6 +36,16 @@ def test_a_personal_rule_follows_the_person_and_enters_no_repository(shop, blog)
     assert not any(b"pnpm" in f.read_bytes() for f in blog.folder.rglob("*") if f.is_file())
 
 
+def test_it_holds_back_no_proposal_in_a_home_that_serves_a_team(shop, blog):
+    shop.ok("correct", PNPM)
+    make_personal(shop)
+    blog.ok("tokens", "create", "ann", "--role", "producer")
+
+    blog.ok("correct", PNPM)
+
+    assert "pnpm" in blog.only("proposals")["statement"]
+
+
 def test_it_is_looked_after_from_any_repository(shop, blog):
     shop.ok("correct", PNPM)
     id_ = make_personal(shop)[:8]

@@ -36,6 +36,7 @@ def forget(
     """Remove corrections, or the whole project, from every store. It cannot be undone."""
     from rulewheel_app.services.admin import forget
     from rulewheel_app.services.personal.forget import PersonalLoss, drop_indexes
+    from rulewheel_app.services.sync.take_in import follow_files
 
     if everything == (bool(ids) or containing is not None):
         raise WrongCallError("give corrections' ids or --containing TEXT, or else --all")
@@ -45,6 +46,8 @@ def forget(
     if everything:
         loss = forget.loss_of_project(workspace)
     else:
+        if workspace.folder:  # or a later version in the files would bring the words back
+            follow_files(workspace, workspace.folder)
         try:
             loss = forget.loss_of(workspace, ids or (), containing)
         except NotFoundError:

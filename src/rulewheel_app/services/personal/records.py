@@ -60,9 +60,9 @@ def record_by_level(
 
 @contextmanager
 def keeper_of_finding(workspace: Workspace, finding_id: str) -> Iterator[Workspace]:
-    """The project, unless only a personal rule has such a finding."""
+    """The project, unless only a personal rule has such a finding. A server is asked last."""
     is_shared = not (workspace.has_personal_rules and has_journal(home_beside(workspace)))
-    if not (is_shared or _has_finding(workspace, finding_id)):
+    if not (is_shared or (not workspace.server and _has_finding(workspace, finding_id))):
         with personal_beside(workspace) as personal:
             if _has_finding(personal, finding_id):
                 yield personal

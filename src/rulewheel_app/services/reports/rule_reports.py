@@ -16,7 +16,7 @@ from rulewheel.measures.health import Health, concerns_of, health_of
 from rulewheel.measures.standing import Recurrence, Standing
 from rulewheel.publication.public_rule import public
 from rulewheel_app.config.settings import Settings
-from rulewheel_app.services.served import served
+from rulewheel_app.services.served import Count, served
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_streams.jobs.standings import effects_of, ids_to_ask_for, standings_of
 
@@ -110,8 +110,8 @@ def audit_log(
     workspace: Workspace,
     rule_id: str | None = None,
     actor: str | None = None,
-    limit: int | None = None,
-    offset: int = 0,
+    limit: Count | None = None,
+    offset: Count = 0,
 ) -> tuple[list[AuditEntry], int]:
     """The newest first, and how many there are."""
     with workspace.reading() as state:

@@ -8,7 +8,7 @@ from rulewheel.domain.rules import Rule
 from rulewheel.domain.values import Value, valid
 from rulewheel.errors import WrongCallError
 from rulewheel.events.inputs import JudgeFinding
-from rulewheel_app.services.served import served
+from rulewheel_app.services.served import Count, served
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.state.findings import StoredFinding
 from rulewheel_projections.sql.state.project import Project
@@ -78,8 +78,8 @@ def list_findings(
     workspace: Workspace,
     rule_id: str | None = None,
     status: Judged | None = None,
-    limit: int | None = None,
-    offset: int = 0,
+    limit: Count | None = None,
+    offset: Count = 0,
 ) -> tuple[list[FindingView], int]:
     """The newest first, and how many there are."""
     with workspace.reading() as state:

@@ -8,9 +8,10 @@ from rulewheel.domain.graph import Conflicts, Hotspots, Lineage
 from rulewheel.domain.links import Link
 from rulewheel.domain.rules import Maturity, Rule
 from rulewheel.domain.search import Found, Kind, Query
+from rulewheel.errors import WrongCallError
 from rulewheel.measures.standing import Standing
 from rulewheel_app.services.review.views import RuleView, rule_views
-from rulewheel_app.services.served import served
+from rulewheel_app.services.served import Count, served
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_streams.jobs.standings import standings_of
 
@@ -26,8 +27,8 @@ def list_rules(
     workspace: Workspace,
     retired: bool = False,
     maturity: Maturity | None = None,
-    limit: int | None = None,
-    offset: int = 0,
+    limit: Count | None = None,
+    offset: Count = 0,
 ) -> tuple[list[RuleView], int]:
     """A page of them, and how many there are."""
     with workspace.reading() as state:
@@ -56,6 +57,8 @@ def linked_rule(workspace: Workspace, rule_id: str) -> LinkedRule:
 
 @served(TokenRole.READER)
 def search_documents(workspace: Workspace, query: Query) -> list[Found]:
+    if not 0 <= query.limit <= _MOST_MATCHES:
+        raise WrongCallError(f"a search's limit must be from 0 to {_MOST_MATCHES}")
     return list(workspace.deployment.search(workspace.project).find(workspace.project, query))
 
 

@@ -17,7 +17,12 @@ from rulewheel_app.destinations.levels import PlacedRule
 from rulewheel_app.repo.committed_project import carrier_of, project_in
 from rulewheel_app.services.personal.home import personal_beside
 from rulewheel_app.services.review.read_rules import conflicts_of, search_documents
-from rulewheel_app.services.sync.rules_in_force import all_levels, own_bundle, require_known
+from rulewheel_app.services.sync.rules_in_force import (
+    all_levels,
+    mirrors_of,
+    own_bundle,
+    require_known,
+)
 from rulewheel_app.services.workspace import Workspace
 
 Opposed = tuple[PlacedRule, PlacedRule, str]
@@ -31,6 +36,9 @@ class Rulebook:
         carrier = top and carrier_of(top)
         ours = carrier and project_in(carrier) in (None, workspace.project)
         committed = carried_bundle(top, workspace.project) if top and ours else None
+        if top is None:
+            with workspace.reading() as state:
+                committed = mirrors if (mirrors := mirrors_of(state)).rules else None
         own = own_bundle(workspace)
         self.all = {r.id: r for r in all_levels(workspace, top, merged(own, committed).rules)}
         self.rules = {id_: rule for id_, rule in self.all.items() if rule.in_force}

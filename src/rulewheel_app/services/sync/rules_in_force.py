@@ -141,8 +141,14 @@ def other_levels(
     return packs, personal_rules(home)
 
 
-def active_checks(state: Project, committed: Bundle | None = None) -> list[ActiveCheck]:
-    return [rule.active for rule in merged(_bundle(state, {}, {}), committed).rules]
+def active_checks(state: Project) -> list[ActiveCheck]:
+    return [rule.active for rule in merged(_bundle(state, {}, {}), mirrors_of(state)).rules]
+
+
+def mirrors_of(state: Project) -> Bundle:
+    """The committed rules as they were last taken in, for a caller that has no files."""
+    rules = (bundled(rule) for rule in state.rules.by_id().values() if rule.mirrored)
+    return Bundle(project=state.name, position=0, rules=tuple(rules))
 
 
 def require_known(workspace: Workspace) -> None:
