@@ -127,8 +127,11 @@ def test_a_move_on_one_branch_survives_an_edit_on_the_other(mine, tmp_path, move
     with pytest.raises(AssertionError, match=r"conflict in \.rulewheel/ast-grep/"):
         pull(mine, theirs)
     mine.cli.ok("sync", "--merge")
+    mine.cli.ok("rules", "edit", rule, "--severity", "HIGH", *WHY)
+    mine.commit()
 
     assert (listed(mine), mine.holding("<<<<<<<")) == ({rule: ("Use the logger.", maturity)}, set())
+    assert mine.cli.only("rules")["severity"] == "HIGH"
 
 
 def test_what_is_forgotten_leaves_a_version_that_was_just_pulled(mine, tmp_path):

@@ -31,14 +31,11 @@ from rulewheel_app.services.workspace import Workspace
 
 
 def follow_files(workspace: Workspace, folder: Path) -> None:
-    """Before a command or a drain. A journal that others share is not one branch's to change."""
-    settings, top = workspace.deployment.settings, carrier_of(folder)
-    if top is None or settings.server_url or settings.database_url:
+    """Before a command or a drain."""
+    if (top := carrier_of(folder)) is None or not _follows(workspace, top):
         return
     marks = workspace.bookmarks("taken in")
-    if marks.all().get("stamp") != _stamp(workspace, top) and not is_in_mid_operation(
-        Checkout(top)
-    ):
+    if marks.all().get("stamp") != _stamp(workspace, top):
         with suppress(BadInputError):  # whatever needs the bundle names its fault
             _take_in(workspace, top)
             marks.put({"stamp": _stamp(workspace, top)})
@@ -48,11 +45,16 @@ def keeper_of_rule(workspace: Workspace, folder: Path, prefix: str) -> Workspace
     """Before a person changes a rule. One that the team's server lacks is changed here, by git."""
     if workspace.server and committed_named(workspace, folder, prefix):
         workspace = replace(workspace, server=None)
-    settings = workspace.deployment.settings
-    is_behind = (settings.database_url or settings.server_url) and not workspace.server
-    if is_behind and prefix and (top := carrier_of(folder)):
+    top = carrier_of(folder) if workspace.folder and not workspace.server else None
+    if prefix and top and not _follows(workspace, top):
         _take_in(workspace, top, prefix)
     return workspace
+
+
+def _follows(workspace: Workspace, top: Path) -> bool:
+    """A journal that others share is not one branch's to change, and a merge may be aborted."""
+    settings = workspace.deployment.settings
+    return not (settings.server_url or settings.database_url or is_in_mid_operation(Checkout(top)))
 
 
 def _take_in(workspace: Workspace, top: Path, only: str = "") -> None:
