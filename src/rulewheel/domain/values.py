@@ -12,6 +12,11 @@ from rulewheel.errors import WrongCallError
 
 M = TypeVar("M", bound=BaseModel)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+_PLAINER = {
+    "tuple_type": "must be a list, as in [a, b]",
+    "model_attributes_type": "must hold fields, in the form `name: value`",
+    "union_tag_not_found": "must have the field {discriminator}",
+}
 
 
 class Value(BaseModel):
@@ -44,6 +49,8 @@ def explain(error: ValidationError) -> str:
     for problem in error.errors(include_url=False, include_input=False)[:5]:
         field = ".".join(str(part) for part in problem["loc"])
         cause = problem["msg"].removeprefix("Value error, ")
+        if plain := _PLAINER.get(problem["type"]):
+            cause = plain.format_map(problem.get("ctx", {}))
         causes.append(f"{field}: {cause}" if field else cause)
     return "; ".join(causes)
 

@@ -44,7 +44,7 @@ def yaml_documents(text: str, name: str, longest: int) -> list[Any]:
         place = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
         raise BadInputError(
             f"{name} is not YAML{place}: {error.problem}. "
-            "A glob or a regular expression goes in single quotes, as in '*.py'"
+            "A glob, a regular expression or text with a colon goes in single quotes, as in '*.py'"
         ) from error
     except yaml.YAMLError as error:
         raise BadInputError(f"{name} is not YAML: {' '.join(str(error).split())}") from error

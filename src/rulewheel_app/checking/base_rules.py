@@ -34,7 +34,7 @@ def dropped_rules(root: Path, base: str, staged: bool) -> list[DroppedRule]:
         elif _may_catch_less(old, new):
             is_revised = new.version > old.version
             reason = (
-                "revises what it stops" if is_revised else "edits it without raising its `revision`"
+                _revision(old, new) if is_revised else "edits it without raising its `revision`"
             )
             dropped.append(DroppedRule(old.active, f"this change {reason}", not is_revised))
     return dropped
@@ -49,6 +49,14 @@ def _of_packs(root: Path, commit: str, staged: bool) -> Iterator[DroppedRule]:
             if (new := rules.get(old.id)) is None or _may_catch_less(old, new):
                 does = "revises what it stops" if new else "takes it away"
                 yield DroppedRule(old.active, f"in pack {old.pack}, this change {does}", False)
+
+
+def _revision(old: BundledRule, new: BundledRule) -> str:
+    if (old.check, old.scope) != (new.check, new.scope):
+        return "revises what it stops"
+    if new.paused_until and new.paused_until != old.paused_until:
+        return f"pauses it until {new.paused_until:%Y-%m-%d %H:%M} UTC"
+    return "stops it from blocking"
 
 
 def _may_catch_less(old: BundledRule, new: BundledRule) -> bool:

@@ -22,6 +22,7 @@ from rulewheel_app.destinations.merge_setup import ATTRIBUTES_FILE
 from rulewheel_app.destinations.scoped_files import is_scoped_file
 from rulewheel_app.destinations.write_together import FileEdit
 from rulewheel_app.local.private_files import read_bytes, read_json, write_bytes, write_json
+from rulewheel_app.repo.branches import is_in_mid_operation
 from rulewheel_app.repo.checkout import BUNDLE_FILE, PROJECT_FILE, RULES_FOLDER, Checkout
 from rulewheel_app.repo.git import git_line
 from rulewheel_app.repo.text_files import as_script
@@ -29,6 +30,8 @@ from rulewheel_app.terminal import SHORT_ID
 
 _KEPT = 8
 _LONGEST_QUOTE = 200
+# As `git status` says it: merged and not touched since, or deleted by one side.
+_LEFT_BY_A_MERGE = ("M  ", "A  ", "UD ", "DU ")
 _NAMES_A_RULE = re.compile(r"\brule \S+\)$")
 # Where release 0.1.0 wrote the whole scanner.
 _FIRST_SCANNER = "/rulewheel.yml"
@@ -85,7 +88,8 @@ class HandEdits:
             if edit.path not in self._written.blocks and _is_respelled(edit.path, old, expected):
                 continue
             added = sorted({*old}.difference(wanted, new))
-            is_a_persons = any(x.startswith("- ") and not _NAMES_A_RULE.search(x) for x in added)
+            bullets = [] if _is_scanners(edit.path) else [x for x in added if x.startswith("- ")]
+            is_a_persons = any(not _NAMES_A_RULE.search(bullet) for bullet in bullets)
             if not is_a_persons and self._has_fallen_behind(edit.path):
                 continue
             if added:
@@ -116,7 +120,10 @@ class HandEdits:
         """Whether it is as git left it, after a merge or a later change to a rule's file."""
         git = partial(git_line, self._top)
         with suppress(RulewheelError):
-            if not git("status", "--porcelain", "--", path):
+            status = git("status", "--porcelain", "--", path)
+            if status.startswith(_LEFT_BY_A_MERGE) or (status[:2] == "UU" and _is_scanners(path)):
+                return is_in_mid_operation(Checkout(self._top))
+            if not status:
                 own, last = (
                     git("log", "-1", "--format=%H %P", "--", path, *more)
                     for more in ((), [RULES_FOLDER])
@@ -137,6 +144,10 @@ def written_position(home: Path, project: str) -> int | None:
 
 def _position_file(home: Path, project: str) -> str:
     return str(home / "synced" / f"{content_id(project)}.position")
+
+
+def _is_scanners(path: str) -> bool:
+    return path.endswith(".yml")
 
 
 def _is_respelled(path: str, lines: list[str], expected: dict[str, list[str]]) -> bool:

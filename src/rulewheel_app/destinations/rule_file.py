@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from rulewheel.checks.kinds.table import no_such_kind
 from rulewheel.checks.scope import compile_scope
 from rulewheel.domain.rules import Maturity
 from rulewheel.domain.values import explain
@@ -51,10 +52,7 @@ def rule_from(path: str, fields: Mapping[str, Any], strict: bool) -> BundledRule
         compile_scope(rule.scope)
     except ValidationError as error:
         if (first := error.errors()[0])["type"] == "union_tag_invalid":
-            kind = first["ctx"]["tag"]
-            raise BadInputError(
-                f"{path} has a check of the kind {kind!r}, which needs a newer Rulewheel"
-            ) from error
+            raise BadInputError(f"{path}: {no_such_kind(first['ctx']['tag'])}") from error
         raise damaged(path, explain(error)) from error
     except BadInputError as error:
         raise damaged(path, f"rule {fields['id']}: {error}") from error

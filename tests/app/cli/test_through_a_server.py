@@ -98,6 +98,11 @@ def test_a_committed_rule_that_the_server_lacks_is_changed_in_the_clone(office, 
     lead.cli.ok("rules", "promote", rule, *WHY)
 
     assert (lead.cli.only("rules")["maturity_level"], office.items("rules")) == ("stable", [])
+    lead.cli.ok("rules", "pause", rule, "--for", "1d", "--everyone")
+    assert "(paused)" in lead.cli.ok("rules", "list").stdout
+    assert "Not measured: 1 rule" in lead.cli.ok("report", "--format", "markdown").stderr
+    lead.cli.ok("rules", "resume", rule)
+    assert "(paused)" not in lead.cli.ok("rules", "list").stdout
 
 
 def test_a_personal_rule_and_its_findings_never_reach_the_server(office, laptop):

@@ -84,6 +84,15 @@ def test_a_rule_may_be_written_by_hand_and_a_misspelt_field_is_named(mine):
     mine.cli.write({f"{RULES}/no-print.yml": f"statement: Log.\n{check}\nscopes: ['*.py']\n"})
     assert "`scope` misspelt" in mine.cli.run("check").stderr
     edit_file(mine, f"{RULES}/no-print.yml", "scopes", "scope")
+    for right, wrong, told in (
+        ("kind: code", "kind: CODE", "Did you mean `code`?"),
+        ("kind: code", "sort: code", "must have the field 'kind'"),
+        ("['*.py']", "src", "scope: must be a list"),
+    ):
+        edit_file(mine, f"{RULES}/no-print.yml", right, wrong)
+        assert told in mine.cli.run("check").stderr
+        edit_file(mine, f"{RULES}/no-print.yml", wrong, right)
+    assert "1970" not in mine.cli.ok("rules", "show", "no-print").stdout
     assert mine.flagged_lines() == [1, 2]
     mine.cli.ok("rules", "promote", "no-print", *WHY)
     assert "maturity: stable" in mine.text(f"{RULES}/no-print.yml")
@@ -276,6 +285,26 @@ def test_what_two_people_changed_in_their_own_ways_is_still_a_conflict(mine, tmp
     assert "--merge" in mine.cli.run("check").stderr
     assert "both sides changed `statement`" in mine.cli.ok("sync", "--merge").stderr
     assert (mine.holding("<<<<<<<"), mine.cli.only("rules")["severity"]) == ({"AGENTS.md"}, "HIGH")
+
+
+def test_a_merge_keeps_one_sides_promotion_and_blames_nobody_for_what_git_left(mine, tmp_path):
+    promoted, retired = mine.add(*NO_PRINT), mine.add(*NO_EVAL)
+    theirs = mine.clone(tmp_path / "theirs")
+    theirs.cli.ok("rules", "promote", promoted, *WHY)
+    theirs.cli.ok("rules", "edit", retired, "--scope", "*.py", *WHY)
+    mine.cli.ok("rules", "edit", promoted, "--statement", "Use the logger.", *WHY)
+    mine.cli.ok("rules", "pause", promoted, "--for", "1d", "--everyone")
+    assert "pauses it until" in str(mine.cli.run("check", "--base", "HEAD"))
+    mine.cli.ok("rules", "retire", retired, *WHY)
+    mine.commit()
+
+    with pytest.raises(AssertionError, match="CONFLICT"):
+        pull(mine, theirs)
+
+    assert "has not finished" in mine.cli.ok("rules", "list").stderr
+    assert mine.cli.ok("sync", "--merge", "--json").json["overwritten"] == []
+    mine.commit()
+    assert listed(mine) == {promoted: ("Use the logger.", "stable")}
 
 
 @pytest.mark.parametrize("seed", [1, 2])

@@ -30,10 +30,10 @@ def test_an_unknown_kind_is_named_and_never_taken_for_guidance(cli):
     agent = Agent(cli)
     agent.follows(rule("later", {"kind": "spell"}), utcnow_rule(graduated=True))
     refusal = cli.run("check")
-    assert (refusal.code, "'spell', which needs a newer Rulewheel" in refusal.stderr) == (1, True)
+    assert (refusal.code, "or a newer Rulewheel" in refusal.stderr) == (1, True)
     assert agent.writes("a.py", UTCNOW).decision == "deny"
     (errors,) = cli.home.rglob("errors.jsonl")
-    assert "'spell' needs a newer Rulewheel" in errors.read_text()
+    assert "'spell' is no kind of check" in errors.read_text()
 
 
 def test_a_check_file_may_hold_any_kind(cli):

@@ -17,9 +17,17 @@ KINDS = {
 }
 
 
+def no_such_kind(kind: str) -> str:
+    from difflib import get_close_matches  # slow to load
+
+    if near := get_close_matches(kind.lower(), KINDS, 1):
+        return f"{kind!r} is no kind of check. Did you mean `{near[0]}`?"
+    return f"{kind!r} is no kind of check. Use one of {', '.join(KINDS)}, or a newer Rulewheel"
+
+
 def class_of(kind: str) -> type[Check]:
     if kind not in KINDS:
-        raise BadInputError(f"a check of the kind {kind!r} needs a newer Rulewheel")
+        raise BadInputError(no_such_kind(str(kind)))
     found: type[Check] = getattr(import_module(f"{__package__}.{kind}"), KINDS[kind])
     return found
 

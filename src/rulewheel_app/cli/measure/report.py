@@ -62,17 +62,19 @@ def report(
         print_model(whole)
     elif form == "markdown":
         print(summary_as_markdown(whole.summary))
+        mention_committed(session.workspace, "measured")
     elif form == "table":
         _print_tables(whole, session.workspace)
     else:
         print_summary(whole.summary)
         # A long table would push the summary off the screen. A script still gets it.
-        if form is None and sys.stdout.isatty() and not 0 < whole.total <= _ROWS_ON_A_SCREEN:
-            if whole.total:
-                say("`rulewheel report --format table` has the figures of every rule.")
-        elif form is None:
+        if form is None and (not sys.stdout.isatty() or 0 < whole.total <= _ROWS_ON_A_SCREEN):
             print()
             _print_tables(whole, session.workspace)
+        else:
+            mention_committed(session.workspace, "measured")
+            if form is None and whole.total:
+                say("`rulewheel report --format table` has the figures of every rule.")
     session.mention_backlog()
 
 
@@ -139,9 +141,9 @@ def print_record(report: "RuleReport") -> None:
 
     effect, needs = report.effect, report.needs
     overridden = f"; overridden {counted(report.overrides, 'time')}" * bool(report.overrides)
+    since = f", since {report.trial_since:%Y-%m-%d}" * bool(report.trial_since.timestamp())
     lines = {
-        "Judged": f"{report.true_findings} true, {report.false_findings} false, "
-        f"since {report.trial_since:%Y-%m-%d}{overridden}",
+        "Judged": f"{report.true_findings} true, {report.false_findings} false{since}{overridden}",
         "Used": f"{counted(report.evaluations, 'evaluation')}, and told to agents "
         f"{counted(report.deliveries, 'time')}, in 90 days",
         "Corrected": effect.counts_in_words(),

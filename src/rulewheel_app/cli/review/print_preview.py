@@ -138,7 +138,10 @@ def print_rule(rule: LinkedRule, paused: str = "", origin: Origin | None = None)
     origin = origin or Origin()
     source = f"pack {origin.pack}" if origin.pack else f"proposal {rule.proposal_id[:SHORT_ID]}"
     by = f" by {rule.approved_by}" if rule.approved_by else ""
-    page.line(f"Approved{by} on {rule.approved_at:%Y-%m-%d}, from {source}.")
+    if rule.approved_at.timestamp():
+        page.line(f"Approved{by} on {rule.approved_at:%Y-%m-%d}, from {source}.")
+    else:  # its file gives no date
+        page.line(f"From {source}." if origin.pack else "Written by hand.")
     if origin.level == "personal":
         page.line("It is personal: it holds in every repository on this machine.")
     if note := "It is switched off." if origin.switched_off else origin.conflict:

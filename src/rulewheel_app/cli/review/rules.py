@@ -37,6 +37,9 @@ def list_rules(
     as_json: AsJson = False,
 ) -> None:
     """List the project's rules, the oldest first, and then its packs' and your own."""
+    from rulewheel_app.repo.branches import is_in_mid_operation
+    from rulewheel_app.repo.checkout import Checkout
+    from rulewheel_app.repo.committed_project import top_of
     from rulewheel_app.services.review import read_rules
     from rulewheel_app.services.review.list_levels import with_other_levels
     from rulewheel_app.services.sync.committed_rules import only_committed
@@ -58,6 +61,8 @@ def list_rules(
         lambda v: (v.id[:SHORT_ID], v.source, v.state, v.check.kind, v.findings, v.statement),
         f"Project {workspace.project} has no rules yet. `rulewheel review` approves some.",
     )
+    if (top := top_of(Path.cwd())) and is_in_mid_operation(Checkout(top)):
+        say("Git has not finished a merge or the like. Until then, this may differ from the files.")
     for conflict in filter(None, (one.conflict for one in listed)):
         say(conflict)
 

@@ -49,7 +49,7 @@ def _force(rule: IncomingRule) -> str:
     if rule.mode == "off":
         return "It stays switched off."
     if not rule.check.runs:
-        return "Agents are told it."
+        return "It never blocks."
     if rule.mode == "shadow":
         return "It starts in shadow: it reports and never blocks."
     is_low = rule.severity is Severity.LOW

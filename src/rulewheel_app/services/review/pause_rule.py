@@ -1,12 +1,14 @@
 """Pausing a rule in this person's hooks. The pause stays here, and the override counts."""
 
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 
-from rulewheel.errors import RulewheelError
+from rulewheel.errors import BadInputError, RulewheelError
 from rulewheel.personal_names import PERSONAL_MARK
 from rulewheel_app.agents.shell_detection import agent_here
+from rulewheel_app.destinations.bundle_file import carried_bundle
 from rulewheel_app.hooks.conversation import Conversation
 from rulewheel_app.hooks.overrides import record_override
 from rulewheel_app.local.pauses import Pauses
@@ -43,7 +45,11 @@ class LocalPauses:
 
     @cached_property
     def _committed(self) -> dict[str, datetime | None]:
-        return known_rules(self._workspace)
+        filed = {}
+        with suppress(BadInputError):  # a team's server may lack a committed rule
+            if bundle := carried_bundle(self._folder, self._workspace.project):
+                filed = {rule.id: rule.paused_until for rule in bundle.rules}
+        return filed | known_rules(self._workspace)
 
     def is_for_a_turn(self, full_id: str) -> bool:
         return any(Pauses(place, self._now).is_for_a_turn(full_id) for place in self._places)
