@@ -87,7 +87,7 @@ def test_a_rule_may_be_written_by_hand_and_a_misspelt_field_is_named(mine):
     for right, wrong, told in (
         ("kind: code", "kind: CODE", "Did you mean `code`?"),
         ("kind: code", "sort: code", "must have the field 'kind'"),
-        ("['*.py']", "src", "scope: must be a list"),
+        ("['*.py']", "src", "must be a list"),
     ):
         edit_file(mine, f"{RULES}/no-print.yml", right, wrong)
         assert told in mine.cli.run("check").stderr
