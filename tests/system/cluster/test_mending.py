@@ -102,7 +102,8 @@ def test_a_backup_from_other_topics_keeps_neither_its_offsets_nor_a_forgotten_le
             stone = tombstone("shop", Topic.DEAD_LETTERS, letter.id, letter.set_aside_at)
         with closing(Producer(team.broker)) as producer:
             producer.send([Message.kept(Topic.DEAD_LETTERS, "shop", letter.id, encode(stone))])
-        team.sql("UPDATE bookmarks SET key = 'lost'; UPDATE offsets SET next_offset = 1000")
+        team.sql("UPDATE bookmarks SET key = 'lost ' || key")
+        team.sql("UPDATE offsets SET next_offset = 1000")
 
         team.cli.ok("rebuild", "--from-topics")
 
