@@ -115,7 +115,7 @@ def test_sync_check_names_what_was_changed_by_hand_and_writes_nothing(mine):
         (BUNDLE, lambda text: f"<<<<<<< HEAD\n{text}=======\n{text}>>>>>>> a\n", "merge conflict"),
         (None, lambda _: "", "damaged"),
         (None, lambda text: text.replace("python", "cobol"), "no grammar"),
-        (None, lambda text: text.replace("kind: code", "kind: new"), "needs a newer"),
+        (None, lambda text: text.replace("kind: code", "kind: new"), "or a newer Rulewheel"),
         (None, lambda text: f"{text}scope: [*.py]\n", "quotes"),
     ],
 )
