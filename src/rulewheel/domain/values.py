@@ -1,10 +1,10 @@
 """The base of every stored value, and the field types they share."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
 
@@ -16,6 +16,23 @@ _PLAINER = {
     "tuple_type": "must be a list, as in [a, b]",
     "model_attributes_type": "must hold fields, in the form `name: value`",
     "union_tag_not_found": "must have the field {discriminator}",
+    "union_tag_invalid": "must have as its {discriminator} one of {expected_tags}",
+    "missing": "is missing",
+    "string_type": "must be text",
+    "string_too_long": "must have at most {max_length} characters",
+    "too_long": "must have at most {max_length} items",
+    "greater_than": "must be greater than {gt}",
+    "greater_than_equal": "must be greater than or equal to {ge}",
+    "less_than": "must be less than {lt}",
+    "less_than_equal": "must be less than or equal to {le}",
+    "list_type": "must be a list, as in [a, b]",
+    **dict.fromkeys(("enum", "literal_error"), "must be {expected}"),
+    **dict.fromkeys(("bool_type", "bool_parsing"), "must be true or false"),
+    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "must be a whole number"),
+    **dict.fromkeys(("float_type", "float_parsing"), "must be a number"),
+    **dict.fromkeys(
+        ("dict_type", "dataclass_type", "model_type"), "must hold fields, in the form `name: value`"
+    ),
 }
 
 
@@ -45,14 +62,24 @@ Moment = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 
 def explain(error: ValidationError) -> str:
     """Name each bad field and the cause, without quoting a value: it may be a secret."""
+    return explain_each(error.errors(include_url=False, include_input=False))
+
+
+def explain_each(problems: Sequence[Mapping[str, Any]]) -> str:
     causes = []
-    for problem in error.errors(include_url=False, include_input=False)[:5]:
-        field = ".".join(str(part) for part in problem["loc"])
-        cause = problem["msg"].removeprefix("Value error, ")
-        if plain := _PLAINER.get(problem["type"]):
-            cause = plain.format_map(problem.get("ctx", {}))
+    for problem in problems[:5]:
+        field, cause = ".".join(str(part) for part in problem["loc"]), cause_in_words(problem)
         causes.append(f"{field}: {cause}" if field else cause)
     return "; ".join(causes)
+
+
+def cause_in_words(problem: Mapping[str, Any]) -> str:
+    limits = problem.get("ctx", {})
+    if limits.get("pattern") == r"\S" or limits.get("min_length") == 1:
+        return "must not be empty"
+    if plain := _PLAINER.get(problem["type"]):
+        return plain.format_map(limits)
+    return str(problem["msg"]).removeprefix("Value error, ")
 
 
 @contextmanager

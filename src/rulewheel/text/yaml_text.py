@@ -9,6 +9,20 @@ import yaml
 from rulewheel.errors import BadInputError
 
 _DEEPEST = 100
+# By a part of the parser's own message.
+_CAUSES = {
+    "escape": "a backslash between double quotes has a meaning of its own",
+    "quoted scalar": "a quote is not closed",
+    "flow": "a bracket is not closed, or a comma is missing",
+    "mapping values": "a line has a second colon, or is indented too far",
+    "tab": "a line is indented with a tab",
+    "any token": "a value starts with a special character, or a line with a tab",
+    "alias": "a value starts with `*`",
+    "tag": "a value starts with `!`",
+    "simple key": "a line lacks its colon",
+    "unhashable": "braces stand where a name should",
+    "block": "a line is not indented like its neighbours, or text follows a closing quote",
+}
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -43,14 +57,20 @@ def yaml_documents(text: str, name: str, longest: int) -> list[Any]:
         mark = error.problem_mark
         place = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
         raise BadInputError(
-            f"{name} is not YAML{place}: {error.problem}. "
+            f"{name} is not YAML{place}: {_cause(error)}. "
             "A glob, a regular expression or text with a colon goes in single quotes, as in '*.py'"
         ) from error
     except yaml.YAMLError as error:
-        raise BadInputError(f"{name} is not YAML: {' '.join(str(error).split())}") from error
+        raise BadInputError(f"{name} is not YAML: it holds a control character") from error
     except (ValueError, OverflowError, LookupError, AttributeError) as error:
         # PyYAML lets these out for a date, a number or an escape that cannot be.
         raise BadInputError(f"{name} has a value that must go in single quotes") from error
+
+
+def _cause(error: yaml.MarkedYAMLError) -> str:
+    said = f"{error.context} {error.problem}"
+    found = (cause for sign, cause in _CAUSES.items() if sign in said)
+    return next(found, "something there is out of place")
 
 
 def _require_plain(text: str, name: str) -> None:

@@ -6,7 +6,8 @@ from fastapi import FastAPI, Request, Response
 from starlette.staticfiles import StaticFiles
 
 from rulewheel_app.console.pages import feedback, inbox, meta_loop, overview, report, rules, sign_in
-from rulewheel_app.console.render import failure, page, see
+from rulewheel_app.console.render import failure, page
+from rulewheel_app.console.visits import Form, address_of
 
 
 def add_console(app: FastAPI) -> None:
@@ -18,7 +19,8 @@ def add_console(app: FastAPI) -> None:
 
 def error_page(request: Request, error: Exception) -> Response:
     failed = failure(error)
-    if failed.status == 401 and request.method == "GET":
-        return see(sign_in.link_for(request))
-    visit = getattr(request.state, "visit", None)
-    return page("error", visit, failed)
+    if failed.status == 401:
+        return sign_in.ask_to_sign_in(request)
+    visit, form = getattr(request.state, "visit", None), getattr(request.state, "form", Form())
+    again = address_of(request) if form and failed.status >= 500 else None
+    return page("error", visit, failed, form=form, again=again)

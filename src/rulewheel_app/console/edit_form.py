@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 
+from rulewheel.domain.rules import RuleContent
 from rulewheel.domain.values import valid
 from rulewheel.errors import WrongCallError
 from rulewheel.events.inputs import Changes
+from rulewheel.learning.validity import with_changes
+from rulewheel_app.console.field_faults import about
 from rulewheel_app.console.visits import Form
 from rulewheel_app.services.review.check_text import check_in
 
@@ -21,10 +24,15 @@ _READERS: dict[str, Callable[[str], object]] = {
 }
 
 
-def changes_in(form: Form) -> Changes:
-    """Only what the person touched, so that a newer draft keeps the rest."""
-    touched = [n for n in _READERS if n in form and form[n].strip() != form[f"was_{n}"].strip()]
-    changed = {name: _READERS[name](form[name]) for name in touched}
+def changes_in(form: Form, current: RuleContent | None = None) -> Changes:
+    """Only what the person touched, so that a newer draft keeps the rest.
+
+    Each change is tried alone on `current`, so that its fault can be shown beside its field.
+    """
+    changed = {}
+    for name, text in form.touched(_READERS).items():
+        with about(name):
+            changed[name] = _READERS[name](text)
     # The form holds the whole scope, so here exclusions alone may take one away.
     scope, was = (
         _globs(form[name]) if "scope" in changed else [] for name in ("scope", "was_scope")
@@ -33,4 +41,9 @@ def changes_in(form: Form) -> Changes:
         changed["scope"] = ["**", *scope]
     if not changed:
         raise WrongCallError("nothing was changed")
-    return valid(Changes, **changed)
+    changes = valid(Changes, **changed)
+    if current:
+        for name, value in changes.given().items():
+            with about(name):
+                with_changes(current, {name: value})
+    return changes

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from starlette.responses import HTMLResponse, RedirectResponse
 
 from rulewheel_app.console.diffs import diff_lines
+from rulewheel_app.console.field_faults import field_and_words
 from rulewheel_app.console.visits import Form, Visit
 from rulewheel_app.http.problems import problem_of
 from rulewheel_app.services.review.check_text import check_as_text, episode_lines
@@ -18,7 +19,8 @@ from rulewheel_app.terminal import SHORT_ID, counted, percent, visible
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "connect-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'",
     "Referrer-Policy": "same-origin",
 }
 _CODE = re.compile(r"(`+)(?!`) ?(.+?) ?(?<!`)\1(?!`)")
@@ -29,13 +31,15 @@ class Failure(NamedTuple):
 
     status: int
     message: str
+    field: str = ""
 
 
 def page(
     template: str, visit: Visit | None, failed: Failure | None = None, **values: object
 ) -> HTMLResponse:
-    status, error = failed or (200, None)
-    usual = {"visit": visit, "form": visit.form if visit else Form(), "error": error}
+    status, error, field = failed or (200, None, "")
+    form = visit.form if visit else Form()
+    usual = {"visit": visit, "form": form, "error": error, "wrong_field": field}
     html = _TEMPLATES.get_template(f"{template}.html").render(usual | values)
     return HTMLResponse(html, status, _HEADERS)
 
@@ -46,7 +50,9 @@ def see(link: str) -> RedirectResponse:
 
 def failure(error: Exception) -> Failure:
     status, detail = problem_of(error)
-    return Failure(status, f"{detail[:1].upper()}{detail[1:].removesuffix('.')}.")
+    field, detail = field_and_words(error, detail)
+    end = "." * (not detail.endswith((".", "?")))
+    return Failure(status, f"{detail[:1].upper()}{detail[1:]}{end}", field)
 
 
 def _prose(text: str) -> Markup:

@@ -1,6 +1,6 @@
 """Who is at the console, on which project, and what they sent."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Annotated
 from urllib.parse import parse_qsl, urlencode
@@ -10,12 +10,13 @@ from starlette.concurrency import run_in_threadpool
 
 from rulewheel.domain.api_tokens import EVERY_PROJECT, ApiToken, TokenRole
 from rulewheel.domain.values import Name
+from rulewheel.errors import NotFoundError
 from rulewheel_app.http.bodies import read_body
 from rulewheel_app.http.callers import Caller
 from rulewheel_app.services.admin.upkeep import known_projects
 from rulewheel_app.services.workspace import Workspace
 
-_TYPED = "text before after original_diff corrected_diff statement scope check reason".split()
+_TYPED = "text path before after original_diff corrected_diff statement scope check reason".split()
 _LARGEST_FORM = 2 * 1024 * 1024
 
 
@@ -24,6 +25,13 @@ class Form(dict[str, str]):
 
     def __missing__(self, name: str) -> str:
         return ""
+
+    def touched(self, names: Iterable[str]) -> dict[str, str]:
+        """Those that differ from what the form was first filled with."""
+        sent = (name for name in names if name in self)
+        return {
+            name: self[name] for name in sent if self[name].strip() != self[f"was_{name}"].strip()
+        }
 
     @property
     def typed(self) -> dict[str, str]:
@@ -70,24 +78,42 @@ async def form_of(request: Request) -> Form:
         raise HTTPException(403, "the form came from another site, so nothing was done")
     text = (await read_body(request, _LARGEST_FORM)).decode(errors="replace")
     # A browser sends every line end as CRLF.
-    return Form((k, v.replace("\r\n", "\n")) for k, v in parse_qsl(text, keep_blank_values=True))
+    form = Form((k, v.replace("\r\n", "\n")) for k, v in parse_qsl(text, keep_blank_values=True))
+    request.state.form = form
+    return form
+
+
+def address_of(request: Request) -> str:
+    url = request.url
+    return url.path + "?" * bool(url.query) + url.query
 
 
 def _visit(*roles: TokenRole) -> Callable[..., Awaitable[Visit]]:
     async def visit(request: Request, project_id: Annotated[Name | None, Query()] = None) -> Visit:
         shared = request.app.state
+        # First, so that any refusal or outage can give back what was typed.
+        form = await form_of(request) if request.method == "POST" else Form()
         secret = request.cookies.get(await run_in_threadpool(cookie_name, request))
         token = await run_in_threadpool(shared.gate.admit, request.headers, secret)
         caller = Caller(token, project_id, shared.workspace, shared.drainer)
         if not project_id and token and _is_elsewhere(token, shared.workspace.project):
             caller = replace(caller, asked=token.projects[0])
-        request.state.visit = found = Visit(caller, caller.workspace(), Form())
-        if request.method == "POST":  # first, so that a refusal can give back what was typed
-            found.form.update(await form_of(request))
+        workspace = await run_in_threadpool(_workspace_of, caller)
+        request.state.visit = found = Visit(caller, workspace, form)
         caller.require(*roles)
         return found
 
     return visit
+
+
+def _workspace_of(caller: Caller) -> Workspace:
+    """A mistyped project would look like an empty one, and a form would make it."""
+    workspace, token = caller.workspace(), caller.token
+    named = (caller.own.project, *(token.projects if token else ()))
+    is_expected = not caller.asked or workspace.project in named
+    if is_expected or caller.asked in known_projects(workspace.deployment) or workspace.is_known():
+        return workspace
+    raise NotFoundError(f"there is no project `{workspace.project}` here")
 
 
 def _is_elsewhere(token: ApiToken, project: str) -> bool:

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from http import HTTPMethod
 
 import structlog
@@ -9,6 +10,7 @@ from prometheus_client import Counter, Histogram
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from rulewheel_app.http.bodies import read_json_body
@@ -25,6 +27,7 @@ _DURATION = Histogram(
     buckets=(0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60),
 )
 _CLIENT_LEFT = 499
+Answer = Callable[[Request, Exception], Response]
 _log = structlog.get_logger()
 
 
@@ -59,8 +62,9 @@ class Guarded:
 class RequestObserver:
     """Answers for whatever is raised within. No label holds anything that a caller chose."""
 
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, answer: Answer = lambda _, error: answer_to(error)) -> None:
         self._app = app
+        self._answer = answer
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -83,7 +87,7 @@ class RequestObserver:
         except Exception as error:
             if status != _CLIENT_LEFT:
                 raise
-            await answer_to(error)(scope, receive, send_noted)
+            await self._answer(Request(scope), error)(scope, receive, send_noted)
         return _record(scope, status, time.perf_counter() - started)
 
 

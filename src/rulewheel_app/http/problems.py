@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
 from rulewheel.domain.api_tokens import SECRET_PREFIX
-from rulewheel.domain.values import Value
+from rulewheel.domain.values import Value, explain_each
 from rulewheel.errors import (
     BadInputError,
     ModelUnavailableError,
@@ -63,11 +63,7 @@ def _classed(error: Exception) -> tuple[int, str]:
     if isinstance(error, HTTPException):
         return error.status_code, error.detail
     if isinstance(error, RequestValidationError):
-        causes = (
-            f"{'.'.join(map(str, each['loc']))}: {each['msg'].removeprefix('Value error, ')}"
-            for each in error.errors()[:5]
-        )
-        return 422, "; ".join(causes)
+        return 422, explain_each(error.errors())
     if isinstance(error, OutageError | ModelUnavailableError):
         _log.warning("outage", role="http", cause=without_secrets(str(error)))
         return 503, str(error)

@@ -64,7 +64,7 @@ def create_app(workspace: Workspace, exposed: bool, secret: str | None = None) -
         docs_url=None,  # both pages load their scripts from other hosts
         redoc_url=None,
         redirect_slashes=False,
-        exception_handlers=dict.fromkeys(EXPECTED, _answer),
+        exception_handlers=dict.fromkeys(EXPECTED, _answer_at_once),
     )
     app.state.workspace, app.state.drainer = workspace, drainer
     app.state.gate = Gate(deployment, exposed, secret)
@@ -80,11 +80,16 @@ def create_app(workspace: Workspace, exposed: bool, secret: str | None = None) -
     app.include_router(events.description)
     add_console(app)
     app.add_middleware(Guarded, gate=app.state.gate)
-    app.add_middleware(RequestObserver)
+    app.add_middleware(RequestObserver, answer=_answer)
     return app
 
 
-async def _answer(request: Request, error: Exception) -> Response:
+def _answer(request: Request, error: Exception) -> Response:
     for_a_person = "text/html" in request.headers.get("accept", "")
     on_a_page = for_a_person and not request.url.path.startswith("/api")
     return error_page(request, error) if on_a_page else answer_to(error)
+
+
+async def _answer_at_once(request: Request, error: Exception) -> Response:
+    """Without a thread, of which an outage may have left none."""
+    return _answer(request, error)

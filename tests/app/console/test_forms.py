@@ -1,3 +1,4 @@
+import html
 import re
 
 from rulewheel_app.console.diffs import diff_lines
@@ -61,3 +62,61 @@ def test_a_diff_loses_only_the_margin_that_both_sides_have() -> None:
         "save()",
         "    save()",
     ]
+
+
+def fault_in(page: str) -> tuple[str, str]:
+    """The field that is marked as wrong, and the words beside it."""
+    found = re.search(
+        r'name="(\w+)"[^>]* aria-invalid.*?id="fault"[^>]*>(.*?)</p>', page, re.DOTALL
+    )
+    return found[1], html.unescape(re.sub("</?code>", "`", found[2]))
+
+
+def test_wrong_input_is_explained_in_our_own_words_beside_its_field(api: Api, cli: Cli) -> None:
+    cli.ingest(utcnows())
+    edit = f"/proposals/{cli.only('proposals')['id']}/edit"
+    for field, text, words in [
+        ("statement", " ", "The statement must not be empty."),
+        ("statement", "x" * 1001, "at most 1000 characters"),
+        ("scope", "../up", "no path within the repository"),
+        ("scope", "x" * 1025, "at most 1024 characters"),
+        ("check", "action: {run: ls}", "needs a line such as `kind: forbid`"),
+        ("check", "no force pushes", "needs a line such as"),
+        ("check", "kind: forbidd", "Did you mean `forbid`?"),
+        ("check", "kind: forbid", "`action` is missing"),
+        ("check", "{kind: forbid, action: {run: ls}, ask: maybe}", "`ask` must be true or false"),
+        ("check", "{kind: code, rules: [{rule: {pattern: a}}]}", "`rules[1].language` is missing"),
+        ("check", "{kind: forbid, action: {run: ls}", "a bracket is not closed"),
+        (
+            "check",
+            "kind: forbid\ninstead: do: this",
+            "line 2, column 12: a line has a second colon",
+        ),
+        ("check", "{kind: forbid, action: {runn: ls}}", "runn"),
+    ]:
+        answer = api.post(edit, data={field: text, f"was_{field}": "other"})
+        wrong, said = fault_in(answer.text)
+        assert (answer.status_code, wrong, words in said) == (422, field, True), said
+        assert f"\n{text}</textarea>" in html.unescape(answer.text)
+
+
+def test_a_form_that_outlived_its_sign_in_is_sent_after_the_next(api: Api, cli: Cli) -> None:
+    cli.ingest(utcnows())
+    edit = f"/proposals/{cli.only('proposals')['id']}/edit"
+    token = bearer(cli, "lead", "maintainer")["Authorization"][7:]
+    del api.headers["Authorization"]
+    page = api.post(edit, data={"statement": 'Use "aware"\ntimes.'})
+    for attempt in ("rwt_wrong", token):
+        held = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page.text)
+        form = {name: html.unescape(value) for name, value in held} | {"token": attempt}
+        page = api.post("/sign-in", data=form, follow_redirects=True)
+    assert cli.only("proposals")["statement"] == 'Use "aware"\ntimes.'
+
+
+def test_an_unknown_project_is_named_as_such_and_no_form_makes_it(api: Api) -> None:
+    for answer in (
+        api.get("/rules?project_id=typo"),
+        api.post("/feedback?project_id=typo", data={"text": "Keep it short."}),
+        api.get("/?project_id=typo"),
+    ):
+        assert (answer.status_code, "no project <code>typo</code>" in answer.text) == (404, True)

@@ -61,7 +61,7 @@ def test_the_inbox_is_worked_by_keyboard_alone(page: Page, cli: Cli) -> None:
     page.keyboard.press("Control+A")
     page.keyboard.type("Do as agreed.")
     page.keyboard.press("Control+Enter")
-    expect(page.get_by_role("heading", level=2)).to_have_text("Do as agreed.")
+    expect(page.get_by_role("heading", name="Do as agreed.")).to_be_visible()
     shown = [cli.ok("proposals", "show", id_, "--json").json for id_ in (first, second, third)]
     assert [(one["status"], one["reason"]) for one in shown] == [
         ("approved", None),

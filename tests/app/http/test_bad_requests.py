@@ -18,7 +18,7 @@ JSON = {"Content-Type": "application/json"}
         (b"[" * 65 + b"]" * 65, 400, "nested"),
         (b"[" * 100_000, 400, "nested"),
         (b" " * (4 * 2**20 + 1), 413, "4 MiB"),
-        (b"", 422, "required"),
+        (b"", 422, "is missing"),
         (b"{}", 422, "a row needs"),
         (b'{"text": ["a"]}', 422, "text"),
         (b'{"text": "Use uv.", "occurred_at": "never"}', 422, "occurred_at"),

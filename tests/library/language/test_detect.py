@@ -80,7 +80,7 @@ def test_a_bad_line_is_named_and_keeps_the_answers_in_step(cli):
 
     assert result.code == 1
     assert ["error" in answer for answer in answers(result)] == [True, True, True, False]
-    assert "stdin:3: text: Field required" in result.stderr
+    assert "stdin:3: text: is missing" in result.stderr
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -49,7 +49,7 @@ def decide(
     found = review.proposal(proposal_id)
     try:
         if action == "edit":
-            review.edit(found, changes_in(form))
+            review.edit(found, changes_in(form, found.draft.content))
             return see(visit.link(f"/proposals/{found.id}", edited="true"))
         if action == "dismiss":
             review.dismiss(found, form["reason"].strip() or None)

@@ -1,6 +1,7 @@
 """Signing in with one of the API's tokens, or by the address that the server printed."""
 
 import re
+from http import HTTPStatus
 from typing import Annotated
 from urllib.parse import urlencode
 
@@ -10,17 +11,24 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from rulewheel.domain.api_tokens import TokenRole
+from rulewheel.errors import OutageError
 from rulewheel_app.console.render import Failure, failure, page, see
-from rulewheel_app.console.visits import Form, cookie_name, form_of
+from rulewheel_app.console.visits import Form, address_of, cookie_name, form_of
 
 router = APIRouter()
 _OWN_PAGE = re.compile(r"/(?![/\\])[\x21-\x7e]*")
 _SECONDS_SIGNED_IN = 14 * 24 * 3600
 
 
-def link_for(request: Request) -> str:
-    url = request.url
-    return f"/sign-in?{urlencode({'to': url.path + '?' * bool(url.query) + url.query})}"
+def ask_to_sign_in(request: Request) -> Response:
+    """A form that was sent is held in the page, and sent on after the sign-in."""
+    to = address_of(request)
+    if request.method == "GET":
+        return see(f"/sign-in?{urlencode({'to': to})}")
+    form = Form(getattr(request.state, "form", {}), resend="true")
+    answer = _page(request, to, form=form)
+    answer.status_code = HTTPStatus.UNAUTHORIZED
+    return answer
 
 
 class SignInByAddress:
@@ -50,10 +58,12 @@ def sign_in(request: Request, form: Annotated[Form, Depends(form_of)]) -> Respon
     secret = form["token"].strip().rpartition("?token=")[2]
     try:
         token = request.app.state.gate.holder_of(secret)
-    except HTTPException as refusal:
-        return _page(request, form["to"], failure(refusal))
+    except (HTTPException, OutageError) as refusal:
+        return _page(request, form["to"], failure(refusal), form)
     is_producer = token and token.role is TokenRole.PRODUCER
-    answer = see("/feedback" if is_producer else _own_page(form["to"]))
+    answer = see("/feedback" if is_producer and not form["resend"] else _own_page(form["to"]))
+    if form["resend"]:
+        answer.status_code = HTTPStatus.TEMPORARY_REDIRECT
     _remember(request, answer, secret)
     return answer
 
@@ -65,8 +75,12 @@ def sign_out(request: Request) -> Response:
     return answer
 
 
-def _page(request: Request, to: str, failed: Failure | None = None) -> Response:
-    return page("sign_in", None, failed, to=to, tokens=request.app.state.gate.takes_tokens())
+def _page(
+    request: Request, to: str, failed: Failure | None = None, form: Form | None = None
+) -> Response:
+    form, tokens = form or Form(), request.app.state.gate.takes_tokens()
+    values = {"to": _own_page(to), "tokens": tokens, "form": form, "resend": form["resend"]}
+    return page("sign_in", None, failed, **values)
 
 
 def _own_page(link: str) -> str:
