@@ -17,6 +17,10 @@ class NotFoundError(RulewheelError):
     """An id or a text names nothing that is stored."""
 
 
+class StaleError(RulewheelError):
+    """What a person would change has changed since they saw it."""
+
+
 class OutageError(RulewheelError):
     """A store or a server cannot be used just now. The work is tried again, never set aside."""
 

@@ -129,6 +129,12 @@ class Cli:
         self.ok("proposals", "show", proposal_id)
         return str(self.ok("proposals", "approve", proposal_id, "--json").json["rule_id"])
 
+    def change(self, *arguments: str) -> Result:
+        """A command on a rule that must be previewed, and is then approved."""
+        held = self.run("rules", *arguments, "--json")
+        assert (held.code, "--approve" in held.stderr) == (1, True), held.stderr
+        return self.ok("rules", *arguments, "--approve", held.json["digest"])
+
     def learn(self, rows: Iterable[Row]) -> str:
         """Approve the one proposal that the rows make."""
         self.ingest(rows)

@@ -2,15 +2,9 @@
 
 from datetime import datetime
 
-from rulewheel.domain.rules import Maturity, Rule
-from rulewheel.events.decisions import (
-    MaturityChanged,
-    RulePaused,
-    RuleRestored,
-    RuleRetired,
-    RulesLinked,
-    RulesUnlinked,
-)
+from rulewheel.decisions.evolve_rule import evolved
+from rulewheel.domain.rules import Rule
+from rulewheel.events.decisions import Lifecycle, MaturityChanged, RulesLinked, RulesUnlinked
 from rulewheel_projections.sql.public_documents import rule_document
 from rulewheel_projections.sql.state.project import Project
 
@@ -29,32 +23,13 @@ def fold_taken_in(project: Project, rule: Rule, sequence: int, time: datetime) -
     _announce(project, rule.id, sequence)
 
 
-def fold_lifecycle(
-    project: Project,
-    decision: MaturityChanged | RuleRetired | RuleRestored | RulePaused,
-    sequence: int,
-) -> None:
+def fold_lifecycle(project: Project, decision: Lifecycle, sequence: int) -> None:
     if (rule := project.rules.get(decision.rule_id)) is None:
         return
-    update: dict[str, object]
-    if isinstance(decision, RuleRetired):
-        update = {"retired_at": decision.at}
-    elif isinstance(decision, RulePaused):
-        update = {"paused_until": decision.until, "moves": rule.moves + 1}
-    elif isinstance(decision, RuleRestored):
-        # What recurred, or did not happen, while it was retired is not held against it.
-        update = dict.fromkeys(("matured_at", "trial_since", "revised_at"), decision.at)
-        update |= {
-            "retired_at": None,
-            "maturity": Maturity.EXPERIMENTAL,
-            "restores": rule.restores + 1,
-        }
-    else:
-        update = {"maturity": decision.maturity, "matured_at": decision.at, "moves": rule.moves + 1}
-        update |= {"trial_since": decision.at} if decision.restarts_trial else {}
-        if decision.actor is None:  # a person's command is in the log already
-            project.audit.add_move(decision, sequence)
-    project.rules.put(rule.model_copy(update=update), sequence)
+    # A person's command is in the log already.
+    if isinstance(decision, MaturityChanged) and decision.actor is None:
+        project.audit.add_move(decision, sequence)
+    project.rules.put(evolved(rule, decision), sequence)
     _announce(project, rule.id, sequence)
 
 

@@ -61,3 +61,9 @@ def _globs(item: str) -> Iterator[str]:
 def _literal(name: str) -> str:
     found = _PARAMETER.fullmatch(name)
     return re.sub(r"[\[\]]", r"\\\g<0>", found[1]) + found[2] if found else name
+
+
+def whole_scope(scope: tuple[str, ...], old: tuple[str, ...]) -> tuple[str, ...]:
+    """As an edit must give it to replace `old`, to which exclusions alone would be added."""
+    only_excludes = scope and all(glob.startswith("!") for glob in scope)
+    return ("**", *scope) if only_excludes and old else scope

@@ -32,6 +32,8 @@ from rulewheel.learning.validity import as_proposed, validate_content, with_chan
 from rulewheel.personal_names import PERSONAL_MARK, PERSONAL_PROJECT
 from rulewheel.publication.offer import offered
 
+STALE_PROPOSAL = "the proposal has changed since it was shown"
+
 
 def proposal_named(command: Command) -> str:
     if isinstance(command, ProposeRule):
@@ -86,8 +88,7 @@ def _approve(
     if proposal.status is Status.APPROVED:
         return []
     _require_pending(proposal)
-    if command.digest != proposal.digest:
-        raise BadInputError("the proposal has changed since it was shown")
+    _require_seen(command.digest, proposal)
     if rule and rule.revision != proposal.draft.rule_revision:
         raise BadInputError("the rule has changed since the proposal was drafted")
     content = offered(proposal).draft.content
@@ -118,6 +119,7 @@ def _dismiss(command: DismissProposal, proposal: Proposal) -> list[Decision]:
     if proposal.status is Status.DISMISSED:
         return []
     _require_pending(proposal)
+    _require_seen(command.digest, proposal)
     return [ProposalDismissed(proposal_id=proposal.id, actor=command.actor, reason=command.reason)]
 
 
@@ -126,10 +128,13 @@ def _edit(command: EditProposal, proposal: Proposal) -> list[Decision]:
     if proposal.draft.analysis_type is AnalysisType.RETIRE_RULE:
         raise BadInputError("a retirement cannot be edited: dismiss it, and edit the rule")
     changes = command.changes.given()
+    # The same edit again, as by a double click, overwrites nobody's.
+    if any(getattr(proposal.draft.content, name) != new for name, new in changes.items()):
+        _require_seen(command.digest, proposal)
     content = with_changes(proposal.draft.content, changes)
     draft = proposal.draft.model_copy(update={"content": content})
     # The drafter tests it again on the whole evidence, where there is any.
-    if "check" in changes or ("scope" in changes and proposal.origin is Origin.PERSON):
+    if {"check", "examples"} & changes.keys() or ("scope" in changes and proposal.origin is Origin.PERSON):
         draft = draft.model_copy(update={"backtest": backtest_examples(content)})
     edited = tuple(sorted({*proposal.edited_fields, *changes}))
     update = {"draft": draft, "edited_fields": edited}
@@ -146,6 +151,11 @@ def _word(answer: AnswerOnProposal, proposal: Proposal) -> list[Decision]:
     update = {"content": answer.content, "backtest": answer.backtest, "worded_by": answer.reader}
     worded = proposal.model_copy(update={"draft": proposal.draft.model_copy(update=update)})
     return [ProposalReworded(proposal=worded, by_reader=True)]
+
+
+def _require_seen(digest: str | None, proposal: Proposal) -> None:
+    if digest not in (None, proposal.digest):
+        raise BadInputError(STALE_PROPOSAL)
 
 
 def _require_pending(proposal: Proposal) -> None:

@@ -18,6 +18,7 @@ from rulewheel.events.decisions import (
 )
 from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import (
+    ChangeRule,
     DemoteRule,
     EditRule,
     JudgeFinding,
@@ -29,6 +30,8 @@ from rulewheel.events.inputs import (
 )
 from rulewheel.learning.validity import with_changes
 
+STALE_RULE = "the rule has changed since it was shown"
+
 
 def decide_rule_command(event: Event[RuleCommand], rule: Rule | None) -> list[Decision]:
     command = event.data
@@ -36,6 +39,16 @@ def decide_rule_command(event: Event[RuleCommand], rule: Rule | None) -> list[De
         return [FindingJudged(**dict(command), command_id=event.id, at=event.time)]
     if rule is None:
         return [RuleAwaited(command_id=event.id, rule_id=command.rule_id)]
+    assert isinstance(command, ChangeRule)
+    decisions = _change(command, event, rule)
+    # What changes nothing, as a second click does, overwrites nobody's work.
+    takes_effect = decisions and not isinstance(decisions[0], CommandRefused)
+    if takes_effect and command.digest not in (None, rule.digest):
+        return [CommandRefused(command_id=event.id, reason=STALE_RULE)]
+    return decisions
+
+
+def _change(command: ChangeRule, event: Event[RuleCommand], rule: Rule) -> list[Decision]:
     if isinstance(command, RetireRule):
         # A mirror's file may merely be gone, and this puts its retirement on record.
         is_done = rule.retired_at and not rule.mirrored

@@ -10,6 +10,7 @@ from pydantic import Field
 from rulewheel.checks.kinds.protocol import Check
 from rulewheel.checks.kinds.table import KINDS, class_of
 from rulewheel.domain.values import FilePath, Moment, Name, Value
+from rulewheel.ids import content_id
 from rulewheel.syntax.languages import language_of
 
 # Who approved a rule that is known only from its file.
@@ -49,6 +50,10 @@ class Maturity(StrEnum):
     @property
     def above(self) -> "Maturity | None":
         return next((level for level in Maturity if level.rank > self.rank), None)
+
+    @property
+    def below(self) -> "Maturity | None":
+        return next((level for level in reversed(Maturity) if level.rank < self.rank), None)
 
 
 class Example(Value):
@@ -111,6 +116,15 @@ class Rule(Value):
     inherited: bool = Field(
         False, exclude_if=not_, description="Its check came by git: nobody approved that here."
     )
+    file_gone: bool = Field(
+        False, exclude_if=not_, description="It is retired only in that this branch lacks its file."
+    )
+
+    @property
+    def digest(self) -> str:
+        """Stands for what a person sees of it. A command that carries an older one is refused."""
+        until = self.paused_until and self.paused_until.timestamp()
+        return content_id(self.id, self.content.model_dump(mode="json"), self.status, until)
 
     @property
     def status(self) -> str:

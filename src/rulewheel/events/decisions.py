@@ -142,6 +142,9 @@ class RuleRestored(Value):
     at: Moment
 
 
+Lifecycle = MaturityChanged | RuleRetired | RuleRestored | RulePaused
+
+
 class FindingJudged(Value):
     kind: Literal["finding.judged"] = "finding.judged"
     command_id: Name

@@ -1,11 +1,15 @@
 """The corrections topic, and people's commands on the approvals topic."""
 
+from operator import not_
+from typing import Annotated
+
 from pydantic import Field
 
 from rulewheel.domain.corrections import Correction
 from rulewheel.domain.links import Link, Reason, Relation
 from rulewheel.domain.rules import (
     AnyCheck,
+    Example,
     Maturity,
     Modality,
     Rationale,
@@ -16,6 +20,11 @@ from rulewheel.domain.rules import (
 )
 from rulewheel.domain.values import FilePath, Moment, Name, Value
 from rulewheel.events.envelope import Payload, Topic
+
+Seen = Annotated[
+    Name | None,
+    Field(exclude_if=not_, description="Of what the actor saw. If it has changed, this is refused."),
+]
 
 
 class CorrectionCaptured(Correction, Payload):
@@ -48,6 +57,7 @@ class DismissProposal(Command):
 
     proposal_id: Name
     reason: Rationale | None = None
+    digest: Seen = None
 
 
 class WidenWindow(Command):
@@ -77,6 +87,7 @@ class Changes(Value):
     scope: tuple[FilePath, ...] | None = None
     rationale: Rationale | None = None
     check: AnyCheck | None = None
+    examples: tuple[Example, ...] | None = Field(None, exclude_if=lambda given: given is None)
 
     def given(self) -> dict[str, object]:
         return {name: value for name, value in self if value is not None}
@@ -87,6 +98,7 @@ class EditProposal(Command):
 
     proposal_id: Name
     changes: Changes
+    digest: Seen = None
 
 
 class RuleCommand(Command):
@@ -95,6 +107,7 @@ class RuleCommand(Command):
 
 class ChangeRule(RuleCommand):
     reason: Statement
+    digest: Seen = None
 
 
 class PromoteRule(ChangeRule):

@@ -41,6 +41,7 @@ def with_changes(old: RuleContent, changes: Mapping[str, object]) -> RuleContent
                 "Write a wildcard such as $VALUE in its place"
             )
         _require_sound(new, old.check)
+    if (new.check, new.examples) != (old.check, old.examples):
         _require_examples(new, old.check)
     return new
 

@@ -50,6 +50,11 @@ class BundledRule(RuleContent):
         return self.model_copy(update={"position": 0, "inherited": False})
 
     @property
+    def is_undated(self) -> bool:
+        """A file that a person wrote need not say when the rule was approved."""
+        return not self.approved_at.timestamp()
+
+    @property
     def version(self) -> tuple[int, int, int, datetime]:
         return version_of(vars(self))
 

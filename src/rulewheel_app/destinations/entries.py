@@ -22,7 +22,7 @@ def custom_entry(rule: BundledRule, destination: CustomDestination) -> str:
         return section(rule, 2)
     prompt = rule.prompt or BundledPrompt(preview=rule.statement[:PREVIEW_CHARS])
     values = {
-        "date": f"{rule.approved_at:%Y-%m-%d}",
+        "date": "" if rule.is_undated else f"{rule.approved_at:%Y-%m-%d}",
         "slug": slug_of(rule.statement),
         "score": "" if prompt.score is None else str(prompt.score),
         "signals_csv": ",".join(prompt.signals),

@@ -32,7 +32,7 @@ def test_a_rule_blocks_only_out_of_shadow_and_above_low_severity(cli: Cli, rule:
 
 def test_another_check_sends_a_rule_back_to_shadow(cli: Cli, rule: str) -> None:
     cli.ok("rules", "promote", rule, "--to", "proven", *WHY)
-    edited = cli.ok("rules", "edit", rule, "--pattern", "$A.utcnow()", *WHY, "--json").json
+    edited = cli.change("edit", rule, "--pattern", "$A.utcnow()", *WHY, "--json").json
     assert (edited["maturity_level"], edited["revision"]) == ("experimental", 2)
 
 

@@ -120,3 +120,15 @@ def test_a_personal_rule_and_its_findings_never_reach_the_server(office, laptop)
     assert cli.only("rules")["level"] == "personal"
     assert office.only("proposals")["id"] == proposal
     assert rule not in office.ok("export").stdout
+
+
+def test_a_change_is_previewed_and_waits_for_a_teammates_to_be_read(office, laptop):
+    rule, cli = office.learn(utcnows()), laptop("maintainer").cli
+    cli.ok("rules", "show", rule)
+    office.ok("rules", "promote", rule, *WHY)
+    assert "promoted it" in cli.run("rules", "retire", rule, *WHY).stdout
+    assert "catches 0 of 3" in cli.run("rules", "edit", rule, "--guidance", *WHY).stdout
+    cli.change("edit", rule, "--guidance", *WHY)
+    cli.change("restore", rule, "--to", "1", *WHY)
+    assert "Version 3" in cli.ok("rules", "history", rule).stdout
+    assert office.only("rules")["check"]["kind"] == "code"

@@ -62,3 +62,30 @@ def test_only_a_maintainer_judges_or_regrades(alone: Cli) -> None:
             for token in tokens
         }
     assert codes == {403}
+
+
+def test_a_change_is_previewed_and_a_stale_one_is_answered_with_what_changed(api: Api) -> None:
+    seen = api.proposal()
+    path, words = f"feedback/proposals/{seen['id']}", {"changes": {"statement": "Mine."}}
+    edited = api.post(f"{path}/edit", json=words | {"digest": seen["digest"]}).json()
+    for verb in ("edit", "dismiss"):
+        body = {"changes": {"statement": "Theirs."}, "digest": seen["digest"]}
+        answer = api.post(f"{path}/{verb}", json=body)
+        assert (answer.status_code, answer.json()["preview"]["statement"]) == (428, "Mine.")
+
+    path = f"rules/{api.approve(edited).json()['rule_id']}"
+    stale = WHY | {"digest": api.read(path)["digest"]}
+    emptying = stale | {"changes": {"check": {"kind": "guidance"}}}
+    held = api.post(f"{path}/edit", json=emptying)
+    assert (held.status_code, api.read(path)["check"]["kind"]) == (428, "code")
+    approval = emptying | {"digest": held.json()["preview"]["digest"]}
+    assert [api.post(f"{path}/edit", json=approval).status_code for _ in "12"] == [200, 200]
+    for verb in ("promote", "retire", "edit"):
+        answer = api.post(f"{path}/{verb}", json=stale | {"changes": {"severity": "LOW"}})
+        (change,) = answer.json()["changes"]
+        assert (answer.status_code, change["differences"][0]["new"]) == (428, "kind: guidance")
+    preview = api.post(f"{path}/restore", json=WHY | {"version": 1}).json()["preview"]
+    assert preview["backtest"]["caught"] == 3
+    api.post(f"{path}/restore", json=WHY | {"version": 1, "digest": preview["digest"]})
+    versions = [one for one in api.read(f"{path}/history")["items"] if one["version"]]
+    assert [one["content"]["check"]["kind"] for one in versions] == ["code", "guidance", "code"]

@@ -51,6 +51,8 @@ def test_it_is_looked_after_from_any_repository(shop, blog):
     id_ = make_personal(shop)[:8]
 
     blog.ok("rules", "edit", id_, "--statement", "Always pnpm.", "--reason", "Shorter.")
+    blog.change("edit", id_, "--guidance", "--reason", "Only words.")
+    shop.change("restore", id_, "--to", "2", "--reason", "It helped.")
     blog.ok("rules", "promote", id_, "--reason", "Sure.")
     shown = shop.ok("rules", "show", id_, "--json").json
     assert (shown["statement"], shown["level"], shown["shadow"]) == (

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from functools import partial
+
 import pytest
 
 from rulewheel_app.checking.excerpts import Excerpt
@@ -204,7 +206,8 @@ def test_a_finding_from_before_the_trial_does_not_count_in_it(cli, repository, r
     cli.write({"q.py": filters("==")})
     on(cli, 1).ok("check")
     cli.ok("rules", "promote", rule, "--reason", "We agreed.")
-    on(cli, 2).ok("rules", restart[0], rule, *restart[1:], "--reason", "We agreed.")
+    change = partial(on(cli, 2).ok, "rules") if restart[0] == "demote" else on(cli, 2).change
+    change(restart[0], rule, *restart[1:], "--reason", "We agreed.")
 
     on(lenient, 3).ok("findings", "judge", cli.only("findings")["id"], "true")
 

@@ -24,6 +24,11 @@ from rulewheel_projections.sql.schema import audit, commands
 from rulewheel_projections.sql.state.rows import Rows, Where, among
 
 _ITS_COMMAND = (commands.c.project == audit.c.project) & (commands.c.id == audit.c.id)
+_WITH_OUTCOMES = audit.outerjoin(commands, _ITS_COMMAND)
+_ENTRY = (
+    *audit.c["at", "actor", "action", "rule_id", "proposal_id", "detail", "reason"],
+    *commands.c["refusal", "waits_for"],
+)
 
 
 class Audit(Rows):
@@ -61,7 +66,7 @@ class Audit(Rows):
             actor=TAKEN_FROM,
             action="rule.take-in",
             rule_id=rule.id,
-            detail="gone" if rule.retired_at else f"revision {rule.revision}, {rule.maturity}",
+            detail=_state_of(rule),
         )
 
     def link(self, command_id: str, **ids: str) -> None:
@@ -71,13 +76,25 @@ class Audit(Rows):
     def newest(
         self, rule_id: str | None, actor: str | None, limit: int | None, offset: int = 0
     ) -> list[AuditEntry]:
-        own = audit.c["at", "actor", "action", "rule_id", "proposal_id", "detail", "reason"]
-        query = self._select(*own, commands.c.refusal, commands.c.waits_for)
-        query = query.select_from(audit.outerjoin(commands, _ITS_COMMAND))
+        query = self._select(*_ENTRY).select_from(_WITH_OUTCOMES)
         query = query.where(*_of(rule_id, actor)).order_by(
             audit.c.sequence.desc(), audit.c.id.desc()
         )
         return [AuditEntry(**row._mapping) for row in self._run(query.limit(limit).offset(offset))]
+
+    def with_steps(self, rule_id: str) -> list[tuple[int, AuditEntry]]:
+        """The oldest first, each with the step that decided it."""
+        step = func.coalesce(commands.c.sequence, audit.c.sequence).label("step")
+        query = self._select(step, *_ENTRY).select_from(_WITH_OUTCOMES)
+        rows = self._run(query.where(audit.c.rule_id == rule_id).order_by(step, audit.c.id))
+        return [(row.step, AuditEntry(**row._mapping)) for row in rows]
+
+    def last_edit(self, proposal_id: str) -> AuditEntry | None:
+        query = self._select(*_ENTRY).select_from(_WITH_OUTCOMES)
+        query = query.where(audit.c.proposal_id == proposal_id, commands.c.refusal.is_(None))
+        query = query.where(audit.c.action == EditProposal.TYPE.removeprefix("rulewheel."))
+        row = self._run(query.order_by(audit.c.sequence.desc()).limit(1)).first()
+        return AuditEntry(**row._mapping) if row else None
 
     def count(self, rule_id: str | None, actor: str | None) -> int:
         return self._count(*_of(rule_id, actor))
@@ -101,6 +118,12 @@ class Audit(Rows):
 def _of(rule_id: str | None, actor: str | None) -> list[Where]:
     wanted = (audit.c.rule_id, rule_id), (audit.c.actor, actor)
     return [column == value for column, value in wanted if value]
+
+
+def _state_of(rule: Rule) -> str:
+    if rule.retired_at:
+        return "its file is not on this branch" if rule.file_gone else "retired"
+    return f"revision {rule.revision}, {rule.maturity}"
 
 
 def _detail(command: Command) -> str | None:

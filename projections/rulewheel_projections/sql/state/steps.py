@@ -1,15 +1,19 @@
 """How far a project has come, and when its timed jobs last ran."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from typing import cast
 
 from sqlalchemy import select
 
+from rulewheel.batches import batches
 from rulewheel.events.decisions import Decided
 from rulewheel.events.wire import decode
 from rulewheel_projections.sql.schema import jobs, journal, projects
 from rulewheel_projections.sql.state.rows import Rows
+
+_IN_A_QUERY = 500
 
 
 class Steps(Rows):
@@ -22,6 +26,14 @@ class Steps(Rows):
         later = journal.c.project == self._project, journal.c.sequence > sequence
         bodies = self._run(select(journal.c.body).where(*later).order_by(journal.c.sequence))
         return [cast("Decided", decode(body).data) for body in bodies.scalars()]
+
+    def numbered(self, sequences: Collection[int]) -> dict[int, Decided]:
+        query = select(journal.c.sequence, journal.c.body).where(journal.c.project == self._project)
+        return {
+            sequence: cast("Decided", decode(body).data)
+            for some in batches(sequences, _IN_A_QUERY)
+            for sequence, body in self._run(query.where(journal.c.sequence.in_(some)))
+        }
 
     def reach(self, sequence: int) -> None:
         self._put({}, sequence=sequence)

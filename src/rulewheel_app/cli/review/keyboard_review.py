@@ -90,6 +90,7 @@ def _decide(review: "Review", preview: "Preview") -> str | None:
             print_card(preview)
             review.note_shown(preview)
         key = _key()
+        typed: list[str | None] = []
         try:
             if key in ("a", "f"):
                 rule = review.approve(proposal, preview.digest, enforce := key == "f")
@@ -103,22 +104,22 @@ def _decide(review: "Review", preview: "Preview") -> str | None:
                 is_whole = True
                 continue
             if key == "d":
-                review.dismiss(proposal, _ask("Reason (optional)"))
+                typed = [_ask("Reason (optional)")]
+                review.dismiss(proposal, typed[0], preview.digest)
                 return "dismissed"
             if key != "e":
                 return "skipped" if key == "s" else None
-            statement, scope = (
-                _ask("Statement (empty keeps it)"),
-                _ask("Scope globs (empty keeps them)"),
-            )
+            typed = [_ask("Statement (empty keeps it)"), _ask("Scope globs (empty keeps them)")]
+            statement, scope = typed
             if statement or scope:
-                review.edit(
-                    proposal, built(Changes, statement=statement, scope=scope and scope.split())
-                )
+                changes = built(Changes, statement=statement, scope=scope and scope.split())
+                review.edit(proposal, changes, preview.digest)
         except OutageError:
             raise
         except RulewheelError as error:
             say(f"Not done: {error}.")
+            for text in filter(None, typed):
+                say(f"You typed: {text}")
 
 
 def _key() -> str:

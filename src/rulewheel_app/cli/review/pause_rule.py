@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rulewheel.errors import WrongCallError
-from rulewheel.personal_names import PERSONAL_MARK
 from rulewheel_app.cli.durations import duration_in
 from rulewheel_app.cli.enforce.sync import sync_after_change
-from rulewheel_app.cli.review.change_rule import lifecycle_of
+from rulewheel_app.cli.review.change_rule import change
 from rulewheel_app.cli.session import AsJson, RuleId, session_of
 from rulewheel_app.terminal import SHORT_ID, print_json, say
 
@@ -49,7 +48,7 @@ def pause(
         ends = {"paused_until": until and until.isoformat(), "for_a_turn": span is None}
         print_json({"rule_id": id_} | ends)
     else:
-        print(f"Rule {id_[:SHORT_ID]} is {pause_in_words(pauses, id_)}.")
+        print(f"Rule {id_[:SHORT_ID]} is {pauses.in_words(id_)}.")
         say(f"The override is on its record. `rulewheel rules resume {id_[:SHORT_ID]}` ends it.")
 
 
@@ -71,7 +70,7 @@ def _pause_everywhere(
 ) -> None:
     workspace = session_of(context).workspace
     until = span and (workspace.deployment.clock() + span).replace(microsecond=0)
-    rule = lifecycle_of(context, rule_id).pause(reason, until or None)
+    rule = change(context, rule_id, lambda one: one.pause(reason, until or None), as_json)
     if as_json:
         ends = {"paused_until": until.isoformat()} if until else {"was_paused": True}
         print_json({"rule_id": rule.id, "for_everyone": True} | ends)
@@ -85,16 +84,6 @@ def pauses_of(context: typer.Context) -> "LocalPauses":
     from rulewheel_app.services.review.pause_rule import LocalPauses
 
     return LocalPauses(session_of(context).here.workspace, Path.cwd())
-
-
-def pause_in_words(pauses: "LocalPauses", full_id: str) -> str:
-    """Empty if it is not paused."""
-    if (until := pauses.until(full_id)) is None:
-        until = pauses.for_everyone(full_id)
-        return f"paused for everyone until {until:%Y-%m-%d %H:%M} UTC" if until else ""
-    turn = "for the next turn that it would object to, or " * pauses.is_for_a_turn(full_id)
-    where = "in every repository" if full_id.startswith(PERSONAL_MARK) else "here"
-    return f"paused {where} {turn}until {until:%Y-%m-%d %H:%M} UTC"
 
 
 def _span(text: str) -> timedelta | None:

@@ -17,6 +17,8 @@ from rulewheel_app.services.review.incoming_rules import IncomingRule
 from rulewheel_app.services.review.previews import Preview
 from rulewheel_app.services.review.read_rules import LinkedRule
 from rulewheel_app.services.review.replay.results import Replay
+from rulewheel_app.services.review.change_preview import ChangePreview
+from rulewheel_app.services.review.rule_history import Difference, HistoryEntry
 from rulewheel_app.terminal import SHORT_ID, counted, inert
 
 
@@ -138,9 +140,9 @@ def print_rule(rule: LinkedRule, paused: str = "", origin: Origin | None = None)
     origin = origin or Origin()
     source = f"pack {origin.pack}" if origin.pack else f"proposal {rule.proposal_id[:SHORT_ID]}"
     by = f" by {rule.approved_by}" if rule.approved_by else ""
-    if rule.approved_at.timestamp():
+    if rule.proposal_id != rule.id:
         page.line(f"Approved{by} on {rule.approved_at:%Y-%m-%d}, from {source}.")
-    else:  # its file gives no date
+    else:  # no proposal made it
         page.line(f"From {source}." if origin.pack else "Written by hand.")
     if origin.level == "personal":
         page.line("It is personal: it holds in every repository on this machine.")
@@ -164,7 +166,43 @@ def print_rule(rule: LinkedRule, paused: str = "", origin: Origin | None = None)
         page.line(link_line(link))
 
 
-def _conflicts(page: _Page, preview: Preview) -> None:
+def print_change(preview: ChangePreview) -> None:
+    page = _Page()
+    page.line(f"A change to rule {preview.rule_id[:SHORT_ID]}: {preview.content.statement}", "bold", 0)
+    _differences(page, preview.differences)
+    if preview.enforcement:
+        page.heading("Enforcement")
+        if preview.content.check.explanation():
+            _check(page, preview.content.check)
+        page.line("\n".join(preview.enforcement))
+    if preview.replay:
+        _replay(page, preview.replay)
+    if preview.conflicts:
+        page.heading("Conflicts")
+        _conflicts(page, preview)
+    page.heading("What it costs")
+    page.line("\n".join(preview.costs), "yellow")
+
+
+def print_history(entries: Sequence[HistoryEntry]) -> None:
+    page = _Page()
+    for entry in entries:
+        page.heading(f"Version {entry.version}. " * bool(entry.version) + entry.caption)
+        if entry.reason:
+            page.line(entry.reason, "dim")
+        _differences(page, entry.differences)
+        if entry.content and not entry.differences:
+            _content(page, entry.content)
+            _check(page, entry.content.check)
+
+
+def _differences(page: _Page, differences: Sequence[Difference]) -> None:
+    for one in differences:
+        page.line(f"{one.field.capitalize()}:")
+        page.diff(one.old, one.new)
+
+
+def _conflicts(page: _Page, preview: Preview | ChangePreview) -> None:
     for other in preview.conflicts:
         page.line(
             f"{other.kind.capitalize()} {other.id[:SHORT_ID]} {other.reason}: {other.statement}",

@@ -1,11 +1,13 @@
 """`rulewheel proposals`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from rulewheel.errors import RulewheelError
+from rulewheel.errors import RulewheelError, StaleError
 from rulewheel.personal_names import PERSONAL_MARK
 from rulewheel_app.cli.enforce.sync import sync_after_change
 from rulewheel_app.cli.review import rule_options
@@ -70,7 +72,8 @@ def edit(
     review = review_of(context)
     proposal = review.proposal(proposal_id)
     changes = options.changes(proposal.draft.content.language, "proposals")
-    display(review, review.edit(proposal, changes), as_json)
+    with _shown_if_stale(review, proposal.id, as_json):
+        display(review, review.edit(proposal, changes, review.digest_seen(proposal)), as_json)
 
 
 @app.command()
@@ -121,11 +124,22 @@ def dismiss(
     """Dismiss a proposal. The same evidence will not bring it back."""
     review = review_of(context)
     proposal = review.proposal(proposal_id)
-    review.dismiss(proposal, reason)
+    with _shown_if_stale(review, proposal.id, as_json):
+        review.dismiss(proposal, reason, review.digest_seen(proposal))
     if as_json:
         print_json({"proposal_id": proposal.id, "status": "dismissed"})
     else:
         print(f"Dismissed {proposal.id[:SHORT_ID]}.")
+
+
+@contextmanager
+def _shown_if_stale(review: "Review", full_id: str, as_json: bool) -> Iterator[None]:
+    """The same command then works."""
+    try:
+        yield
+    except StaleError:
+        display(review, review.preview(full_id), as_json)
+        raise
 
 
 def review_of(context: typer.Context) -> "Review":

@@ -42,10 +42,12 @@ def list_rules(
     from rulewheel_app.repo.committed_project import top_of
     from rulewheel_app.services.review import read_rules
     from rulewheel_app.services.review.list_levels import with_other_levels
+    from rulewheel_app.services.review.seen_rules import note_seen
     from rulewheel_app.services.sync.committed_rules import only_committed
 
     workspace = session_of(context).workspace_for_rules()
     views, _ = read_rules.list_rules(workspace, retired)
+    note_seen(workspace, {view.id: view.digest for view in views})
     if carried := only_committed(workspace, Path.cwd()):
         views += carried
         say(f"Known here only from the bundle: {counted(len(carried), 'rule')}.")
@@ -80,6 +82,7 @@ def show(
     from rulewheel_app.services.reports.rule_reports import rule_report
     from rulewheel_app.services.review.list_levels import origin_of, pack_rule_named
     from rulewheel_app.services.review.read_rules import LinkedRule, linked_rule
+    from rulewheel_app.services.review.seen_rules import note_seen
     from rulewheel_app.services.sync.committed_rules import committed_named
 
     workspace = session_of(context).workspace_for_rules()
@@ -87,6 +90,7 @@ def show(
         say("Known here only from the bundle.")
     carried = carried or pack_rule_named(workspace, Path.cwd(), rule_id)
     view = LinkedRule(**dict(carried), links=()) if carried else linked_rule(workspace, rule_id)
+    note_seen(workspace, {view.id: view.digest})
     origin = origin_of(session_of(context).here.workspace, Path.cwd(), view)
     report = None if carried else rule_report(workspace, view.id)
     pauses = pause_rule.pauses_of(context)
@@ -96,7 +100,7 @@ def show(
         )
         print_json(view.model_dump(mode="json") | origin.model_dump() | to_jsonable_python(more))
         return
-    print_rule(view, pause_rule.pause_in_words(pauses, view.id), origin)
+    print_rule(view, pauses.in_words(view.id), origin)
     if report:
         print_record(report)
 

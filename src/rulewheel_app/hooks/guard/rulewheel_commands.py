@@ -18,7 +18,7 @@ _HARMLESS: dict[str, tuple[str, ...] | None] = {
     "meta": ("rules", "steps"),
     "packs": ("list",),
     "proposals": ("list", "show"),
-    "rules": ("list", "search", "show", "test"),
+    "rules": ("history", "list", "search", "show", "test"),
 }
 _HARMLESS_WITH = {
     "reconcile": "--check",

@@ -1,7 +1,11 @@
 """A person's changes to a rule, and judgements of its findings."""
 
+from collections.abc import Callable
+from functools import partial
+
 from fastapi import APIRouter
-from pydantic import BaseModel
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field
 
 from rulewheel.domain.judgements import Judged
 from rulewheel.domain.rules import Maturity, Rationale, Rule, Statement
@@ -9,12 +13,14 @@ from rulewheel.domain.values import Name
 from rulewheel.events.inputs import Changes
 from rulewheel_app.http.callers import Caller, Maintainer, Producer, Reader
 from rulewheel_app.http.pages import Items, Page, Paging
-from rulewheel_app.http.problems import ProblemBody
+from rulewheel_app.http.problems import Problem, ProblemBody
 from rulewheel_app.services.checking import infer_judgements
 from rulewheel_app.services.review import findings
-from rulewheel_app.services.review.change_rule import Lifecycle, Move, graduate_now
+from rulewheel_app.services.review.change_rule import Lifecycle, Move, StaleRuleError, UnapprovedError, graduate_now
+from rulewheel_app.services.review.change_preview import ChangePreview
+from rulewheel_app.services.review.rule_history import HistoryEntry, rule_history
 from rulewheel_app.services.review.findings import FindingView
-from rulewheel_app.services.review.read_rules import view_of
+from rulewheel_app.services.review.read_rules import rule_named, view_of
 from rulewheel_app.services.review.views import RuleView
 from rulewheel_app.services.sync.sync_files import sync_for_server
 
@@ -25,11 +31,21 @@ class Reasoned(BaseModel):
     reason: Statement
 
 
-class Regrading(Reasoned):
+class Change(Reasoned):
+    digest: Name | None = Field(
+        None, description="Of the rule as the person saw it, or of the preview that they approve."
+    )
+
+
+class Restoring(Change):
+    version: int | None = Field(None, ge=1, description="Of its history. Else from retirement.")
+
+
+class Regrading(Change):
     to: Maturity | None = None
 
 
-class Revision(Reasoned):
+class Revision(Change):
     changes: Changes
 
 
@@ -51,6 +67,21 @@ class Moves(ProblemBody, Items[Move]):
     pass
 
 
+class NotChanged(Problem):
+    """With the `preview` to approve, or else the `changes` since the digest and the `rule` now."""
+
+    preview: ChangePreview | None = None
+    changes: tuple[HistoryEntry, ...] = ()
+    rule: RuleView | None = None
+
+
+_changing = partial(
+    router.post,
+    response_model=ChangedRule,
+    responses={428: {"model": NotChanged, "description": "There is something to read first."}},
+)
+
+
 @router.post("/rules/graduate")
 def graduate(caller: Maintainer) -> Moves:
     """Run `auto_promote_rules` now."""
@@ -58,29 +89,36 @@ def graduate(caller: Maintainer) -> Moves:
     return Moves(items=made, total=len(made), files_not_written=sync_for_server(workspace))
 
 
-@router.post("/rules/{rule_id}/promote")
-def promote(caller: Maintainer, rule_id: str, body: Regrading) -> ChangedRule:
-    return _synced(caller, Lifecycle(caller.workspace(), rule_id).promote(body.reason, body.to))
+@_changing("/rules/{rule_id}/promote")
+def promote(caller: Maintainer, rule_id: str, body: Regrading) -> ChangedRule | JSONResponse:
+    return _changed(caller, rule_id, body, lambda rule: rule.promote(body.reason, body.to))
 
 
-@router.post("/rules/{rule_id}/demote")
-def demote(caller: Maintainer, rule_id: str, body: Regrading) -> ChangedRule:
-    return _synced(caller, Lifecycle(caller.workspace(), rule_id).demote(body.reason, body.to))
+@_changing("/rules/{rule_id}/demote")
+def demote(caller: Maintainer, rule_id: str, body: Regrading) -> ChangedRule | JSONResponse:
+    return _changed(caller, rule_id, body, lambda rule: rule.demote(body.reason, body.to))
 
 
-@router.post("/rules/{rule_id}/edit")
-def edit(caller: Maintainer, rule_id: str, body: Revision) -> ChangedRule:
-    return _synced(caller, Lifecycle(caller.workspace(), rule_id).edit(body.reason, body.changes))
+@_changing("/rules/{rule_id}/edit")
+def edit(caller: Maintainer, rule_id: str, body: Revision) -> ChangedRule | JSONResponse:
+    return _changed(caller, rule_id, body, lambda rule: rule.edit(body.reason, body.changes))
 
 
-@router.post("/rules/{rule_id}/retire")
-def retire(caller: Maintainer, rule_id: str, body: Reasoned) -> ChangedRule:
-    return _synced(caller, Lifecycle(caller.workspace(), rule_id).retire(body.reason))
+@_changing("/rules/{rule_id}/retire")
+def retire(caller: Maintainer, rule_id: str, body: Change) -> ChangedRule | JSONResponse:
+    return _changed(caller, rule_id, body, lambda rule: rule.retire(body.reason))
 
 
-@router.post("/rules/{rule_id}/restore")
-def restore(caller: Maintainer, rule_id: str, body: Reasoned) -> ChangedRule:
-    return _synced(caller, Lifecycle(caller.workspace(), rule_id).restore(body.reason))
+@_changing("/rules/{rule_id}/restore")
+def restore(caller: Maintainer, rule_id: str, body: Restoring) -> ChangedRule | JSONResponse:
+    return _changed(caller, rule_id, body, lambda rule: rule.restore(body.reason, body.version))
+
+
+@router.get("/rules/{rule_id}/history")
+def history(caller: Reader, paging: Paging, rule_id: str) -> Page[HistoryEntry]:
+    """The newest first, each with what it changed."""
+    entries = rule_history(caller.workspace(), rule_id)
+    return paging.of(entries[paging.offset :][: paging.page_size], len(entries))
 
 
 @router.get("/findings")
@@ -109,6 +147,19 @@ def challenge(caller: Producer, finding_id: str, body: Reasoned) -> FindingView:
     return view
 
 
-def _synced(caller: Caller, rule: Rule) -> ChangedRule:
-    unwritten = sync_for_server(workspace := caller.workspace())
-    return ChangedRule(**dict(view_of(workspace, rule)), files_not_written=unwritten)
+def _changed(
+    caller: Caller, rule_id: str, body: Change, change: Callable[[Lifecycle], Rule]
+) -> ChangedRule | JSONResponse:
+    workspace = caller.workspace()
+    try:
+        rule = change(Lifecycle(workspace, rule_id, body.digest))
+    except UnapprovedError as refusal:
+        cause = "nothing was changed yet: read the preview, then send the same with its digest"
+        unread = NotChanged(detail=cause, preview=refusal.preview)
+    except StaleRuleError as refusal:
+        now = view_of(workspace, rule_named(workspace, rule_id))
+        unread = NotChanged(detail=str(refusal), changes=tuple(refusal.changes), rule=now)
+    else:
+        unwritten = sync_for_server(workspace)
+        return ChangedRule(**dict(view_of(workspace, rule)), files_not_written=unwritten)
+    return JSONResponse(unread.model_dump(mode="json"), 428)

@@ -1,6 +1,6 @@
 """Reading proposals, and deciding them."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from fastapi import APIRouter
 from fastapi.responses import JSONResponse
@@ -9,7 +9,8 @@ from pydantic import BaseModel, Field
 from rulewheel.domain.proposals import Status
 from rulewheel.domain.rules import Maturity, Rationale
 from rulewheel.domain.values import Name
-from rulewheel.errors import OutageError, RulewheelError
+from rulewheel.errors import OutageError, RulewheelError, StaleError, WrongCallError
+from rulewheel.events.inputs import Changes
 from rulewheel_app.http.callers import Maintainer, Reader
 from rulewheel_app.http.pages import Page, Paging
 from rulewheel_app.http.problems import Problem, ProblemBody
@@ -27,7 +28,14 @@ class Approval(BaseModel):
     project_id: Name | None = None
 
 
+class Editing(BaseModel):
+    changes: Changes
+    digest: Name | None = Field(None, description="Of the preview that the person saw.")
+    project_id: Name | None = None
+
+
 class Dismissal(BaseModel):
+    digest: Name | None = Field(None, description="Of the preview that the person saw.")
     reason: Rationale | None = None
     project_id: Name | None = None
 
@@ -44,6 +52,11 @@ class Approved(ProblemBody, Dismissed):
 
 class PreviewNeeded(Problem):
     preview: Preview
+
+
+_STALE: dict[int | str, dict[str, Any]] = {
+    428: {"model": PreviewNeeded, "description": "The digest is stale."}
+}
 
 
 @router.get("/feedback/proposals")
@@ -95,12 +108,29 @@ def approve(
     )
 
 
-@router.post("/feedback/proposals/{proposal_id}/dismiss")
-def dismiss(caller: Maintainer, proposal_id: str, body: Dismissal | None = None) -> Dismissed:
+@router.post("/feedback/proposals/{proposal_id}/edit", response_model=Preview, responses=_STALE)
+def edit(caller: Maintainer, proposal_id: str, body: Editing) -> Preview | JSONResponse:
+    if not body.changes.given():
+        raise WrongCallError("`changes` names nothing to change")
+    review = Review(caller.workspace(body.project_id))
+    proposal = review.proposal(proposal_id)
+    try:
+        return review.edit(proposal, body.changes, body.digest)
+    except StaleError as refusal:
+        return _preview_needed(str(refusal), review.preview(proposal.id))
+
+
+@router.post("/feedback/proposals/{proposal_id}/dismiss", response_model=Dismissed, responses=_STALE)
+def dismiss(
+    caller: Maintainer, proposal_id: str, body: Dismissal | None = None
+) -> Dismissed | JSONResponse:
     body = body or Dismissal()
     review = Review(caller.workspace(body.project_id))
     proposal = review.proposal(proposal_id)
-    review.dismiss(proposal, body.reason)
+    try:
+        review.dismiss(proposal, body.reason, body.digest)
+    except StaleError as refusal:
+        return _preview_needed(str(refusal), review.preview(proposal.id))
     return Dismissed(proposal_id=proposal.id, status=Status.DISMISSED)
 
 

@@ -1,5 +1,7 @@
 """What approving a proposal would do, in words."""
 
+from datetime import timedelta
+
 from pydantic import Field
 
 from rulewheel.checks.conduct.conduct_check import ConductCheck
@@ -27,6 +29,7 @@ _CHANGES = {
     AnalysisType.ADJUST_SCOPE: "Rule {rule}, widened, because the mistake lay outside its scope.",
     AnalysisType.RETIRE_RULE: "Rule {rule}, retired. `rulewheel rules restore` can bring it back.",
 }
+_NEW_TRIAL = "Its trial starts again, so its record so far no longer counts towards graduation."
 _SKIP = "If you are sure of it, `proposals approve --enforce` skips the shadow."
 _NAMES: dict[Kind, str] = {
     "custom": "a custom destination",
@@ -111,8 +114,9 @@ def enforcement_of(
         return tuple(lines)
     if changed and proposal.status is Status.PENDING:
         narrows = proposal.origin is Origin.JUDGEMENTS and "check" not in proposal.edited_fields
-        after = revised(changed, content, changed.revised_at, narrows)
+        after = revised(changed, content, changed.trial_since + timedelta(days=1), narrows)
         verb = "stays" if after.maturity is changed.maturity else "becomes"
+        lines += [_NEW_TRIAL] * (after.trial_since != changed.trial_since)
         return (*lines, f"The rule {verb} {after.force}.")
     if changed:
         return tuple(lines)

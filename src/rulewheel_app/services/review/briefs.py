@@ -129,12 +129,12 @@ def conflicts_with(proposal: Proposal, others: Sequence[Other]) -> list[PreviewC
     if proposal.draft.analysis_type is AnalysisType.RETIRE_RULE:
         return []
     own = {proposal.id, proposal.rule_id, proposal.draft.rule_id}
+    return conflicts_of_content(proposal.draft.content, [o for o in others if o[1] not in own])
+
+
+def conflicts_of_content(own: RuleContent, others: Sequence[Other]) -> list[PreviewConflict]:
     return [
         PreviewConflict(kind=kind, id=id_, statement=public(content).statement, reason=reason)
         for kind, id_, content in others
-        if id_ not in own
-        if (
-            reason := conflict(proposal.draft.content, content)
-            or duplicate(proposal.draft.content, content)
-        )
+        if (reason := conflict(own, content) or duplicate(own, content))
     ]

@@ -23,10 +23,15 @@ _OF_REVIEW = (
 )
 
 
+def admitted(workspace: Workspace, kind: type[C], **fields: object) -> Event[C]:
+    """The command as it would be sent now."""
+    given = valid(kind, actor=workspace.actor, **fields)
+    return admit(Event("-", workspace.project, workspace.deployment.clock(), given))
+
+
 def decide(workspace: Workspace, kind: type[C], **fields: object) -> C:
     """Returns the command as it was recorded: redacted, and by whom the server knows."""
-    given = valid(kind, actor=workspace.actor, **fields)
-    command = admit(Event("-", workspace.project, workspace.deployment.clock(), given)).data
+    command = admitted(workspace, kind, **fields).data
     return kind.model_validate(carry_out(workspace, kind.TYPE, command.model_dump(mode="json")))
 
 

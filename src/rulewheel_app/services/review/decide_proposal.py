@@ -1,12 +1,13 @@
 """Showing, editing, approving and dismissing proposals. Ids may be unique prefixes."""
 
-from rulewheel.decisions.proposal_commands import proposal_named
+from rulewheel.decisions.proposal_commands import STALE_PROPOSAL, proposal_named
 from rulewheel.domain.proposals import Proposal, Status
 from rulewheel.domain.rules import Rule, RuleContent
-from rulewheel.errors import RulewheelError
+from rulewheel.errors import RulewheelError, StaleError
 from rulewheel.events.inputs import (
     ApproveProposal,
     Changes,
+    Command,
     DismissProposal,
     EditProposal,
     ProposeRule,
@@ -64,15 +65,38 @@ class Review:
             return Lifecycle(self.workspace, rule.id).promote("Enforced after its approval.")
         return rule
 
-    def dismiss(self, proposal: Proposal, reason: str | None) -> None:
+    def dismiss(self, proposal: Proposal, reason: str | None, digest: str | None = None) -> None:
+        """With the `digest` of what the person saw, raises StaleError if that has changed."""
         if proposal.status is not Status.DISMISSED:
-            decide(self.workspace, DismissProposal, proposal_id=proposal.id, reason=reason)
+            self._decide(DismissProposal, proposal, digest, reason=reason)
 
-    def edit(self, proposal: Proposal, changes: Changes) -> Preview:
+    def edit(self, proposal: Proposal, changes: Changes, digest: str | None = None) -> Preview:
+        """`digest` is as for a dismissal."""
         paths = read_proposals.evidence_paths(self.workspace, proposal.id)
         require_reach(self.workspace, proposal.draft.content, changes, paths)
-        decide(self.workspace, EditProposal, proposal_id=proposal.id, changes=changes)
+        self._decide(EditProposal, proposal, digest, changes=changes)
         return self.preview(proposal.id)
+
+    def digest_seen(self, proposal: Proposal) -> str | None:
+        """For a command that carries none. More evidence alone is no reason to stop a person."""
+        edit, caller = read_proposals.last_edit(self.workspace, proposal.id)
+        is_anothers = edit is not None and edit.actor != caller
+        return (self.last_shown(proposal) or "unseen") if is_anothers else None
+
+    def _decide(
+        self, kind: type[Command], proposal: Proposal, digest: str | None, **fields: object
+    ) -> None:
+        try:  # a stale one is sent too, so that its refusal is on the record
+            decide(self.workspace, kind, proposal_id=proposal.id, digest=digest or None, **fields)
+        except RulewheelError as refusal:
+            if str(refusal) != STALE_PROPOSAL:
+                raise
+            edit, _ = read_proposals.last_edit(self.workspace, proposal.id)
+            by = f" {edit.who} last edited its {edit.detail}." if edit else ""
+            raise StaleError(
+                f"the proposal has changed since you saw it, so nothing was done.{by} "
+                "Read it as it is now, and then try again"
+            ) from refusal
 
     def propose(self, content: RuleContent) -> Preview:
         return self.preview(proposal_named(decide(self.workspace, ProposeRule, content=content)))

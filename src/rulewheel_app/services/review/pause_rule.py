@@ -51,6 +51,15 @@ class LocalPauses:
                 filed = {rule.id: rule.paused_until for rule in bundle.rules}
         return filed | known_rules(self._workspace)
 
+    def in_words(self, full_id: str) -> str:
+        """Empty if it is not paused."""
+        if (until := self.until(full_id)) is None:
+            until = self.for_everyone(full_id)
+            return f"paused for everyone until {until:%Y-%m-%d %H:%M} UTC" if until else ""
+        turn = "for the next turn that it would object to, or " * self.is_for_a_turn(full_id)
+        where = "in every repository" if full_id.startswith(PERSONAL_MARK) else "here"
+        return f"paused {where} {turn}until {until:%Y-%m-%d %H:%M} UTC"
+
     def is_for_a_turn(self, full_id: str) -> bool:
         return any(Pauses(place, self._now).is_for_a_turn(full_id) for place in self._places)
 

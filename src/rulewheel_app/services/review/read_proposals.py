@@ -1,6 +1,7 @@
 """Listing proposals, the best supported first."""
 
 from rulewheel.domain.api_tokens import TokenRole
+from rulewheel.domain.audit import AuditEntry
 from rulewheel.domain.proposals import Proposal, Status
 from rulewheel_app.services.review.views import ProposalView, proposal_views
 from rulewheel_app.services.served import served
@@ -30,6 +31,13 @@ def proposal_named(workspace: Workspace, prefix: str) -> Proposal:
         proposal = state.proposals.get(state.proposals.full_id(prefix))
     assert proposal is not None
     return proposal
+
+
+@served(TokenRole.MAINTAINER)
+def last_edit(workspace: Workspace, full_id: str) -> tuple[AuditEntry | None, str]:
+    """Also the name by which the journal knows the caller."""
+    with workspace.reading() as state:
+        return state.audit.last_edit(full_id), workspace.actor
 
 
 @served(TokenRole.READER)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from pydantic import Field
+
 from rulewheel.batches import batches
 from rulewheel.domain.clusters import Member
 from rulewheel.domain.proposals import AnalysisType, Backtest, Origin, Proposal, Status
@@ -49,6 +51,7 @@ class RuleView(RuleContent):
     retired_at: datetime | None
     evaluations: int
     findings: int
+    digest: str = Field("", description="A change that carries it is refused if the rule changed.")
 
     @property
     def status(self) -> str:
@@ -94,6 +97,7 @@ def rule_views(state: Project, rules: Sequence[Rule]) -> list[RuleView]:
             project_id=state.name,
             maturity_level=rule.maturity,
             shadow=rule.shadow,
+            digest=rule.digest,
             evaluations=evaluations.get(rule.id, 0),
             findings=findings.get(rule.id, 0),
         )

@@ -108,11 +108,13 @@ def _mirror(
 ) -> Rule | None:
     """None if the journal has it already."""
     if filed is None:
-        if known is None or (known.mirrored and known.retired_at):
+        if known is None or (known.mirrored and known.retired_at and not (retired and known.file_gone)):
             return None
         restores = retired - 1 if retired else known.restores
-        return known.model_copy(update={"retired_at": now, "restores": restores})
+        return known.model_copy(update={"retired_at": now, "restores": restores, "file_gone": not retired})
     filed = harmless(filed)
+    if filed.is_undated:  # its trial, and what counts as a recurrence, start when it is first seen
+        filed = filed.model_copy(update={"approved_at": known.approved_at if known else now})
     content = RuleContent(**{name: getattr(filed, name) for name in RuleContent.model_fields})
     changed = filed.revised_at or filed.approved_at
     rule = Rule(

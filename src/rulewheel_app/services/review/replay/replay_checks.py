@@ -16,8 +16,9 @@ from rulewheel.domain.rules import RuleContent
 from rulewheel.language.overrides import mentions
 from rulewheel.syntax.source import Source
 from rulewheel_app.hooks.excerpts import excerpt
-from rulewheel_app.services.review.replay.past import SECONDS, Past
+from rulewheel_app.services.review.replay.past import SECONDS, Past, past_of
 from rulewheel_app.services.review.replay.results import Kind, Replay, ReplayedAction
+from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.sources.history.commit_actions import PastCommit
 from rulewheel_app.sources.transcripts.chat_actions import PastCall, PastChat, PastTurn
 
@@ -37,6 +38,13 @@ class _Stop(NamedTuple):
 
 def can_replay(check: Check) -> bool:
     return bool(check.swap or check.conduct())
+
+
+def replay_alone(workspace: Workspace, content: RuleContent) -> Replay | None:
+    if not can_replay(content.check):
+        return None
+    with past_of(workspace) as past:
+        return replay([content], past)[0]
 
 
 def replay(
