@@ -134,7 +134,9 @@ def _edit(command: EditProposal, proposal: Proposal) -> list[Decision]:
     content = with_changes(proposal.draft.content, changes)
     draft = proposal.draft.model_copy(update={"content": content})
     # The drafter tests it again on the whole evidence, where there is any.
-    if {"check", "examples"} & changes.keys() or ("scope" in changes and proposal.origin is Origin.PERSON):
+    if {"check", "examples"} & changes.keys() or (
+        "scope" in changes and proposal.origin is Origin.PERSON
+    ):
         draft = draft.model_copy(update={"backtest": backtest_examples(content)})
     edited = tuple(sorted({*proposal.edited_fields, *changes}))
     update = {"draft": draft, "edited_fields": edited}

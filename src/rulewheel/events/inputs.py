@@ -23,7 +23,7 @@ from rulewheel.events.envelope import Payload, Topic
 
 Seen = Annotated[
     Name | None,
-    Field(exclude_if=not_, description="Of what the actor saw. If it has changed, this is refused."),
+    Field(exclude_if=not_, description="Of what the actor saw. A stale one is refused."),
 ]
 
 

@@ -1,7 +1,6 @@
 """An agent obeys any rule, so only what a person does with the result counts."""
 
 from dataclasses import replace
-
 from functools import partial
 
 import pytest

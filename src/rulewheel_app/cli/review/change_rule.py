@@ -8,18 +8,18 @@ import typer
 from rulewheel.errors import RulewheelError
 from rulewheel_app.cli.enforce.sync import sync_after_change
 from rulewheel_app.cli.review import rule_options
-from rulewheel_app.cli.session import AsJson, RuleId, Session, session_of
 from rulewheel_app.cli.review.confirm_incoming import Approve
+from rulewheel_app.cli.session import AsJson, RuleId, Session, session_of
 from rulewheel_app.cli.shared_options import with_shared_options
 from rulewheel_app.terminal import SHORT_ID, in_terminal, inert, print_items, print_model, say
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from rulewheel_app.services.review.change_preview import ChangePreview
-    from rulewheel_app.services.workspace import Workspace
     from rulewheel.domain.rules import Rule
+    from rulewheel_app.services.review.change_preview import ChangePreview
     from rulewheel_app.services.review.change_rule import Lifecycle
+    from rulewheel_app.services.workspace import Workspace
 
 app = typer.Typer()
 Reason = Annotated[str, typer.Option(help="Why, for the record.")]

@@ -12,12 +12,12 @@ from rulewheel.text.sequences import common_ends
 from rulewheel_app.cli.review.graph_text import link_line
 from rulewheel_app.destinations.levels import Origin
 from rulewheel_app.services.review.approval_explained import limits_of
+from rulewheel_app.services.review.change_preview import ChangePreview
 from rulewheel_app.services.review.check_text import check_as_text, episode_lines
 from rulewheel_app.services.review.incoming_rules import IncomingRule
 from rulewheel_app.services.review.previews import Preview
 from rulewheel_app.services.review.read_rules import LinkedRule
 from rulewheel_app.services.review.replay.results import Replay
-from rulewheel_app.services.review.change_preview import ChangePreview
 from rulewheel_app.services.review.rule_history import Difference, HistoryEntry
 from rulewheel_app.terminal import SHORT_ID, counted, inert
 
@@ -168,12 +168,12 @@ def print_rule(rule: LinkedRule, paused: str = "", origin: Origin | None = None)
 
 def print_change(preview: ChangePreview) -> None:
     page = _Page()
-    page.line(f"A change to rule {preview.rule_id[:SHORT_ID]}: {preview.content.statement}", "bold", 0)
+    page.line(
+        f"A change to rule {preview.rule_id[:SHORT_ID]}: {preview.content.statement}", "bold", 0
+    )
     _differences(page, preview.differences)
     if preview.enforcement:
         page.heading("Enforcement")
-        if preview.content.check.explanation():
-            _check(page, preview.content.check)
         page.line("\n".join(preview.enforcement))
     if preview.replay:
         _replay(page, preview.replay)
@@ -187,7 +187,7 @@ def print_change(preview: ChangePreview) -> None:
 def print_history(entries: Sequence[HistoryEntry]) -> None:
     page = _Page()
     for entry in entries:
-        page.heading(f"Version {entry.version}. " * bool(entry.version) + entry.caption)
+        page.heading(f"Version {entry.version}, " * bool(entry.version) + entry.caption)
         if entry.reason:
             page.line(entry.reason, "dim")
         _differences(page, entry.differences)

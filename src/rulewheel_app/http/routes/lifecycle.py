@@ -16,11 +16,17 @@ from rulewheel_app.http.pages import Items, Page, Paging
 from rulewheel_app.http.problems import Problem, ProblemBody
 from rulewheel_app.services.checking import infer_judgements
 from rulewheel_app.services.review import findings
-from rulewheel_app.services.review.change_rule import Lifecycle, Move, StaleRuleError, UnapprovedError, graduate_now
 from rulewheel_app.services.review.change_preview import ChangePreview
-from rulewheel_app.services.review.rule_history import HistoryEntry, rule_history
+from rulewheel_app.services.review.change_rule import (
+    Lifecycle,
+    Move,
+    StaleRuleError,
+    UnapprovedError,
+    graduate_now,
+)
 from rulewheel_app.services.review.findings import FindingView
 from rulewheel_app.services.review.read_rules import rule_named, view_of
+from rulewheel_app.services.review.rule_history import HistoryEntry, rule_history
 from rulewheel_app.services.review.views import RuleView
 from rulewheel_app.services.sync.sync_files import sync_for_server
 

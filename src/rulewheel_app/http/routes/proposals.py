@@ -120,7 +120,9 @@ def edit(caller: Maintainer, proposal_id: str, body: Editing) -> Preview | JSONR
         return _preview_needed(str(refusal), review.preview(proposal.id))
 
 
-@router.post("/feedback/proposals/{proposal_id}/dismiss", response_model=Dismissed, responses=_STALE)
+@router.post(
+    "/feedback/proposals/{proposal_id}/dismiss", response_model=Dismissed, responses=_STALE
+)
 def dismiss(
     caller: Maintainer, proposal_id: str, body: Dismissal | None = None
 ) -> Dismissed | JSONResponse:

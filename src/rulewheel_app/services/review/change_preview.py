@@ -1,5 +1,6 @@
 """All that a person sees before a rule's check or scope changes, or it is demoted."""
 
+import re
 from collections.abc import Iterator
 
 from pydantic import Field
@@ -29,6 +30,7 @@ from rulewheel_app.terminal import counted
 from rulewheel_streams.processors.load_lessons import Lessons
 
 _FINDINGS_TRIED = 1000
+_BY_ENDING = re.compile(r"\*\.\w+")
 
 
 class ChangePreview(Value):
@@ -88,7 +90,8 @@ def preview_change(workspace: Workspace, here: Workspace, rule: Rule, after: Rul
     others: list[Other] = [("rule", r.id, r) for r in (*packs, *personal) if r.id != rule.id]
     known = {one.id for one in now.conflicts}
     further = [one for one in conflicts_of_content(new, others) if one.id not in known]
-    lines = *limits_of(new), *_results(was, now, new), *tried_out(new, trial), new.check.enforcement
+    said = new.check.explanation(), *limits_of(new)
+    lines = *said, *_results(was, now, new), *tried_out(new, trial), new.check.enforcement
     is_harmless = rule.shadow and _only_narrows(old, new) and now.caught >= was.caught
     return preview.model_copy(
         update={
@@ -162,7 +165,8 @@ def _costs(rule: Rule, after: Rule, record: list[str]) -> Iterator[str]:
     else:
         yield f"The rule is {rule.maturity}, and becomes {after.force}."
     if record:
-        yield f"Its trial starts again, so its record no longer counts: {', '.join(record)}."
+        lost = f"its record since {rule.trial_since:%Y-%m-%d} no longer counts"
+        yield f"Its trial starts again, so {lost}: {' and '.join(record)}."
     elif _restarts(rule, after):
         yield "Its trial starts again, from today. It has no record yet to lose."
     else:
@@ -179,13 +183,13 @@ def _record(report: RuleReport, rule: Rule) -> list[str]:
         counts = {"true finding": report.true_findings, "false finding": report.false_findings}
     else:
         counts = {"conversation": report.needs.tried if report.needs else report.deliveries}
-    if not any(counts.values()):
-        return []
-    since = f"since {rule.trial_since:%Y-%m-%d}"
-    return [*(counted(count, noun) for noun, count in counts.items()), since]
+    return [counted(count, noun) for noun, count in counts.items() if count]
 
 
 def _only_narrows(old: RuleContent, new: RuleContent) -> bool:
     kept, added = new.scope[: len(old.scope)], new.scope[len(old.scope) :]
     excludes = kept == old.scope and all(glob.startswith("!") for glob in added)
-    return new.check == old.check and (excludes or lies_within(new.scope, old.scope))
+    # A learned scope lists its language's endings, and the check reads no other files anyway.
+    is_whole = old.check.syntax_rules and all(map(_BY_ENDING.fullmatch, old.scope))
+    is_within = bool(is_whole and new.scope) or lies_within(new.scope, old.scope)
+    return new.check == old.check and (excludes or is_within)

@@ -7,14 +7,11 @@ from datetime import datetime, timedelta
 from rulewheel.checks.written_scope import whole_scope
 from rulewheel.decisions.evolve_rule import evolved
 from rulewheel.decisions.rule_commands import STALE_RULE, decide_rule_command
-from rulewheel.errors import RulewheelError, StaleError
-from rulewheel.publication.public_rule import public
-from rulewheel_app.services.review.change_preview import ChangePreview, digest_of, preview_change
-from rulewheel_app.services.review.rule_history import HistoryEntry, changes_since, content_at, rule_history
 from rulewheel.domain.api_tokens import TokenRole
 from rulewheel.domain.links import Link, Relation
 from rulewheel.domain.proposals import Origin
 from rulewheel.domain.rules import Maturity, Rule
+from rulewheel.errors import RulewheelError, StaleError
 from rulewheel.events.decisions import MaturityChanged, ProposalDrafted, RuleRevised
 from rulewheel.events.inputs import (
     ChangeRule,
@@ -29,9 +26,17 @@ from rulewheel.events.inputs import (
     RetireRule,
     UnlinkRules,
 )
+from rulewheel.publication.public_rule import public
+from rulewheel_app.services.review.change_preview import ChangePreview, digest_of, preview_change
 from rulewheel_app.services.review.decide import admitted, decide
 from rulewheel_app.services.review.read_rules import rule_named
 from rulewheel_app.services.review.repository_objections import require_reach
+from rulewheel_app.services.review.rule_history import (
+    HistoryEntry,
+    changes_since,
+    content_at,
+    rule_history,
+)
 from rulewheel_app.services.served import served
 from rulewheel_app.services.workspace import Workspace
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import Field
 
-from rulewheel.decisions.quotations import BLANK
 from rulewheel.decisions.evolve_rule import evolved
+from rulewheel.decisions.quotations import BLANK
 from rulewheel.domain.api_tokens import TokenRole
 from rulewheel.domain.audit import AuditEntry
 from rulewheel.domain.rules import Rule, RuleContent
@@ -42,7 +42,8 @@ def rule_history(workspace: Workspace, rule_id: str) -> list[HistoryEntry]:
         rule_id = state.rules.full_id(rule_id)
         log = state.audit.with_steps(rule_id)
         steps = state.steps.numbered({step for step, one in log if one.may_change_a_rule})
-    entries, rule, versions = [], None, 0
+    rule: Rule | None = None
+    entries, versions = [], 0
     for step, entry in log:
         before = rule
         if entry.may_change_a_rule and step in steps:

@@ -108,10 +108,14 @@ def _mirror(
 ) -> Rule | None:
     """None if the journal has it already."""
     if filed is None:
-        if known is None or (known.mirrored and known.retired_at and not (retired and known.file_gone)):
+        if known is None or (
+            known.mirrored and known.retired_at and not (retired and known.file_gone)
+        ):
             return None
         restores = retired - 1 if retired else known.restores
-        return known.model_copy(update={"retired_at": now, "restores": restores, "file_gone": not retired})
+        return known.model_copy(
+            update={"retired_at": now, "restores": restores, "file_gone": not retired}
+        )
     filed = harmless(filed)
     if filed.is_undated:  # its trial, and what counts as a recurrence, start when it is first seen
         filed = filed.model_copy(update={"approved_at": known.approved_at if known else now})
