@@ -53,7 +53,8 @@ agents: [our-bot]
 
 - Flags go before the command: `rulewheel --project shop rules list`.
 - In a variable, write a list or a mapping as JSON. A variable replaces the file's value whole.
-- An unknown name in the file is an error, and an empty value counts as unset.
+- An unknown name in the file is an error, and so are settings saved under a similar name, such as
+  `rulewheel.yml`. An empty value counts as unset.
 - The file may take 256 KiB. YAML anchors and `<<` work.
 - Keep keys and passwords in variables, so that they are never committed.
 - Some settings in the file wait until you [trust](../concepts/projects.md#trust) them."""

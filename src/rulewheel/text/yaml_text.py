@@ -1,8 +1,10 @@
 """YAML that people write and review."""
 
 import json
+import re
+from collections import Counter
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import yaml
 
@@ -23,7 +25,22 @@ _CAUSES = {
     "unhashable": "braces stand where a name should",
     "block": "a line is not indented like its neighbours, or text follows a closing quote",
 }
-_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_FENCED = re.compile(r"(?P<above>\s*+)(`{3,}+|~{3,}+)\w*+[ \r]*+(?P<within>\n.*\n)\2", re.DOTALL)
+_UP_TO_THE_VALUE = re.compile(r"^[ \xa0-]*+(?:[\w-]++:[ \xa0]*+)?", re.MULTILINE)
+if TYPE_CHECKING:
+    _SafeLoader = yaml.SafeLoader
+else:
+    _SafeLoader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+class _RepeatedNameError(Exception):
+    """PyYAML and `json` would let the last value win in silence."""
+
+
+class _Loader(_SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        _each_once([(k.value, v) for k, v in node.value if isinstance(k, yaml.ScalarNode)])
+        return super().construct_mapping(node, deep)
 
 
 class _Dumper(yaml.SafeDumper):
@@ -46,13 +63,18 @@ def yaml_documents(text: str, name: str, longest: int) -> list[Any]:
     """Those that are not empty. Raises BadInputError."""
     if len(text) > longest:
         raise BadInputError(f"{name} must be under {longest // 1024:,} KiB")
-    # PyYAML refuses JSON's tabs, and reads an escaped emoji as two halves.
-    with suppress(ValueError, RecursionError):
-        if document := json.loads(text):
-            return [document]
+    text = plainly_laid_out(text)
     try:
+        # PyYAML refuses JSON's tabs, and reads an escaped emoji as two halves.
+        with suppress(ValueError, RecursionError):
+            if document := json.loads(text, object_pairs_hook=_each_once):
+                return [document]
         _require_plain(text, name)
         return [document for document in yaml.load_all(text, _Loader) if document]
+    except _RepeatedNameError as error:
+        raise BadInputError(
+            f"{name} gives `{error}` twice. Keep one, with several values as a list"
+        ) from error
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         place = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
@@ -71,6 +93,21 @@ def _cause(error: yaml.MarkedYAMLError) -> str:
     said = f"{error.context} {error.problem}"
     found = (cause for sign, cause in _CAUSES.items() if sign in said)
     return next(found, "something there is out of place")
+
+
+def plainly_laid_out(text: str) -> str:
+    """Without a chat's code fence, a web page's no-break spaces, or the end mark of DOS."""
+    if fenced := _FENCED.fullmatch(text.rstrip()):
+        text = fenced["above"] + fenced["within"]
+    if "\xa0" in text:
+        text = _UP_TO_THE_VALUE.sub(lambda layout: layout[0].replace("\xa0", " "), text)
+    return text.rstrip("\x1a")
+
+
+def _each_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(mapping := dict(pairs)) < len(pairs):
+        raise _RepeatedNameError(Counter(name for name, _ in pairs).most_common(1)[0][0])
+    return mapping
 
 
 def _require_plain(text: str, name: str) -> None:

@@ -21,3 +21,13 @@ def opened(name: str) -> Iterator[tuple[BinaryIO, str]]:
         raise WrongCallError(f"cannot read {name}: {error.strerror}") from error
     with stream:
         yield stream, name
+
+
+def text_in(name: str, most_bytes: int) -> tuple[str, str]:
+    """The whole text of a small file, and what to call it."""
+    from rulewheel.text.decode import decode
+
+    with opened(name) as (stream, called):
+        if len(data := stream.read(most_bytes + 1)) > most_bytes:
+            raise WrongCallError(f"{called} must be under {most_bytes // 1024:,} KiB")
+    return decode(data), called

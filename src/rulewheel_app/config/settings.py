@@ -32,6 +32,7 @@ from rulewheel_app.local.project_homes import home_for, note_name, personal_home
 from rulewheel_app.repo.checkout import Checkout, nearest_with
 
 FILE_NAME = "rulewheel.yaml"
+_MISNAMED = "[Rr]ule[Ww]heel.[yY]*[lLt]"
 PUBLIC_API = "https://api.github.com"
 _LONGEST_WAIT = 30 * 24 * 3600
 _PATHS = (
@@ -265,7 +266,19 @@ def written_settings(folder: Path) -> dict[str, Any]:
 
 def _nearest_file(folder: Path) -> Path | None:
     place = nearest_with(folder, FILE_NAME, ".git")
-    return file if place and (file := Path(place, FILE_NAME)).is_file() else None
+    if place and (file := Path(place, FILE_NAME)).is_file():
+        return file
+    for other in Path(place or folder).glob(_MISNAMED):
+        if _holds_settings(other):
+            raise WrongCallError(f"{other} holds settings. Rename it {FILE_NAME}, or none counts")
+    return None
+
+
+def _holds_settings(file: Path) -> bool:
+    try:
+        return bool(_read(file))
+    except (WrongCallError, OSError):
+        return False
 
 
 def _read(file: Path) -> dict[str, Any]:

@@ -1,18 +1,17 @@
 """A YAML file as text, lists and mappings, read as its author meant it."""
 
-import re
 from pathlib import Path
 
 import yaml
 
 from rulewheel.errors import WrongCallError
 from rulewheel.text.decode import decode
+from rulewheel.text.yaml_text import plainly_laid_out
 
 _LARGEST_FILE = 256 * 1024
 # More than the largest file can spell out, so that only aliases of aliases reach it.
 _MOST_VALUES = _LARGEST_FILE
 _NULLS = ("", "~", "null", "Null", "NULL")
-_UP_TO_THE_VALUE = re.compile(r"^[ \xa0-]*+(?:[\w-]++:[ \xa0]*+)?", re.MULTILINE)
 
 
 def name_of(key: str) -> str:
@@ -23,9 +22,7 @@ def read_mapping(file: Path) -> dict[str, object]:
     """Every value stays text, or `5:00` would be 300 and a project `007` 7. A null is empty."""
     if file.stat().st_size > _LARGEST_FILE:
         raise WrongCallError(f"{file} is larger than {_LARGEST_FILE // 1024} KiB")
-    text = decode(file.read_bytes()).rstrip("\x1a")
-    # What is copied from a web page may be laid out with no-break spaces.
-    text = _UP_TO_THE_VALUE.sub(lambda layout: layout[0].replace("\xa0", " "), text)
+    text = plainly_laid_out(decode(file.read_bytes()))
     try:
         document = _Reader().document(text)
     except yaml.MarkedYAMLError as error:

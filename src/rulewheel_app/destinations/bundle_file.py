@@ -70,10 +70,7 @@ def bundle_in(head: bytes, rule_files: Mapping[str, bytes]) -> Bundle:
     fields = bundle_fields(head, rule_files)
     paths = {Path(path).stem: path for path in rule_files}
     try:
-        rules = [
-            rule_from(paths.get(one["id"], BUNDLE_FILE), one, strict=one["id"] in paths)
-            for one in fields["rules"]
-        ]
+        rules = [rule_from(paths.get(one["id"], BUNDLE_FILE), one) for one in fields["rules"]]
         return Bundle.model_validate(fields | {"rules": most_useful_first(rules)})
     except ValidationError as error:
         raise damaged(BUNDLE_FILE, explain(error)) from error

@@ -1,7 +1,6 @@
 """One rule as a file that a reviewer can read, and a person can edit."""
 
 from collections.abc import Mapping
-from difflib import get_close_matches
 from typing import Any
 
 from pydantic import ValidationError
@@ -41,11 +40,10 @@ def retired_text(times: int) -> str:
 
 def rule_in(path: str, data: bytes) -> BundledRule:
     """The file's name is the rule's id. Raises BadInputError."""
-    return rule_from(path, rule_fields(path, data), strict=True)
+    return rule_from(path, rule_fields(path, data))
 
 
-def rule_from(path: str, fields: Mapping[str, Any], strict: bool) -> BundledRule:
-    """With `strict`, a misspelt field is refused, since the rule would quietly do less."""
+def rule_from(path: str, fields: Mapping[str, Any]) -> BundledRule:
     try:
         rule = BundledRule.model_validate(fields)
         rule.check.validate()
@@ -56,10 +54,4 @@ def rule_from(path: str, fields: Mapping[str, Any], strict: bool) -> BundledRule
         raise damaged(path, explain(error)) from error
     except BadInputError as error:
         raise damaged(path, f"rule {fields['id']}: {error}") from error
-    for given, known in ((fields, vars(rule)), (fields["check"], vars(rule.check))) * strict:
-        if unknown := sorted(given.keys() - known.keys()):
-            near = "".join(
-                f", or `{one}` misspelt" for one in get_close_matches(unknown[0], known, 1)
-            )
-            raise damaged(path, f"`{unknown[0]}` is no field{near}")
     return rule

@@ -6,12 +6,13 @@ branches never touch the same one to add a rule. Formats 1 and 2 hold the rules 
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from rulewheel.checks.kinds.table import class_of
 from rulewheel.errors import BadInputError
 from rulewheel.personal_names import PERSONAL_MARK
 from rulewheel.text.decode import decode
@@ -29,10 +30,17 @@ _UNSAID = {
     "approved_at": "1970-01-01T00:00:00Z",
 }
 _COUNTS = ("revision", "moves", "restores", "retired", "position")
+_TIMES = ("approved_at", "revised_at", "paused_until")
 # The hook validates no further, and a slip in one of these would make a rule block more.
 _CHOICES = {
     "maturity": ("experimental", "stable", "proven"),
+    "modality": ("MUST", "MUST_NOT", "SHOULD", "MAY", "INFO"),
     "severity": ("LOW", "MEDIUM", "HIGH", "CRITICAL"),
+}
+FIELDS = {
+    *(*_UNSAID, *_COUNTS, *_CHOICES, *_TIMES),
+    *("id", "proposal_id", "statement", "scope", "rationale", "examples", "written_in"),
+    *("evidence", "prompt", "shadow", "blocks", "inherited"),
 }
 Fields = dict[str, Any]
 
@@ -43,16 +51,20 @@ def rule_path(rule_id: str) -> str:
     return f"{RULES_FOLDER}/{name}"
 
 
-def rule_files_in(top: str) -> dict[str, bytes]:
-    """By path. A link could lead to any file of this machine, so it is refused."""
+def rule_files_in(top: str, note: Callable[[str], None] | None = None) -> dict[str, bytes]:
+    """By path. A link could lead to any file of this machine: it is refused, or else noted."""
     folder, found = Path(top, RULES_FOLDER), {}
     for file in sorted(folder.iterdir()) if folder.is_dir() else ():
         path = f"{RULES_FOLDER}/{file.name}"
-        if file.suffix.lower() in (".yaml", ".yml") and not file.name.startswith("."):
-            if folder.is_symlink() or file.is_symlink() or not file.is_file():
-                raise BadInputError(f"{path} is not a regular file")
+        if file.suffix.lower() not in (".yaml", ".yml") or file.name.startswith("."):
+            continue
+        if file.is_file() and not (folder.is_symlink() or file.is_symlink()):
             with file.open("rb") as stream:
                 found[path] = stream.read(_LARGEST_RULE + 1)
+        elif note:
+            note(f"{path} is not a regular file")
+        else:
+            raise BadInputError(f"{path} is not a regular file")
     return found
 
 
@@ -101,18 +113,27 @@ def rule_fields(path: str, data: bytes) -> Fields:
     rule = _UNSAID | {"proposal_id": name[1]} | written | {"id": name[1]}
     if not all(type(rule.get(one, 0)) is int for one in _COUNTS):
         raise damaged(path, f"each of {', '.join(_COUNTS)} must be a whole number")
-    for field, choices in _CHOICES.items():
-        if field in rule and rule[field] not in choices:
-            raise damaged(path, f"{field} must be one of {', '.join(choices)}")
+    _require_known(path, rule, FIELDS)
+    if isinstance(check := rule["check"], dict) and "kind" in check:
+        try:
+            kind = class_of(str(check["kind"]))
+        except BadInputError as error:
+            raise BadInputError(f"{path}: {error}") from error
+        _require_known(path, check, kind.__dataclass_fields__)
+    for field in rule.keys() & _CHOICES:
+        spelt = {choice.lower(): choice for choice in _CHOICES[field]}
+        if not (choice := spelt.get(str(rule[field]).lower().replace(" ", "_"))):
+            raise damaged(path, f"{field} must be one of {', '.join(_CHOICES[field])}")
+        rule[field] = choice
     if not isinstance(rule.get("scope", []), list):
         raise damaged(path, "scope must be a list of globs, such as [src/**]")
-    for time in rule.keys() & {"approved_at", "revised_at", "paused_until"}:
+    for time in rule.keys() & _TIMES:
         try:
             at = datetime.fromisoformat(rule[time])
         except (ValueError, TypeError) as error:
             raise damaged(path, f"{time} must be a time, such as 2027-01-31T12:00:00Z") from error
         rule[time] = at.replace(tzinfo=at.tzinfo or UTC).isoformat()
-    shadow, check = rule["maturity"] == "experimental", rule["check"]
+    shadow = rule["maturity"] == "experimental"
     runs = not (isinstance(check, dict) and check.get("kind") == "guidance")
     return dict(rule, shadow=shadow, blocks=runs and not shadow and rule.get("severity") != "LOW")
 
@@ -121,11 +142,23 @@ def damaged(path: str, cause: object) -> BadInputError:
     return BadInputError(f"{path} is damaged: {cause}. Mend it, or restore it from git.")
 
 
+def _require_known(path: str, given: Fields, known: Collection[str]) -> None:
+    """With a misspelt field, a rule would quietly do more or less than its author meant."""
+    if unknown := sorted(name for name in given if name not in known):
+        from difflib import get_close_matches  # slow to load
+
+        near = get_close_matches(unknown[0].lower(), known, 1)
+        hint = "".join(f", or `{one}` misspelt" for one in near)
+        raise damaged(path, f"`{unknown[0]}` is no field{hint}")
+
+
 @lru_cache(maxsize=8192)
 def _as_json(path: str, data: bytes) -> str:
     """A command reads the bundle several times, and few files have changed since."""
     from rulewheel.text.yaml_text import yaml_documents  # slow to load
 
+    if len(data) > _LARGEST_RULE:
+        raise BadInputError(f"{path} must be under {_LARGEST_RULE // 1024:,} KiB")
     documents = yaml_documents(_text(path, data), path, _LARGEST_RULE)
     if len(documents) != 1 or not isinstance(documents[0], dict):
         raise damaged(path, "it must hold one rule, in lines of the form `name: value`")

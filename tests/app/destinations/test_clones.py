@@ -107,8 +107,10 @@ def test_a_rule_may_be_written_by_hand_and_a_misspelt_field_is_named(mine):
     ("name", "standing", "cause"),
     [
         ("log.yaml", "maturity: experimantal", "maturity must be one of"),
-        ("log.yaml", "maturity: stable\nseverity: low", "severity must be one of"),
+        ("log.yaml", "maturity: stable\nseverity: lwo", "severity must be one of"),
         ("log.yaml", "maturity: stable\nscope: src/**", "scope must be a list"),
+        ("log.yaml", "maturity: stable\nscoep: [src/**]", "`scope` misspelt"),
+        ("log.yaml", "maturity: experimental\nmaturity: stable", "gives `maturity` twice"),
         ("me-first.yaml", "maturity: stable", "is for personal rules"),
         ("old.yml", "maturity: stable", "a second file for rule old"),
     ],

@@ -160,3 +160,15 @@ def test_writing_the_rules_their_settings_or_the_hooks_is_a_decision_too(agent, 
     assert agent.tries("mcp__files__write_file", path=path).decision == "ask"
     assert replace(agent, name="codex").tries("apply_patch", command=patch).decision == "deny"
     assert agent.tries("Read", file_path=path) == {}
+
+
+def test_reverting_a_commit_is_a_decision_only_if_that_changed_a_rule(agent, repository):
+    repository.commit({"a.py": ""})
+    repository.commit({".rulewheel/rules/log.yaml": "statement: Log.\n", "src/b.py": ""})
+    repository.commit({"a.py": "a = 1\n"})
+    deciding = ["git revert --no-edit HEAD~", "cd src && git revert -n HEAD~2..HEAD"]
+
+    for command in (*deciding, "git -C src cherry-pick HEAD~"):
+        assert ".rulewheel/rules/log.yaml" in agent.tries("Bash", command=command).reason
+    for command in ("git revert HEAD", "git revert --abort", "git revert absent", "echo revert"):
+        assert agent.tries("Bash", command=command) == {}

@@ -14,7 +14,7 @@ from rulewheel_app.checking.excerpts import excerpts_of
 from rulewheel_app.repo.git import run_git
 from rulewheel_app.sources.history.hunks import applied, read_hunks
 from tests.support.repository import Repository
-from tests.system.hard_input.seeded import seeded
+from tests.support.seeded import seeded
 
 # Lines of code that look like a diff's own, once a mark stands before them.
 LINES = st.sampled_from(["a", "b", "", " ", "-- a", "++ b", "@@ c", "diff d", "\\ e", "f\x0cg"])

@@ -10,7 +10,7 @@ from rulewheel.checks.managed_block import BEGIN
 from rulewheel.text import jsonc
 from rulewheel_app.destinations.blocks import with_block
 from rulewheel_app.installing.toml_parts import TomlServer
-from tests.system.hard_input.seeded import seeded
+from tests.support.seeded import seeded
 from tests.system.hard_input.test_reading_properties import VALUES
 
 PROSE = st.lists(st.sampled_from(["# Notes", "\n", "\n", " ", "```", f"`{BEGIN}`"])).map("".join)

@@ -12,7 +12,7 @@ from rulewheel.checks.glob_regex import without_backtracking
 from rulewheel.checks.scope import in_scope
 from rulewheel.checks.written_scope import as_meant
 from tests.support.cli import Cli
-from tests.system.hard_input.seeded import seeded
+from tests.support.seeded import seeded
 
 NAME = "a" * 200
 STARS = "*a" * 30 + "*b"

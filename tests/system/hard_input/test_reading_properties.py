@@ -16,7 +16,7 @@ from rulewheel_app.repo.text_files import UncheckableError, as_text
 from rulewheel_app.sources.files.dates import parse_date
 from rulewheel_app.sources.files.json_scanner import Nesting
 from tests.app.sources.files.test_files import JSON_WRITERS, outline
-from tests.system.hard_input.seeded import seeded
+from tests.support.seeded import seeded
 
 AWKWARD = st.text('a é禁"\\,;|\t\n{}[]:#/', max_size=8)
 VALUES = st.recursive(

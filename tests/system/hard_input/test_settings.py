@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from rulewheel.errors import WrongCallError
 from rulewheel_app.config.settings import Settings, load_settings, load_trusted_settings
 from rulewheel_app.services.admin.trust import trust
-from tests.system.hard_input.seeded import seeded
+from tests.support.seeded import seeded
 
 NESTED = """\
 project: café
@@ -54,11 +54,20 @@ def load(tmp_path: Path, monkeypatch: pytest.MonkeyPatch):
         f"---\n{NESTED}---\n",
         NESTED.replace("- our-bot", "- our-bot\n  -"),
         NESTED + "  folder: ~\nactor: NULL\n",
+        f"```yaml\n{NESTED}```\n",
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_the_file_means_the_same_however_it_was_saved(load, saved: str | bytes) -> None:
     assert load(saved).model_dump() == load(NESTED).model_dump()
+
+
+@pytest.mark.parametrize("name", ["rulewheel.yml", "Rulewheel.YAML", "rulewheel.yaml.txt"])
+def test_settings_under_a_similar_name_are_not_ignored_in_silence(cli, name: str) -> None:
+    cli.write({name: "id: a rule for another tool\n"})
+    cli.ok("rules", "list")
+    cli.write({name: "project: shop\n"})
+    assert "Rename it rulewheel.yaml" in cli.run("rules", "list").stderr
 
 
 def test_a_quoted_null_is_a_word(load) -> None:

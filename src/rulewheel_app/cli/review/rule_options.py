@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 from typer import Option
 
 from rulewheel.errors import BadInputError, WrongCallError
-from rulewheel_app.cli.open_input import opened
+from rulewheel_app.cli.open_input import text_in
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -47,6 +47,7 @@ class CheckOptions:
         from rulewheel.checks.kinds.code import CodeCheck
         from rulewheel.checks.kinds.command import CommandCheck
         from rulewheel.checks.kinds.guidance import Guidance
+        from rulewheel_app.services.review.check_text import LONGEST_CHECK
 
         named = self.pattern, self.literal, self.command, self.check_file, self.check_text
         fix = self.fix
@@ -69,7 +70,7 @@ class CheckOptions:
             elif fix is not None:
                 raise WrongCallError("--fix needs --pattern, --literal or --command")
             elif self.check_file is not None:
-                check = _read_check(*_text_of(self.check_file))
+                check = _read_check(*text_in(str(self.check_file), LONGEST_CHECK))
             elif self.check_text is not None:
                 check = _read_check(self.check_text, "--check")
             if check:
@@ -99,15 +100,6 @@ class EditOptions(RuleOptions):
         if not changes.given():
             raise WrongCallError(f"nothing to change: see `rulewheel {group} edit --help`")
         return changes
-
-
-def _text_of(file: Path) -> tuple[str, str]:
-    """With its name."""
-    from rulewheel.text.decode import decode
-    from rulewheel_app.services.review.check_text import LONGEST_CHECK
-
-    with opened(str(file)) as (stream, name):
-        return decode(stream.read(LONGEST_CHECK + 1)), name
 
 
 def _read_check(text: str, name: str) -> "Check":

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rulewheel.errors import BadInputError, RulewheelError, WrongCallError
-from rulewheel_app.cli.open_input import opened
+from rulewheel_app.cli.open_input import text_in
 from rulewheel_app.cli.review.rule_options import RuleOptions
 from rulewheel_app.cli.session import AsJson, session_of
 from rulewheel_app.terminal import inert, print_model
@@ -64,11 +64,10 @@ def try_rule(
 
 
 def _episode_in(file: str) -> object:
-    from rulewheel.text.decode import decode
     from rulewheel_app.services.review.check_text import LONGEST_CHECK, yaml_documents
 
-    with opened(file) as (stream, name):
-        documents = yaml_documents(decode(stream.read(LONGEST_CHECK + 1)), name)
+    text, name = text_in(file, LONGEST_CHECK)
+    documents = yaml_documents(text, name)
     if len(documents) != 1:
         raise WrongCallError(f"{name} must hold one step, or one list of steps")
     return documents[0]

@@ -90,6 +90,11 @@ class ScriptGuard:
                 yield request
         if change := self._change_of(_changed_by(words)):
             yield change
+        if "revert" in words or "cherry-pick" in words:
+            from rulewheel_app.hooks.guard.replayed_commits import replayed_files  # slow to load
+
+            if change := self._change_of(replayed_files(words, self._folders[-1]), globs=False):
+                yield change
 
     def _change_of(self, words: Iterable[str], globs: bool = True) -> str | None:
         for word in words:

@@ -60,7 +60,7 @@ def approved_at(rule: Json) -> datetime:
 
 def _read(file: str, note: Callable[[str], None]) -> Json:
     is_committed = file.endswith(BUNDLE_FILE)
-    rule_files = rule_files_in(file.removesuffix(BUNDLE_FILE)) if is_committed else {}
+    rule_files = rule_files_in(file.removesuffix(BUNDLE_FILE), note) if is_committed else {}
     bundle = bundle_fields(read_bytes(file), rule_files, note)
     if not (isinstance(bundle["project"], str) and isinstance(bundle["position"], int)):
         raise ValueError("it has no project or no position")

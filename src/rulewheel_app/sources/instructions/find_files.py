@@ -140,7 +140,9 @@ def _own_text(file: Path) -> str:
     if as_text(data) is None:
         raise BadInputError("it is not text")
     text = re.sub(r"\r\n?", "\n", decode(data)).replace(SEE_PROCESS_FILE, "\n")
-    if re.search(r"^<{7} .*^={7}$.*^>{7} ", text, re.MULTILINE | re.DOTALL):
+    text = text.replace("\xa0", " ")  # as from a web page. Markdown would see no list or heading
+    marks = "".join(re.findall(r"^(?=<{7} |={7}$|>{7} ).", text, re.MULTILINE))
+    if "<=>" in marks:
         raise BadInputError("it has a merge conflict")
     if markers := block_markers(text):
         if [marker[2] for marker in markers] != ["begin", "end"]:
