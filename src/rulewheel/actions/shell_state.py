@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections import ChainMap
 from functools import partial
 
 from rulewheel.actions.action import Action, Sides
@@ -30,7 +31,7 @@ class ShellState:
         self.surroundings = surroundings
         self.folder = folder
         self.lost = False
-        self.variables = {"HOME": surroundings.home, "TMPDIR": _SCRATCH}
+        self.variables = ChainMap({"HOME": surroundings.home, "TMPDIR": _SCRATCH})
         self.written: dict[str, Callable[[], Sides]] = {}
         self.removed: list[str] = []
         self.staged: list[Action] = []  # what it has put into the index, or deleted from it
@@ -40,7 +41,7 @@ class ShellState:
 
     def subshell(self) -> ShellState:
         inner = ShellState(self.surroundings, self.folder)
-        vars(inner).update(vars(self))
+        vars(inner).update(vars(self), variables=self.variables.new_child())
         return inner
 
     def enter(self, path: str) -> None:
@@ -61,7 +62,8 @@ class ShellState:
         for path in (each for written in paths for each in _braced(written)):
             path = self.surroundings.home + path[1:] if path[:2] in ("~", "~/") else path
             is_unknown = path[:1] in ("", UNKNOWN) or (self.lost and not os.path.isabs(path))
-            if not (is_unknown or path == "-" or path.startswith("/dev/")):
+            is_device = path.startswith("/dev/") and not path.startswith("/dev/shm/")
+            if not (is_unknown or is_device or path == "-"):
                 file = os.path.normpath(os.path.join(self.folder, path.replace(UNKNOWN, "")))
                 is_glob = not set("*?").isdisjoint(path)
                 found += (is_glob and self.surroundings.matching(file)) or [file]
@@ -168,7 +170,7 @@ class ShellState:
                 if value and value.strip() and _reads_a_file(script.last):
                     self._read.add(value.rstrip("\n"))
         elif name := re.fullmatch(r"\$(\w+)|\$\{(\w+)(?::?-.*)?\}", written):
-            value = (self.variables | {"PWD": self.folder}).get(name[1] or name[2])
+            value = self.variables.new_child({"PWD": self.folder}).get(name[1] or name[2])
         is_known = value is not None and len(value) <= _LONGEST_VALUE
         return (value or "").rstrip("\n") if is_known else UNKNOWN + written
 

@@ -25,7 +25,13 @@ def spellings(name: str) -> list[str]:
 def on(name: str, other: str):
     forms = [
         *("echo rm {1} > {0}", "printf x >>{0}", "echo x | tee -a {0}", "2>&1 echo x >| {0}"),
-        *("cat > {0} <<'E'\nrm {1}\nE\n:", "sed -i -e s/^/x/ {0}", "touch {0}", "cp -f {1} {0}"),
+        *(
+            "cat > {0} <<'E'\nrm {1}\nE\n:",
+            "sed -i -e s/^/x/ {0}",
+            "touch {0}",
+            'F={0}; (F={1}); touch "$F"',
+            "cp -f {1} {0}",
+        ),
         *("mv -f -- {0} {1}", "rm -f {0}", "env A=1 timeout 9 rm {0} -f", 'F={0}; rm -f "$F"'),
         *('for f in {0} {1}; do touch "$f"; done', "cat {0}", "grep -c rm {0}", ": # > {0}\n:"),
     ]
@@ -34,7 +40,7 @@ def on(name: str, other: str):
 
 
 AROUND = [
-    *map(lambda form: form.format, ("( {} )", "{{ {}; }}", "if true; then {}; fi", "x=$( {} )")),
+    *(form.format for form in ("( {} )", "{{ {}; }}", "if true; then {}; fi", "x=$( {} )")),
     "true && {}".format,
     lambda script: f"bash -c {shlex.quote(script)}",
     lambda script: f"eval {shlex.quote(script)}",

@@ -1,4 +1,4 @@
-"""The files that `git revert` or `git cherry-pick` would change, which the command does not name."""
+"""The files that `git revert` or `git cherry-pick` would change, though it names none."""
 
 import os
 from pathlib import Path
