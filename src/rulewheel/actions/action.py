@@ -35,6 +35,8 @@ class Action(Record):
     words: Sequence[str] = ()  # of a command, without their quotes
     piped_to: Sequence[Sequence[str]] = ()
     creates: bool = False
+    origin: str = ""  # the file or folder that a write copies, or `moves`
+    moves: bool = False
     ignored: bool = False  # by git, so it is no change to the project
     # Those that are known of `message`, `title`, `body`, `base`, `name` and `on_branch`.
     texts: Mapping[str, str] | None = None

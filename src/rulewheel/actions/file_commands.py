@@ -112,7 +112,9 @@ def _copy(source: str, file: str, state: ShellState, moves: bool) -> Action:
         was = text if moves and state.surroundings.locate(source)[0] else old
         return Sides("", "", whole=False) if text is None else Sides(was or "", text, whole=True)
 
-    return state.write(file, change)
+    action = state.write(file, change)
+    action.origin, action.moves = source, moves
+    return action
 
 
 def _edited(line: CommandLine, state: ShellState) -> list[Action]:

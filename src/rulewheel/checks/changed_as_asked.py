@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from rulewheel.checks.hit import Hit
 from rulewheel.checks.kinds.protocol import Check
 from rulewheel.checks.snippets import Snippet
+from rulewheel.syntax.embedded_code import is_host, parts_of
 from rulewheel.syntax.source import Source
 
 _ALIKE = 0.5
@@ -25,6 +26,10 @@ def changed_as_asked(
     Code that was only moved, renamed or removed with all around it says nothing of the rule.
     Nor does its mere absence, unless it `was_here`: it may be on another branch.
     """
+    for part in parts_of(path, text) if is_host(path) else ():
+        if check.reads(part.language):
+            path, text = path + part.extension, part.text
+            break
     then, now = Source.of_file(path, snippet.text), Source.of_file(path, text)
     hits = _hits_on(snippet.line, check, then)
     if not hits:  # the check has changed since

@@ -1,9 +1,10 @@
 """Running the active checks on one file's text."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache, partial
+from typing import NamedTuple
 
 from rulewheel.checks.checklist import Checklist
 from rulewheel.checks.code.literal_places import is_excused
@@ -12,15 +13,17 @@ from rulewheel.checks.hit import Fix, Hit
 from rulewheel.checks.kinds.code import CodeCheck
 from rulewheel.checks.kinds.protocol import Check
 from rulewheel.checks.managed_block import managed_lines
-from rulewheel.checks.new_violations import Violation, introduced, violations_at
+from rulewheel.checks.new_violations import Violation, besides, introduced, violations_at
 from rulewheel.checks.scope import in_scope
 from rulewheel.checks.snippets import Snippet, snippet_of
 from rulewheel.checks.suppression import Suppressions
 from rulewheel.ids import content_id
-from rulewheel.syntax.languages import EXTENSIONS, language_in, language_of
+from rulewheel.syntax.embedded_code import Part, is_host, parts_of
+from rulewheel.syntax.languages import EXTENSIONS, HOSTS, language_in, language_of
 from rulewheel.syntax.source import Source
 
 _LEAD_CHARS = 200
+_ByCheck = dict[int, list[Violation]]
 # Reporting, judging and recording each ask for it.
 _finding_id = lru_cache(maxsize=65_536)(content_id)
 
@@ -48,8 +51,33 @@ class ActiveCheck:
 
     def applies_to(self, path: str, start: str = "") -> bool:
         """Whether it could flag anything in this file, told from no more than its `start`."""
-        language = language_in(path, start)
-        return self.check.reads(language) and _covers(self.scope, path, language)
+        return any(
+            self.check.reads(language) and _covers(self.scope, path, language)
+            for language in _languages(path, start)
+        )
+
+
+class Version(NamedTuple):
+    """A file as it once was, under the name that it had then."""
+
+    path: str
+    text: str
+
+
+class Past(NamedTuple):
+    """What a file's violations are not new to. `merged` has the two ends of others' changes."""
+
+    own: Version | None = None
+    merged: Sequence[tuple[Version | None, Version | None]] = ()
+
+
+class Embedded(NamedTuple):
+    """Where a finding is in the `code` that a notebook or a component holds."""
+
+    code: str
+    line: int
+    end_line: int
+    cell: str  # as in "cell 2, line 1", for a notebook
 
 
 @dataclass(frozen=True)
@@ -77,6 +105,7 @@ class Finding:
     cure: str = ""
     asks: bool = False  # its rule leaves the matter to a person
     in_a_file: bool = True
+    embedded: Embedded | None = field(default=None, compare=False, repr=False)
 
     @property
     def blocks(self) -> bool:
@@ -92,7 +121,7 @@ class Finding:
 
 
 def find_findings(
-    checks: Iterable[ActiveCheck], path: str, text: str, earlier: str | None = None
+    checks: Iterable[ActiveCheck], path: str, text: str, earlier: Past | str | None = None
 ) -> list[Finding]:
     """In order of position, the suppressed included. Given `earlier`, only the new ones.
 
@@ -112,24 +141,63 @@ class Checker:
 
     def ids_for(self, path: str, start: str = "") -> set[str]:
         """Of the checks that apply to the file."""
-        return {self._ids[index] for index in self._chosen(path, language_in(path, start))}
+        languages = _languages(path, start)
+        return {self._ids[index] for one in languages for index in self._chosen(path, one)}
 
-    def find(self, path: str, text: str, earlier: str | None = None) -> list[Finding]:
-        """As `find_findings`."""
-        if not (chosen := self._chosen(path, language := language_in(path, text))):
-            return []
-        now, before = _File(path, text, language), _File(path, earlier or "", language)
-        checklist = self._checklist(now.source.language)
-        hits = checklist.hits(chosen, now.source)
-        old_hits = checklist.hits(list(hits), before.source) if earlier else {}
-        findings: list[Finding] = []
-        for index, found in hits.items():
-            check = self._checks[index]
-            old = before.violations(check, old_hits.get(index, []))
-            findings += _findings_of(check, now, now.violations(check, found), old)
-        managed = managed_lines(path, text) if findings else ()
-        findings = [found for found in findings if found.line not in managed]
-        return sorted(findings, key=lambda found: (found.line, found.column, found.check.id))
+    def find(
+        self, path: str, text: str, earlier: Past | str | None = None, is_excerpt: bool = False
+    ) -> list[Finding]:
+        """As `find_findings`. An excerpt is some lines of a file."""
+        past = Past(Version(path, earlier)) if isinstance(earlier, str) else earlier or Past()
+        if not is_host(path):
+            findings = self.find_in(path, Source(text, language_in(path, text)), past)
+            managed = managed_lines(path, text) if findings else ()
+            return [found for found in findings if found.line not in managed]
+        whole, seen, findings = Source(text, None), Counter[str](), []
+        for part in parts_of(path, text, is_excerpt):
+            code = Source(part.text, part.language)
+            for found in self.find_in(path, code, past):
+                key, repeats = found.fingerprint, seen[found.fingerprint]
+                seen[key] += 1  # each part numbers its equal violations from zero
+                own = replace(found, fingerprint=content_id(key, repeats)) if repeats else found
+                findings.append(in_host(own, part, code, whole))
+        return sorted(findings, key=_position)
+
+    def find_in(self, path: str, source: Source, past: Past) -> list[Finding]:
+        """In a file's text, or in one part of a host's. Positions are those of `source`."""
+        now = _File(path, source)
+        present = self._violations(now, self._chosen(path, source.language))
+        old = self._inherited(past, source.language, set(present)) if present else {}
+        findings = (
+            finding
+            for index, own in present.items()
+            for finding in _findings_of(self._checks[index], now, own, old.get(index, []))
+        )
+        return sorted(findings, key=_position)
+
+    def _inherited(self, past: Past, language: str | None, wanted: set[int]) -> _ByCheck:
+        """A violation is old only where its rule held: a move may bring it into a scope."""
+
+        def of(version: Version | None) -> _ByCheck:
+            found: _ByCheck = {}
+            for source in _sources(version, language) if version else ():
+                assert version
+                chosen = [i for i in self._chosen(version.path, source.language) if i in wanted]
+                for index, own in self._violations(_File(version.path, source), chosen).items():
+                    found.setdefault(index, []).extend(own)
+            return found
+
+        old = of(past.own)
+        for start, end in past.merged:
+            before = of(start)
+            for index, own in of(end).items():
+                known = old.setdefault(index, [])
+                known += besides(introduced(own, before.get(index, [])), known)
+        return old
+
+    def _violations(self, file: "_File", chosen: list[int]) -> _ByCheck:
+        hits = self._checklist(file.source.language).hits(chosen, file.source) if chosen else {}
+        return {index: file.violations(self._checks[index], own) for index, own in hits.items()}
 
     def _chosen(self, path: str, language: str | None) -> list[int]:
         readers = self._readers(language).items()
@@ -146,9 +214,9 @@ class Checker:
 class _File:
     """What the checks share. Nothing is parsed until one needs it."""
 
-    def __init__(self, path: str, text: str, language: str | None) -> None:
+    def __init__(self, path: str, source: Source) -> None:
         self.path = path
-        self.source = source = Source(text, language)
+        self.source = source
         # One copy of a line, however many findings a minified file has on it.
         self.line = cache(lambda number: source.line(number).removesuffix("\r"))
         self._suppressions = Suppressions(source)
@@ -197,6 +265,47 @@ def _findings_of(
             fixer=Fixer(hit, source) if fixable else None,
         )
         occurrences[identity] += 1
+
+
+def in_host(finding: Finding, part: Part, code: Source, whole: Source) -> Finding:
+    """One that was found in a part's `code`, at its place in the `whole` file."""
+    start = code.offset(finding.line, finding.column)
+    end = code.offset(finding.end_line, finding.end_column)
+    number, top = part.cell_at(start)
+    cell = f"cell {number}, line {finding.line - code.position(top)[0] + 1}" * part.in_json
+    line, column = whole.position(part.in_file(start))
+    end_line, end_column = whole.position(part.in_file(end, is_end=True))
+    embedded = Embedded(part.text, finding.line, finding.end_line, cell)
+    return replace(
+        finding,
+        line=line,
+        column=column,
+        end_line=end_line,
+        end_column=end_column,
+        embedded=embedded,
+    )
+
+
+def _position(finding: Finding) -> tuple[int, int, str]:
+    return finding.line, finding.column, finding.check.id
+
+
+def _sources(version: Version, language: str | None) -> list[Source]:
+    """Of a host, the parts in that language. If there are none it may have changed dialect."""
+    if not is_host(version.path):
+        return [Source(version.text, language_in(*version))] if version.text else []
+    parts = parts_of(*version)
+    same = [part for part in parts if part.language == language]
+    return [Source(part.text, part.language) for part in same or parts if language or same]
+
+
+def _languages(path: str, text: str) -> set[str | None]:
+    """Without a host's text, those that are usual in it."""
+    if not is_host(path):
+        return {language_in(path, text)}
+    if not text:
+        return {None, *HOSTS["." + path.rpartition(".")[2].lower()]}
+    return {None, *(part.language for part in parts_of(path, text, is_excerpt=True))}
 
 
 def _covers(scope: tuple[str, ...], path: str, language: str | None) -> bool:

@@ -60,6 +60,11 @@ def introduced(present: Sequence[Violation], earlier: Sequence[Violation]) -> li
     return _unpaired(new, old, lambda v: v.lines[0], _is_edited_block)[0]
 
 
+def besides(present: Sequence[Violation], others: Sequence[Violation]) -> list[Violation]:
+    """Without those that stand in the very same place among the others."""
+    return _unpaired(list(present), list(others), _LIKENESSES[0], lambda _new, _old: True)[0]
+
+
 def _unpaired(
     new: list[Violation],
     old: list[Violation],

@@ -17,8 +17,10 @@ from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.events.pasted_diffs import require_diffs, unfenced
 from rulewheel.events.verdicts import VerdictsRecorded
 from rulewheel.events.wire import check_size, encode
+from rulewheel.learning.splitting.embedded_changes import code_changes
 from rulewheel.learning.splitting.trim_file import trimmings
 from rulewheel.limits import MAX_EVENT_BYTES
+from rulewheel.syntax.embedded_code import is_notebook
 from rulewheel.syntax.languages import language_of
 from rulewheel.text.redaction import redact
 
@@ -45,6 +47,8 @@ def admit(event: Event[P]) -> Event[P]:
 
 def _without_secrets(data: _Data) -> _Data:
     if isinstance(data, CorrectionCaptured) and isinstance(file := data.content, FileChange):
+        if is_notebook(file.path):  # its outputs are data, and its escapes would hide a secret
+            file = next(iter(code_changes(file)), file)
         before, after = (_safe(text, language_of(file.path)) for text in (file.before, file.after))
         rest = {n: _mapped(v, _safe) for n, v in data.model_dump(exclude={"content"}).items()}
         content = FileChange(path=_safe(file.path), before=before, after=after)

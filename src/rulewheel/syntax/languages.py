@@ -37,6 +37,12 @@ RARE_EXTENSIONS = {
     **dict.fromkeys((".rake", ".gemspec", ".ru"), "ruby"),
     **dict.fromkeys((".hxx", ".c++", ".ipp"), "cpp"),
 }
+# Files that hold code within something else, with the languages that are usual there.
+HOSTS: dict[str, tuple[str, ...]] = {
+    ".ipynb": ("python",),
+    **dict.fromkeys((".vue", ".svelte", ".astro"), ("typescript", "javascript")),
+    **dict.fromkeys((".html", ".htm"), ("javascript",)),
+}
 _INTERPRETERS = {
     **dict.fromkeys(("python", "pypy", "uv"), "python"),
     **dict.fromkeys(("sh", "bash", "dash", "ksh", "zsh"), "bash"),

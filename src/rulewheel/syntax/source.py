@@ -62,6 +62,9 @@ class Source:
         line = bisect_right(self._line_starts, offset)
         return line, offset - self._line_starts[line - 1] + 1
 
+    def offset(self, line: int, column: int) -> int:
+        return self._line_starts[line - 1] + column - 1
+
     def line(self, number: int) -> str:
         return self.text[self._line_starts[number - 1] : self._line_starts[number] - 1]
 

@@ -47,6 +47,10 @@ class Agent:
         """Why it misses the rules in AGENTS.md, and the cure. The text runs as far as they do."""
         return None
 
+    def crowded_out(self, top: Path, nested: Sequence[str], added: int) -> tuple[str, str] | None:
+        """The same, for a `nested` AGENTS.md that it read before the rules `added` their bytes."""
+        return None
+
     def chat_files(self, roots: Sequence[Path]) -> Iterable[Path]:
         """Those on this machine that may have begun under one of the roots."""
         return ()
@@ -95,7 +99,7 @@ class HookedAgent(Agent):
         "sessionend": "end",
     }
     shells: Sequence[str] = ("Bash", "PowerShell")
-    editors: Sequence[str] = ("Write", "Edit", "MultiEdit")
+    editors: Sequence[str] = ("Write", "Edit", "MultiEdit", "NotebookEdit")
     readers: Sequence[str] = ("Read",)
     waiters: Sequence[str] = ()  # tools whose output may tell of `ended_work`
     asks_only = ""  # where it can ask, if that depends on how it was started

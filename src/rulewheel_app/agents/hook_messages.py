@@ -55,13 +55,13 @@ class ToolCall:
         self.patch = ""
         self.writes = self.tool in editors
         self.folder = text_in(self.input, "dir_path", "working_directory", "workdir", "cwd")
-        named = text_in(self.input, "file_path", "path", "absolute_path")
+        named = text_in(self.input, "file_path", "path", "absolute_path", "notebook_path")
         self.path = named if self.writes or self.tool in readers else ""
         self.id = text_in(fields, "tool_use_id") or checksum(self.tool, self.path)
         self._is_mcp = self.tool.lower().startswith(("mcp_", "mcp:"))
         self.changed_paths = [self.path] if self.writes else []
         only_reads = any(word in self.tool.lower() for word in _READING)
-        if self.tool in ("Delete", "NotebookEdit") or (self._is_mcp and not only_reads):
+        if self.tool == "Delete" or (self._is_mcp and not only_reads):
             self.changed_paths = [path for n in _PATH_FIELDS if (path := text_in(self.input, n))]
 
     def take_as_patch(self, patch: str) -> None:

@@ -1,5 +1,7 @@
 """What a tool call would make of a file, whichever tool it is."""
 
+import json
+
 from rulewheel_app.agents.hook_messages import ToolCall, text_in
 from rulewheel_app.local.private_files import Json
 
@@ -56,9 +58,41 @@ class Replacements(Write):
         return "\n".join(map(str, olds)), "\n".join(map(str, news))
 
 
+class CellEdit(Write):
+    """It replaces, inserts or deletes one cell of a notebook."""
+
+    def __init__(self, path: str, given: Json) -> None:
+        super().__init__(path)
+        self._cell, self._kind = text_in(given, "cell_id"), text_in(given, "cell_type")
+        self._mode = text_in(given, "edit_mode") or "replace"
+        self._text = "" if self._mode == "delete" else _plain(text_in(given, "new_source"))
+
+    def applied(self, before: str) -> str | None:
+        try:
+            notebook = json.loads(before)
+            cells, inserts = notebook["cells"], self._mode == "insert"
+            at = self._index(cells) + inserts if self._cell else 0
+            old = {"cell_type": "code"} if inserts or at == len(cells) else cells[at]
+            new = old | {"cell_type": self._kind or old["cell_type"], "source": self._text}
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            return None
+        cells[at : at + (not inserts)] = [new] * (self._mode != "delete")
+        return _plain(json.dumps(notebook, indent=1, ensure_ascii=False))
+
+    def sides(self) -> tuple[str, str]:
+        return "", "" if self._kind == "markdown" else self._text
+
+    def _index(self, cells: list[Json]) -> int:
+        """A cell with no id of its own goes by its place, as in `cell-3`."""
+        ids = [cell.get("id") for cell in cells]
+        return ids.index(self._cell) if self._cell in ids else int(self._cell.removeprefix("cell-"))
+
+
 def editors_writes(call: ToolCall) -> list[Write]:
     if not (call.writes and call.path):
         return []
+    if "notebook_path" in call.input:
+        return [CellEdit(call.path, call.input)]
     edits = call.input.get("edits") or ([call.input] if "new_string" in call.input else None)
     if isinstance(edits, list):
         return [Replacements(call.path, [edit for edit in edits if isinstance(edit, dict)])]

@@ -1,8 +1,9 @@
 """The files that the work tree or the index changes, each with its earlier version."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from rulewheel.errors import WrongCallError
 from rulewheel.limits import MAX_CHECKED_FILE_BYTES
@@ -16,41 +17,79 @@ from rulewheel_app.repo.git import (
     resolve_commit,
     run_git,
 )
+from rulewheel_app.repo.incoming_commits import incoming_changes, merge_heads
 from rulewheel_app.repo.text_files import UncheckableError, read_file
+
+
+class Origin(NamedTuple):
+    """A file in some commit. With no `blob`, it is there just as it is now."""
+
+    path: str
+    blob: str | None
+
+
+# For each change that git is bringing in, the file at its start and at its end.
+Merged = tuple[tuple[Origin | None, Origin | None], ...]
 
 
 @dataclass(frozen=True)
 class Difference:
     path: str
-    earlier_blob: str | None
+    origin: Origin | None
     staged_blob: str | None = None
     unmerged: bool = False
+    merged: Merged = ()
+
+    @property
+    def earlier_blob(self) -> str | None:
+        return self.origin.blob if self.origin else None
 
 
 def staged_differences(root: Path, base: str | None) -> list[Difference]:
-    return [
-        Difference(change.path, change.old_blob, change.blob, unmerged=change.status == "U")
-        for change in _changes(root, base, "--cached")
+    found = [
+        Difference(change.path, _origin(change), change.blob, unmerged=change.status == "U")
+        for change in _changes(root, baseline(root, base), "--cached")
         if change.blob or change.status == "U"
     ]
+    return found if base else _with_incoming(root, found, "--cached")
 
 
 def work_tree_differences(root: Path, base: str | None) -> list[Difference]:
     """May include a file that was only touched."""
-    changes = _changes(root, base)
+    changes = _changes(root, baseline(root, base))
     listed = git_paths(root, "ls-files", "--others", "--exclude-standard")
     untracked = [path for path in listed if not (path.endswith("/") or (root / path).is_symlink())]
-    deleted = [change.old_blob for change in changes if change.status == "D" and change.old_blob]
+    deleted = [old for change in changes if change.status == "D" and (old := _origin(change))]
     origins = _origins(root, untracked, deleted) if untracked and deleted else {}
+    tracked = [Difference(change.path, _origin(change)) for change in changes if change.blob]
     return [
-        *(Difference(change.path, change.old_blob) for change in changes if change.blob),
+        *(tracked if base else _with_incoming(root, tracked)),
         *(Difference(path, origins.get(path)) for path in untracked),
     ]
 
 
 def committed_differences(root: Path, start: str, end: str) -> list[Difference]:
     changes = raw_changes(root, start, end)
-    return [Difference(each.path, each.old_blob, each.blob) for each in changes if each.blob]
+    return [Difference(each.path, _origin(each), each.blob) for each in changes if each.blob]
+
+
+def _origin(change: ChangedPath) -> Origin | None:
+    return Origin(change.old_path, change.old_blob) if change.old_blob else None
+
+
+def _with_incoming(root: Path, found: list[Difference], *options: str) -> list[Difference]:
+    def origins_in(commit: str | None) -> list[Origin | None]:
+        if commit is None:
+            return [None] * len(found)
+        changed = {each.path: _origin(each) for each in _changes(root, commit, *options)}
+        return [changed.get(each.path, Origin(each.path, None)) for each in found]
+
+    for start, end in incoming_changes(root) if found else ():
+        found = [
+            replace(each, merged=(*each.merged, (old, new))) if old != new else each
+            for each, old, new in zip(found, origins_in(start), origins_in(end), strict=True)
+        ]
+    return found
 
 
 def raw_changes(root: Path, *sides: str) -> list[ChangedPath]:
@@ -79,9 +118,9 @@ def has_tracked_changes(root: Path, staged: bool) -> bool:
     return bool(run_git(root, *command, baseline(root, None), "--"))
 
 
-def _changes(root: Path, base: str | None, *options: str) -> list[ChangedPath]:
+def _changes(root: Path, commit: str, *options: str) -> list[ChangedPath]:
     command = ("diff-index", "--raw", "-z", "--no-abbrev", "-M", "--ignore-submodules", *options)
-    output = run_git(root, *command, baseline(root, base), "--")
+    output = run_git(root, *command, commit, "--")
     return [change for change in parse_raw_diff(output) if isinstance(change, ChangedPath)]
 
 
@@ -89,7 +128,7 @@ def baseline(root: Path, base: str | None) -> str:
     head = resolve_commit(root, "HEAD")
     if base is None:
         return head or git_line(root, "hash-object", "-t", "tree", "--stdin")  # the empty tree
-    return _fork(root, base, head, "HEAD") if head else _commit(root, base)
+    return _fork(root, base, head, "HEAD", *merge_heads(root)) if head else _commit(root, base)
 
 
 def _commit(root: Path, name: str) -> str:
@@ -98,21 +137,22 @@ def _commit(root: Path, name: str) -> str:
     return commit
 
 
-def _fork(root: Path, base: str, end: str, its_name: str) -> str:
+def _fork(root: Path, base: str, end: str, its_name: str, *merging: str) -> str:
+    """As it will be once those that are `merging` have joined `end`."""
     try:
-        return git_line(root, "merge-base", _commit(root, base), end)
+        return git_line(root, "merge-base", _commit(root, base), end, *merging)
     except GitRefusedError as error:
         cause = error.cause or "in a shallow clone, run `git fetch --unshallow`"
         raise WrongCallError(f"{base!r} and {its_name} have no common ancestor: {cause}") from error
 
 
-def _origins(root: Path, untracked: list[str], deleted: list[str]) -> dict[str, str]:
-    """The deleted blob that each file was moved from. Git sees a move only once it is staged."""
+def _origins(root: Path, untracked: list[str], deleted: list[Origin]) -> dict[str, Origin]:
+    """The deleted file that each was moved from. Git sees a move only once it is staged."""
     holders: defaultdict[bytes, list[int]] = defaultdict(list)
     sizes = []
     with BlobReader(root, MAX_CHECKED_FILE_BYTES) as blobs:
-        for index, blob in enumerate(deleted):
-            lines = _lines(data) if isinstance(data := blobs.read(blob), bytes) else set()
+        for index, (_, blob) in enumerate(deleted):
+            lines = _lines(data) if isinstance(data := blobs.read(blob or ""), bytes) else set()
             sizes.append(len(lines))
             for line in lines:
                 holders[line].append(index)

@@ -15,7 +15,7 @@ from rulewheel_app.checking.changed_files import (
     staged_differences,
     work_tree_differences,
 )
-from rulewheel_app.repo.checkout import git_top
+from rulewheel_app.repo.checkout import git_top, shown_path
 from rulewheel_app.repo.git import BlobReader, git_paths, resolve_commit
 from rulewheel_app.repo.text_files import UncheckableError, read_file
 from rulewheel_app.sources.github.code import code_lines, may_be_code
@@ -69,7 +69,8 @@ def _patch(path: str, old: bytes, new: bytes) -> str:
     before, after = code_lines(path, old), code_lines(path, new)
     if after is None:
         return ""
-    return "".join(unified_diff(before or [], after, f"a/{path}", f"b/{path}"))
+    name = shown_path(path)
+    return "".join(unified_diff(before or [], after, f"a/{name}", f"b/{name}"))
 
 
 def _patches(root: Path, changed: list[Difference]) -> Iterator[str]:

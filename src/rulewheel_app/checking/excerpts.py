@@ -9,7 +9,7 @@ from typing import Literal
 
 from rulewheel.actions.action import Sides
 from rulewheel.actions.change_actions import FileChange
-from rulewheel.checks.findings import ActiveCheck, Finding, find_findings
+from rulewheel.checks.findings import ActiveCheck, Checker, Finding
 from rulewheel.errors import BadInputError
 from rulewheel.ids import content_id
 from rulewheel.text.diff_files import DiffFile, files_in_diff
@@ -103,7 +103,7 @@ def _sides(file: DiffFile) -> Sides:
 
 def _findings(checks: Sequence[ActiveCheck], path: str, excerpt: Excerpt) -> Iterator[Finding]:
     text, shift = excerpt.content, excerpt.first_line - 1
-    for finding in find_findings(checks, path, text):
+    for finding in Checker(checks).find(path, text, is_excerpt=excerpt.added is not None):
         lines = range(finding.line, finding.end_line + 1)
         if excerpt.added is None or any(line in excerpt.added for line in lines):
             yield replace(

@@ -63,6 +63,8 @@ def _lines(finding: Finding) -> list[str]:
     tags = ", ".join([check.id[:SHORT_ID], *(mark for mark, on in marks.items() if on)])
     statement = " ".join(check.statement.split())
     place = finding.path + f":{finding.line}:{finding.column}" * finding.in_a_file
+    if finding.embedded and finding.embedded.cell:
+        place += f": {finding.embedded.cell}"
     return [f"{place}: {statement} [{tags}]", *[f"  {finding.cure}"] * bool(finding.cure)]
 
 

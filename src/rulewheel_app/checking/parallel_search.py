@@ -12,9 +12,9 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from rulewheel.batches import batches
-from rulewheel.checks.findings import ActiveCheck, Checker, Finding
+from rulewheel.checks.findings import ActiveCheck, Checker, Finding, Past
 from rulewheel.errors import RulewheelError
-from rulewheel_app.checking.apply_fixes import may_fix
+from rulewheel_app.checking.apply_fixes import declined, may_fix
 
 _BATCH_CHARS = 100_000
 _BATCHES_WORTH_WORKERS = 8
@@ -28,7 +28,7 @@ class FileVersion(NamedTuple):
     path: str
     repo_path: str
     text: str
-    earlier: str | None
+    earlier: Past
 
 
 def as_reported(finding: Finding, path: str, tried: bool = False) -> Finding:
@@ -98,8 +98,9 @@ def _work(versions: list[FileVersion]) -> list[Finding]:
 
 
 def _found(checker: Checker, versions: Iterable[FileVersion]) -> list[Finding]:
-    return [
-        as_reported(finding, version.path)
-        for version in versions
-        for finding in checker.find(version.repo_path, version.text, version.earlier)
-    ]
+    reported = []
+    for version in versions:
+        found = checker.find(version.repo_path, version.text, version.earlier)
+        refused = declined([each for each in found if not each.check.shadow])
+        reported += [as_reported(f, version.path, f.fingerprint in refused) for f in found]
+    return reported

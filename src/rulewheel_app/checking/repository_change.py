@@ -33,6 +33,7 @@ from rulewheel_app.repo.git import (
     resolve_commit,
     run_git,
 )
+from rulewheel_app.repo.incoming_commits import incoming_changes, merge_heads
 from rulewheel_app.repo.text_files import TOO_LARGE, UncheckableError, plain_text, read_file
 
 _ALLOWS = re.compile(r"(?im)^Rulewheel-Allow: *(\w{4,})")
@@ -98,6 +99,9 @@ class RepositoryChange:
 
     def _uncommitted(self, staged: bool, base: str | None) -> list[ChangedPath]:
         changed = raw_changes(self.root, *["--cached"] * staged, baseline(self.root, base))
+        for start, end in () if base else incoming_changes(self.root):
+            theirs = {each.path for each in raw_changes(self.root, start, end)} if start else set()
+            changed = [each for each in changed if each.path not in theirs]
         untracked = [] if staged else git_paths(self.root, "ls-files", "-o", "--exclude-standard")
         # A file that was moved brings no new text.
         found = work_tree_differences(self.root, base) if untracked else ()
@@ -158,7 +162,7 @@ class RepositoryChange:
 
 def is_merging(root: Path) -> bool:
     """Then the index holds other people's commits."""
-    return (root / git_line(root, "rev-parse", "--git-path", "MERGE_HEAD")).exists()
+    return bool(merge_heads(root))
 
 
 def message_in(file: Path, folder: Path) -> str:

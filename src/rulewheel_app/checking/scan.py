@@ -8,12 +8,16 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from rulewheel.checks.findings import ActiveCheck, Checker, Finding
+from rulewheel.checks.findings import ActiveCheck, Checker, Finding, Past, Version
+from rulewheel.checks.managed_block import managed_lines
 from rulewheel.ids import content_id
 from rulewheel.limits import MAX_CHECKED_FILE_BYTES
+from rulewheel.syntax.embedded_code import is_host
 from rulewheel.syntax.languages import language_in
-from rulewheel_app.checking.apply_fixes import may_fix, repaired
+from rulewheel.syntax.source import Source
+from rulewheel_app.checking.apply_fixes import may_fix, repaired_file
 from rulewheel_app.checking.base_rules import DroppedRule
+from rulewheel_app.checking.changed_files import Origin
 from rulewheel_app.checking.parallel_search import FileVersion, as_reported, found_in
 from rulewheel_app.checking.targets import Skipped, Target, Targets
 from rulewheel_app.repo.git import BlobReader, GitRefusedError, Unread, git_line, run_git
@@ -24,6 +28,7 @@ from rulewheel_app.repo.text_files import (
     UnfixableError,
     as_text,
     is_mostly_text,
+    plain_text,
     read_file,
     read_start,
     replace_file,
@@ -70,6 +75,19 @@ class Scan:
     dropped: tuple[DroppedRule, ...] = ()
     unjudged: tuple[Unjudged, ...] = ()
     conduct_rules: int = 0  # those that were judged
+
+    def beside(self, other: "Scan") -> "Scan":
+        """For one report of two projects' files."""
+        return replace(
+            self,
+            checks=self.checks + other.checks,
+            findings=self.findings + other.findings,
+            fixed=self.fixed + other.fixed,
+            suppressed=self.suppressed + other.suppressed,
+            skipped=self.skipped + other.skipped,
+            unfixed=self.unfixed + other.unfixed,
+            files=self.files + other.files,
+        )
 
     @property
     def left_open(self) -> list[ActiveCheck]:
@@ -145,9 +163,11 @@ class _Run:
                     ids = self.checker.ids_for(target.repo_path, self._start(target))
                 if not ids:
                     self._pass_over(target, "no rule's check applies to it")
-                elif read := self._read(target):
+                elif read := self._read(target, ids):
                     digest = hashlib.sha256(read.file.text.encode()).hexdigest()
-                    self.contents.append((target.repo_path, digest, target.earlier_blob))
+                    self.contents.append(
+                        (target.repo_path, digest, target.origin and target.origin.blob)
+                    )
                     self.evaluated.update(ids)
                     yield read
             except UncheckableError as error:
@@ -164,10 +184,15 @@ class _Run:
             found = self.checker.find(target.repo_path, text, read.version.earlier)
             return list(map(self.offered, found))
 
+        def find_in(source: Source) -> list[Finding]:
+            found = self.checker.find_in(target.repo_path, source, read.version.earlier)
+            managed = managed_lines(target.repo_path, source.text)
+            return [self.offered(each) for each in found if each.line not in managed]
+
         findings, tried = find(text), False
         if any(map(may_fix, findings)):
             try:
-                text, fixed, faults = repaired(text, language_in(target.repo_path, text), find)
+                text, fixed, faults = repaired_file(target.repo_path, text, find_in)
                 if fixed:
                     self._write(target, read.data, read.file, text)
                     self.fixed += [replace(f, path=target.path, fixer=None) for f in fixed]
@@ -183,16 +208,15 @@ class _Run:
             self.skipped.append(Skipped(target.path, reason))
 
     def _start(self, target: Target) -> str:
-        """Enough to show a script's interpreter."""
+        """Enough to show a script's interpreter, or the languages that a host holds."""
+        size = MAX_CHECKED_FILE_BYTES if is_host(target.repo_path) else _START_BYTES
         data = self.blobs.read(target.staged_blob) if target.staged_blob else None
-        start = (
-            data[:_START_BYTES]
-            if isinstance(data, bytes)
-            else read_start(target.file, _START_BYTES)
-        )
+        start = data[:size] if isinstance(data, bytes) else read_start(target.file, size)
+        if size > _START_BYTES:  # what a larger one holds is not known
+            return (plain_text(start) or "") if len(start) < size else ""
         return start.decode(errors="replace")
 
-    def _read(self, target: Target) -> _Read | None:
+    def _read(self, target: Target, ids: set[str]) -> _Read | None:
         """None for a binary file, or one that has not changed."""
         data = self._blob(target.staged_blob) if target.staged_blob else read_file(target.file)
         if (file := as_text(data)) is None:
@@ -201,12 +225,13 @@ class _Run:
                 raise UncheckableError("it holds a NUL byte")
             self._pass_over(target, "it is binary")
             return None
-        if (earlier := self._earlier(target)) == file.text:
+        now = Version(target.repo_path, file.text)
+        own = self._earlier(target.origin, now)
+        if own and own.text == file.text and ids <= self.checker.ids_for(*own):
             self._pass_over(target, "it is no part of the change")
             return None
-        return _Read(
-            target, data, file, FileVersion(target.path, target.repo_path, file.text, earlier)
-        )
+        merged = [(self._earlier(a, now), self._earlier(b, now)) for a, b in target.merged]
+        return _Read(target, data, file, FileVersion(target.path, *now, Past(own, merged)))
 
     def _blob(self, blob: str) -> bytes:
         data = self.blobs.read(blob)
@@ -215,9 +240,11 @@ class _Run:
             raise UncheckableError(TOO_LARGE if data is Unread.TOO_LARGE else absent)
         return data
 
-    def _earlier(self, target: Target) -> str | None:
-        file = as_text(self._blob(target.earlier_blob)) if target.earlier_blob else None
-        return file.text if file else None
+    def _earlier(self, origin: Origin | None, now: Version) -> Version | None:
+        if origin is None or origin.blob is None:
+            return origin and now
+        file = as_text(self._blob(origin.blob))
+        return Version(origin.path, file.text) if file else None
 
     def _write(self, target: Target, data: bytes, file: TextFile, text: str) -> None:
         if target.staged_blob is None:

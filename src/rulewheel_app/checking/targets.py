@@ -8,6 +8,8 @@ from pathlib import Path
 from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel_app.checking.changed_files import (
     Difference,
+    Merged,
+    Origin,
     commit_range,
     committed_differences,
     staged_differences,
@@ -26,16 +28,18 @@ _GENERATED = "it is generated from the rules"
 class Target:
     """`path` is for showing, and scopes are matched on `repo_path`.
 
-    With a `staged_blob`, that is checked in place of the file. With an `earlier_blob`, only the
-    violations that it lacks count. One that is `named` is reported if it is not checked.
+    With a `staged_blob`, that is checked in place of the file. With an `origin`, only the
+    violations that it lacks count, less those `merged` in. One that is `named` is reported
+    if it is not checked.
     """
 
     path: str
     repo_path: str
     file: Path
     staged_blob: str | None = None
-    earlier_blob: str | None = None
+    origin: Origin | None = None
     named: bool = False
+    merged: Merged = ()
 
 
 @dataclass(frozen=True)
@@ -173,9 +177,8 @@ def _narrowed(
         if each.unmerged:
             skipped.append(Skipped(path, "it has an unresolved merge conflict"))
         else:
-            files.append(
-                Target(path, each.path, file, each.staged_blob, each.earlier_blob, file in places)
-            )
+            versions = each.staged_blob, each.origin
+            files.append(Target(path, each.path, file, *versions, file in places, each.merged))
     for place, given in places.items():
         if place not in matched and not os.path.lexists(place):
             raise WrongCallError(f"no such file or folder: {given}")

@@ -6,12 +6,12 @@ from typing import TypeVar
 
 from rulewheel.checks.managed_block import BEGIN, END, PROSE_SUFFIXES, STAMP_START, block_markers
 from rulewheel.errors import BadInputError
+from rulewheel_app.destinations.layout_free import markdown_lines, plain_lines, yaml_lines
 from rulewheel_app.repo.checkout import RULES_FOLDER
 
 T = TypeVar("T")
 _STAMP = "<!-- Written by `rulewheel sync` since position {}. It overwrites any change here. -->"
 _ANY_STAMP = re.compile(f"{re.escape(STAMP_START)}[^\r\n]*")
-_BULLET = re.compile(r"^[*+] ")
 # Of a budget: the markers, the stamp and the note of what was left out.
 _FRAME_BYTES = 250
 
@@ -40,10 +40,9 @@ def block_lines(path: str, text: str) -> list[str]:
     """What a sync answers for in a file, however a formatter spelled or a merge ordered it."""
     if path.lower().endswith(PROSE_SUFFIXES):
         span = block_span(path, text)
-        text = text[span[0] + len(BEGIN) : span[1] - len(END)] if span else ""
+        lines = markdown_lines(text[span[0] + len(BEGIN) : span[1] - len(END)] if span else "")
     else:
-        text = text.replace('"', "'")
-    lines = (_BULLET.sub("- ", " ".join(line.split())) for line in text.splitlines())
+        lines = yaml_lines(text) if path.endswith(".yml") else plain_lines(text)
     return sorted(line for line in lines if line and not line.startswith(STAMP_START))
 
 

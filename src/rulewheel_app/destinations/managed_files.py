@@ -69,7 +69,8 @@ class ManagedFiles:
         if text == known.text or (is_shuffled and body):
             return FileEdit(path, file, old, old)
         rest = _FRONT_MATTER.sub("", text) if is_scoped_file(path) else text
-        if rest in ("", SEE_PROCESS_FILE) and file not in self._linked:
+        is_bare = is_scoped_file(path) and not rest.strip()  # a formatter adds an empty line
+        if (rest in ("", SEE_PROCESS_FILE) or is_bare) and file not in self._linked:
             return FileEdit(path, file, old, None)
         # A legacy encoding may lack a rule's letters, which Markdown can also give by number.
         fitted = text.encode(known.encoding, "xmlcharrefreplace").decode(known.encoding)

@@ -18,6 +18,7 @@ from rulewheel_app.destinations.instructions import (
     agents_in,
     instruction_body,
 )
+from rulewheel_app.destinations.layout_free import yaml_lines
 from rulewheel_app.destinations.levels import pack_rules, placed_rules
 from rulewheel_app.destinations.managed_files import ManagedFiles
 from rulewheel_app.destinations.merge_setup import attributes_edit
@@ -29,6 +30,7 @@ from rulewheel_app.destinations.visibility import nested_agents_files
 from rulewheel_app.destinations.write_together import FileEdit, content_of
 from rulewheel_app.repo.checkout import PROJECT_FILE
 from rulewheel_app.repo.committed_project import project_in
+from rulewheel_app.repo.text_files import as_script
 
 
 def planned_edits(
@@ -64,6 +66,8 @@ def planned_edits(
     on_process = {rule.id for rule in routed["process"]}
     process = [rule for rule in told if rule.id in on_process]
     _instruct(top, files, said, agents, told, process, settings.instruction_budget)
+    if settings.instructions is None and _is_unused(top, files):
+        agents -= {process_agent().name}
     for scoped in scoped_files(told, agents, settings.instruction_budget, said.new_to):
         files.put(scoped.path, scoped.body, scoped.front_matter)
     for path in scoped_on_disk(top):
@@ -79,6 +83,17 @@ def planned_edits(
         wholes |= scanner_files(top, routed["pattern_scanner"]) | texts
     edits += [_whole(top, path, text) for path, text in wholes.items()]
     return [edit for edit in edits if edit.old != edit.new]
+
+
+def _is_unused(top: Path, files: ManagedFiles) -> bool:
+    """Whether the only sign of the process file's agent is that file, as a sync made it."""
+    signs = (sign for sign in process_agent().signs if sign != PROCESS_FILE)
+    is_ours = all(word[0] == "@" for word in (files.own_text(PROCESS_FILE) or "").split())
+    return (
+        is_ours
+        and not (top / PROCESS_FILE).is_symlink()
+        and not any((top / s).exists() for s in signs)
+    )
 
 
 def _instruct(
@@ -115,9 +130,12 @@ def _instruct(
 
 
 def _whole(top: Path, path: str, text: str | None) -> FileEdit:
-    """A file that is all Rulewheel's. It keeps the line ends that git checked it out with."""
+    """A file that is all Rulewheel's. It keeps git's line ends, and a formatter's layout."""
     file = inside(top, path)
     old = content_of(file)
+    differs = path.endswith(".yml") and text and old != text.encode()
+    if differs and text and old and [*yaml_lines(as_script(old).text)] == [*yaml_lines(text)]:
+        return FileEdit(path, file, old, old)
     if text is not None and old and 0 < old.count(b"\r\n") == old.count(b"\n"):
         text = text.replace("\n", "\r\n")
     return FileEdit(path, file, old, None if text is None else text.encode())

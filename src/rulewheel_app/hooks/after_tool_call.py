@@ -35,7 +35,7 @@ def after(run: HookRun) -> None:
     failed = run.agent.has_failed(payload)
     if call.command or call.writes:
         conversation.last_call_failed = bool(failed) and not call.interrupted
-    if failed and not call.interrupted:
+    if failed and not (call.interrupted or run.home):
         words = " ".join(_target(run, call).split())[:_LONGEST_NAME].strip()
         known = {"call": words} if words and words.isprintable() else {}
         key = f"{call.id} {run.now}"
@@ -82,8 +82,9 @@ def after_batch(run: HookRun) -> None:
         if never_ran and notice.startswith(run.agent.rejections):
             from rulewheel_app.hooks.capture_prompt import hear
 
-            _note_action(run, call)
-            hear(run, notice)
+            if not run.home:
+                _note_action(run, call)
+                hear(run, notice)
         elif never_ran and notice.startswith(run.agent.refusals):
             continue
         elif call.changes_any_file:
@@ -106,7 +107,7 @@ def _add_to_history(run: HookRun, failed: bool | None, was_begun: bool) -> None:
 
         history = HistoryFile(run)
         if call.id not in conversation.under_way:
-            history.begin(call.id, run.actions)
+            history.begin(call.id, run.own_among(run.actions))
         is_running = call.sent_to_background and not failed
         result: Result = "running" if is_running else "failed" if failed else "passed"
         history.end(

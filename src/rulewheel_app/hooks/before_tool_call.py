@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from rulewheel_app.hooks.guard.guard_call import guard
 from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.hooks.rules.delivery import deliver_for
@@ -13,22 +11,27 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from rulewheel.actions.action import Action
 
+_WRITING = (">", "sed ", "tee ", "mv ", "cp ")
+
 
 def before(run: HookRun) -> None:
     payload, call = run.payload, run.payload.call
-    if call.command:
+    if call.command and not run.home:
         from rulewheel_app.hooks.commands.check_command import check_command
 
         with run.failing_open:
             check_command(run)
     with run.failing_open:
-        guard(run)
+        if not run.home:
+            guard(run)
     actions: list[Action] = []
     with run.failing_open:
         actions = _check_conduct(run)
-    if call.command and (">" in call.command or "sed " in call.command or "tee " in call.command):
+    if call.command and any(map(call.command.__contains__, _WRITING)):
+        from rulewheel_app.hooks.code.shell_writes import check_shell_writes
+
         with run.failing_open:
-            _check_shell_writes(run)
+            check_shell_writes(run)
     files = _before_writes(run) if call.writes else None
     if call.path and not call.writes and (source := run.source(call.path)):
         deliver_for(run, source.path)
@@ -55,22 +58,9 @@ def _check_conduct(run: HookRun) -> list[Action]:
     from rulewheel_app.hooks.conduct.check_call import check_call
 
     actions = run.actions_of_command(run.answer.command) if run.answer.command else run.actions
+    actions = run.own_among(actions)
     check_call(run, actions)
     return actions
-
-
-def _check_shell_writes(run: HookRun) -> None:
-    """Code is checked however it is written, as far as the command shows it."""
-    from rulewheel_app.agents.writes import WholeFile
-    from rulewheel_app.hooks.code.check_write import check_write
-
-    for action in run.actions:
-        if action.verb == "write" and action.tree and action.sides:
-            source = run.source(os.path.join(action.tree, action.path))
-            if source and run.index.checks_for(source.path) and source.may_be_read:
-                sides = action.sides()
-                if sides.new and "\0" not in sides.new:
-                    check_write(run, WholeFile(source.path, sides.new), source, sides.old)
 
 
 def _before_writes(run: HookRun) -> dict[str, str]:
@@ -83,9 +73,9 @@ def _before_writes(run: HookRun) -> dict[str, str]:
         with run.failing_open:
             if origin and origin.may_be_read and source.may_be_read:
                 text = origin.text()
-                files[source.file] = checksum(text)
+                files[source.file] = checksum(text and source.code_in(text))
                 if text is not None:
-                    check_write(run, write, source, text)
+                    check_write(run, write, source, text, origin)
     for _, source in () if run.answer.denial else writes:
         deliver_for(run, source.path)
     return files

@@ -81,6 +81,7 @@ class Conversation:
         self.ended_calls: list[str] = []
         self.wrote = False
         self.paths: list[str] = []  # the last files that it wrote
+        self.other_projects: list[str] = []  # the tops of those that it has worked in
         self.streak = 0
         self.nudged = False
         self.last_command = ""

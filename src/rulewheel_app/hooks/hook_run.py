@@ -29,14 +29,21 @@ class HookRun:
     """Each step fails by itself, so that a full disk, say, still lets a rule be enforced."""
 
     def __init__(
-        self, agent: HookedAgent, payload: HookPayload, place: Place, failing_open: FailingOpen
+        self,
+        agent: HookedAgent,
+        payload: HookPayload,
+        place: Place,
+        failing_open: FailingOpen,
+        home: HookRun | None = None,
     ) -> None:
+        """With the run of its `home`, this one is for another project that the agent touches."""
+        self.home = home
         self.agent = agent
         self.payload = payload
         self.place = place
         self.failing_open = failing_open
         self.now = clock()
-        self.answer = Answer()
+        self.answer: Answer = home.answer if home else Answer()
         self.spool = Spool(place, self.now)
         self.wants_drain = False
         self._held = ExitStack()
@@ -87,6 +94,16 @@ class HookRun:
             self._sources[file] = SourceFile.of(file, self.place.checkout)
         return self._sources[file]
 
+    def may_check(self, path: str) -> bool:
+        return bool((source := self.source(path)) and self.index.may_check(source.path))
+
+    def own_among(self, actions: list[Action]) -> list[Action]:
+        """Away from home, those within this project, unless it is a clone of that one."""
+        if not (home := self.home):
+            return actions
+        is_judged = home.worktrees.is_the_projects(self.place.checkout)
+        return [] if is_judged else [action for action in actions if action.tree]
+
     def is_resting(self, rule_id: str) -> bool:
         """Whether the person has let the agent past it. Ask only of a rule that would object."""
         from datetime import datetime
@@ -122,7 +139,7 @@ class HookRun:
         self.spool.add(type_, data | origin, key)
 
     def _pass_notice_on(self) -> None:
-        if self.answer.notice and not self.agent.shows_notices:
+        if self.answer.notice and not (self.agent.shows_notices or self.home):
             self.tell(f"Pass this on to the person, word for word:\n{self.answer.notice}", True)
 
     def _attribute(self) -> None:

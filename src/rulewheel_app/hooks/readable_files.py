@@ -37,7 +37,7 @@ class SourceFile(Record):
         """None unless it is in a worktree of the same repository."""
         checkout = Checkout(os.path.dirname(file)) if own.shared else own
         path = checkout.relative(file)
-        if checkout.shared != own.shared or not path or not path.isprintable():
+        if checkout.shared != own.shared or not path:
             return None
         return cls(file, path, checkout)
 
@@ -58,6 +58,23 @@ class SourceFile(Record):
 
             return plain_text(data)
         return text.removeprefix("\ufeff").replace("\r\n", "\n")
+
+    def remembered(self, most_bytes: int) -> str | None:
+        """The text that a person's edit is told by. None if it is larger than that."""
+        text = self.text(MAX_CHECKED_FILE_BYTES if self.is_notebook else most_bytes)
+        return code if text is not None and len(code := self.code_in(text)) <= most_bytes else None
+
+    def code_in(self, text: str) -> str:
+        """Of a notebook only the code: running it changes the rest, which is no correction."""
+        if not self.is_notebook:
+            return text
+        from rulewheel.syntax.embedded_code import python_of
+
+        return python_of(self.path, text)
+
+    @property
+    def is_notebook(self) -> bool:
+        return self.path.lower().endswith(".ipynb")
 
     @cached_property
     def is_ignored(self) -> bool:

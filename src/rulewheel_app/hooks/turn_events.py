@@ -113,6 +113,23 @@ def end(run: HookRun) -> None:
     run.snapshots.finish_background(run.payload.conversation)
 
 
+def follow_turn(run: HookRun, home: HookRun) -> None:
+    """In another project that the agent has worked in, whose turns are those of its `home`."""
+    conversation, payload, own = run.conversation, run.payload, home.conversation
+    if payload.stage == "end":
+        end(run)
+        return
+    if payload.stage == "prompt" and conversation.last_prompt != own.last_prompt:
+        conversation.turn += not own.holds
+        conversation.last_prompt, conversation.holds = own.last_prompt, 0
+    elif payload.stage == "stop":
+        if run.index.conduct and not (payload.aborted or payload.failed or run.answer.hold):
+            _check_conduct(run)
+        conversation.settle(run.spool, before_turn=conversation.turn)
+        run.wants_drain = home.wants_drain
+    run.snapshots.finish_all(payload.conversation)
+
+
 def _check_conduct(run: HookRun) -> None:
     from rulewheel_app.hooks.conduct.hold_turn import hold_turn
     from rulewheel_app.hooks.conduct.outcomes import turn_ended

@@ -1,5 +1,6 @@
 """What `init` puts in a file, as pure edits of its text."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Protocol
@@ -37,7 +38,8 @@ class OwnFile:
     own_lines: Collection[str]
 
     def added(self, text: str) -> str:
-        return self.content if not text or (self._is_ours(text) and self.core not in text) else text
+        is_current = _words(self.core) in _words(text)
+        return self.content if not text or (self._is_ours(text) and not is_current) else text
 
     def removed(self, text: str, before: Outline) -> str:
         """One that the person has added to stays whole, and loses only the marker."""
@@ -45,10 +47,17 @@ class OwnFile:
         return "" if self._is_ours(text) else "".join(kept)
 
     def _is_ours(self, text: str) -> bool:
-        return MARKER in text and all(line.strip() in self.own_lines for line in text.splitlines())
+        is_reflowed = _words(text) == _words(self.content)
+        is_known = all(line.strip() in self.own_lines for line in text.splitlines())
+        return MARKER in text and (is_known or is_reflowed)
 
     def outline(self, text: str) -> Outline:
         return {}
+
+
+def _words(text: str) -> str:
+    """What no formatter changes."""
+    return " ".join(re.findall(r"\w+", text))
 
 
 def starts_our_server(entry: object) -> bool:

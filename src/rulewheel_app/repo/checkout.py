@@ -78,6 +78,11 @@ def as_name(text: str) -> str:
     return "".join(" " if _is_control(c) else c for c in text).strip()[:_LONGEST_NAME]
 
 
+def shown_path(path: str) -> str:
+    """Fit for an event, though a name may hold a line end or bytes of no encoding."""
+    return "".join(ascii(c)[1:-1] if _is_control(c) else c for c in path)[-1024:]
+
+
 def _followed(base: str, pointer: str, prefix: str = "") -> str:
     if not os.path.isfile(pointer):
         return ""

@@ -11,6 +11,7 @@ from rulewheel.domain.corrections import (
 )
 from rulewheel.domain.edits import Edit
 from rulewheel.learning.splitting.diff_pairs import files_of
+from rulewheel.learning.splitting.embedded_changes import code_changes
 from rulewheel.learning.splitting.file_edits import file_edits
 from rulewheel.learning.splitting.lesson_edits import unread_edit
 from rulewheel.learning.splitting.spoken_edits import spoken_edits
@@ -22,8 +23,9 @@ SAID_OUTRIGHT = ("rulewheel/correct", "rulewheel/console", "rulewheel/mcp")
 
 def changed_files(content: Content) -> list[FileChange]:
     if isinstance(content, FileChange):
-        return [content]
-    return files_of(content) if isinstance(content, DiffPair) else []
+        return code_changes(content)
+    files = files_of(content) if isinstance(content, DiffPair) else []
+    return [change for file in files for change in code_changes(file)]
 
 
 def edits_of(correction: Correction, source: str) -> list[Edit]:

@@ -65,16 +65,46 @@ class Codex(HookedAgent):
                     f"Codex reads {_OVERRIDE_FILE} in place of {AGENTS_FILE}, which has the rules",
                     f"Tell it there to read {AGENTS_FILE} too, or remove that file.",
                 )
-        elif len(through_rules.encode(errors="replace")) > _READS_BYTES:
-            cause = f"Codex stops reading {AGENTS_FILE} at 32 KiB, before the rules end"
+        elif len(through_rules.encode(errors="replace")) > (limit := self._reads_bytes(top)):
+            cause = (
+                f"Codex stops reading {AGENTS_FILE} at {limit // 1024} KiB, before the rules end"
+            )
             return cause, "Move the block up."
         return None
+
+    def crowded_out(self, top: Path, nested: Sequence[str], added: int) -> tuple[str, str] | None:
+        """It reads one file for each folder from the top down, and all within one limit."""
+
+        def size(folder: Path) -> int:
+            texts = (read_bytes(str(folder / name)) for name in (_OVERRIDE_FILE, AGENTS_FILE))
+            return next((len(text) for text in texts if text.strip()), 0)
+
+        limit = self._reads_bytes(top)
+        for path in () if read_bytes(str(top / _OVERRIDE_FILE)).strip() else nested:
+            chain = sum(size(one) for one in (top / path).parents if one.is_relative_to(top))
+            if chain - added <= limit < chain:
+                return (
+                    f"Codex stops reading at {limit // 1024} KiB in all, so the rules in "
+                    f"{AGENTS_FILE} push out the end of {path}",
+                    "Shorten either file, or raise Codex's project_doc_max_bytes.",
+                )
+        return None
+
+    def _reads_bytes(self, top: Path) -> int:
+        import tomllib
+
+        for folder in (str(top / ".codex"), self.home):
+            with suppress(ValueError, KeyError, TypeError):
+                settings = tomllib.loads(read_bytes(os.path.join(folder, "config.toml")).decode())
+                return int(settings["project_doc_max_bytes"])
+        return _READS_BYTES
 
     def chat_files(self, roots: Sequence[Path]) -> Iterable[Path]:
         from pathlib import Path
 
         for shelf in ("sessions", "archived_sessions"):
-            yield from Path(self.home, shelf).rglob("rollout-*.jsonl")
+            for name in ("rollout-*.jsonl", "rollout-*.jsonl.zst"):
+                yield from Path(self.home, shelf).rglob(name)
 
     def chat_rows(self) -> ChatRows:
         from rulewheel_app.agents.codex.chats import CodexRows

@@ -5,6 +5,7 @@ import shlex
 import sys
 from collections import Counter
 from collections.abc import Callable
+from contextlib import chdir, closing, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,11 +14,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from rulewheel.errors import OutageError, RulewheelError, WrongCallError
-from rulewheel_app.cli.session import AsJson, session_of
+from rulewheel_app.cli.session import AsJson, Session, session_of
 from rulewheel_app.terminal import SHORT_ID, counted, say
 
 if TYPE_CHECKING:
+    from rulewheel.domain.judgements import Audience
     from rulewheel_app.checking.repository_change import Comparison
+    from rulewheel_app.checking.scan import Scan
     from rulewheel_app.checking.targets import Targets
 
 
@@ -69,7 +72,8 @@ def check(
     from rulewheel_app.checking.changed_files import range_ends
     from rulewheel_app.checking.empty_runs import require_a_bundle
     from rulewheel_app.checking.repository_change import Comparison, message_in
-    from rulewheel_app.checking.scan import Scan, scan
+    from rulewheel_app.checking.scan import scan
+    from rulewheel_app.cli.enforce.check_sessions import by_project, with_usable_state
     from rulewheel_app.config.identity import repository_name
     from rulewheel_app.services.checking import record_check_run
     from rulewheel_app.services.checking.check_conduct import check_conduct
@@ -86,7 +90,7 @@ def check(
         raise WrongCallError("give --diff or --staged, not both")
     if base == "":
         raise WrongCallError("--base is empty")
-    session, folder, compared = session_of(context), Path.cwd(), bool(staged or diff or base)
+    folder, compared = Path.cwd(), bool(staged or diff or base)
     message = message_in(message_file, folder) if message_file else None
     if commits is not None:
         chosen, compared = targets.commit_targets(paths or (), folder, commits), True
@@ -99,7 +103,9 @@ def check(
         chosen = targets.path_targets(paths or (), folder)
     if pre_commit and staged and (base := os.environ.get("PRE_COMMIT_FROM_REF") or None):
         staged = False
+    session = context.with_resource(with_usable_state(session_of(context)))
     workspace = session.workspace
+    chosen, others = (chosen, {}) if compared else by_project(chosen, session)
     # The rules that run are the checkout's, so they are compared with those that it forked from.
     since = range_ends(commits)[0] if commits else base
     dropped = dropped_rules(chosen.repository, since, staged) if since else []
@@ -107,13 +113,14 @@ def check(
     checks = [c for c in checks_in_force(workspace, folder, pending, say) if c.id not in kept]
     withheld = withheld_fixes(workspace, folder, checks, unsafe_fixes)
     checks = [*checks, *kept.values()]
-    if all(is_personal(check.id) for check in checks) and not pending:
+    if all(is_personal(check.id) for check in checks) and not (pending or others):
         if session.lacks_a_server:
             raise RulewheelError("nothing was checked, as the rules' store is not trusted")
         require_a_bundle(folder)
     allowed = allowed_rules(workspace, allow or (), checks)
     if fix:
-        note_changes(workspace, folder)
+        with suppress(OSError):  # the state may be read-only
+            note_changes(workspace, folder)
     result = replace(
         scan(checks, chosen, fix=fix, withheld={*withheld, *kept}), dropped=tuple(dropped)
     )
@@ -122,8 +129,13 @@ def check(
     named = () if pre_commit and commits is None else paths or ()
     result = check_conduct(result, chosen.repository, comparison, resting, named, folder)
     if result.fixed:
-        note_changes(workspace, folder, {finding.path for finding in result.fixed})
+        with suppress(OSError):
+            note_changes(workspace, folder, {finding.path for finding in result.fixed})
     form, repo = "json" if as_json else form, repository_name(folder)
+    audience = Audience(shown_to) if shown_to else record_check_run.audience_here(form == "text")
+    own = result
+    for its in others.values():
+        result = result.beside(_check_elsewhere(session, its, fix, unsafe_fixes, pending, audience))
     report: dict[str, Callable[[Scan], str]] = {
         "text": output_formats.text_report,
         "json": partial(output_formats.json_report, repo=repo),
@@ -140,21 +152,46 @@ def check(
     if not (result.files or result.conduct_rules):
         _explain_nothing(chosen, comparison)
     if (checks or compared) and not pending:
-        audience = (
-            Audience(shown_to) if shown_to else record_check_run.audience_here(form == "text")
-        )
         try:
             record = partial(
                 record_check_run.record_check, targets=chosen, repo=repo, audience=audience
             )
-            evaluation_id = record_by_level(workspace, result, record)
+            evaluation_id = record_by_level(workspace, own, record)
             if compared and chosen.files and not commits:
                 record_check_run.record_change(workspace, evaluation_id, repo, folder, base, staged)
             workspace.deployment.settle(workspace.project, topics=[Topic.VERDICTS])
         except OutageError as error:  # the findings stand, and they alone decide the exit code
             say(f"The verdicts are not counted yet: {error}")
+        except OSError as error:
+            say(f"Nothing was recorded: {error}")
     if result.blocks:
         raise typer.Exit(1)
+
+
+def _check_elsewhere(
+    here: Session, chosen: "Targets", fix: bool, unsafe: bool, pending: bool, audience: "Audience"
+) -> "Scan":
+    """Named files of another project, as a check from within it would find and record them."""
+    from rulewheel_app.checking.scan import scan
+    from rulewheel_app.config.identity import repository_name
+    from rulewheel_app.services.checking.record_check_run import record_check
+    from rulewheel_app.services.checking.withheld_fixes import withheld_fixes
+    from rulewheel_app.services.personal.records import record_by_level
+    from rulewheel_app.services.sync.rules_in_force import checks_in_force
+
+    top = chosen.repository
+    with chdir(top), closing(Session(here.flags, "check")) as session:
+        workspace = session.workspace
+        checks = checks_in_force(workspace, top, pending, say)
+        withheld = withheld_fixes(workspace, top, checks, unsafe)
+        result = scan(checks, chosen, fix=fix, withheld=withheld)
+        record = partial(record_check, targets=chosen, repo=repository_name(top), audience=audience)
+        try:
+            if not pending:
+                record_by_level(workspace, result, record)
+        except (OutageError, OSError) as error:
+            say(f"Nothing was recorded for {top}: {error}")
+        return result
 
 
 def _way_past(rule_ids: list[str], committed: bool) -> str:

@@ -25,8 +25,6 @@ def sync(
     as_json: AsJson = False,
 ) -> None:
     """Make the rule bundle and the instruction files match the rules."""
-    from rulewheel_app.destinations.visibility import unread_instructions
-    from rulewheel_app.repo.committed_project import top_of
     from rulewheel_app.services.sync import sync_files
 
     if check and merge:
@@ -45,8 +43,7 @@ def sync(
     _mention_behind(result)
     for difference in result.overwritten:
         say(f"{'Would overwrite' if check else 'Overwrote'} a change by hand. {difference}")
-    for fault, cure in unread_instructions(top_of(Path.cwd()) or Path.cwd().resolve()):
-        say(f"{fault}. {cure}")
+    mention_unread(Path.cwd())
     if check and result.changed:
         say("Run `rulewheel sync`, and commit what it changes.")
         raise typer.Exit(1)
@@ -68,6 +65,15 @@ def sync_after_change(workspace: "Workspace") -> None:
         _mention_behind(result)
     if result and result.changed:
         say(f"Changed, for you to commit: {', '.join(result.changed)}")
+        mention_unread(workspace.folder or Path.cwd())
+
+
+def mention_unread(folder: Path) -> None:
+    from rulewheel_app.destinations.visibility import unread_instructions
+    from rulewheel_app.repo.committed_project import top_of
+
+    for fault, cure in unread_instructions(top_of(folder) or folder.resolve()):
+        say(f"{fault}. {cure}")
 
 
 def _mention_behind(result: "Synced") -> None:

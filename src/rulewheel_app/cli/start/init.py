@@ -1,6 +1,7 @@
 """`rulewheel init` and `uninstall`."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
@@ -10,6 +11,7 @@ import typer
 
 from rulewheel.errors import RulewheelError
 from rulewheel_app.agents import hooked_agents
+from rulewheel_app.cli.enforce.sync import mention_unread
 from rulewheel_app.cli.session import AsJson, Session, session_of
 from rulewheel_app.cli.start.first_day import offer_first_day
 from rulewheel_app.terminal import in_terminal, inert, print_json, say
@@ -60,6 +62,7 @@ def init(
         trouble_with_programs,
         why_unread,
     )
+    from rulewheel_app.repo.ignored_files import ignored_warning
     from rulewheel_app.services.admin.set_up_repository import take_up
 
     session = session_of(context)
@@ -90,6 +93,10 @@ def init(
             say("Commit these files to share them. `rulewheel doctor` checks that all works.")
         else:
             say(f"Nothing was changed in project {workspace.project}.")
+        if warning := ignored_warning(top, (change.path for change in changes if change.agent)):
+            say(". ".join(warning))
+        with suppress(RulewheelError):  # a file that cannot be used is among the changes
+            mention_unread(top)
         if backfill is not False:
             offer_first_day(session, top, asked=bool(backfill))
     _end(changes)

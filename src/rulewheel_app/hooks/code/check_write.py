@@ -12,18 +12,24 @@ if TYPE_CHECKING:
     from rulewheel_app.hooks.readable_files import SourceFile
 
 
-def check_write(run: HookRun, write: Write, source: SourceFile, before: str) -> None:
+def check_write(
+    run: HookRun, write: Write, source: SourceFile, before: str, origin: SourceFile | None = None
+) -> None:
+    """`before` is the text of the `origin`, if the file is moved from one."""
     index, path = run.index, source.path
-    index.recognise(path, before or write.sides()[1])
+    if not index.may_check(path) and "#!" not in (before or write.sides()[1])[:3]:
+        return
+    after = write.applied(before)
+    index.recognise(path, after or before or write.sides()[1])
     found: dict[str, list[Json]] = {index.ids[n]: [] for n, _ in index.checks_for(path)}
     if not found:
         return
-    after = write.applied(before)
     if after is None:  # the agent's tool may match more loosely, so check the pieces alone
         before, after = write.sides()
-    if rules := suspects(index, path, before, after):
+    was_at = (origin or source).path
+    if rules := suspects(index, path, before if was_at == path else "", after):
         from rulewheel_app.hooks.code.flag_write import flag
 
-        found |= flag(run, rules, source, before, after)
+        found |= flag(run, rules, source, before, after, was_at)
     evaluation = checksum(run.payload.conversation, run.payload.call.id, path, after)
     run.spool.verdicts(evaluation, found, "agent", run.payload.conversation)

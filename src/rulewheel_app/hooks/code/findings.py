@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Container
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from rulewheel.checks.findings import Finding, find_findings
@@ -15,6 +16,7 @@ from rulewheel_app.hooks.rules.active import active_check
 from rulewheel_app.hooks.rules.index import Index
 from rulewheel_app.local.private_files import Json
 from rulewheel_app.local.spool import Spool
+from rulewheel_app.repo.checkout import shown_path
 
 if TYPE_CHECKING:
     from rulewheel_app.hooks.readable_files import SourceFile
@@ -92,11 +94,24 @@ def note_overrides(
     followed.save()
 
 
+def code_around(finding: Finding, lines: list[str]) -> tuple[list[str], int, int]:
+    """The redacted lines of its code, which may not be the file's, and its first and last."""
+    if embedded := finding.embedded:
+        return _redacted_lines(embedded.code), embedded.line, embedded.end_line
+    return lines, finding.line, finding.end_line
+
+
+@lru_cache(maxsize=4)
+def _redacted_lines(code: str) -> list[str]:
+    return redact(code).split("\n")
+
+
 def redacted_snippet(finding: Finding, lines: list[str]) -> Snippet | None:
     """Only the whole file shows that a line belongs to a private key."""
     if finding.snippet is None:
         return None
-    top = finding.line - finding.snippet.line
+    lines, first, _ = code_around(finding, lines)
+    top = first - finding.snippet.line
     own = finding.snippet.text.split("\n")
     safe = [
         line if whole.endswith(line) else line[: -len(line.lstrip()) or None] + whole.lstrip()
@@ -108,7 +123,7 @@ def redacted_snippet(finding: Finding, lines: list[str]) -> Snippet | None:
 def as_flagged(finding: Finding, repo: str | None, snippet: Snippet | None, by_agent: bool) -> Json:
     return {
         "id": finding.id_in(repo),
-        "path": finding.repo_path,
+        "path": shown_path(finding.repo_path),
         "line": finding.line,
         "shadow": finding.check.shadow,
         "blocking": by_agent and finding.check.blocks and not finding.check.shadow,

@@ -5,9 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from rulewheel.checks.findings import Finding, find_findings
+from rulewheel.checks.findings import Finding, Past, Version, find_findings
 from rulewheel.text.redaction import redact
-from rulewheel_app.hooks.code.findings import MOST_RECORDED, as_flagged, redacted_snippet
+from rulewheel_app.hooks.code.findings import (
+    MOST_RECORDED,
+    as_flagged,
+    code_around,
+    redacted_snippet,
+)
 from rulewheel_app.hooks.conversation import Objection, way_past
 from rulewheel_app.hooks.edits.ledger import OpenFinding
 from rulewheel_app.hooks.hook_run import HookRun
@@ -23,10 +28,11 @@ _CHALLENGE = "If a rule is wrong here, call challenge_verdict with the finding's
 
 
 def flag(
-    run: HookRun, rules: list[Json], source: SourceFile, before: str, after: str
+    run: HookRun, rules: list[Json], source: SourceFile, before: str, after: str, was_at: str
 ) -> dict[str, list[Json]]:
     """Advise or deny. Returns the findings by rule, as verdicts carry them."""
-    findings = find_findings(map(active_check, rules), source.path, after, before)
+    past = Past(Version(was_at, before))
+    findings = find_findings(map(active_check, rules), source.path, after, past)
     # The agent may go on editing code that a person has suppressed a rule for.
     inherited = _suppressions(before) == _suppressions(after)
     news = [finding for finding in findings if not (finding.suppressed and inherited)]
@@ -52,7 +58,8 @@ def flag(
         snippet = redacted_snippet(finding, lines)
         flagged[finding.check.id].append(as_flagged(finding, repo, snippet, by_agent=True))
         if snippet:
-            code = "".join("".join(lines[finding.line - 1 : finding.end_line]).split())
+            own, first, last = code_around(finding, lines)
+            code = "".join("".join(own[first - 1 : last]).split())
             open_ = OpenFinding(
                 id=finding.id_in(repo),
                 rule_id=finding.check.id,
@@ -73,8 +80,9 @@ def _told(heading: str, findings: list[Finding], rules: dict[str, Json], repo: s
     lines = [heading]
     for finding in findings[:_MOST_TOLD]:
         check, examples = finding.check, rules[finding.check.id]["examples"]
+        cell = finding.embedded.cell if finding.embedded else ""
         lines += [
-            f"- Line {finding.line}: {_quoted(finding.line_text)}",
+            f"- Line {finding.line}{f' ({cell})' * bool(cell)}: {_quoted(finding.line_text)}",
             f"  Rule {check.id[:8]}: {' '.join(check.statement.split())}",
         ]
         if fix := finding.fix():

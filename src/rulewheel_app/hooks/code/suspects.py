@@ -24,7 +24,21 @@ _SUPPRESSION = "rulewheel:"
 
 
 def suspects(index: Index, path: str, before: str, after: str) -> list[Json]:
-    language = index.language_of(path)
+    if not index.is_host(path):
+        numbers = _suspects(index.checks_for(path), index.language_of(path), before, after)
+        return list(map(index.rule, numbers))
+    from rulewheel.syntax.embedded_code import parts_of
+
+    earlier, numbers = {part.language: part.text for part in parts_of(path, before)}, []
+    for part in parts_of(path, after):
+        checks = index.checks_in(path, language := part.language or "", part.extension)
+        numbers += _suspects(checks, language, earlier.get(part.language, ""), part.text)
+    return list(map(index.rule, sorted(set(numbers))))
+
+
+def _suspects(
+    checks: list[tuple[int, list[Shape]]], language: str, before: str, after: str
+) -> list[int]:
     old, new = _Code(before, language), _Code(after, language)
     touched = _Touched(old, new)
     # A comment can bring a violation back, or hide one, without touching it.
@@ -43,8 +57,8 @@ def suspects(index: Index, path: str, before: str, after: str) -> list[Json]:
         return bool(found) and (found != old.matches(rule) or _SUPPRESSION in after)
 
     return [
-        index.rule(number)
-        for number, shapes in index.checks_for(path)
+        number
+        for number, shapes in checks
         if any(new.could_hold(shape) and may_be_new(shape) for shape in shapes)
     ]
 

@@ -8,7 +8,7 @@ from functools import cache
 from rulewheel.actions.surroundings import Surroundings
 from rulewheel_app.local.private_files import read_bytes, stamp_of
 from rulewheel_app.local.project_homes import id_carried_by
-from rulewheel_app.repo.checkout import Checkout
+from rulewheel_app.repo.checkout import Checkout, carries_rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,13 +31,18 @@ class Worktrees(Surroundings):
         self._listed = cache(_listed)  # many rules ask git the same
 
     def locate(self, file: str) -> tuple[str, str]:
-        """Another clone of the project is a worktree of it too. A submodule is a folder."""
+        """Another clone of the project is a worktree of it too.
+
+        A repository within it is a folder, unless that has rules of its own.
+        """
         is_folder = os.path.isdir(file)
         folder = os.path.realpath(file if is_folder else os.path.dirname(file))
         file = folder if is_folder else os.path.join(folder, os.path.basename(file))
         checkout, own = self._checkout(folder), self._own
-        if checkout.top != own.top and checkout.shared and self._is_the_projects(checkout):
+        if checkout.top != own.top and checkout.shared and self.is_the_projects(checkout):
             return checkout.top, checkout.relative(file) or ""
+        if own.relative(checkout.top) and checkout.shared and carries_rules(checkout.top):
+            return "", file
         return super().locate(file)
 
     def in_folder(self, action: Action, folder: str) -> Action:
@@ -109,7 +114,7 @@ class Worktrees(Surroundings):
             self._checkouts[folder] = Checkout(folder)
         return self._checkouts[folder]
 
-    def _is_the_projects(self, checkout: Checkout) -> bool:
+    def is_the_projects(self, checkout: Checkout) -> bool:
         if checkout.shared == self._own.shared:
             return True
         project = id_carried_by(checkout.carrier)

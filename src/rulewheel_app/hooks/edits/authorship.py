@@ -4,14 +4,9 @@ from __future__ import annotations
 
 import re
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from rulewheel_app.agents.writes import Write
 
-
-def written_by(text: str, safe: str, write: Write) -> list[str]:
-    """The lines that the write brought in, in their redacted form."""
-    old, new = write.sides()
+def written_by(text: str, safe: str, old: str, new: str) -> list[str]:
+    """The lines that a write of `new` for `old` brought in, in their redacted form."""
     kept = set(map(str.strip, old.split("\n")))
     fresh: dict[str, int] = {}
     for line in map(str.strip, new.split("\n")):

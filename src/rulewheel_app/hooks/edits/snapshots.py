@@ -12,7 +12,7 @@ from rulewheel_app.hooks.rules.index import Index
 from rulewheel_app.local.place import Place
 from rulewheel_app.local.private_files import checksum, read_json, stamp_of, write_json
 from rulewheel_app.local.spool import EDIT, Spool
-from rulewheel_app.repo.checkout import Checkout
+from rulewheel_app.repo.checkout import Checkout, shown_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ class Snapshots:
         from rulewheel_app.hooks.edits.authorship import written_by
 
         known = self.ledger.written.pop(source.file, None)
-        stamp, text = stamp_of(source.file), source.text(_LARGEST_FILE)
+        stamp, text = stamp_of(source.file), source.remembered(_LARGEST_FILE)
         if not text:
             return
         safe = redacted(text)
@@ -100,7 +100,7 @@ class Snapshots:
             conversation=conversation,
             time=self._now,
         )
-        gained = written_by(text, safe, write)
+        gained = written_by(text, safe, *map(source.code_in, write.sides()))
         self._keep(source, safe, Counter(authored) + Counter(gained), "agent")
 
     def _changed(self, file: str, written: Written, by_agent: bool) -> None:
@@ -111,7 +111,7 @@ class Snapshots:
         source = SourceFile.of(file, Checkout(written.top))
         if not (stamp and source and os.path.realpath(file) == file and source.may_be_read):
             return
-        text = source.text(_LARGEST_FILE)
+        text = source.remembered(_LARGEST_FILE)
         if not text:
             return
         (before, authored), safe = self._snapshot(file), redacted(text)
@@ -125,7 +125,8 @@ class Snapshots:
             secrets = secrets_moved_out(before, safe)
             own = {without(secrets, line): count for line, count in authored.items()}
             was = without(secrets, before)
-            edit = {"path": source.path, "before": was, "after": safe, "authored": own}
+            path = shown_path(source.path)
+            edit = {"path": path, "before": was, "after": safe, "authored": own}
             self._spool.add(EDIT, edit | {"conversation": written.conversation}, str(written.time))
         gained = brought_in(before, safe) if by_agent else reformatted(before, safe, authored)
         written.stamp, written.by_agent = stamp, by_agent

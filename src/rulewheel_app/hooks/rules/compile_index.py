@@ -12,7 +12,7 @@ from rulewheel.checks.kinds.protocol import Check
 from rulewheel.checks.scope import compile_scope
 from rulewheel.errors import BadInputError
 from rulewheel.levels.compose import compose
-from rulewheel.syntax.languages import EXTENSIONS, RARE_EXTENSIONS, family_of
+from rulewheel.syntax.languages import EXTENSIONS, HOSTS, RARE_EXTENSIONS, family_of
 from rulewheel_app.hooks.rules.active import active_check
 from rulewheel_app.hooks.rules.bundles import (
     approved_at,
@@ -75,6 +75,7 @@ def compiled(files: RuleFiles, note: Callable[[str], None]) -> Json:
         "looks_back": any(own["needs"] for _, own in conduct),
         "marked": list({p["mark"]: p for p in earlier if "mark" in p}.values()),
         "scopes": [(compile_scope(scope), numbers) for scope, numbers in scopes.items()],
+        "hosts": {suffix: [(n, EXTENSIONS[n][0]) for n in own] for suffix, own in HOSTS.items()},
         "rare": set(RARE_EXTENSIONS),
         "languages": {suffix: name for name, own in EXTENSIONS.items() for suffix in own},
         **{

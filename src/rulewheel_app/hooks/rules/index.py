@@ -36,6 +36,7 @@ class Index:
         key = [sys.version, stamp_of(compiler), files.version]
         file = place.file("indexes", checksum(place.checkout.top))
         self._scripts: dict[str, str] = {}
+        self._held: dict[str, list[tuple[str, str]]] = {}
         self._reached: dict[str, set[int]] = {}
         self._parts = _parts_in(file, key)
         if not self._parts:
@@ -101,8 +102,26 @@ class Index:
 
     def checks_for(self, path: str) -> list[tuple[int, list[Shape]]]:
         """The rules that can flag the file."""
-        reached = self.in_scope(path)
-        return [c for c in self._part(f"checks:{self.language_of(path)}") if c[0] in reached]
+        if not self.is_host(path):
+            reached = self.in_scope(path)
+            return [c for c in self._part(f"checks:{self.language_of(path)}") if c[0] in reached]
+        usual = [("", ""), *self._part("hosts")[os.path.splitext(path)[1].lower()]]
+        parts = self._held.get(path, usual)
+        return list({c[0]: c[1] for part in parts for c in self.checks_in(path, *part)}.items())
+
+    def checks_in(self, path: str, language: str, extension: str) -> list[tuple[int, list[Shape]]]:
+        """Those that can flag what a notebook or a component holds in one language."""
+        reached = self._covering(path, extension)
+        return [c for c in self._part(f"checks:{language}") if c[0] in reached]
+
+    def is_host(self, path: str) -> bool:
+        return os.path.splitext(path)[1].lower() in self._part("hosts")
+
+    def may_check(self, path: str) -> bool:
+        """Before its text is known, which may show a script or a host's language."""
+        suffix = os.path.splitext(path)[1].lower()
+        is_open = not suffix or suffix in self._part("rare") or self.is_host(path)
+        return bool(self.ids) if is_open else bool(self.checks_for(path))
 
     def language_of(self, path: str) -> str:
         """Empty for a file with no grammar."""
@@ -111,6 +130,11 @@ class Index:
 
     def recognise(self, path: str, text: str) -> None:
         """From here on a script, or a file with a rare extension, counts as of its language."""
+        if self.is_host(path):
+            from rulewheel.syntax.embedded_code import parts_of
+
+            self._held[path] = [(p.language or "", p.extension) for p in parts_of(path, text)]
+            return
         is_rare = os.path.splitext(path)[1].lower() in self._part("rare")
         if (is_rare or "#!" in text[:3]) and not self.language_of(path):
             from rulewheel.syntax.languages import EXTENSIONS, language_in

@@ -15,6 +15,7 @@ from rulewheel.domain.values import valid
 from rulewheel.events.envelope import Event
 from rulewheel.events.verdicts import FindingsObserved, Observation
 from rulewheel.ids import content_id
+from rulewheel_app.repo.checkout import shown_path
 from rulewheel_app.services.checking.branch_findings import BranchFindings
 from rulewheel_app.services.review.findings import FindingView, finding_named, finding_view
 from rulewheel_app.services.workspace import Workspace
@@ -111,13 +112,14 @@ def open_files(
 
     The checks are those that were `run`, since a clone may know its rules from the bundle alone.
     """
+    real = {shown_path(path): path for path in paths}
     with workspace.reading() as state:
-        findings = state.findings.unsettled(repo, paths)
+        findings = state.findings.unsettled(repo, real)
     checks = {check.id: check for check in run}
     by_path = defaultdict(list)
     for finding in findings:
         if finding.rule_id in checks and checks[finding.rule_id].applies_to(finding.path):
-            by_path[finding.path].append(finding)
+            by_path[real.get(finding.path, finding.path)].append(finding)
     return [OpenFile(repo, path, its, checks) for path, its in by_path.items()]
 
 

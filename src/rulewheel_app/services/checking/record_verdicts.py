@@ -21,6 +21,7 @@ from rulewheel.events.verdicts import (
 from rulewheel.ids import content_id
 from rulewheel.limits import MAX_EVENT_BYTES
 from rulewheel_app.checking.scan import Scan
+from rulewheel_app.repo.checkout import shown_path
 from rulewheel_app.services.checking.branch_findings import BranchFindings
 from rulewheel_app.services.workspace import Workspace
 
@@ -104,10 +105,9 @@ def _flagged(
     finding: Finding, repo: str | None, audience: Audience, uncommitted: bool, fixed: bool
 ) -> Flagged:
     text, line = finding.snippet or (None, 1)
-    path = finding.repo_path if finding.repo_path.isprintable() else ascii(finding.repo_path)
     return Flagged(
         id=finding.id_in(repo),
-        path=path[-1024:],
+        path=shown_path(finding.repo_path),
         line=finding.line,
         shadow=finding.check.shadow,
         blocking=None if finding.check.shadow else finding.blocks and not fixed,

@@ -17,6 +17,7 @@ from rulewheel_app.installing.changes import Installer
 from rulewheel_app.installing.user_hooks import UserHooks
 from rulewheel_app.local.place import machine_home
 from rulewheel_app.local.private_files import read_bytes
+from rulewheel_app.repo.ignored_files import ignored_warning
 from rulewheel_app.services.doctor.diagnosis import Diagnosis, Status, ago
 from rulewheel_app.services.spool.hook_health import HookHealth
 from rulewheel_app.sources.transcripts.find_chats import agents_transcripts
@@ -29,7 +30,8 @@ _SECONDS_OF_SLACK = 3600
 def check_agents(installer: Installer, health: HookHealth) -> Iterator[Diagnosis]:
     """`installer` is on a dry run."""
     top = installer.top
-    touched = {c.agent for c in installer.uninstall(hooked_agents()) if c.outcome != "unchanged"}
+    ours = [c for c in installer.uninstall(hooked_agents()) if c.outcome != "unchanged"]
+    touched = {change.agent for change in ours}
     for_user = {a.name: own for a in hooked_agents() if (own := _user_hooks(a))}
     plugged = {a.name: Path(file) for a in hooked_agents() if (file := a.plugin_record())}
     if not (touched or for_user or plugged):
@@ -40,6 +42,8 @@ def check_agents(installer: Installer, health: HookHealth) -> Iterator[Diagnosis
         yield Diagnosis("programs", status, trouble.cause, PROGRAMS_CURE)
     else:
         yield Diagnosis("programs", "ok", "`rulewheel` and `rulewheel-hook` are on the PATH")
+    if warning := ignored_warning(top, (change.path for change in ours)):
+        yield Diagnosis("ignored", "warning", *warning)
     for agent in hooked_agents():
         if agent.name in touched:
             faults = [*_faults_in_files(installer, agent), *_reasons_to_ignore(top, agent)]

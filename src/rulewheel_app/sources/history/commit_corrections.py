@@ -12,7 +12,7 @@ from rulewheel.errors import WrongCallError
 from rulewheel.events.attribution import Attribution
 from rulewheel.ids import content_id
 from rulewheel.text.decode import decode
-from rulewheel_app.repo.checkout import as_name, git_top, repo_named_by
+from rulewheel_app.repo.checkout import as_name, git_top, repo_named_by, shown_path
 from rulewheel_app.repo.commit_authors import AuthorKind
 from rulewheel_app.repo.git import (
     BlobReader,
@@ -146,7 +146,7 @@ class GitHistory:
             return chosen
         corrected = partly_applied(change.path, before, hunks, chosen)
         fix = FileChange(
-            path=change.path,
+            path=shown_path(change.path),
             before="".join(before).replace("\r", "\n"),
             after=corrected.replace("\r", "\n"),
         )
@@ -178,7 +178,7 @@ class GitHistory:
         return skip_by_text(path, text) or split_lines(text)
 
     def _row(self, commit: Commit, change: FileChange, by: Attribution) -> Row:
-        short, path = commit.sha[:12], change.path
+        short, path = commit.sha[:12], shown_path(change.path)
         # The two modes may keep different hunks, so each has its own id.
         ids = [
             prefix + (path if len(prefix + path) <= _NAME_CHARS else content_id(path))
@@ -186,7 +186,7 @@ class GitHistory:
         ]
         own, twin = reversed(ids) if self._mining.all_authors else ids
         return Row(
-            origin=f"{short}:{change.path}",
+            origin=f"{short}:{path}",
             id=own,
             twin_id=twin,
             occurred_at=datetime.fromtimestamp(commit.authored_at, UTC),

@@ -3,12 +3,13 @@
 import re
 from pathlib import PurePosixPath
 
+from rulewheel.syntax.embedded_code import is_host, is_notebook, python_of
 from rulewheel.syntax.languages import language_of
 from rulewheel_app.sources.history.git_attributes import Declared
 from rulewheel_app.sources.history.skips import Skip
 
 _CODE_WITHOUT_GRAMMAR = re.compile(
-    r"\.(?:vue|svelte|astro|html?|scss|sass|less|sql|graphqls?|gql|proto|prisma|tf|hcl|nix|zig|nim"
+    r"\.(?:scss|sass|less|sql|graphqls?|gql|proto|prisma|tf|hcl|nix|zig|nim"
     r"|jl|r|pl|pm|erl|hrl|clj[sc]?|el|lisp|scm|rkt|mli?|fsx?|vb|mm?|groovy|gradle|ps1|psm1|bat|cmd"
     r"|zsh|fish|bats|pyx|pxd|cu|cuh|f9[05]|asm|s|s?v|vhdl?|elm|gleam|cr|d|tcl|vim|rake|gemspec|erb"
     r"|j2|jinja2?|tmpl|twig|hbs|razor|cshtml|glsl|wgsl|mk|cmake|bzl|bazel|sbt|csproj|dockerfile)$"
@@ -44,7 +45,7 @@ _MINIFIED_LINE_CHARS = 300
 
 
 def skip_by_path(path: str, declared: Declared) -> Skip | None:
-    if len(path) > 1024 or re.search(r"[\x00-\x1f\x7f\ud800-\udfff]", path):
+    if len(path) > 1024:
         return Skip.BAD_NAME
     for name, usual, skip in (
         ("vendored", _VENDORED, Skip.VENDORED),
@@ -62,6 +63,7 @@ def skip_by_text(path: str, text: str) -> Skip | None:
         return Skip.BINARY
     if not (_is_named_as_code(path) or text.startswith("#!")):
         return Skip.NOT_CODE
+    text = python_of(path, text) if is_notebook(path) else text
     minified = len(text) > _MINIFIED_LINE_CHARS * max(text.count("\n"), 2)
     header = "\n".join(text[:4000].split("\n")[:_HEADER_LINES])
     return Skip.GENERATED if minified or _GENERATED_MARK.search(header) else None
@@ -70,5 +72,8 @@ def skip_by_text(path: str, text: str) -> Skip | None:
 def _is_named_as_code(path: str) -> bool:
     lower = path.lower()
     return bool(
-        language_of(path) or _CODE_WITHOUT_GRAMMAR.search(lower) or _BUILD_OR_CI.search(lower)
+        language_of(path)
+        or is_host(path)
+        or _CODE_WITHOUT_GRAMMAR.search(lower)
+        or _BUILD_OR_CI.search(lower)
     )

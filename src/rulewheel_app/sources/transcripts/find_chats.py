@@ -8,8 +8,10 @@ from pathlib import Path
 from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel_app.agents import all_agents
 from rulewheel_app.agents.agent import Agent
+from rulewheel_app.agents.opencode import EXPORT_START
 from rulewheel_app.repo.checkout import git_top
 from rulewheel_app.repo.git import run_git
+from rulewheel_app.repo.text_files import read_start
 from rulewheel_app.sources.transcripts.reader import Transcript
 
 
@@ -31,9 +33,15 @@ def named_transcripts(paths: Sequence[Path]) -> list[Path]:
     for path in paths:
         if not path.exists():
             raise WrongCallError(f"there is no file or folder {path}")
-        within = (file for file in path.rglob("*") if file.suffix.lower() in (".jsonl", ".md"))
+        within = (file for file in path.rglob("*") if _may_be_one(file))
         found += [file for file in within if file.is_file()] if path.is_dir() else [path]
     return _in_order(found)
+
+
+def _may_be_one(file: Path) -> bool:
+    if file.suffix.lower() == ".json":  # most are something else, and not worth a mention
+        return EXPORT_START.match(read_start(file, 400).decode("utf-8-sig", "replace")) is not None
+    return file.name.lower().endswith((".jsonl", ".jsonl.zst", ".md"))
 
 
 def _in_order(paths: Sequence[Path]) -> list[Path]:

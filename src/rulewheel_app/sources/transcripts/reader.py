@@ -1,5 +1,6 @@
 """A transcript of any kind, as a stream of messages."""
 
+import errno
 import json
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -7,13 +8,16 @@ from pathlib import Path
 
 from rulewheel.limits import MAX_ROW_BYTES
 from rulewheel.text.decode import text_stream
-from rulewheel_app.agents import all_agents
+from rulewheel_app.agents import all_agents, opencode
 from rulewheel_app.agents.chat_messages import ChatRows, Message
 from rulewheel_app.local.private_files import Json
+from rulewheel_app.sources.transcripts.compressed import opened
 from rulewheel_app.sources.transcripts.specstory import is_specstory, read_specstory
 
-CHAT_WRITERS = f"{', '.join(a.title for a in all_agents() if a.chat_rows())} or SpecStory"
+CHAT_WRITERS = f"{', '.join(a.title for a in all_agents() if a.chat_rows())}, OpenCode or SpecStory"
 _OPENING_LINES = 50
+_OPENING_CHARS = 400
+_LARGEST_EXPORT = 256 * 1024 * 1024
 Lines = Iterable[tuple[int, str]]
 
 
@@ -29,6 +33,10 @@ class Transcript:
     def messages(self) -> Iterator[Message]:
         lines = self._lines()
         opening = list(islice(lines, _OPENING_LINES))
+        if export := self._export(opening):
+            self.recognized = True
+            yield from opencode.read_export(export)
+            return
         if any(is_specstory(line) for _, line in opening):
             self.recognized = self.is_specstory = True
             yield from read_specstory(chain(opening, lines), self.path.name)
@@ -47,8 +55,21 @@ class Transcript:
                 return Path(folder)
         return None
 
+    def _export(self, opening: list[tuple[int, str]]) -> Json | None:
+        """OpenCode's is one document, and has to be read whole."""
+        text = "".join(line[:_OPENING_CHARS] for _, line in opening)
+        if not (start := opencode.EXPORT_START.match(text)):
+            return None
+        with opened(self.path) as binary:
+            text = text_stream(binary).read(_LARGEST_EXPORT)
+        try:
+            export = json.loads(text[start.end() :], strict=False)
+        except (ValueError, RecursionError) as error:
+            raise OSError(errno.EIO, "its JSON is damaged, cut short or over 256 MiB") from error
+        return dict(export) if "messages" in export else None
+
     def _lines(self) -> Iterator[tuple[int, str]]:
-        with self.path.open("rb") as binary:
+        with opened(self.path) as binary:
             text, number = text_stream(binary), 0
             while line := text.readline(MAX_ROW_BYTES):
                 number += 1

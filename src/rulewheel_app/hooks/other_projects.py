@@ -1,0 +1,58 @@
+"""An agent also works in projects beside its own, within it or around it. Each has its rules."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from rulewheel_app.hooks.hook_run import HookRun
+from rulewheel_app.local.place import Place
+from rulewheel_app.repo.checkout import Checkout, carries_rules
+
+_MOST_WORDS = 100
+_MOST_PROJECTS = 8
+_ENDS = ("prompt", "stop", "end")
+
+
+def other_places(run: HookRun) -> list[Place]:
+    """Those that the call names, and for all but a file's tool those that earlier calls did."""
+    payload, call, own = run.payload, run.payload.call, run.place.checkout
+    named = [call.path, *(os.path.join(call.folder, path) for path in call.changed_paths)]
+    if call.command:
+        words = re.findall(r""""([^"\n]+)"|'([^'\n]+)'|([^\s"';&|<>()=]+)""", call.command)
+        paths = (os.path.expanduser("".join(word)) for word in words[:_MOST_WORDS])
+        named += [call.folder, *(os.path.join(call.folder, path) for path in paths)]
+    files = {payload.file(path) for path in named if path and "\0" not in path}
+    folders = {file if os.path.isdir(file) else os.path.dirname(file) for file in files}
+    if call.changes_any_file or payload.stage in (*_ENDS, "batch"):
+        folders.update(run.conversation.other_projects)
+    places = {}
+    for folder in sorted(folders - {own.top}):
+        checkout = Checkout(folder)
+        if checkout.identity not in ("", own.identity, *places):
+            place = Place.around(folder)
+            # Nothing is kept of a repository in which nobody has set Rulewheel up.
+            if carries_rules(checkout.carrier) or os.path.isdir(place.folder):
+                places[checkout.identity] = place
+    tops = [*run.conversation.other_projects, *(place.checkout.top for place in places.values())]
+    run.conversation.other_projects = list(dict.fromkeys(tops))[-_MOST_PROJECTS:]
+    return list(places.values())[:_MOST_PROJECTS]
+
+
+def visit(home: HookRun, place: Place) -> None:
+    """Only for what the agent does there. What the person says belongs to the agent's own."""
+    payload = home.payload
+    run = HookRun(home.agent, payload, place, home.failing_open, home)
+    with run:
+        if payload.stage == "before":
+            from rulewheel_app.hooks.before_tool_call import before
+
+            before(run)
+        elif payload.stage in ("after", "batch"):
+            from rulewheel_app.hooks.after_tool_call import after, after_batch
+
+            (after if payload.stage == "after" else after_batch)(run)
+        elif payload.stage in _ENDS and not payload.subagent:
+            from rulewheel_app.hooks.turn_events import follow_turn
+
+            follow_turn(run, home)
