@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from contextlib import suppress
 
 from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.local.place import Place
@@ -20,13 +21,16 @@ def other_places(run: HookRun) -> list[Place]:
     named = [call.path, *(os.path.join(call.folder, path) for path in call.changed_paths)]
     if call.command:
         words = re.findall(r""""([^"\n]+)"|'([^'\n]+)'|([^\s"';&|<>()=]+)""", call.command)
-        paths = (os.path.expanduser("".join(word)) for word in words[:_MOST_WORDS])
+        paths = map("".join, words[:_MOST_WORDS])
         named += [call.folder, *(os.path.join(call.folder, path) for path in paths)]
-    files = {payload.file(path) for path in named if path and "\0" not in path}
+    files = set()
+    for path in filter(None, named):
+        with suppress(ValueError):  # no file can have that name
+            files.add(payload.file(os.path.expanduser(path)))
     folders = {file if os.path.isdir(file) else os.path.dirname(file) for file in files}
     if call.changes_any_file or payload.stage in (*_ENDS, "batch"):
         folders.update(run.conversation.other_projects)
-    places = {}
+    places: dict[str, Place] = {}
     for folder in sorted(folders - {own.top}):
         checkout = Checkout(folder)
         if checkout.identity not in ("", own.identity, *places):

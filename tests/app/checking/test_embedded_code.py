@@ -92,7 +92,11 @@ def test_a_hunk_is_checked_though_it_shows_nothing_around_its_code():
 
 
 def test_a_fix_changes_only_its_code_and_a_scope_for_python_covers_notebooks(agent, repo):
-    shape = {"language": "typescript", "rule": {"pattern": "console.log($X)"}, "fix": "console.warn($X)"}
+    shape = {
+        "language": "typescript",
+        "rule": {"pattern": "console.log($X)"},
+        "fix": "console.warn($X)",
+    }
     no_log = rule("no-log", {"kind": "code", "rules": [shape]}, graduated=True)
     agent.follows(utcnow_rule(graduated=True, scope=["**/*.py"]), no_log)
     cells = "from datetime import UTC, datetime", '%ls\nprint("é", datetime.utcnow())\n'
@@ -103,7 +107,9 @@ def test_a_fix_changes_only_its_code_and_a_scope_for_python_covers_notebooks(age
 
     fixed = notebook(cells[0], cells[1].replace("utcnow()", "now(UTC)"))
     assert (repo.path / "a.ipynb").read_text() == fixed
-    fixed = VUE.replace("console.log(a", "console.warn(a").replace('console.log("', 'console.warn("')
+    fixed = VUE.replace("console.log(a", "console.warn(a").replace(
+        'console.log("', 'console.warn("'
+    )
     assert (repo.path / "A.vue").read_text() == fixed
 
 

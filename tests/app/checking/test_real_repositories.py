@@ -105,6 +105,7 @@ def test_the_project_that_holds_a_file_decides(agent, repo, tmp_path, inner_fold
     assert agent.runs(f"cd ../{inner_folder} && touch b.sql").decision == "deny"
     assert {each.path for each in findings(agent.cli)} == {"a.py"}
 
+    agent.stops()
     within.writes(outer_file, NOW)
     repo.write({"a.py": UTCNOW})
     within.hears("go on")
