@@ -19,6 +19,7 @@ from rulewheel.learning.drafting.new_rules import draft_rule
 from rulewheel.learning.drafting.revisions import draft_improvement, draft_widening
 from rulewheel.learning.drafting.spoken_rules import against_remarks
 
+UNREAD, TOO_FEW = "it waits for a reader", "too few corrections within one window"
 _MOST_NAMED_EDITS = 2000
 _LESSONS_DAYS = 365
 
@@ -39,12 +40,12 @@ def decide_proposal(
 ) -> ProposalDrafted | NothingToPropose:
     """Depends on the cluster as it stands, never on earlier drafts: batches cannot matter."""
     if (family := state.cluster.centroid.family) == "unread":
-        return NothingToPropose(cluster_id=state.cluster.id, reason="it waits for a reader")
+        return NothingToPropose(cluster_id=state.cluster.id, reason=UNREAD)
     fresh = [member for member in state.members if not member.settled]
     rule = _rule_behind(state, fresh)
     state = replace(state, pending=_rebased(state))
     needed = 1 if rule is None and _is_standing(state, fresh) else thresholds.min_corrections
-    reason = "too few corrections within one window"
+    reason = TOO_FEW
     options = [(*option, needed) for option in _options(state, rule, fresh)]
     window = thresholds.window_days
     if family == "lesson":  # a reader has said that these are one lesson, however far apart

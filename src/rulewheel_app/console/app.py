@@ -5,13 +5,24 @@ from pathlib import Path
 from fastapi import FastAPI, Request, Response
 from starlette.staticfiles import StaticFiles
 
-from rulewheel_app.console.pages import feedback, inbox, meta_loop, overview, report, rules, sign_in
+from rulewheel_app.console.pages import (
+    feedback,
+    inbox,
+    meta_loop,
+    overview,
+    reading,
+    report,
+    rules,
+    sign_in,
+)
 from rulewheel_app.console.render import failure, page
 from rulewheel_app.console.visits import Form, address_of
+from rulewheel_app.services.review.replay.memory import ReplayMemory
 
 
 def add_console(app: FastAPI) -> None:
-    for part in (inbox, feedback, rules, report, overview, meta_loop, sign_in):
+    app.state.replays = ReplayMemory()
+    for part in (inbox, feedback, reading, rules, report, overview, meta_loop, sign_in):
         app.include_router(part.router, include_in_schema=False)
     app.add_middleware(sign_in.SignInByAddress)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))

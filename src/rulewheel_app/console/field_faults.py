@@ -18,7 +18,9 @@ _LABELS = {
     "original_diff": "the agent's diff",
     "corrected_diff": "the corrected diff",
 }
-_NAMED = re.compile(rf"(?:\w+\.)*?({'|'.join(_LABELS)})(?:\.\d+)?: (.*)", re.DOTALL)
+_NAMED = re.compile(
+    rf"(?:\w+\.)*?({'|'.join(_LABELS)})(?:\.\d+)?(?::|(?= is not a diff)) (.*)", re.DOTALL
+)
 _IN_A_SENTENCE = re.compile(r"the (statement|scope|check|reason)\b")
 _PREDICATE = re.compile(r"(?:must|is|has|holds|may)\b")
 

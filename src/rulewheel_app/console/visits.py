@@ -98,6 +98,7 @@ def _visit(*roles: TokenRole) -> Callable[..., Awaitable[Visit]]:
         caller = Caller(token, project_id, shared.workspace, shared.drainer)
         if not project_id and token and _is_elsewhere(token, shared.workspace.project):
             caller = replace(caller, asked=token.projects[0])
+        await run_in_threadpool(shared.settings_watch.follow_if_sound)
         workspace = await run_in_threadpool(_workspace_of, caller)
         request.state.visit = found = Visit(caller, workspace, form)
         caller.require(*roles)

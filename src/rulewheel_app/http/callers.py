@@ -31,6 +31,15 @@ class Caller:
         token = self.token
         return not token or (token.role is TokenRole.MAINTAINER and EVERY_PROJECT in token.projects)
 
+    @property
+    def is_maintainer(self) -> bool:
+        return self.token is None or self.token.role is TokenRole.MAINTAINER
+
+    @property
+    def is_at_own_machine(self) -> bool:
+        """Whoever started a server with a journal of its own. A team's is nobody's machine."""
+        return self.token is None and not self.own.deployment.settings.database_url
+
     def require(self, *roles: TokenRole) -> None:
         allowed = dict.fromkeys((*roles, TokenRole.MAINTAINER))
         if self.token and self.token.role not in allowed:

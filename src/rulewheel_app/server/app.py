@@ -27,6 +27,7 @@ from rulewheel_app.http.routes import (
     reports,
     rules,
 )
+from rulewheel_app.http.settings_watch import SettingsWatch
 from rulewheel_app.services.admin.background_runner import Drainer
 from rulewheel_app.services.workspace import Workspace
 
@@ -67,6 +68,7 @@ def create_app(workspace: Workspace, exposed: bool, secret: str | None = None) -
         exception_handlers=dict.fromkeys(EXPECTED, _answer_at_once),
     )
     app.state.workspace, app.state.drainer = workspace, drainer
+    app.state.settings_watch = SettingsWatch(workspace)
     app.state.gate = Gate(deployment, exposed, secret)
     app.include_router(probes_of(deployment, app.state.gate))
     for routes in _ROUTES:

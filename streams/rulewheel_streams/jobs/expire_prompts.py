@@ -22,6 +22,7 @@ def expire_if_due(context: Context, project: str) -> None:
         return
     # Imported late: every command that writes asks whether this job is due.
     from rulewheel_streams.processors.forget import process_any_commands
+    from rulewheel_streams.reading.reading_log import erase_runs
 
     schedule.put({_LAST: now.isoformat()})
     with context.store.reading(project) as state:
@@ -29,3 +30,4 @@ def expire_if_due(context: Context, project: str) -> None:
     for command in forgetting_spare(expired):
         event = Event(content_id("expired", command.correction_ids), project, now, command)
         process_any_commands(context, project, [event])
+        erase_runs(context.store.database, project)

@@ -1,5 +1,6 @@
 """Draft: a cluster that has changed gets its proposal, or is passed over."""
 
+from dataclasses import replace
 from functools import partial
 
 from rulewheel.decisions.propose import ClusterState, decide_proposal, outdated
@@ -51,6 +52,14 @@ def draft(context: Context, project: str, cluster_id: str, lessons: Lessons) -> 
         writer.decide([decision], context.clock())
         follow_lines(writer, [decision], context.clock())
         resume_waiting(writer, [decision])
+
+
+def why_no_proposal(context: Context, state: Project, cluster_id: str) -> str | None:
+    """What a draft would conclude now. Nothing is recorded."""
+    cluster = _cluster_state(state, cluster_id, Lessons(context.try_out))
+    quiet = replace(context, notify=lambda _: None)
+    decision = _unless_covered(quiet, state.name, decide_proposal(cluster, context.thresholds))
+    return decision.reason if isinstance(decision, NothingToPropose) else None
 
 
 def _unless_covered(context: Context, project: str, decision: Drafted) -> Drafted:

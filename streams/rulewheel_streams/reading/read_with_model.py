@@ -16,6 +16,7 @@ from rulewheel_streams.context import Context
 from rulewheel_streams.processors.forget import process_any_commands
 from rulewheel_streams.reading.desk import Desk
 from rulewheel_streams.reading.reader_notes import ReaderNotes
+from rulewheel_streams.reading.reading_log import ReadingLog
 
 # A command may be waiting for the pass.
 _MOST_TASKS, _MOST_SECONDS = 10, 20
@@ -53,13 +54,18 @@ def _try(
     context: Context, project: str, reader: Reader, desk: Desk, notes: ReaderNotes, id_: str
 ) -> None:
     def take(data: Any) -> None:
-        _carry_out(context, project, desk.command_for(task, data, reader.name, reader.name), id_)
+        with log.noting_failure(task):
+            command = desk.command_for(task, data, reader.name, reader.name)
+        _carry_out(context, project, command, id_)
+        log.answered(task, command)
 
-    parts = [id_]
+    parts, log = [id_], ReadingLog(context, project, reader.name, "model")
     try:
         task = desk.task(id_)
         parts += (each.correction_id for each in task.evidence or ())
-        ask(reader, task, take)
+        log.reads(task)
+        with log.noting_failure(task):
+            ask(reader, task, take)
     except NotFoundError:
         return  # another reader was faster
     except ModelUnavailableError as error:

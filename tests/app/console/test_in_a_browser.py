@@ -4,9 +4,9 @@ from playwright.sync_api import Browser, Page, expect
 
 from tests.app.http.api import Api, bearer
 from tests.support.cli import Cli
-from tests.support.samples import MISTAKE, change, mixed, utcnow, utcnows
+from tests.support.samples import MISTAKE, change, mixed, preference, utcnow, utcnows
 
-PAGES = ("/", "/rules", "/feedback", "/report", "/overview", "/dashboard/meta-loop")
+PAGES = ("/", "/rules", "/feedback", "/reading", "/report", "/overview", "/dashboard/meta-loop")
 MARKUP = "<img src=x onerror=alert(1)></textarea><script>alert(2)</script>{{7*7}}"
 
 
@@ -45,29 +45,70 @@ def test_corrections_submitted_by_hand_become_a_rule_whose_finding_is_judged(
     assert cli.only("findings")["correct"] is True
 
 
-def test_the_inbox_is_worked_by_keyboard_alone(page: Page, cli: Cli) -> None:
-    cli.ingest(mixed())
+def test_a_long_inbox_is_worked_by_keyboard_alone_without_a_reload(page: Page, cli: Cli) -> None:
+    def press(keys: str) -> str:
+        """Once there has been time for a glance. Returns the id of what they were pressed on."""
+        expect(card := page.locator(".proposal:focus")).to_be_in_viewport()
+        id_ = card.get_attribute("id").removeprefix("p-")
+        page.wait_for_timeout(350)
+        page.keyboard.type(keys)
+        return id_
+
+    cli.ingest(preference(f"old{n}", f"new{n}") for n in range(24))
     page.goto("/")
-    cards = page.get_by_role("article").all()
-    first, second, third, _ = (card.get_attribute("id").removeprefix("p-") for card in cards)
-    page.keyboard.type("ajjd")  # the first key has no card to act on
-    page.keyboard.type("It adds jade.\n")
-    expect(page.get_by_role("status")).to_contain_text("Dismissed")
-    page.wait_for_load_state()
-    page.keyboard.type("jjka")
-    expect(page.get_by_role("status")).to_contain_text("Approved")
-    page.wait_for_load_state()
-    page.keyboard.type("je")
+    page.evaluate("window.isTheSame = true")
+    page.keyboard.type("aj")  # the first key has no card to act on
+    ids = [press("j")]
+    for done, keys in enumerate(("dIt adds jade.\n", "aa", "f"), 1):
+        expect(page.locator(f"#p-{ids[-1]}")).to_be_hidden()
+        ids.append(press(keys))
+        expect(page.get_by_role("heading", level=1)).to_contain_text(f"{done} decided")
+    ids.append(press("e"))
     page.keyboard.press("Control+A")
+    page.keyboard.press("Delete")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("[aria-invalid]")).to_be_focused()
     page.keyboard.type("Do as agreed.")
     page.keyboard.press("Control+Enter")
-    expect(page.get_by_role("heading", name="Do as agreed.")).to_be_visible()
-    shown = [cli.ok("proposals", "show", id_, "--json").json for id_ in (first, second, third)]
-    assert [(one["status"], one["reason"]) for one in shown] == [
-        ("approved", None),
-        ("dismissed", "It adds jade."),
-        ("pending", None),
+    expect(page.get_by_role("heading", name="Do as agreed.")).to_be_in_viewport()
+
+    shown = [cli.ok("proposals", "show", id_, "--json").json for id_ in ids]
+    assert [one["reason"] or one["status"] for one in shown] == [
+        *("pending", "It adds jade.", "approved", "approved", "pending")
     ]
+    assert sorted(one["maturity_level"] for one in cli.items("rules")) == ["experimental", "stable"]
+    assert page.evaluate("window.isTheSame")
+
+
+def test_typed_text_outlives_tabs_back_an_outage_and_a_sign_in(page: Page, cli: Cli) -> None:
+    said, words = page.get_by_label("What would you tell"), "use uv instead of pip"
+    page.goto("/feedback")
+    said.fill(words)
+    page.get_by_role("link", name="Two diffs").click()
+    page.get_by_label("The agent's diff").fill("-a")
+    page.get_by_role("link", name="A sentence").click()
+    expect(said).to_have_value(words)
+    page.go_back()
+    expect(page.get_by_label("The agent's diff")).to_have_value("-a")
+    page.go_back()
+
+    page.context.set_offline(True)
+    click(page, "Submit")
+    expect(page.get_by_role("alert")).to_contain_text("did not answer")
+    page.context.set_offline(False)
+    secret = bearer(cli, "lead", "maintainer")["Authorization"].split()[1]
+    click(page, "Submit")
+    page.get_by_label("Token").fill(secret)
+    page.get_by_role("button", name="Sign in").dblclick()
+    expect(page.get_by_role("status")).to_contain_text("Recorded")
+    expect(said).to_have_value("")
+
+    click(page, "Take it back")
+    click(page, "Cancel")
+    assert cli.only("corrections")["author"] == "lead"
+    click(page, "Take it back")
+    page.get_by_role("alertdialog").get_by_role("button", name="Take it back").click()
+    expect(page.get_by_role("status")).to_contain_text("was taken back")
 
 
 def test_an_edited_check_is_back_tested_again_and_a_bad_one_keeps_what_was_typed(

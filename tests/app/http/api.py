@@ -68,7 +68,9 @@ def bearer(cli: Cli, name: str, role: str, *projects: str) -> dict[str, str]:
 
 
 @contextmanager
-def in_thread(home: Path, exposed: bool = False, **settings: Any) -> Iterator[Api]:
+def in_thread(
+    home: Path, exposed: bool = False, folder: Path | None = None, **settings: Any
+) -> Iterator[Api]:
     """Always on loopback: `exposed` only tells the application otherwise."""
     defaults = {name: f.get_default() for name, f in Settings.model_fields.items()}
     chosen = Settings(**defaults | {"home": home, "embedder": "none"} | settings)
@@ -78,7 +80,8 @@ def in_thread(home: Path, exposed: bool = False, **settings: Any) -> Iterator[Ap
     ):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         secret = new_secret()
-        server = server_of(create_app(Workspace(deployment, "default", "local"), exposed, secret))
+        workspace = Workspace(deployment, chosen.project or "default", "local", folder)
+        server = server_of(create_app(workspace, exposed, secret))
         thread = Thread(target=server.run, args=([listener],))
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread.start()

@@ -53,7 +53,7 @@ def correct(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Record a correction in your own words. It becomes a proposal at once."""
+    """Record a correction in your own words. It says what will come of it."""
     from rulewheel_app.services.capture.correct import Recorded, outcome_of, send_correction
 
     session = session_of(context)
@@ -64,6 +64,7 @@ def correct(
         return
     if session.in_a_team:
         print(f"Sent {id_[:SHORT_ID]} to the team's server.")
+        say("The Feedback page of its console shows what comes of it, and can take it back.")
         return
     print(f"Recorded {recorded.id[:SHORT_ID]} ({recorded.correction_type}).")
     for rule_id in recorded.matched_rule_ids:
@@ -71,10 +72,11 @@ def correct(
     for proposal in recorded.proposals:
         evidence = counted(proposal.evidence_count, "correction")
         print(inert(f"Proposal {proposal.id[:SHORT_ID]}, from {evidence}: {proposal.statement}"))
+    for sentence in recorded.outlook:
+        print(inert(sentence))
     if recorded.proposals:
         say("`rulewheel review` shows it for approval.")
-    elif not recorded.matched_rule_ids:
-        say("It was turned down before, and must recur. `rulewheel rules add` proposes it now.")
+    say(f"`rulewheel forget {id_[:SHORT_ID]}` takes it back.")
 
 
 def _weights(session: Session) -> dict[str, float]:

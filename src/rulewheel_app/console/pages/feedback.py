@@ -6,12 +6,14 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from starlette.concurrency import run_in_threadpool
 
-from rulewheel.errors import RulewheelError
+from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel_app.console.field_faults import FieldError
 from rulewheel_app.console.pager import PageNumber, Pager
 from rulewheel_app.console.render import Failure, failure, page, see
-from rulewheel_app.console.visits import Anyone, Producer, Visit
+from rulewheel_app.console.visits import Anyone, Form, Producer, Visit
 from rulewheel_app.http.routes.corrections import analysed
 from rulewheel_app.services.capture.feedback import Submission
+from rulewheel_app.services.capture.outlook import outlook_of
 from rulewheel_app.services.capture.read_corrections import (
     correction_named,
     count_corrections,
@@ -20,6 +22,7 @@ from rulewheel_app.services.capture.read_corrections import (
     placement_of,
     views_of,
 )
+from rulewheel_app.services.capture.take_back import take_back
 
 router = APIRouter()
 Way = Literal["text", "code", "diffs"]
@@ -32,8 +35,20 @@ _PAGE_SIZE = 20
 
 
 @router.get("/feedback")
-def feedback(visit: Anyone, way: Way = "text", sent: str = "", number: PageNumber = 1) -> Response:
-    return _page(visit, way, None, sent if sent.isprintable() else "", number)
+def feedback(
+    visit: Anyone, way: Way = "text", sent: str = "", number: PageNumber = 1, taken: bool = False
+) -> Response:
+    return _page(visit, way, None, sent if sent.isprintable() else "", number, taken)
+
+
+@router.post("/feedback/take-back")
+def retract(visit: Producer, way: Way = "text", number: PageNumber = 1) -> Response:
+    id_ = visit.form["correction"]
+    try:
+        take_back(visit.workspace, id_, anyones=visit.caller.is_maintainer)
+    except RulewheelError as refusal:
+        return _page(visit, way, failure(refusal), number=number)
+    return see(visit.link("/feedback", way=way, number=number, taken="true"))
 
 
 @router.post("/feedback")
@@ -41,6 +56,7 @@ async def submit(visit: Producer, way: Way = "text") -> Response:
     workspace, form = visit.workspace, visit.form
     fields = {name: form[name] for name in _FIELDS[way] if form[name] or name != "path"}
     try:
+        _require_filled(form, way)
         # The mark makes a double click count once, and the same words tomorrow count again.
         row, marks = fields | {"author": workspace.actor}, [form["mark"]]
         submission = await run_in_threadpool(Submission, workspace, row, marks, "rulewheel/console")
@@ -51,10 +67,24 @@ async def submit(visit: Producer, way: Way = "text") -> Response:
     return see(visit.link("/feedback", way=way, sent=view.id))
 
 
+def _require_filled(form: Form, way: Way) -> None:
+    """Code may be added to nothing, or taken out whole, so one side of it may be empty."""
+    *first, last = (name for name in _FIELDS[way] if name != "path")
+    needed = {"text": ["text"], "code": ["path"], "diffs": [*first, last]}[way]
+    if blank := [name for name in needed if not form[name].strip()]:
+        raise WrongCallError(f"{blank[0]}: must not be empty")
+    if first and form[first[0]] == form[last]:
+        raise FieldError(last, "the two sides are the same, so nothing was corrected")
+
+
 def _page(
-    visit: Visit, way: str, failed: Failure | None, sent: str = "", number: int = 1
+    visit: Visit,
+    way: str,
+    failed: Failure | None,
+    sent: str = "",
+    number: int = 1,
+    taken: bool = False,
 ) -> Response:
-    settings = visit.workspace.deployment.settings
     workspace = visit.workspace
     pager = Pager(number, _PAGE_SIZE, count_corrections(workspace) if visit.may("reader") else 0)
     newest = newest_corrections(workspace, pager.size, pager.offset) if pager.total else []
@@ -70,7 +100,8 @@ def _page(
         sent=sent,
         view=summary and views_of(workspace, [summary])[0],
         placements=placement_of(workspace, sent) if summary else [],
-        thresholds=settings.thresholds,
+        outlook=outlook_of(workspace, sent) if summary else [],
+        taken=taken,
         newest=newest,
         gists=gists_of(workspace, [one.id for one in newest]),
         pager=pager,

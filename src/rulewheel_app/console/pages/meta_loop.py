@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 
 from rulewheel.errors import RulewheelError
 from rulewheel_app.console.pager import PageNumber, fetched
@@ -16,19 +16,20 @@ _PAGE_SIZE = 5
 
 
 @router.get(_PATH)
-def steps(visit: Reader, number: PageNumber = 1) -> Response:
-    return _page(visit, None, number)
+def steps(visit: Reader, number: PageNumber = 1, ran: bool = False) -> Response:
+    return _page(visit, None, number, ran)
 
 
 @router.post(_PATH)
-def run(visit: Maintainer) -> Response:
+def run(request: Request, visit: Maintainer) -> Response:
     try:
+        request.app.state.settings_watch.follow()
         step_now(visit.workspace)
     except RulewheelError as refusal:
         return _page(visit, failure(refusal))
-    return see(visit.link(_PATH))
+    return see(visit.link(_PATH, ran="true"))
 
 
-def _page(visit: Visit, failed: Failure | None, number: int = 1) -> Response:
+def _page(visit: Visit, failed: Failure | None, number: int = 1, ran: bool = False) -> Response:
     found, pager = fetched(partial(past_steps, visit.workspace), number, _PAGE_SIZE)
-    return page("meta_loop", visit, failed, steps=found, pager=pager)
+    return page("meta_loop", visit, failed, steps=found, pager=pager, ran=ran)

@@ -13,13 +13,16 @@ from rulewheel.domain.values import Name, Value
 from rulewheel_app.http.callers import AnyRole, Producer, Reader
 from rulewheel_app.http.pages import Page, Paging
 from rulewheel_app.services.admin.background_runner import Drainer
+from rulewheel_app.services.admin.forget import Loss
 from rulewheel_app.services.capture.feedback import CorrectionView, Stats, Submission, stats_of
+from rulewheel_app.services.capture.outlook import outlook_of
 from rulewheel_app.services.capture.read_corrections import (
     count_corrections,
     newest_corrections,
     views_of,
 )
 from rulewheel_app.services.capture.signal_weights import weights_of
+from rulewheel_app.services.capture.take_back import take_back
 
 router = APIRouter(tags=["corrections"])
 _SECONDS_FOR_ANALYSIS = 3
@@ -56,12 +59,16 @@ class NewCorrection(BaseModel):
     evaluation_ids: list[Name] | None = None
 
 
+class SentCorrection(CorrectionView):
+    outlook: list[str] = Field(description="What will come of it, unless it supports a proposal.")
+
+
 @router.post(
     "/feedback/corrections",
     status_code=201,
     responses={
-        200: {"model": CorrectionView, "description": "It was already known."},
-        202: {"model": CorrectionView, "description": "It is durable, and not yet analysed."},
+        200: {"model": SentCorrection, "description": "It was already known."},
+        202: {"model": SentCorrection, "description": "It is durable, and not yet analysed."},
     },
 )
 async def send_correction(
@@ -69,7 +76,7 @@ async def send_correction(
     body: NewCorrection,
     response: Response,
     idempotency_key: Annotated[Name | None, Header()] = None,
-) -> CorrectionView:
+) -> SentCorrection:
     if body.id and idempotency_key and body.id != idempotency_key:
         raise HTTPException(422, "id and Idempotency-Key differ: give one of them")
     workspace = caller.workspace(body.project_id)
@@ -80,7 +87,15 @@ async def send_correction(
     is_new = await run_in_threadpool(submission.send)
     view = await analysed(submission, caller.drainer, workspace.project)
     response.status_code = 202 if view.status == "accepted" else 201 if is_new else 200
-    return view
+    is_applied = view.status != "accepted"
+    outlook = await run_in_threadpool(outlook_of, workspace, view.id) if is_applied else []
+    return SentCorrection(**dict(view), outlook=outlook)
+
+
+@router.delete("/feedback/corrections/{correction_id:path}")
+def take_correction_back(caller: Producer, correction_id: str) -> Loss:
+    """A producer may take back only one whose `author` is its token's name."""
+    return take_back(caller.workspace(), correction_id, anyones=caller.is_maintainer)
 
 
 async def analysed(submission: Submission, drainer: Drainer, project: str) -> CorrectionView:

@@ -1,6 +1,6 @@
 """The meta-loop. What it reads comes in through `/events`."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 
 from rulewheel_app.http.callers import Maintainer, Reader
 from rulewheel_app.http.pages import Items, Page, Paging
@@ -11,8 +11,9 @@ router = APIRouter(tags=["meta-loop"])
 
 
 @router.post("/meta/run")
-def run_meta_step(caller: Maintainer) -> MetaStepView:
+def run_meta_step(request: Request, caller: Maintainer) -> MetaStepView:
     """Run one step now. A blocked one is still a 200."""
+    request.app.state.settings_watch.follow()
     return step_now(caller.workspace())
 
 
@@ -23,6 +24,7 @@ def list_meta_steps(caller: Reader, paging: Paging) -> Page[MetaStepView]:
 
 
 @router.get("/meta/rules")
-def list_meta_rules(caller: Reader) -> Items[MetaRuleView]:
+def list_meta_rules(request: Request, caller: Reader) -> Items[MetaRuleView]:
+    request.app.state.settings_watch.follow_if_sound()
     rules = meta_rules(caller.workspace().deployment.settings.meta_loop)
     return Items(items=rules, total=len(rules))

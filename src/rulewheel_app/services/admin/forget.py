@@ -38,6 +38,7 @@ from rulewheel_projections.forget import forget_text, plan, plan_text, still_hel
 from rulewheel_projections.sql import purges
 from rulewheel_projections.sql.queues import Queues
 from rulewheel_projections.sql.state.project import Project
+from rulewheel_streams.reading.reading_log import erase_runs
 
 _ESCAPE = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/nrt])+')
 # A purge falls due by a worker's clock, which may be ahead of this one.
@@ -126,6 +127,7 @@ def forget(workspace: Workspace, loss: Loss, containing: str | None = None) -> L
         workspace.carry_out(ForgetCorrections(actor=actor, correction_ids=some))
     if containing:
         _forget_text(workspace, TextErasure(containing))
+    erase_runs(deployment.database, workspace.project)
     clear_home(workspace, cleared)  # a hook may have copied the rules again meanwhile
     deployment.settle(workspace.project)
     deployment.search(workspace.project)

@@ -9,6 +9,7 @@ from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.publication.offer import offered
 from rulewheel_app.agents.shell_detection import agent_here
 from rulewheel_app.config.identity import repository_name
+from rulewheel_app.services.capture.outlook import outlook_of
 from rulewheel_app.services.workspace import Workspace
 
 SOURCE = "rulewheel/correct"
@@ -27,6 +28,7 @@ class Recorded(Value):
     correction_type: str | None = None
     proposals: tuple[Proposed, ...] = ()
     matched_rule_ids: tuple[str, ...] = ()
+    outlook: tuple[str, ...] = ()
 
 
 def send_correction(workspace: Workspace, text: str, last_command: str | None = None) -> str:
@@ -47,6 +49,7 @@ def send_correction(workspace: Workspace, text: str, last_command: str | None = 
 
 def outcome_of(workspace: Workspace, correction_id: str) -> Recorded:
     workspace.deployment.settle(workspace.project)
+    outlook = outlook_of(workspace, correction_id)
     with workspace.reading() as state:
         if (summary := state.corrections.get(correction_id)) is None:
             raise RulewheelError("the correction was set aside: see `rulewheel dead-letters list`")
@@ -64,4 +67,5 @@ def outcome_of(workspace: Workspace, correction_id: str) -> Recorded:
                 for p in map(offered, pending)
             ),
             matched_rule_ids=summary.matched_rule_ids,
+            outlook=tuple(outlook),
         )

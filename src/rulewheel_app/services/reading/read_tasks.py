@@ -13,6 +13,7 @@ from rulewheel.learning.reading.ask_reader import ask
 from rulewheel_app.services.reading.choose_reader import has_consent, notes_on
 from rulewheel_app.services.reading.take_answers import Reading, pending_digests
 from rulewheel_app.services.workspace import Workspace
+from rulewheel_streams.reading.reading_log import ReadingLog
 
 _FAILURES_IN_A_ROW = 3
 _BYTES_IN_A_TOKEN = 4
@@ -46,14 +47,20 @@ def read_tasks(
         raise RulewheelError(f"nobody has agreed to send this project's tasks to {reader.name}")
     before, tally = pending_digests(workspace), Tally()
     metered, in_a_row = _Metered(reader, budget, tally), 0
-    with _model_at_rest(workspace) as keep_resting, Reading(workspace) as reading:
+    with (
+        _model_at_rest(workspace) as keep_resting,
+        _logged(workspace, reader, tally) as log,
+        Reading(workspace) as reading,
+    ):
         tally.tasks = len(waiting := reading.waiting())
         for id_ in waiting:
             keep_resting()
             report(tally)
             try:
-                task = reading.task(id_)
-                ask(metered, task, partial(reading.answer, task, reader=reader.name))
+                log.reads(task := reading.task(id_), tally.tokens)
+                take = partial(reading.answer, task, reader=reader.name, way="learn")
+                with log.noting_failure(task):
+                    ask(metered, task, take)
                 tally.answered, in_a_row = tally.answered + 1, 0
             except NotFoundError:
                 tally.tasks -= 1  # an earlier answer dealt with it
@@ -77,6 +84,18 @@ def _reason_to_stop(reader: RemoteReader, error: RulewheelError, in_a_row: int) 
     if isinstance(error, ModelUnavailableError) and _SIGNED_OUT.search(str(error)):
         return f"{reader.name} is not signed in, or has no valid key"
     return f"{in_a_row} tasks in a row failed" if in_a_row == _FAILURES_IN_A_ROW else None
+
+
+@contextmanager
+def _logged(workspace: Workspace, reader: RemoteReader, tally: Tally) -> Iterator[ReadingLog]:
+    log = ReadingLog(workspace.deployment.context, workspace.project, reader.name, "learn")
+    stopped: str | None = "it was interrupted"
+    log.begin()
+    try:
+        yield log
+        stopped = "the next task would pass its budget" if tally.is_out_of_budget else tally.stopped
+    finally:
+        log.end(stopped, tally.tokens)
 
 
 @contextmanager

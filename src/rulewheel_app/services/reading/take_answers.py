@@ -15,6 +15,7 @@ from rulewheel_app.services.review.replay.past import Past, past_of
 from rulewheel_app.services.review.replay.replay_checks import replay
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_streams.reading.desk import Desk
+from rulewheel_streams.reading.reading_log import ReadingLog, Way
 
 # No rule that a person means would stop this share of all that agents did.
 _TOO_BROAD, _ENOUGH_ACTIONS = 0.4, 100
@@ -68,13 +69,16 @@ class Reading:
     def was_answered(self, id_: str) -> bool:
         return id_ in self._answered.all()
 
-    def answer(self, task: Task, data: Any, reader: str) -> None:
+    def answer(self, task: Task, data: Any, reader: str, way: Way = "answers") -> None:
         """Raises BadInputError, in words that let the reader mend it."""
         workspace = self._workspace
-        command = self._desk.command_for(task, data, workspace.actor, reader, self._objection)
+        log = ReadingLog(workspace.deployment.context, workspace.project, reader, way)
+        with log.noting_failure(task):
+            command = self._desk.command_for(task, data, workspace.actor, reader, self._objection)
         self._has_answers = True
         workspace.carry_out(command)
         self._answered.put({task.id: reader})
+        log.answered(task, command)
 
     @cached_property
     def _past(self) -> Past:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from rulewheel.domain.proposals import Proposal
+from rulewheel.publication.offer import offered
 from rulewheel_app.services.review.briefs import briefs_named
-from rulewheel_app.services.review.previews import Preview, previews_of, replays_of
+from rulewheel_app.services.review.previews import Preview, previews_of
 from rulewheel_app.services.review.read_proposals import pending_proposals
+from rulewheel_app.services.review.replay.memory import ReplayMemory
 from rulewheel_app.services.review.replay.results import Replay
 from rulewheel_app.services.workspace import Workspace
 
@@ -17,15 +19,27 @@ _MOST_THAT_COUNT = 3
 class Ranking:
     """The past is replayed once, for the order and for the previews."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace, memory: ReplayMemory | None = None) -> None:
+        self._workspace, self._memory = workspace, memory or ReplayMemory()
         pending = sorted(pending_proposals(workspace), key=_worth, reverse=True)
-        self._replays = replays = replays_of(workspace, pending[:_MOST_REPLAYED])
+        replays = self._memory.replays_of(workspace, pending[:_MOST_REPLAYED])
         self.proposals = sorted(pending, key=lambda p: _worth(p, replays.get(p.id)), reverse=True)
 
     def previews(self, proposals: Sequence[Proposal]) -> list[Preview]:
-        briefs = briefs_named(self._workspace, [one.id for one in proposals], gone_too=True)
-        return previews_of(self._workspace, briefs, self._replays)
+        return previews_named(self._workspace, proposals, self._memory)
+
+    def rows(self, proposals: Sequence[Proposal]) -> list[Proposal]:
+        """Enough to list them, and too little to approve one."""
+        return [offered(one) for one in proposals]
+
+
+def previews_named(
+    workspace: Workspace, proposals: Sequence[Proposal], memory: ReplayMemory
+) -> list[Preview]:
+    """As they are now. One that has been merged away is left out."""
+    briefs = briefs_named(workspace, [one.id for one in proposals], gone_too=True)
+    replays = memory.replays_of(workspace, [one.proposal for one in briefs])
+    return previews_of(workspace, briefs, replays)
 
 
 def _worth(proposal: Proposal, replay: Replay | None = None) -> float:

@@ -9,7 +9,7 @@ from pathlib import Path
 from rulewheel.errors import RulewheelError
 from rulewheel_app.config.identity import project_of
 from rulewheel_app.repo.checkout import git_top
-from rulewheel_app.repo.git import BlobReader, git_paths
+from rulewheel_app.repo.git import BlobReader, git_paths, resolve_commit
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.sources.history.commit_actions import PastCommit, newest_commits
 from rulewheel_app.sources.transcripts.chat_actions import PastChat, read_chat
@@ -31,8 +31,10 @@ class Past:
 
 
 @contextmanager
-def past_of(workspace: Workspace, seconds: float = SECONDS) -> Iterator[Past]:
-    """Empty unless the workspace's folder is its project's."""
+def past_of(
+    workspace: Workspace, seconds: float = SECONDS, earlier: Past | None = None
+) -> Iterator[Past]:
+    """Empty unless the workspace's folder is its project's. `earlier` spares reading the chats."""
     folder, withheld = workspace.folder, not workspace.owns_chats
     if not folder or not _is_the_projects(folder, workspace):
         yield Past(withheld=withheld)
@@ -46,10 +48,21 @@ def past_of(workspace: Workspace, seconds: float = SECONDS) -> Iterator[Past]:
                     newest_commits(top, _MOST_COMMITS, blobs),
                     git_paths(top, "ls-files"),
                 )
+        if earlier:
+            yield Past(earlier.chats, commits, earlier.unread, withheld)
+            return
         repository = Repository(worktrees_of(folder) or [folder.resolve()], frozenset(paths))
         files = [] if withheld else own_transcripts(folder)
         chats, unread = read_chats(files, repository, seconds)
         yield Past(chats, commits, unread, withheld)
+
+
+def outline_of_past(workspace: Workspace) -> object:
+    """It differs once there is another commit or chat."""
+    if not (folder := workspace.folder) or not _is_the_projects(folder, workspace):
+        return None
+    head = resolve_commit(folder, "HEAD") if git_top(folder) else None
+    return head, set(own_transcripts(folder) if workspace.owns_chats else ())
 
 
 def read_chats(

@@ -1,0 +1,21 @@
+"""Taking back a correction that was sent by mistake."""
+
+from rulewheel.errors import NotFoundError, RulewheelError
+from rulewheel_app.services.admin import forget
+from rulewheel_app.services.capture.read_corrections import correction_named
+from rulewheel_app.services.workspace import Workspace
+from rulewheel_app.terminal import SHORT_ID
+
+
+def take_back(workspace: Workspace, correction_id: str, anyones: bool) -> forget.Loss:
+    """It is forgotten, unless that would change a rule that a person has approved."""
+    summary = correction_named(workspace, correction_id) if correction_id.isprintable() else None
+    if summary is None or not (anyones or summary.author == workspace.actor):
+        raise NotFoundError(f"there is no such correction{'' if anyones else ' of yours'}")
+    loss = forget.loss_of(workspace, [correction_id])
+    if rules := loss.erased_rule_ids or (summary.status == "approved" and loss.kept_rule_ids):
+        raise RulewheelError(
+            f"rule {rules[0][:SHORT_ID]} rests on this correction, so it was not taken back. "
+            f"`rulewheel forget {correction_id}` says what that would cost, and asks first"
+        )
+    return forget.forget(workspace, loss)
