@@ -21,7 +21,7 @@ from rulewheel_app.services.review.replay.memory import ReplayMemory
 
 
 def add_console(app: FastAPI) -> None:
-    app.state.replays = ReplayMemory()
+    app.state.replays = ReplayMemory(lasts=True)
     for part in (inbox, feedback, reading, rules, report, overview, meta_loop, sign_in):
         app.include_router(part.router, include_in_schema=False)
     app.add_middleware(sign_in.SignInByAddress)

@@ -23,6 +23,7 @@ _HEADERS = {
     "frame-ancestors 'none'",
     "Referrer-Policy": "same-origin",
 }
+_FIRST_WORD = re.compile(r"^[a-z]+(?=[ ,]|$)")  # and not a file's name
 _CODE = re.compile(r"(`+)(?!`) ?(.+?) ?(?<!`)\1(?!`)")
 
 
@@ -52,7 +53,7 @@ def failure(error: Exception) -> Failure:
     status, detail = problem_of(error)
     field, detail = field_and_words(error, detail)
     end = "." * (not detail.endswith((".", "?")))
-    return Failure(status, f"{detail[:1].upper()}{detail[1:]}{end}", field)
+    return Failure(status, _FIRST_WORD.sub(lambda word: word[0].title(), detail) + end, field)
 
 
 def _prose(text: str) -> Markup:

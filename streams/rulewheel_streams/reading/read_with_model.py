@@ -54,7 +54,7 @@ def _try(
     context: Context, project: str, reader: Reader, desk: Desk, notes: ReaderNotes, id_: str
 ) -> None:
     def take(data: Any) -> None:
-        with log.noting_failure(task):
+        with log.noting_failure(task, is_final=False):
             command = desk.command_for(task, data, reader.name, reader.name)
         _carry_out(context, project, command, id_)
         log.answered(task, command)

@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from rulewheel.errors import BadInputError, ModelUnavailableError
+from rulewheel.errors import BadInputError, ModelUnavailableError, NotFoundError
 from rulewheel.events.answers import AnswerOnProposal, AnswerOnWords, ReaderCommand
 from rulewheel.learning.reading.tasks import Task
 from rulewheel.text.redaction import redact
@@ -84,17 +84,22 @@ class ReadingLog:
             run.tokens, _entry(run, task).state = tokens, "reading"
 
     @contextmanager
-    def noting_failure(self, task: Task) -> Iterator[None]:
+    def noting_failure(self, task: Task, is_final: bool = True) -> Iterator[None]:
         try:
             yield
         except (BadInputError, ModelUnavailableError) as error:
-            self._failed(task, error)
+            self._failed(task, error, is_final)
+            raise
+        except NotFoundError:  # another reader was faster
+            with self._changing() as run:
+                run.tasks = [one for one in run.tasks if one.id != task.id]
             raise
 
-    def _failed(self, task: Task, error: Exception) -> None:
+    def _failed(self, task: Task, error: Exception, is_final: bool) -> None:
         with self._changing() as run:
             entry, said = _entry(run, task), redact(str(error))[:_LONGEST]
-            entry.state = "refused" if isinstance(error, BadInputError) else "no reply"
+            if is_final:
+                entry.state = "refused" if isinstance(error, BadInputError) else "no reply"
             entry.refusals = list(dict.fromkeys([*entry.refusals, said]))[-_MOST_REFUSALS:]
 
     def answered(self, task: Task, answer: ReaderCommand) -> None:

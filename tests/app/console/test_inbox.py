@@ -33,6 +33,9 @@ def test_the_second_person_is_shown_the_change_and_keeps_their_text(api: Api, cl
         assert re.search(r"<ins>(<mark>)?Theirs", again.text)
         assert all(text in again.text for text in fields.values())
     assert cli.only("proposals")["scope"] != ["app/**"]
+    # A slip of their own must not hide it, since the form that comes back would then be taken.
+    slip = api.post(f"{path}/edit", data=form_in(opened, "edit") | {"check": "kind: forbid"})
+    assert re.search(r"<ins>(<mark>)?Theirs.*aria-invalid", slip.text, re.DOTALL)
 
     api.post(f"{path}/edit", data=form_in(again.text, "edit") | typed["edit"])
     now = cli.only("proposals")
@@ -72,9 +75,9 @@ def test_a_personal_rule_is_offered_only_at_the_persons_own_machine(api: Api, cl
 
 
 def test_the_past_is_replayed_again_only_when_it_or_the_check_has_changed(
-    cli: Cli, repository: Repository, monkeypatch: pytest.MonkeyPatch
+    cli: Cli, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    repository.commit({"a.py": ""})
+    (repository := Repository(cli.folder)).commit({"a.py": ""})
     proposal, replays, replay = proposed(cli), [], memory.replay
     monkeypatch.setattr(memory, "replay", lambda *given: replays.append(1) or replay(*given))
     monkeypatch.setattr("rulewheel_app.services.review.replay.past.own_transcripts", lambda _: [])

@@ -32,7 +32,7 @@ def test_a_reading_in_another_process_is_followed_as_it_goes(
     hosted.ok(*command)
 
     assert re.search(r"scripted reading .* 0 of 1 task read", meanwhile[0])
-    assert "An answer was refused" in meanwhile[1]
+    assert re.search("scripted reading .* An answer was refused", meanwhile[1])
     assert re.search(rf"finished .* 1 of 1 task read.*{STATEMENT} require.*0 tasks", shown(api))
 
 

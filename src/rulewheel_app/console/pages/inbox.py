@@ -16,7 +16,7 @@ from rulewheel_app.services.capture.read_corrections import count_corrections
 from rulewheel_app.services.personal.approve import approve_as_personal, became
 from rulewheel_app.services.reading.progress import count_waiting
 from rulewheel_app.services.review.decide_proposal import Review
-from rulewheel_app.services.review.ranking import AT_A_TIME, Ranking, previews_named
+from rulewheel_app.services.review.ranking import AT_A_TIME, Ranking
 from rulewheel_app.services.review.replay.memory import ReplayMemory
 from rulewheel_app.services.sync.sync_files import sync_for_server
 from rulewheel_app.services.workspace import Workspace
@@ -92,8 +92,9 @@ def decide(
     proposal_id: str,
     action: Literal["approve", "dismiss", "edit"],
 ) -> Response:
-    review, form = Review(_workspace(visit)), visit.form
+    review, form = Review(_workspace(visit), place.memory), visit.form
     found, digest = review.proposal(proposal_id), form["digest"] or None
+    enforce = form["enforce"] == "true" or form["personal"] == "enforced"
     try:
         _require_undecided(found, action, visit)
         if action == "edit":
@@ -103,11 +104,10 @@ def decide(
         elif form["personal"]:
             if not review.workspace.has_personal_rules:
                 raise HTTPException(403, "a personal rule is made on a machine of your own")
-            approve_as_personal(review, found, digest or "none", form["personal"] == "enforced")
-            visit.form.clear()
+            approve_as_personal(review, found, digest or "none", enforce)
         else:
             # A stale digest is sent too, so that its refusal is on the record.
-            review.approve(found, digest or "none", form["enforce"] == "true")
+            review.approve(found, digest or "none", enforce)
             if unwritten := sync_for_server(visit.workspace):
                 visit.form.clear()
                 return _shown(visit, place, found.id, Failure(HTTPStatus.CONFLICT, unwritten))
@@ -120,7 +120,7 @@ def decide(
         return _shown(visit, place, found.id, failed, opened=action)
     if place.is_part:
         visit.form.clear()
-        return _shown(visit, place, found.id, edited=action == "edit")
+        return _shown(visit, place, found.id, edited=action == "edit", enforced=enforce)
     if action == "edit":
         return see(visit.link(f"/proposals/{found.id}", edited="true"))
     return see(place.link(visit, "/", decided=found.id))
@@ -145,9 +145,10 @@ def _shown(
     failed: Failure | None = None,
     edited: bool = False,
     opened: str = "",
+    enforced: bool = False,
 ) -> Response:
-    found = Review(workspace := _workspace(visit)).proposal(proposal_id)
-    (preview,) = previews_named(workspace, [found], place.memory)
+    review = Review(_workspace(visit), place.memory)
+    found, preview = review.proposal(proposal_id), review.preview(proposal_id)
     return page(
         "entry" if place.is_part else "proposal",
         visit,
@@ -157,4 +158,5 @@ def _shown(
         personal_rule=became(found),
         edited=edited,
         opened=opened,
+        enforced=enforced and preview.check.runs,
     )

@@ -54,7 +54,7 @@ function confirmed(question, verb) {
 }
 
 export function showFault(root) {
-  const fault = root.querySelector("[aria-invalid]") ?? root.querySelector("[role=alert]");
+  const fault = root.querySelector(".refusal") ?? root.querySelector("[aria-invalid]") ?? root.querySelector("[role=alert]");
   if (fault && !fault.matches("[aria-invalid]")) fault.tabIndex = -1;
   fault?.focus({ preventScroll: true });
   (fault?.closest(".field") ?? fault)?.scrollIntoView({ block: "nearest" });
@@ -102,7 +102,7 @@ async function send(form, button) {
   } catch {
     return tell(form, NO_ANSWER);
   }
-  if (answer.status >= 500) return tell(form, page.querySelector("[role=alert]")?.textContent ?? NO_ANSWER);
+  if (answer.status >= 500 || page.getElementById("dead-end")) return tell(form, page.querySelector("[role=alert]")?.textContent ?? NO_ANSWER);
   const resent = form.matches("[data-resend]");
   // The page's own form holds the text again if it was refused.
   if (answer.ok && resent) sessionStorage.removeItem(sessionStorage.getItem("last sent"));

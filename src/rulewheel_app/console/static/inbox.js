@@ -80,10 +80,7 @@ async function visit(entry, unasked = false) {
 
 receivers.set(".entry", (page, entry) => {
   const hadFocus = entry.contains(document.activeElement) || document.activeElement === document.body;
-  if (!fill(entry, page)) {
-    const refusal = !page.querySelector("[action='/sign-in']") && page.querySelector("[role=alert]");
-    return refusal && tell(cardOf(entry), refusal.textContent);
-  }
+  if (!fill(entry, page)) return false;
   if (entry.querySelector("[role=alert]")) {
     unfold(entry);
     return showFault(entry);

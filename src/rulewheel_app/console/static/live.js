@@ -4,6 +4,7 @@ const MILLISECONDS = 2000;
 async function refresh() {
   const shown = document.querySelector("[data-live]");
   if (!shown) return;
+  const started = performance.now();
   if (!document.hidden) {
     const answer = await fetch(location.href, { headers: { Accept: "text/html" } }).then((one) => one.text(), () => "");
     const fresh = new DOMParser().parseFromString(answer, "text/html").querySelector("[data-live]");
@@ -15,7 +16,8 @@ async function refresh() {
       fresh.querySelectorAll("a")[focused]?.focus({ preventScroll: true });
     }
   }
-  setTimeout(refresh, MILLISECONDS);
+  // A page that is slow to make must not keep the server busy.
+  setTimeout(refresh, Math.max(MILLISECONDS, 10 * (performance.now() - started)));
 }
 
 setTimeout(refresh, MILLISECONDS);

@@ -73,7 +73,7 @@ class Reading:
         """Raises BadInputError, in words that let the reader mend it."""
         workspace = self._workspace
         log = ReadingLog(workspace.deployment.context, workspace.project, reader, way)
-        with log.noting_failure(task):
+        with log.noting_failure(task, is_final=way == "answers"):
             command = self._desk.command_for(task, data, workspace.actor, reader, self._objection)
         self._has_answers = True
         workspace.carry_out(command)

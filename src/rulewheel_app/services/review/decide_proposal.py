@@ -19,6 +19,7 @@ from rulewheel_app.services.review.change_rule import Lifecycle
 from rulewheel_app.services.review.decide import decide
 from rulewheel_app.services.review.previews import Preview, previews_of
 from rulewheel_app.services.review.read_rules import rule_named
+from rulewheel_app.services.review.replay.memory import ReplayMemory
 from rulewheel_app.services.review.repository_objections import (
     objection_to,
     repository_of,
@@ -28,8 +29,8 @@ from rulewheel_app.services.workspace import Workspace
 
 
 class Review:
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
+    def __init__(self, workspace: Workspace, memory: ReplayMemory | None = None) -> None:
+        self.workspace, self._memory = workspace, memory
         self._shown = workspace.bookmarks("shown", workspace.actor)
 
     def proposal(self, proposal_id: str) -> Proposal:
@@ -41,7 +42,9 @@ class Review:
         return proposal and offered(proposal)
 
     def preview(self, proposal_id: str) -> Preview:
-        return previews_of(self.workspace, briefs_named(self.workspace, [proposal_id]))[0]
+        return previews_of(
+            self.workspace, briefs_named(self.workspace, [proposal_id]), self._memory
+        )[0]
 
     def note_shown(self, preview: Preview) -> None:
         self._shown.put({preview.id: preview.digest})

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
-from rulewheel.domain.proposals import AnalysisType, Proposal, Status
+from rulewheel.domain.proposals import Status
 from rulewheel.domain.rules import RuleContent
 from rulewheel.learning.conflicts import Rivals
 from rulewheel.learning.synthesis.repository_hits import Trial
-from rulewheel.publication.offer import offered
 from rulewheel_app.checking.repository_trial import RepositoryTrial
 from rulewheel_app.config.destination_settings import CustomDestination
 from rulewheel_app.destinations.routes import public_prompt, route_of
@@ -28,8 +27,7 @@ from rulewheel_app.services.review.briefs import (
     briefs_of,
     conflicts_with,
 )
-from rulewheel_app.services.review.replay.past import past_of
-from rulewheel_app.services.review.replay.replay_checks import can_replay, replay
+from rulewheel_app.services.review.replay.memory import ReplayMemory
 from rulewheel_app.services.review.replay.results import Replay
 from rulewheel_app.services.review.repository_objections import repository_of
 from rulewheel_app.services.review.views import ProposalView
@@ -65,36 +63,21 @@ def list_previews(
 
 
 def previews_of(
-    workspace: Workspace, briefs: Sequence[Brief], replayed: Mapping[str, Replay] | None = None
+    workspace: Workspace, briefs: Sequence[Brief], memory: ReplayMemory | None = None
 ) -> list[Preview]:
-    """`replayed` spares reading the past again for those that it has."""
-    replayed = dict(replayed or {})
     packs, personal = other_levels(workspace, workspace.folder)
     others: list[Other] = [
         ("rule", r.id, r) for r in (*(r for r in packs if r.in_force), *personal)
     ]
     rivals = Rivals([content for *_, content in others])
-    unplayed = [one.proposal for one in briefs if one.proposal.id not in replayed]
     here = _Surroundings(
         workspace.deployment.settings.destinations,
         home_of(workspace) is not None,
         repository_of(workspace) if briefs else None,
-        replayed | replays_of(workspace, unplayed),
+        (memory or ReplayMemory()).replays_of(workspace, [one.proposal for one in briefs]),
         PersonalOffers(workspace),
     )
     return [_preview(one, [others[n] for n in rivals.of(one.view)], here) for one in briefs]
-
-
-def replays_of(workspace: Workspace, proposals: Sequence[Proposal]) -> dict[str, Replay]:
-    contents = {
-        one.id: offered(one).draft.content
-        for one in proposals
-        if one.status is Status.PENDING and one.draft.analysis_type is not AnalysisType.RETIRE_RULE
-    }
-    if not (tried := {id_: each for id_, each in contents.items() if can_replay(each.check)}):
-        return {}
-    with past_of(workspace) as past:
-        return dict(zip(tried, replay(list(tried.values()), past), strict=True))
 
 
 @dataclass(frozen=True)

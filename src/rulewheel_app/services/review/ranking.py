@@ -21,25 +21,22 @@ class Ranking:
 
     def __init__(self, workspace: Workspace, memory: ReplayMemory | None = None) -> None:
         self._workspace, self._memory = workspace, memory or ReplayMemory()
-        pending = sorted(pending_proposals(workspace), key=_worth, reverse=True)
+        pending = sorted(pending_proposals(workspace), key=lambda p: (-_worth(p), _line_of(p)))
         replays = self._memory.replays_of(workspace, pending[:_MOST_REPLAYED])
         self.proposals = sorted(pending, key=lambda p: _worth(p, replays.get(p.id)), reverse=True)
 
     def previews(self, proposals: Sequence[Proposal]) -> list[Preview]:
-        return previews_named(self._workspace, proposals, self._memory)
+        briefs = briefs_named(self._workspace, [one.id for one in proposals], gone_too=True)
+        return previews_of(self._workspace, briefs, self._memory)
 
     def rows(self, proposals: Sequence[Proposal]) -> list[Proposal]:
         """Enough to list them, and too little to approve one."""
         return [offered(one) for one in proposals]
 
 
-def previews_named(
-    workspace: Workspace, proposals: Sequence[Proposal], memory: ReplayMemory
-) -> list[Preview]:
-    """As they are now. One that has been merged away is left out."""
-    briefs = briefs_named(workspace, [one.id for one in proposals], gone_too=True)
-    replays = memory.replays_of(workspace, [one.proposal for one in briefs])
-    return previews_of(workspace, briefs, replays)
+def _line_of(proposal: Proposal) -> list[tuple[str, int]]:
+    """Of equal worth, an instruction file's come in its own order."""
+    return [(one.path, one.line) for one in proposal.draft.content.written_in[:1]]
 
 
 def _worth(proposal: Proposal, replay: Replay | None = None) -> float:

@@ -1,4 +1,4 @@
-"""Replays that a server keeps for a while, so that a page does not wait for them on every load."""
+"""Proposals' replays, kept for a while so that a page does not wait for them on every load."""
 
 import time
 from collections.abc import Sequence
@@ -26,8 +26,10 @@ class _Kept:
 
 
 class ReplayMemory:
-    def __init__(self) -> None:
-        self._lock = Lock()
+    """One that `lasts` longer than a command notices when the past has changed."""
+
+    def __init__(self, lasts: bool = False) -> None:
+        self._lasts, self._lock = lasts, Lock()
         self._kept: dict[tuple[str, bool], _Kept] = {}
 
     def replays_of(self, workspace: Workspace, proposals: Sequence[Proposal]) -> dict[str, Replay]:
@@ -49,7 +51,7 @@ class ReplayMemory:
             return {id_: kept.replays[_key(content)] for id_, content in contents.items()}
 
     def _still_true(self, workspace: Workspace) -> _Kept:
-        now, outline = time.monotonic(), outline_of_past(workspace)
+        now, outline = time.monotonic(), self._lasts and outline_of_past(workspace)
         self._kept = {whose: one for whose, one in self._kept.items() if now < one.until}
         kept = self._kept.get(whose := (workspace.project, workspace.owns_chats))
         if kept is None or kept.outline != outline:
