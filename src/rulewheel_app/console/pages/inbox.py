@@ -42,7 +42,7 @@ class _Place:
         return memory
 
     def link(self, visit: Visit, path: str, **query: object) -> str:
-        return visit.link(path, number=self.number, view=self.view, **query)
+        return visit.link(path, "", number=self.number, view=self.view, **query)
 
 
 Place = Annotated[_Place, Depends(_Place)]

@@ -45,7 +45,7 @@ def _of_cluster(workspace: Workspace, state: Project, cluster_id: str, correctio
         fresh = [one for one in fresh if one.occurred_at > rule.revised_at]
     to_go = _to_go(workspace, fresh, cluster.centroid.family == "lesson" and not cluster.generation)
     if rule:
-        return f"If it keeps recurring ({to_go}), a change to rule {rule.id[:SHORT_ID]} may be proposed."
+        return f"A change to rule {rule.id[:SHORT_ID]} may be proposed after {to_go}."
     if len(fresh) == len(members):
         return f"A proposal is drafted after {to_go}."
     earlier = next(one for one in reversed(members) if one.settled)
