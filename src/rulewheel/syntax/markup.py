@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rulewheel.syntax.embedded_code import Part
 
 _OPENING = re.compile(
-    r"""<!--|<(script|style|textarea)(?=[\s>])((?:"[^"]*+"|'[^']*+'|[^<>"'])*+)>""", re.I
+    r"""<!--|<(script|style|textarea)(?=[\s>])((?:"[^"]*+"|'[^']*+'|[^<>"']++){0,200}+)>""", re.I
 )
 _ATTRIBUTE = re.compile(r"""(?<![\w:-])(lang|type)\s*=\s*["']?([\w/+-]*)""", re.I)
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\r?\n(.*?)^---", re.S | re.M)

@@ -59,13 +59,14 @@ class Deployment:
         notify: Callable[[str], None],
         clock: Callable[[], datetime] = now,
         folder: Path | None = None,
+        database: Database | None = None,
     ) -> None:
         """Drafts are tried on the repository around `folder`, by default the current one."""
         self._folder = folder or Path()
         self.settings = settings
         self.notify = notify
         self.clock: Callable[[], datetime] = (lambda: at) if (at := settings.at) else clock
-        self.database = _database(settings)
+        self.database = database or _database(settings)
         self.inbox = Inbox(self.database)
         self.dead_letters = DeadLetters(self.database, publish=bool(settings.kafka_servers))
         self.log: Log
@@ -74,6 +75,11 @@ class Deployment:
         else:
             self.store = Store(self.database)
             self.log = EmbeddedLog(self.inbox, lambda: self.context, settings.batch_size)
+
+    @classmethod
+    def in_memory(cls, settings: Settings, notify: Callable[[str], None]) -> "Deployment":
+        """With an empty journal, which needs no disk."""
+        return cls(settings, notify, database=Database.in_memory())
 
     def append(self, events: Sequence[Event[Payload]]) -> None:
         """The events must have been admitted. When it returns, they are durable."""

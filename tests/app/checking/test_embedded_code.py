@@ -150,3 +150,14 @@ def test_corrections_in_notebooks_and_components_become_checks(agent, repo):
     repo.write({"n.ipynb": notebook("f(yaml.load(z))"), "n.vue": component("console.log(z)")})
     repo.write({"n.py": "yaml.load(q)\n"})
     assert {f["path"] for f in agent.cli.findings("--pending")} == {"n.ipynb", "n.vue", "n.py"}
+
+
+def test_git_history_teaches_a_notebooks_code_and_keeps_none_of_its_outputs(agent, repo):
+    repo.commit_as_agent({"a.ipynb": notebook("a = 1\nb = yaml.load(p)\nc = 3")})
+    repo.commit({"a.ipynb": notebook("a = 1\nb = yaml.safe_load(p)\nc = 3")})
+
+    agent.cli.ok("import", "git")
+
+    journal = agent.cli.ok("export").stdout
+    assert "b = yaml.safe_load(p)" in journal
+    assert "output_type" not in journal

@@ -126,9 +126,7 @@ def test_odd_names_are_checked_like_any_other(tmp_path):
     cli.ok("sync")
     for name in names:
         assert agent.writes(name, UTCNOW).decision == "deny"
-        agent.writes(name, NOW)
     repo.stage(dict.fromkeys(names, UTCNOW))
-    agent.hears("go on")
 
     found = cli.run("check", "--staged", "--json").json["findings"]
     assert sorted(each["path"] for each in found) == sorted(names)
@@ -137,8 +135,8 @@ def test_odd_names_are_checked_like_any_other(tmp_path):
     repo.commit_as_agent({})
     cli.ok("check", "--fix", "--", *names)
     repo.commit(dict.fromkeys(names, NOW))
-    imported = cli.ok("import", "git")
-    assert "unusable name" not in imported.stdout + imported.stderr
+    cli.ok("import", "git")
+    assert len(cli.items("corrections")) >= len(names)
     assert cli.items("dead-letters") == []
     assert not list(cli.home.rglob("errors.jsonl"))
 

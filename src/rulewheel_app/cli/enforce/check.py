@@ -73,7 +73,7 @@ def check(
     from rulewheel_app.checking.empty_runs import require_a_bundle
     from rulewheel_app.checking.repository_change import Comparison, message_in
     from rulewheel_app.checking.scan import scan
-    from rulewheel_app.cli.enforce.check_sessions import by_project, with_usable_state
+    from rulewheel_app.cli.enforce.check_sessions import by_project, usable_workspace
     from rulewheel_app.config.identity import repository_name
     from rulewheel_app.services.checking import record_check_run
     from rulewheel_app.services.checking.check_conduct import check_conduct
@@ -103,9 +103,9 @@ def check(
         chosen = targets.path_targets(paths or (), folder)
     if pre_commit and staged and (base := os.environ.get("PRE_COMMIT_FROM_REF") or None):
         staged = False
-    session = context.with_resource(with_usable_state(session_of(context)))
-    workspace = session.workspace
-    chosen, others = (chosen, {}) if compared else by_project(chosen, session)
+    session = session_of(context)
+    workspace, records = context.with_resource(usable_workspace(session))
+    chosen, others = (chosen, {}) if compared else by_project(chosen, workspace)
     # The rules that run are the checkout's, so they are compared with those that it forked from.
     since = range_ends(commits)[0] if commits else base
     dropped = dropped_rules(chosen.repository, since, staged) if since else []
@@ -118,7 +118,7 @@ def check(
             raise RulewheelError("nothing was checked, as the rules' store is not trusted")
         require_a_bundle(folder)
     allowed = allowed_rules(workspace, allow or (), checks)
-    if fix:
+    if fix and records:
         with suppress(OSError):  # the state may be read-only
             note_changes(workspace, folder)
     result = replace(
@@ -128,7 +128,7 @@ def check(
     comparison = Comparison(staged, base, commits, message) if compared else None
     named = () if pre_commit and commits is None else paths or ()
     result = check_conduct(result, chosen.repository, comparison, resting, named, folder)
-    if result.fixed:
+    if result.fixed and records:
         with suppress(OSError):
             note_changes(workspace, folder, {finding.path for finding in result.fixed})
     form, repo = "json" if as_json else form, repository_name(folder)
@@ -151,7 +151,7 @@ def check(
         say(_way_past(stopped, committed=bool(base or commits)))
     if not (result.files or result.conduct_rules):
         _explain_nothing(chosen, comparison)
-    if (checks or compared) and not pending:
+    if (checks or compared) and records and not pending:
         try:
             record = partial(
                 record_check_run.record_check, targets=chosen, repo=repo, audience=audience
@@ -160,10 +160,10 @@ def check(
             if compared and chosen.files and not commits:
                 record_check_run.record_change(workspace, evaluation_id, repo, folder, base, staged)
             workspace.deployment.settle(workspace.project, topics=[Topic.VERDICTS])
-        except OutageError as error:  # the findings stand, and they alone decide the exit code
-            say(f"The verdicts are not counted yet: {error}")
-        except OSError as error:
-            say(f"Nothing was recorded: {error}")
+        except (OutageError, OSError) as error:  # the findings alone decide the exit code
+            is_queued = workspace.deployment.settings.kafka_servers
+            lost = "The verdicts are not counted yet" if is_queued else "Nothing was recorded"
+            say(f"{lost}: {error}")
     if result.blocks:
         raise typer.Exit(1)
 
@@ -173,6 +173,7 @@ def _check_elsewhere(
 ) -> "Scan":
     """Named files of another project, as a check from within it would find and record them."""
     from rulewheel_app.checking.scan import scan
+    from rulewheel_app.cli.enforce.check_sessions import usable_workspace
     from rulewheel_app.config.identity import repository_name
     from rulewheel_app.services.checking.record_check_run import record_check
     from rulewheel_app.services.checking.withheld_fixes import withheld_fixes
@@ -180,14 +181,17 @@ def _check_elsewhere(
     from rulewheel_app.services.sync.rules_in_force import checks_in_force
 
     top = chosen.repository
-    with chdir(top), closing(Session(here.flags, "check")) as session:
-        workspace = session.workspace
+    with (
+        chdir(top),
+        closing(Session(here.flags, "check")) as session,
+        usable_workspace(session) as (workspace, records),
+    ):
         checks = checks_in_force(workspace, top, pending, say)
         withheld = withheld_fixes(workspace, top, checks, unsafe)
         result = scan(checks, chosen, fix=fix, withheld=withheld)
         record = partial(record_check, targets=chosen, repo=repository_name(top), audience=audience)
         try:
-            if not pending:
+            if records and not pending:
                 record_by_level(workspace, result, record)
         except (OutageError, OSError) as error:
             say(f"Nothing was recorded for {top}: {error}")

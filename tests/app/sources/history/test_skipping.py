@@ -57,7 +57,7 @@ def test_other_brackets_or_numbers_are_a_correction(
         ("sub/theirs.py", "", Skip.VENDORED),
         ("app.py", "\0\1\2", Skip.BINARY),
         ("app.py", "x = 1\n" * 100_000, Skip.OVERSIZED),
-        ("tab\there.py", "", Skip.BAD_NAME),
+        ("/".join(["a" * 200] * 6) + ".py", "", Skip.BAD_NAME),
     ],
     ids=lambda value: ascii(value[:20]),
 )
