@@ -9,7 +9,7 @@ from rulewheel.events.inputs import Changes
 from rulewheel.learning.validity import with_changes
 from rulewheel_app.console.field_faults import about
 from rulewheel_app.console.visits import Form
-from rulewheel_app.services.review.check_text import check_in
+from rulewheel_app.services.review.check_text import check_as_text, check_in
 
 
 def _globs(text: str) -> list[str]:
@@ -18,10 +18,18 @@ def _globs(text: str) -> list[str]:
 
 _READERS: dict[str, Callable[[str], object]] = {
     "statement": str.strip,
+    "modality": str.strip,
     "severity": str.strip,
+    "rationale": str.strip,
     "scope": _globs,
     "check": check_in,
 }
+
+
+def texts_of(content: RuleContent) -> dict[str, str]:
+    """What each field of the form holds at first."""
+    special = {"scope": "\n".join(content.scope), "check": check_as_text(content.check)}
+    return {name: special.get(name, str(getattr(content, name))) for name in _READERS}
 
 
 def changes_in(form: Form, current: RuleContent | None = None) -> Changes:

@@ -8,6 +8,7 @@ from rulewheel.errors import BadInputError, WrongCallError
 
 _LABELS = {
     "statement": "the statement",
+    "rationale": "the rationale",
     "scope": "the scope",
     "check": "the check",
     "reason": "the reason",

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from starlette.responses import HTMLResponse, RedirectResponse
 
 from rulewheel_app.console.diffs import diff_lines
+from rulewheel_app.console.edit_form import texts_of
 from rulewheel_app.console.field_faults import field_and_words
 from rulewheel_app.console.visits import Form, Visit
 from rulewheel_app.http.problems import problem_of
@@ -80,7 +81,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_TEMPLATES.globals |= {"diff_lines": diff_lines}
+_TEMPLATES.globals |= {"diff_lines": diff_lines, "texts_of": texts_of}
 _TEMPLATES.filters |= {
     "prose": _prose,
     "json": partial(json.dumps, ensure_ascii=False),

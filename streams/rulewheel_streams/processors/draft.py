@@ -58,7 +58,12 @@ def why_no_proposal(context: Context, state: Project, cluster_id: str) -> str | 
     """What a draft would conclude now. Nothing is recorded."""
     cluster = _cluster_state(state, cluster_id, Lessons(context.try_out))
     quiet = replace(context, notify=lambda _: None)
-    decision = _unless_covered(quiet, state.name, decide_proposal(cluster, context.thresholds))
+    try:
+        decision = _unless_covered(quiet, state.name, decide_proposal(cluster, context.thresholds))
+    except (OutageError, MemoryError):
+        raise
+    except Exception as error:  # noqa: BLE001 - as for a draft, which gives up on this lesson
+        return f"drafting failed: {cause_of(error)}"
     return decision.reason if isinstance(decision, NothingToPropose) else None
 
 

@@ -78,6 +78,7 @@ def test_wrong_input_is_explained_in_our_own_words_beside_its_field(api: Api, cl
     for field, text, words in [
         ("statement", " ", "The statement must not be empty."),
         ("statement", "x" * 1001, "at most 1000 characters"),
+        ("rationale", "x" * 4001, "The rationale must have at most 4000"),
         ("scope", "../up", "no path within the repository"),
         ("scope", "x" * 1025, "at most 1024 characters"),
         ("check", "action: {run: ls}", "needs a line such as `kind: forbid`"),

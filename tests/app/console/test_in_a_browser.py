@@ -80,6 +80,19 @@ def test_a_long_inbox_is_worked_by_keyboard_alone_without_a_reload(page: Page, c
     assert page.evaluate("window.isTheSame")
 
 
+def test_a_double_click_decides_once_and_the_next_page_skips_nothing(page: Page, cli: Cli) -> None:
+    cli.ingest(preference(f"old{n}", f"new{n}") for n in range(11))
+    page.goto("/?number=2")
+    last = page.get_by_role("article").get_attribute("id")
+    page.get_by_role("link", name="Previous").click()
+    page.get_by_role("button", name="Approve").nth(7).dblclick(delay=100)
+    expect(page.get_by_role("status")).to_be_in_viewport()
+    page.get_by_role("link", name="Next").click()
+    expect(page.get_by_role("link", name="Previous")).to_be_visible()
+    expect(page.get_by_role("article")).to_have_id(last)
+    assert len(cli.items("rules")) == 1
+
+
 def test_typed_text_outlives_tabs_back_an_outage_and_a_sign_in(page: Page, cli: Cli) -> None:
     said, words = page.get_by_label("What would you tell"), "use uv instead of pip"
     page.goto("/feedback")

@@ -57,6 +57,8 @@ def ask(request: Request, to: str = "/") -> Response:
 def sign_in(request: Request, form: Annotated[Form, Depends(form_of)]) -> Response:
     secret = form["token"].strip().rpartition("?token=")[2]
     try:
+        # With none, the person may have signed in meanwhile in another tab.
+        secret = secret or request.cookies.get(cookie_name(request), "")
         token = request.app.state.gate.holder_of(secret)
     except (HTTPException, OutageError) as refusal:
         return _page(request, form["to"], failure(refusal), form)

@@ -28,9 +28,11 @@ def outlook_of(workspace: Workspace, correction_id: str) -> list[str]:
 def _of_cluster(workspace: Workspace, state: Project, cluster_id: str, correction_id: str) -> str:
     from rulewheel_streams.processors.draft import why_no_proposal
 
-    cluster, members = state.clusters.get(cluster_id), state.edits.in_cluster(cluster_id)
-    is_decided = all(one.settled for one in members if one.correction_id == correction_id)
-    if cluster is None or is_decided or state.proposals.get(cluster.proposal_id):
+    cluster = state.clusters.get(cluster_id)
+    if cluster is None or state.proposals.get(cluster.proposal_id):
+        return ""
+    members = state.edits.in_cluster(cluster_id)
+    if all(one.settled for one in members if one.correction_id == correction_id):
         return ""
     reason = why_no_proposal(workspace.deployment.context, state, cluster_id)
     if reason is None:

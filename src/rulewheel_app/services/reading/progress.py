@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from rulewheel.domain.proposals import Proposal
+from rulewheel.learning.reading.tasks import Task
 from rulewheel.publication.offer import offered
 from rulewheel_app.services.reading.choose_reader import notes_on
 from rulewheel_app.services.workspace import Workspace
@@ -66,7 +67,7 @@ def progress_of(workspace: Workspace) -> ReadingProgress:
     deployment = workspace.deployment
     waiting = (desk := Desk(deployment.context, workspace.project)).waiting()
     first = [
-        WaitingTask(_subject(described(one)), [e.text for e in (one.evidence or ())[:_SAMPLES]])
+        WaitingTask(_subject(described(one)), _samples(one))
         for one in desk.tasks(waiting[:_TASKS_SHOWN])
     ]
     logged = runs_of(deployment.database, workspace.project)
@@ -118,6 +119,12 @@ def _proposals(state: Project, task: LoggedTask) -> list[Proposal]:
             ids.append(cluster.proposal_id)
     found = map(state.proposals.get, filter(None, dict.fromkeys(ids)))
     return [offered(one) for one in found if one]
+
+
+def _samples(task: Task) -> list[str]:
+    if task.draft:
+        return [task.draft["statement"]]
+    return [one.text for one in (task.evidence or ())[:_SAMPLES]]
 
 
 def _subject(task: LoggedTask) -> str:
