@@ -16,7 +16,10 @@ from rulewheel_app.http.callers import Caller
 from rulewheel_app.services.admin.upkeep import known_projects
 from rulewheel_app.services.workspace import Workspace
 
-_TYPED = "text path before after original_diff corrected_diff statement rationale scope check reason".split()
+_TYPED = (
+    *("text", "path", "before", "after", "original_diff", "corrected_diff"),
+    *("statement", "rationale", "scope", "check", "reason"),
+)
 _LARGEST_FORM = 2 * 1024 * 1024
 
 
