@@ -105,7 +105,9 @@ def _refinement_in_conduct(narrow: RuleContent, wide: RuleContent) -> str | None
 
 
 def _spoken_pairs(content: RuleContent) -> set[tuple[str, str]]:
-    return {(e.wrong.lower(), e.right.lower()) for e in content.examples if e.path is None}
+    said = [(e.wrong, e.right) for e in content.examples if e.path is None]
+    pairs = said or filter(None, [content.check.swap])
+    return {(wrong.lower(), right.lower()) for wrong, right in pairs}
 
 
 def _terms(content: RuleContent) -> list[str]:

@@ -22,6 +22,7 @@ class Placed(Generic[R]):
     scope: tuple[str, ...]
     in_force: bool = True
     conflict: str | None = None
+    gives_way_to: tuple[tuple[str, str], ...] = ()  # each rule's id, and why
 
 
 def compose(
@@ -71,6 +72,7 @@ def _settle(placed: Placed[R], one: Contender, winner: Contender, level: Level) 
         one.scope = placed.scope = (*placed.scope, *(f"!{g}" for g in included(winner.scope)))
     if level == "personal" != placed.level:
         where += ", until you run `rulewheel trust`"
+    placed.gives_way_to += ((winner.id, clash.mutual),)
     placed.conflict = (
         f"{placed.level.capitalize()} rule {one.id[:_SHORT_ID]} gives way to "
         f"{level} rule {winner.id[:_SHORT_ID]}{where}: {clash.mutual}."

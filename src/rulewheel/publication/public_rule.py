@@ -32,7 +32,7 @@ def public(content: R, evidence: Sequence[Example] = ()) -> R:
     check = content.check
     if check.flags_everything:
         check = Guidance("its check would flag ordinary code everywhere")
-    spelled = list(_texts_of(check)) if evidence else []
+    spelled = list(spelled_out(check)) if evidence else []
     if any(secret in text.replace("\\", "") for text in spelled for secret in secrets):
         spelled = []
         check = Guidance("its check would have to spell out a secret")
@@ -55,7 +55,7 @@ def holds_a_secret(content: RuleContent) -> bool:
     evidence = [one for one in content.examples if one.path]
     language = next((rule.language for rule in content.check.syntax_rules), None)
     texts = [(s, language_of(e.path or "")) for e in content.examples for s in (e.wrong, e.right)]
-    texts += [(text, language) for text in _texts_of(content.check)]
+    texts += [(text, language) for text in spelled_out(content.check)]
     texts += [(content.statement, None), (content.rationale, None)]
     return bool(_secrets_of(evidence)) or any(redact(text, it) != text for text, it in texts)
 
@@ -64,7 +64,7 @@ def _secrets_of(examples: Sequence[Example]) -> set[str]:
     return {secret for one in examples for secret in secrets_moved_out(one.wrong, one.right)}
 
 
-def _texts_of(check: Check) -> Iterator[str]:
+def spelled_out(check: Check) -> Iterator[str]:
     """All the code and text that it spells out."""
     waiting: list[tuple[str, object]] = [("", asdict(check))]
     while waiting:

@@ -6,6 +6,7 @@ from fastapi import FastAPI, Request, Response
 from starlette.staticfiles import StaticFiles
 
 from rulewheel_app.console.pages import (
+    change_rule,
     feedback,
     inbox,
     meta_loop,
@@ -22,7 +23,7 @@ from rulewheel_app.services.review.replay.memory import ReplayMemory
 
 def add_console(app: FastAPI) -> None:
     app.state.replays = ReplayMemory(lasts=True)
-    for part in (inbox, feedback, reading, rules, report, overview, meta_loop, sign_in):
+    for part in (inbox, feedback, reading, rules, change_rule, report, overview, meta_loop, sign_in):
         app.include_router(part.router, include_in_schema=False)
     app.add_middleware(sign_in.SignInByAddress)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))

@@ -31,6 +31,8 @@ class Origin(Value):
 
 
 class PlacedRule(BundledRule, Origin):
+    gives_way_to: tuple[tuple[str, str], ...] = Field((), exclude=True)
+
     @property
     def origin(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in Origin.model_fields}
@@ -47,7 +49,7 @@ def placed_rules(
     placed = compose(
         project, (rule for rule in packs if not rule.switched_off), personal, vars, trusted
     )
-    facts = ("level", "scope", "in_force", "conflict")
+    facts = ("level", "scope", "in_force", "conflict", "gives_way_to")
     return [
         PlacedRule.model_construct(**vars(one.rule) | {name: getattr(one, name) for name in facts})
         for one in placed

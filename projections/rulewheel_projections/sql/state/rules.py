@@ -7,8 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, select
 
 from rulewheel.domain.rules import Rule
-from rulewheel.domain.search import Kind
-from rulewheel_projections.sql.schema import documents, rules
+from rulewheel_projections.sql.schema import rules
 from rulewheel_projections.sql.state.rows import Rows
 
 
@@ -43,14 +42,6 @@ class Rules(Rows):
         query = self._select(rules.c.id, rules.c.body).order_by(rules.c.approved_at, rules.c.id)
         query = query if retired_too else query.where(~rules.c.retired)
         return {id_: _parsed(body) for id_, body in self._run(query).all()}
-
-    def newest_ids(self, status: str | None, severity: str | None) -> list[str]:
-        """`status` is a maturity, or `retired`. None stands for all in force."""
-        its = documents.c.project == self._project, documents.c.kind == Kind.RULE.value
-        query = self._select(rules.c.id).where(*its, documents.c.id == rules.c.id)
-        query = query.where(documents.c.status == status if status else ~rules.c.retired)
-        query = query.where(documents.c.severity == severity) if severity else query
-        return list(self._run(query.order_by(rules.c.approved_at.desc(), rules.c.id)).scalars())
 
     def positions(self) -> dict[str, int]:
         """By rule, the step that last changed it."""

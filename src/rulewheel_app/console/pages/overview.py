@@ -6,6 +6,7 @@ from fastapi import APIRouter, Response
 
 from rulewheel.errors import RulewheelError
 from rulewheel_app.console.pager import PageNumber, sliced
+from rulewheel_app.console.pages.rules import own_view
 from rulewheel_app.console.render import Failure, failure, page, see
 from rulewheel_app.console.visits import Maintainer, Reader, Visit
 from rulewheel_app.services.admin import dead_letters
@@ -21,7 +22,13 @@ def overview(visit: Reader, number: PageNumber = 1, letter: PageNumber = 1) -> R
 
 
 @router.post("/dead-letters/{letter_id}/{action}")
-def deal_with(visit: Maintainer, letter_id: str, action: Literal["retry", "discard"]) -> Response:
+def deal_with(
+    visit: Maintainer,
+    letter_id: str,
+    action: Literal["retry", "discard"],
+    number: PageNumber = 1,
+    letter: PageNumber = 1,
+) -> Response:
     workspace = visit.workspace
     try:
         chosen = dead_letters.chosen_letters(workspace, [letter_id], visit.caller.is_operator)
@@ -33,12 +40,12 @@ def deal_with(visit: Maintainer, letter_id: str, action: Literal["retry", "disca
             if again := next((one for one in listed if one.event == chosen[0].event), None):
                 raise RulewheelError(f"it is still set aside: {again.reason}")
     except RulewheelError as refusal:
-        return _page(visit, failure(refusal))
-    return see(visit.link("/overview", "pipeline"))
+        return _page(visit, failure(refusal), number, letter)
+    return see(visit.link("/overview", "letters", number=number, letter=letter))
 
 
 def _page(visit: Visit, failed: Failure | None, number: int = 1, letter: int = 1) -> Response:
-    whole = overview_of(visit.workspace)
+    whole = overview_of(own_view(visit))
     attention, pager = sliced(whole.attention, number, _PAGE_SIZE)
     set_aside = dead_letters.chosen_letters(visit.workspace, (), visit.caller.is_operator)
     listed, letter_pager = sliced(set_aside, letter, _PAGE_SIZE)

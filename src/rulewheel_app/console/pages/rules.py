@@ -1,28 +1,56 @@
-"""Finding rules, reading one, judging its findings and changing it."""
+"""Finding rules, and reading one."""
 
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
-from http import HTTPStatus
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Depends, Query, Response
 
 from rulewheel.domain.judgements import Judged
-from rulewheel.domain.rules import Maturity
-from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel.errors import NotFoundError, RulewheelError
 from rulewheel_app.console.charts import chart_of
-from rulewheel_app.console.edit_form import changes_in
 from rulewheel_app.console.lineages import Drawing, drawing_of
-from rulewheel_app.console.pager import PageNumber, fetched
-from rulewheel_app.console.render import Failure, failure, page, see
-from rulewheel_app.console.visits import Maintainer, Reader, Visit
-from rulewheel_app.services.reports.rule_reports import audit_log, rule_reports
-from rulewheel_app.services.review import findings
-from rulewheel_app.services.review.change_rule import Lifecycle
-from rulewheel_app.services.review.read_rules import RuleFilter, find_rules, lineage_of, rule_named
-from rulewheel_app.services.sync.sync_files import sync_for_server
+from rulewheel_app.console.pager import PageNumber, Pager, fetched, sliced
+from rulewheel_app.console.render import Failure, page
+from rulewheel_app.console.visits import Reader, Visit
+from rulewheel_app.services.reports.rule_reports import rule_reports
+from rulewheel_app.services.review.change_preview import ChangePreview
+from rulewheel_app.services.review.findings import FindingView, list_findings
+from rulewheel_app.services.review.pause_rule import LocalPauses
+from rulewheel_app.services.review.read_rules import lineage_of
+from rulewheel_app.services.review.replay.replay_checks import replay_alone
+from rulewheel_app.services.review.rule_catalog import Catalog, CatalogRule, RuleFilter
+from rulewheel_app.services.review.rule_history import changes_since, rule_history
+from rulewheel_app.services.workspace import Workspace
 
 router = APIRouter()
 _RULES, _FINDINGS, _ENTRIES = 25, 8, 15
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where the reader is on a rule's page: which findings, and which page of each list."""
+
+    status: Judged | None = None
+    number: PageNumber = 1
+    history: PageNumber = 1
+
+
+Here = Annotated[Place, Depends()]
+
+
+def own_view(visit: Visit) -> Workspace:
+    """Only the person who started the server has no token, and this machine's rules are theirs."""
+    return replace(visit.workspace, has_personal_rules=visit.caller.token is None)
+
+
+def pauses_of(visit: Visit) -> LocalPauses | None:
+    workspace = own_view(visit)
+    if not (workspace.has_personal_rules and workspace.folder):
+        return None
+    pauses = LocalPauses(workspace, workspace.folder)
+    return pauses if pauses.is_possible else None
 
 
 @router.get("/rules")
@@ -31,100 +59,101 @@ def list_rules(
     q: Annotated[str, Query(max_length=1000)] = "",
     status: Literal["", "experimental", "stable", "proven", "retired"] = "",
     severity: Literal["", "LOW", "MEDIUM", "HIGH", "CRITICAL"] = "",
+    level: Literal["", "project", "pack", "personal"] = "",
     number: PageNumber = 1,
 ) -> Response:
-    wanted = RuleFilter(q, status or None, severity or None)
-    standings, pager = fetched(partial(find_rules, visit.workspace, wanted), number, _RULES)
-    return page("rules", visit, standings=standings, pager=pager, wanted=wanted)
+    wanted = RuleFilter(q.strip(), status or None, severity or None, level or None)
+    catalog = Catalog(own_view(visit))
+    listed, pager = sliced(catalog.find(wanted), number, _RULES)
+    return page(
+        "rules",
+        visit,
+        listed=listed,
+        catalog=catalog,
+        standings=catalog.standings(listed),
+        pause_of=partial(_pause_of, visit, pauses_of(visit)),
+        pager=pager,
+        wanted=wanted,
+    )
 
 
 @router.get("/rules/{rule_id}")
 def rule(
-    visit: Reader,
-    rule_id: str,
-    status: Judged | None = None,
-    number: PageNumber = 1,
-    history: PageNumber = 1,
+    visit: Reader, rule_id: str, place: Here, done: str = "", replay: bool = False
 ) -> Response:
-    return _page(visit, rule_id, None, status, number, history)
+    return rule_page(visit, rule_id, place, done=done, replay=replay)
 
 
-# A finding's id is any producer's text, so it stays out of the path.
-@router.post("/rules/{rule_id}/findings")
-def judge(
-    visit: Maintainer, rule_id: str, status: Judged | None = None, number: PageNumber = 1
-) -> Response:
-    finding_id, said = visit.form["finding"], visit.form["correct"]
-    try:
-        if said not in ("true", "false"):
-            raise WrongCallError("say whether the finding is true or false")
-        findings.judge(visit.workspace, finding_id, said == "true", rule_id=rule_id)
-    except RulewheelError as refusal:
-        return _page(visit, rule_id, failure(refusal), status, number)
-    if unwritten := sync_for_server(visit.workspace):
-        return _page(visit, rule_id, Failure(HTTPStatus.CONFLICT, unwritten), status, number)
-    return see(visit.link(f"/rules/{rule_id}", "findings", status=status, number=number))
-
-
-@router.post("/rules/{rule_id}/{action}")
-def change(
-    visit: Maintainer,
-    rule_id: str,
-    action: Literal["promote", "demote", "retire", "restore", "edit"],
-    to: Maturity | None = None,
-) -> Response:
-    lifecycle, reason = Lifecycle(visit.workspace, rule_id), visit.form["reason"]
-    try:
-        if action == "edit":
-            lifecycle.edit(reason, changes_in(visit.form))
-        elif action == "promote":  # to the level that the page offered, or two clicks would be two
-            lifecycle.promote(reason, to)
-        else:
-            getattr(lifecycle, action)(reason)
-    except RulewheelError as refusal:
-        return _page(visit, rule_id, failure(refusal), opened=action)
-    if unwritten := sync_for_server(visit.workspace):
-        visit.form.clear()  # it was saved, so it is not given back as lost
-        return _page(visit, rule_id, Failure(HTTPStatus.CONFLICT, unwritten))
-    return see(visit.link(f"/rules/{lifecycle.rule.id}"))
-
-
-def _page(
+def rule_page(
     visit: Visit,
     rule_id: str,
-    failed: Failure | None,
-    status: Judged | None = None,
-    number: int = 1,
-    history: int = 1,
+    place: Place,
+    failed: Failure | None = None,
+    *,
     opened: str = "",
+    preview: ChangePreview | None = None,
+    done: str = "",
+    replay: bool = False,
 ) -> Response:
-    workspace = visit.workspace
-    found = rule_named(workspace, rule_id)
-    (report,) = rule_reports(workspace, [found])
-    its_findings = partial(findings.list_findings, workspace, found.id, status)
-    flagged, pager = fetched(its_findings, number, _FINDINGS)
-    entries, log_pager = fetched(partial(audit_log, workspace, found.id, None), history, _ENTRIES)
+    """`opened` names the form that was sent, which is shown again."""
+    catalog = Catalog(here := own_view(visit))
+    found, pauses = catalog.named(rule_id), pauses_of(visit)
+    rule, is_a_packs = found.rule, found.origin.level == "pack"
+    with catalog.keeper_of(found) as keeper:
+        (report,) = rule_reports(keeper, [rule])
+        flagged, pager = _findings(keeper, rule.id, place)
+        history = [] if is_a_packs else rule_history(keeper, rule.id)
+        drawing = None if is_a_packs else _drawing(keeper, rule.id)
+    log = [one for one in history if not one.action.startswith("finding.")]
+    entries, log_pager = sliced(log, place.history, _ENTRIES)
+    seen, now = visit.form["digest"], here.deployment.clock()
     return page(
         "rule",
         visit,
         failed,
-        rule=found,
+        found=found,
+        rule=rule,
+        conflicts=catalog.conflicts[rule.id],
         report=report,
-        chart=chart_of(report.corrected_at, found.approved_at, workspace.deployment.clock()),
+        chart=chart_of(report.corrected_at, rule.approved_at, now),
         findings=flagged,
-        judged=status,
+        place=replace(place, number=pager.number, history=log_pager.number),
         pager=pager,
         entries=entries,
         history=log_pager,
-        drawing=_drawing(visit, found.id),
+        drawing=drawing,
+        pause=_pause_of(visit, pauses, found),
+        may_pause_alone=pauses is not None,
+        # Whatever refused the form, it now carries the new digest, so the change must be seen.
+        unseen=changes_since(history, seen) if seen and seen != rule.digest else [],
+        replay=replay_alone(here, found.content) if replay else None,
         opened=opened,
+        preview=preview,
+        done=done,
     )
 
 
-def _drawing(visit: Visit, rule_id: str) -> Drawing | None:
+def _pause_of(visit: Visit, pauses: LocalPauses | None, one: CatalogRule) -> str:
+    """Empty if it is not paused."""
+    rule, now = one.rule, visit.workspace.deployment.clock()
+    if pauses and pauses.until(rule.id):
+        return pauses.in_words(rule.id)
+    if rule.retired_at or not rule.paused_until or rule.paused_until <= now:
+        return ""
+    return f"paused for everyone until {rule.paused_until:%Y-%m-%d %H:%M} UTC"
+
+
+def _findings(keeper: Workspace, rule_id: str, place: Place) -> tuple[list[FindingView], Pager]:
+    with suppress(NotFoundError):  # a pack's rule that has flagged nothing
+        own = partial(list_findings, keeper, rule_id, place.status)
+        flagged, pager = fetched(own, place.number, _FINDINGS)
+        return list(flagged), pager
+    return [], Pager(1, _FINDINGS, 0)
+
+
+def _drawing(keeper: Workspace, rule_id: str) -> Drawing | None:
     """A graph server that is down, or behind, holds up only its own picture."""
-    workspace = visit.workspace
     try:
-        return drawing_of(lineage_of(workspace, rule_id))
+        return drawing_of(lineage_of(keeper, rule_id))
     except RulewheelError:
         return None

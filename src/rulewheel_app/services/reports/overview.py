@@ -8,6 +8,7 @@ from rulewheel.domain.rules import Rule
 from rulewheel.errors import OutageError
 from rulewheel_app.services.reports.funnel import Funnel, funnels
 from rulewheel_app.services.reports.rule_reports import all_concerns
+from rulewheel_app.services.review.rule_catalog import Catalog, CatalogRule
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.followers import Follower
 from rulewheel_projections.sql.state.pull_requests import waiting_merges
@@ -18,15 +19,20 @@ _TOP_RULES = 5
 
 @dataclass(frozen=True)
 class Overview:
-    """A mistake was caught when its finding is judged true."""
+    """A mistake was caught when its finding is judged true, even by a rule since retired."""
 
     pending: int
     maturities: Counter[str]
     findings: int
     caught: int
-    top_rules: list[tuple[Rule, int]]
+    top_rules: list[tuple[CatalogRule, int]]
+    conflicts: list[tuple[CatalogRule, CatalogRule, str]]
     attention: list[tuple[Rule, list[str]]]
     funnels: list[Funnel]
+
+    @property
+    def caught_by_others(self) -> int:
+        return self.caught - sum(count for _, count in self.top_rules)
 
 
 def overview_of(workspace: Workspace) -> Overview:
@@ -36,7 +42,8 @@ def overview_of(workspace: Workspace) -> Overview:
         pending, found = state.proposals.count(Status.PENDING), state.findings.counts()
         caught, challenged = Counter(state.findings.caught()), state.findings.challenged()
     rules = {standing.rule.id: standing.rule for standing in standings}
-    attention = []
+    catalog, attention = Catalog(workspace), []
+    top_rules = [(catalog.all[id_], n) for id_, n in caught.most_common() if id_ in catalog.all]
     for standing in sorted(standings, key=lambda one: -one.false_findings - len(one.recurrences)):
         concerns = all_concerns(standing, deployment.settings, challenged)
         attention += [(standing.rule, concerns)] * bool(concerns)
@@ -45,9 +52,8 @@ def overview_of(workspace: Workspace) -> Overview:
         maturities=Counter(rule.maturity.value for rule in rules.values()),
         findings=sum(found.values()),
         caught=caught.total(),
-        top_rules=[(rules[id_], count) for id_, count in caught.most_common() if id_ in rules][
-            :_TOP_RULES
-        ],
+        top_rules=top_rules[:_TOP_RULES],
+        conflicts=catalog.conflicting_pairs,
         attention=attention,
         funnels=funnels(workspace, [one.rule.id for one in standings if one.recurrences]),
     )

@@ -83,8 +83,10 @@ def list_findings(
 ) -> tuple[list[FindingView], int]:
     """The newest first, and how many there are."""
     with workspace.reading() as state:
-        rule_id = state.rules.full_id(rule_id) if rule_id else None
-        found = state.findings.newest(rule_id, status, limit, offset)
+        # A pack's rule is in no journal, and only its findings name it.
+        if rule_id and not (rule_id.isprintable() and state.findings.total(rule_id, None)):
+            rule_id = state.rules.full_id(rule_id)
+        found = state.findings.newest(rule_id or None, status, limit, offset)
         return [finding_view(one) for one in found], state.findings.total(rule_id, status)
 
 

@@ -14,7 +14,7 @@ from rulewheel.personal_names import PERSONAL_PROJECT
 from rulewheel_app.destinations.bundle import BundledRule
 from rulewheel_app.destinations.levels import Origin, PlacedRule, placed_rules
 from rulewheel_app.services.personal.home import has_journal, home_beside, personal_beside
-from rulewheel_app.services.review.read_rules import list_rules
+from rulewheel_app.services.review.read_rules import holds_words, list_rules
 from rulewheel_app.services.review.rulebook import Rulebook
 from rulewheel_app.services.review.views import RuleView
 from rulewheel_app.services.sync.rules_in_force import is_trusted_here, other_levels
@@ -65,9 +65,8 @@ def found_in_other_levels(workspace: Workspace, folder: Path, query: Query) -> I
     packs, personal = other_levels(workspace, folder)
     for rule in (*(one for one in packs if one.in_force), *personal):
         document = content_document(Kind.RULE, rule.id, rule, rule.maturity)
-        text = f"{document.title} {document.text}".lower()
         fits = all(getattr(document, name) == value for name, value in query.filters.items())
-        if fits and all(term in text for term in query.terms):
+        if fits and holds_words(rule.id, rule, query):
             yield Found(document, document.title)
 
 

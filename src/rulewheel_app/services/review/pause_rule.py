@@ -34,6 +34,11 @@ class LocalPauses:
         self._now = workspace.deployment.clock().timestamp()
         self._places = places_here(workspace, folder)
 
+    @property
+    def is_possible(self) -> bool:
+        """The folder is in a repository of the project."""
+        return bool(self._places)
+
     def until(self, full_id: str) -> datetime | None:
         ends = (Pauses(place, self._now).until(full_id) for place in self._places)
         return next((datetime.fromtimestamp(end, UTC) for end in ends if end), None)
@@ -76,7 +81,7 @@ class LocalPauses:
         rule = Rulebook(self._workspace, Path(Checkout(self._folder).top)).named(rule_id)
         if not rule.check.runs:
             raise RulewheelError("the rule has no check, so there is nothing to pause")
-        if not self._places:
+        if not self.is_possible:
             raise RulewheelError(f"pause it in a repository of project {self._workspace.project}")
         if self.until(rule.id) is None:
             self._override(self._places[0], rule.id, reason)

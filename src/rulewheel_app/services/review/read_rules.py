@@ -1,21 +1,21 @@
 """Listing, finding and searching rules, and asking the graph. Ids may be unique prefixes."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from datetime import datetime
 
 from rulewheel.domain.api_tokens import TokenRole
 from rulewheel.domain.graph import Conflicts, Hotspots, Lineage
 from rulewheel.domain.links import Link
-from rulewheel.domain.rules import Maturity, Rule
-from rulewheel.domain.search import Found, Kind, Query
+from rulewheel.domain.rules import Maturity, Rule, RuleContent
+from rulewheel.domain.search import Found, Kind, Query, content_document, searched_text
 from rulewheel.errors import WrongCallError
-from rulewheel.measures.standing import Standing
+from rulewheel.publication.public_rule import public, spelled_out
 from rulewheel_app.services.review.views import RuleView, rule_views
 from rulewheel_app.services.served import Count, served
 from rulewheel_app.services.workspace import Workspace
-from rulewheel_streams.jobs.standings import standings_of
 
-_MOST_MATCHES = 1000
+MOST_MATCHES = 1000
+_SHORTEST_ID = 4
 
 
 class LinkedRule(RuleView):
@@ -57,9 +57,45 @@ def linked_rule(workspace: Workspace, rule_id: str) -> LinkedRule:
 
 @served(TokenRole.READER)
 def search_documents(workspace: Workspace, query: Query) -> list[Found]:
-    if not 0 <= query.limit <= _MOST_MATCHES:
-        raise WrongCallError(f"a search's limit must be from 0 to {_MOST_MATCHES}")
-    return list(workspace.deployment.search(workspace.project).find(workspace.project, query))
+    if not 0 <= query.limit <= MOST_MATCHES:
+        raise WrongCallError(f"a search's limit must be from 0 to {MOST_MATCHES}")
+    found = {(Kind.RULE, one.document.id): one for one in _rules_spelled(workspace, query)}
+    # An index knows only words, and takes a text without any for a search for everything.
+    if query.terms or not query.text.strip():
+        for one in workspace.deployment.search(workspace.project).find(workspace.project, query):
+            found[one.document.kind, one.document.id] = one
+    return list(found.values())[: query.limit]
+
+
+def holds_words(id_: str, content: RuleContent, query: Query) -> bool:
+    """For a rule that is in no index."""
+    text = f"{content.statement} {searched_text(content)}".lower()
+    has_all = all(term in text for term in query.terms) and (query.terms or not query.text.strip())
+    return bool(has_all) or _spells(id_, content, query)
+
+
+def _spells(id_: str, content: RuleContent, query: Query) -> bool:
+    """The query is its id, or has signs, such as `===`, and stands in the rule as it is."""
+    wanted = query.text.strip().lower()
+    if len(wanted) >= _SHORTEST_ID and id_.lower().startswith(wanted):
+        return True
+    if wanted.split() == query.terms:
+        return False
+    texts = content.statement, searched_text(content), *spelled_out(content.check)
+    return any(wanted in text.lower() for text in texts)
+
+
+def _rules_spelled(workspace: Workspace, query: Query) -> Iterator[Found]:
+    if query.kind not in (None, Kind.RULE) or not query.text.strip():
+        return
+    with workspace.reading() as state:
+        rules = state.rules.by_id(retired_too=True).values()
+    for rule in (one for one in rules if _spells(one.id, one.content, query)):
+        content = public(rule.content)
+        document = content_document(Kind.RULE, rule.id, content, rule.status)
+        fits = all(getattr(document, name) == value for name, value in query.filters.items())
+        if fits and _spells(rule.id, content, query):
+            yield Found(document, document.title)
 
 
 def lineage_of(workspace: Workspace, rule_id: str) -> Lineage:
@@ -73,30 +109,6 @@ def conflicts_of(workspace: Workspace) -> Conflicts:
 
 def hotspots_of(workspace: Workspace, limit: int) -> Hotspots:
     return workspace.deployment.graph(workspace.project).hotspots(workspace.project, limit)
-
-
-@dataclass(frozen=True)
-class RuleFilter:
-    """`status` is a maturity, or `retired`. Without one, it stands for all in force."""
-
-    words: str = ""
-    status: str | None = None
-    severity: str | None = None
-
-
-def find_rules(
-    workspace: Workspace, wanted: RuleFilter, limit: int, offset: int
-) -> tuple[list[Standing], int]:
-    """The best match first, or without words the newest. Also how many there are."""
-    query = Query(wanted.words, Kind.RULE, wanted.status, wanted.severity, limit=_MOST_MATCHES)
-    found = search_documents(workspace, query) if query.terms else None
-    with workspace.reading() as state:
-        ids = state.rules.newest_ids(wanted.status, wanted.severity)
-        if found is not None:
-            fitting = set(ids)
-            ids = [one.document.id for one in found if one.document.id in fitting]
-        rules = list(filter(None, map(state.rules.get, ids[offset : offset + limit])))
-        return standings_of(state, workspace.deployment.clock(), rules), len(ids)
 
 
 @served(TokenRole.READER)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rulewheel.checks.scope import in_scope
-from rulewheel.domain.search import Query, searched_text
+from rulewheel.domain.search import Query
 from rulewheel.ids import id_among
 from rulewheel.learning.conflicts import conflict
 from rulewheel.syntax.languages import language_of
@@ -16,7 +16,7 @@ from rulewheel_app.destinations.bundle_file import carried_bundle
 from rulewheel_app.destinations.levels import PlacedRule
 from rulewheel_app.repo.committed_project import carrier_of, project_in
 from rulewheel_app.services.personal.home import personal_beside
-from rulewheel_app.services.review.read_rules import conflicts_of, search_documents
+from rulewheel_app.services.review.read_rules import conflicts_of, holds_words, search_documents
 from rulewheel_app.services.sync.rules_in_force import (
     all_levels,
     mirrors_of,
@@ -69,7 +69,7 @@ class Rulebook:
         found = search_documents(self._workspace, query)
         ranked = [self.rules[f.document.id] for f in found if f.document.id in self.rules]
         others = (rule for rule in self.rules.values() if rule.id not in self._in_journal)
-        return [*ranked, *(rule for rule in others if _holds(rule, query.terms))][: query.limit]
+        return [*ranked, *(r for r in others if holds_words(r.id, r, query))][: query.limit]
 
     def conflicts(self, rule: PlacedRule | None) -> Iterator[Opposed]:
         """All, or one rule's. The graph has them already for the rules that the journal knows."""
@@ -89,8 +89,3 @@ def _concerns(rule: PlacedRule, path: str) -> bool:
     if rule.check.reads_files and not rule.check.swap and language_of(path):
         return rule.active.applies_to(path)
     return in_scope(rule.scope, path)
-
-
-def _holds(rule: PlacedRule, terms: Sequence[str]) -> bool:
-    text = f"{rule.statement} {searched_text(rule)}".lower()
-    return all(term in text for term in terms)
