@@ -204,7 +204,7 @@ def test_markup_in_a_correction_stays_text_on_every_page(page: Page, cli: Cli) -
 def test_every_page_fits_a_phone_and_labels_its_controls(page: Page, api: Api, cli: Cli) -> None:
     rule = cli.learn(utcnows())
     cli.ingest(mixed())
-    cli.write({"app/new.py": MISTAKE})
+    cli.write({f"app/{'long_name_' * 6}.py": MISTAKE})
     cli.ok("check", "app")
     cli.ok("meta", "run")
     page.set_viewport_size({"width": 360, "height": 720})

@@ -134,6 +134,14 @@ def test_a_dead_letter_is_retried_from_the_overview(api: Api, cli: Cli) -> None:
     assert cli.only("corrections")["id"] == "utcnow-0"
 
 
+def test_discarding_a_dead_letter_asks_first_and_keeps_the_page(api: Api, cli: Cli) -> None:
+    cli.run("ingest", "-", stdin="".join(f'{{"path": "{n}.py"}}\n' for n in range(12)))
+    page = api.get("/overview?letter=2").text
+    discard = re.search(r'action="([^"]+/discard[^"]*)"', page)[1]
+    assert page.count("<button data-confirm=") == 2
+    assert api.post(discard).headers["location"] == "/overview?letter=2#letters"
+
+
 def test_the_meta_loop_page_shows_verdicts_and_what_they_blocked(api: Api, cli: Cli) -> None:
     rules = [{"name": "high_fail_rate", "severity": "fail"}, {"name": "repeated_tool_failure"}]
     cli.ok("record", "task", "failed")

@@ -41,8 +41,8 @@ def test_every_change_says_that_the_files_were_not_written_and_the_cure(
         ]
         pages = [
             api.post(f"/proposals/{three['id']}/approve", data={"digest": three["digest"]}),
-            api.post(f"/rules/{rule}/findings", data={"finding": finding, "correct": "false"}),
             *(api.post(f"/rules/{rule}/{verb}", data=WHY) for verb in verbs),
+            api.post(f"/rules/{rule}/findings", data={"finding": finding, "correct": "false"}),
         ]
 
     said = [one.stderr for one in results] + [one.json()["files_not_written"] for one in answers]

@@ -77,9 +77,8 @@ class Catalog:
                 personal = list(state.rules.by_id(retired_too=True).values())[::-1]
                 self._links += state.links.all()
         ours, mine = ([bundled(r) for r in some if not r.retired_at] for some in (own, personal))
-        placed = {
-            r.id: r.origin for r in placed_rules(ours, packs, mine, is_trusted_here(workspace))
-        }
+        self._placed = placed_rules(ours, packs, mine, is_trusted_here(workspace))
+        placed = {rule.id: rule.origin for rule in self._placed}
         levels = {"project": own, "pack": list(map(_as_rule, packs)), "personal": personal}
         self.all = {
             rule.id: CatalogRule(rule, Origin.model_validate(placed.get(rule.id, retired)))
@@ -110,7 +109,7 @@ class Catalog:
 
     def standings(self, some: Sequence[CatalogRule]) -> dict[str, Standing]:
         """A pack's rule has no trial, and so none."""
-        found = {}
+        found: dict[str, Standing] = {}
         for level in ("project", "personal"):
             if own := [one for one in some if one.origin.level == level]:
                 with self.keeper_of(own[0]) as keeper, keeper.reading() as state:
@@ -136,7 +135,13 @@ class Catalog:
             if link.relation is Relation.CONFLICTS_WITH
             if link.rule_id in live and link.target_id in live
         ]
-        return [*linked, *_unlinked_conflicts(list(live.values()))]
+        settled = [
+            (live[loser.id], live[id_], reason)
+            for loser in self._placed
+            for id_, reason in loser.gives_way_to
+        ]
+        pairs = (*linked, *_unlinked_conflicts(list(live.values())), *settled)
+        return list({frozenset((p[0].rule.id, p[1].rule.id)): p for p in pairs}.values())
 
 
 def _unlinked_conflicts(
