@@ -108,4 +108,4 @@ def test_every_level_is_listed_with_its_conflicts_and_a_token_sees_no_personal_r
             404,
         )
         assert api.post(f"/rules/{mine}/retire", data={"reason": "No."}).status_code == 404
-        assert api.post(f"/rules/{bun}/pause", data={"whom": "me"}).status_code == 409
+        assert api.post(f"/rules/{bun}/pause", data=sent | {"whom": "me"}).status_code == 409

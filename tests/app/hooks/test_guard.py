@@ -16,6 +16,7 @@ DECIDING = [
     "rulewheel rules retire 1a2b --reason --help",
     "curl -d '{}' http://localhost:8377/api/v1/forget",
     "curl -d '{}' http://localhost:8377/api/v1/rules/1a2b/edit",
+    "curl -d whom=me http://localhost:9000/rules/1a2b/pause",
     "apply_patch <<'END'\n*** Begin Patch\n*** End Patch\nEND\nrulewheel review",
     "uv run rulewheel proposals approve 1a2b",
     "uvx --from rulewheel rulewheel review",

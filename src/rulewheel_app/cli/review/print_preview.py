@@ -140,9 +140,9 @@ def print_rule(rule: LinkedRule, paused: str = "", origin: Origin | None = None)
     origin = origin or Origin()
     source = f"pack {origin.pack}" if origin.pack else f"proposal {rule.proposal_id[:SHORT_ID]}"
     by = f" by {rule.approved_by}" if rule.approved_by else ""
-    if rule.proposal_id != rule.id:
+    if rule.approved_at.timestamp() and (origin.pack or rule.proposal_id != rule.id):
         page.line(f"Approved{by} on {rule.approved_at:%Y-%m-%d}, from {source}.")
-    else:  # no proposal made it
+    else:  # nobody approved it on any known day
         page.line(f"From {source}." if origin.pack else "Written by hand.")
     if origin.level == "personal":
         page.line("It is personal: it holds in every repository on this machine.")

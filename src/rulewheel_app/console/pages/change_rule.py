@@ -16,6 +16,7 @@ from rulewheel_app.console.visits import Maintainer, Visit
 from rulewheel_app.services.review import findings
 from rulewheel_app.services.review.change_preview import ChangePreview
 from rulewheel_app.services.review.change_rule import Lifecycle, UnapprovedError
+from rulewheel_app.services.review.pause_rule import LocalPauses
 from rulewheel_app.services.review.rule_catalog import Catalog, CatalogRule
 from rulewheel_app.services.sync.sync_files import sync_for_server
 from rulewheel_app.services.workspace import Workspace
@@ -23,6 +24,7 @@ from rulewheel_app.services.workspace import Workspace
 router = APIRouter()
 Action = Literal["promote", "demote", "retire", "restore", "edit", "pause", "resume"]
 _PAUSE_HOURS = {"1h": 1, "8h": 8, "1d": 24, "7d": 7 * 24, "30d": 30 * 24}
+_LONGEST_REASON = 1000
 
 
 # A finding's id is any producer's text, so it stays out of the path.
@@ -91,23 +93,31 @@ def _lifecycle(
 
 def _pause(visit: Visit, keeper: Workspace, found: CatalogRule) -> None:
     form, reason = visit.form, visit.form["reason"].strip() or "The person paused the rule."
+    if form["span"] not in (*_PAUSE_HOURS, "turn"):
+        raise WrongCallError("choose how long the pause lasts")
+    if len(reason) > _LONGEST_REASON:
+        raise WrongCallError(f"the reason must have at most {_LONGEST_REASON:,} characters")
     span = timedelta(hours=hours) if (hours := _PAUSE_HOURS.get(form["span"])) else None
     if form["whom"] == "everyone":
         if span is None:
             raise WrongCallError("a pause for everyone needs a time, and not a turn")
         until = (keeper.deployment.clock() + span).replace(microsecond=0)
         _lifecycle(visit, keeper, found).pause(reason, until)
-    elif pauses := pauses_of(visit):
-        pauses.pause(found.rule.id, span, reason)
     else:
-        raise RulewheelError("only `rulewheel rules pause` on your machine reaches your own agents")
+        _own_pauses(visit).pause(found.rule.id, span, reason)
 
 
 def _resume(visit: Visit, keeper: Workspace, found: CatalogRule) -> None:
     if visit.form["whom"] == "everyone":
         _lifecycle(visit, keeper, found).pause("The person ended the pause.", None)
-    elif pauses := pauses_of(visit):
-        pauses.resume(found.rule.id)
+    else:
+        _own_pauses(visit).resume(found.rule.id)
+
+
+def _own_pauses(visit: Visit) -> LocalPauses:
+    if (pauses := pauses_of(visit)) is None:
+        raise RulewheelError("only `rulewheel rules pause` on your machine reaches your own agents")
+    return pauses
 
 
 def _synced(

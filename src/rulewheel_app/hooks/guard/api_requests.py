@@ -6,7 +6,7 @@ import re
 # Other programs have routes too, so away from Rulewheel's address only its own shapes count.
 _DECIDES = re.compile(
     r"(?:://|:\d|\$)\S{0,200}?(/(?:(?:proposals|rules|findings|dead-letters)/[^\s/'\"]+/(?:approve|dismiss|edit|promote"
-    r"|demote|retire|restore|judge|findings|discard|retry|link|unlink)"
+    r"|demote|retire|restore|pause|resume|judge|findings|discard|retry|link|unlink)"
     r"|api/v1/(?:forget|rules/graduate|meta/run)))\b"
 )
 _OWN_SHAPE = r"/api/v1/(?:feedback/proposals|events)\b|(?:localhost|127\.0\.0\.1|\]):837[78]\b"
