@@ -23,7 +23,17 @@ from rulewheel_app.services.review.replay.memory import ReplayMemory
 
 def add_console(app: FastAPI) -> None:
     app.state.replays = ReplayMemory(lasts=True)
-    for part in (inbox, feedback, reading, rules, change_rule, report, overview, meta_loop, sign_in):
+    for part in (
+        inbox,
+        feedback,
+        reading,
+        rules,
+        change_rule,
+        report,
+        overview,
+        meta_loop,
+        sign_in,
+    ):
         app.include_router(part.router, include_in_schema=False)
     app.add_middleware(sign_in.SignInByAddress)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))

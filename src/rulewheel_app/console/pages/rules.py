@@ -41,8 +41,8 @@ Here = Annotated[Place, Depends()]
 
 
 def own_view(visit: Visit) -> Workspace:
-    """Only the person who started the server has no token, and this machine's rules are theirs."""
-    return replace(visit.workspace, has_personal_rules=visit.caller.token is None)
+    """This machine's personal rules are shown only to the person whose they are."""
+    return replace(visit.workspace, has_personal_rules=visit.caller.is_at_own_machine)
 
 
 def pauses_of(visit: Visit) -> LocalPauses | None:
