@@ -16,6 +16,7 @@ from rulewheel.syntax.languages import family_of
 from rulewheel.syntax.source import Source
 
 _WORD, _SIGN = re.compile(r"\w+"), re.compile(r"[^\w\s]+")
+_LONG_AGO = "1970-01-02T00:00:00Z"
 
 
 class Contender:
@@ -32,7 +33,9 @@ class Contender:
     @property
     def strength(self) -> tuple[bool, datetime]:
         """Within a level, a refusal goes before a rewrite, and then the newer before the older."""
-        at = self._fields["approved_at"]
+        # Each journal dates a hand-written rule from when it first saw it, and all must agree.
+        by_hand = self._fields.get("proposal_id") == self.id and not self._fields.get("pack")
+        at = _LONG_AGO if by_hand else self._fields["approved_at"]
         approved = datetime.fromisoformat(at) if isinstance(at, str) else at
         return self.blocks and not self.check.swap, approved.astimezone()
 

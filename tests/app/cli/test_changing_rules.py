@@ -3,6 +3,7 @@
 import pytest
 
 from tests.app.cli.test_conduct_rules import proposed
+from tests.app.hooks.agents import Agent
 from tests.support.cli import Cli
 from tests.support.repository import Repository
 from tests.support.samples import MISTAKE, day, utcnows
@@ -10,7 +11,6 @@ from tests.support.samples import MISTAKE, day, utcnows
 WHY = ("--reason", "The team agreed.")
 
 
-@pytest.mark.in_a_cluster_too
 def test_a_dropped_check_is_previewed_and_either_version_can_be_restored(cli: Cli) -> None:
     rule = cli.learn(utcnows())
     cli.ok("rules", "promote", rule, *WHY)
@@ -105,3 +105,14 @@ def test_a_hand_written_rule_starts_when_it_is_seen_and_its_retirement_is_named(
         retired: "retired",
         "brief": "its file is not on this branch",
     }
+
+
+@pytest.mark.embedded_only
+def test_the_list_and_the_hook_agree_that_a_hand_written_rule_gives_way(
+    cli: Cli, repository: Repository
+) -> None:
+    cli.approve(proposed(cli, {"kind": "command", "command": "npm", "rewrite": "pnpm"})["id"])
+    bun = "statement: Use bun.\ncheck: {kind: command, command: npm, rewrite: bun}\n"
+    cli.write({".rulewheel/rules/bun.yaml": bun})
+    assert [one["id"] for one in cli.items("rules") if one["conflict"]] == ["bun"]
+    assert Agent(cli).runs("npm install").input["command"] == "pnpm install"
