@@ -22,6 +22,7 @@ from rulewheel.learning.splitting.trim_file import trimmings
 from rulewheel.limits import MAX_EVENT_BYTES
 from rulewheel.syntax.embedded_code import is_notebook
 from rulewheel.syntax.languages import language_of
+from rulewheel.syntax.notebook_diffs import without_outputs
 from rulewheel.text.redaction import redact
 
 _Data = TypeVar("_Data", bound=Payload)
@@ -33,6 +34,9 @@ def admit(event: Event[P]) -> Event[P]:
     if isinstance(event.data, CorrectionCaptured) and isinstance(event.data.content, DiffPair):
         content = unfenced(event.data.content)
         require_diffs(content)
+        sides = content.model_dump(include={"original_diff", "corrected_diff"})
+        path = content.path or ""
+        content = content.model_copy(update={n: without_outputs(sides[n], path) for n in sides})
         event = replace(event, data=event.data.model_copy(update={"content": content}))
     try:
         event = replace(event, data=_without_secrets(event.data))
@@ -48,7 +52,8 @@ def admit(event: Event[P]) -> Event[P]:
 def _without_secrets(data: _Data) -> _Data:
     if isinstance(data, CorrectionCaptured) and isinstance(file := data.content, FileChange):
         if is_notebook(file.path):  # its outputs are data, and its escapes would hide a secret
-            file = next(iter(code_changes(file)), file)
+            unchanged = FileChange(path=file.path, before="", after="")
+            file = next(iter(code_changes(file)), unchanged)
         before, after = (_safe(text, language_of(file.path)) for text in (file.before, file.after))
         rest = {n: _mapped(v, _safe) for n, v in data.model_dump(exclude={"content"}).items()}
         content = FileChange(path=_safe(file.path), before=before, after=after)

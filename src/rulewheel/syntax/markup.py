@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from rulewheel.syntax.embedded_code import Part
 
+# Every tag is read, since an attribute's value may look like one.
 _OPENING = re.compile(
-    r"""<!--|<(script|style|textarea)(?=[\s>])((?:"[^"]*+"|'[^']*+'|[^<>"']++){0,200}+)>""", re.I
+    r"""<!--|<([a-z][\w:.-]*+)((?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>=]++|=){0,200}+)>""", re.I
 )
+_RAW = ("script", "style", "textarea")
 _ATTRIBUTE = re.compile(r"""(?<![\w:-])(lang|type)\s*=\s*["']?([\w/+-]*)""", re.I)
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\r?\n(.*?)^---", re.S | re.M)
 _TAG = re.compile(r"(?im)</script\s*>|^[ \t]*<[/!a-z]")
@@ -42,12 +44,16 @@ def _blocks(text: str, suffix: str, is_excerpt: bool) -> Iterator[_Block]:
         at = front.end()
     elif is_excerpt and (not (tag := _TAG.search(text)) or "</script" in tag[0].lower()):
         yield "typescript", 0, (at := tag.start() if tag else len(text))
+    unclosed = set()
     while opening := _OPENING.search(text, at):
         name = (opening[1] or "").lower()
-        if name and opening[2].endswith("/"):
-            at = opening.end()
+        at = opening.end()
+        if name in unclosed or (name and (name not in _RAW or opening[2].endswith("/"))):
             continue
-        closing = re.compile(f"</{name}" if name else "-->", re.I).search(text, opening.end())
+        closing = re.compile(f"</{name}" if name else "-->", re.I).search(text, at)
+        if not closing and name not in ("script", "style"):  # so it was text, or closed itself
+            unclosed.add(name)
+            continue
         at = closing.start() if closing else len(text)
         if language := _language(name, opening[2] or "", usual):
             line_end = _LINE_END.match(text, opening.end())

@@ -5,20 +5,33 @@ import re
 from collections.abc import Iterator
 
 from rulewheel.syntax.embedded_code import Part
-from rulewheel.syntax.languages import EXTENSIONS
+from rulewheel.syntax.languages import EXTENSIONS, language_of
 
 _TOKEN = re.compile(r'"((?:[^"\\\n]++|\\.)*+)"?(\s*+:)?|[\[\]{}]')
 _RUN = re.compile(r"\\ud[89ab]\w\w\\ud[c-f]\w\w|\\u[0-9a-f]{4}|\\.|[^\\]+", re.I)
 _IS_WHOLE = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat\w*)"')
 _IS_JSON = re.compile(r'\s*(?:"(?!"")|[\[\]{}][\s,\]}]*(?:["{]|\Z))')
-_ALIASES = {"c++": "cpp", "c#": "csharp", "js": "javascript", "sh": "bash", "ipython": "python"}
-_CELL_MAGIC = re.compile(r"\s*%%(\w+).*")
-_AROUND_PYTHON = ("time", "timeit", "capture", "prun", "debug")
+_ALIASES = {
+    **dict.fromkeys(("ipython", "pyspark", "cython", "sage"), "python"),
+    "c++": "cpp",
+    "c#": "csharp",
+    "js": "javascript",
+    "sh": "bash",
+    "shell": "bash",
+}
+# Databricks gives a cell its language with one sign.
+_CELL_MAGIC = re.compile(r"\s*(?P<magic>(?:%%|%(?=(?:sql|md|sh|scala|r|python)\s))(\w+)(.*))")
+_AROUND_PYTHON = ("time", "timeit", "capture", "prun", "debug", "px", "memit", "local")
+_WRITING = ("writefile", "file")
+# Within a string or brackets, what looks like a magic is Python.
 _LINE_MAGIC = re.compile(
-    r"^[ \t]*+(?:\w[\w, ]*+= *+)?(?:(?P<timed>%(?:time|timeit|prun) +(?=\w))"
-    r"|(?P<whole>(?:%[A-Za-z]|!(?!=)|\?).*|[\w.]++\?\??$))",
+    r"^[ \t]*+(?:\w[\w, ]*+= *+)?(?:(?P<timed>%(?:time|timeit|prun) +(?:-[a-z] *\d* +)*+(?=\w))"
+    r"|(?P<whole>(?:%[A-Za-z]|!(?!=)|\?).*|[\w.]++\?\??$))"
+    r"""|(?P<opens>[(\[{])|(?P<closes>[)\]}])|#.*|(?P<quote>"{3}|'{3})(?s:\\.|.)*?(?:(?P=quote)|\Z)"""
+    r"""|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?""",
     re.M,
 )
+_DEEPEST_INDENT = 32
 # A text, and where the file starts and ends spelling it.
 _Run = tuple[str, int, int]
 
@@ -55,22 +68,45 @@ def notebook_parts(text: str) -> list[Part]:
     return list(parts.values())
 
 
+def code_line_numbers(text: str) -> set[int]:
+    """The lines of a whole notebook that hold a cell's code, counted from 0."""
+    numbers, line, done = set(), 0, 0
+    for start, _ in (s for cell in _cells(text)[1] if cell.kind == "code" for s in cell.strings):
+        line, done = line + text.count("\n", done, start), start
+        numbers.add(line)
+    return numbers
+
+
+def may_be_source(indent: int) -> bool:
+    """Where no field's name shows: Jupyter indents source by 4, Colab by 8, and outputs by more."""
+    return indent <= 4 or indent == 8
+
+
 def _read(code: str, kernel: str | None) -> tuple[str | None, list[tuple[int, int, str]]]:
     """The cell's language, and its magics, each with what must end the name in its place."""
     magics = []
     if opening := _CELL_MAGIC.match(code):
-        magics.append((opening.start(1) - 2, opening.end(), " "))
-        kernel = kernel if opening[1] in _AROUND_PYTHON else _known(opening[1])
-    if kernel == "python":
-        for found in _LINE_MAGIC.finditer(code, opening.end() if opening else 0):
-            is_assigned = "=" in code[found.start() : found.start("timed")]
-            ending = ("," if is_assigned else ";") if found["timed"] else " "
-            magics.append((*found.span(found.lastgroup or 0), ending))
+        magics.append((*opening.span("magic"), " "))
+        if opening[2] in _WRITING:
+            kernel = language_of(opening[3].strip(" \r'\""))
+        elif opening[2] not in _AROUND_PYTHON:
+            kernel = _known(opening[2])
+    at, depth = opening.end() if opening else 0, 0
+    while kernel == "python" and (found := _LINE_MAGIC.search(code, at)):
+        at, kind = found.end(), found.lastgroup
+        if kind not in ("timed", "whole"):
+            depth = max(0, depth + (kind == "opens") - (kind == "closes"))
+        elif depth:
+            at = found.start(kind) + 1
+        else:
+            is_assigned = "=" in code[found.start() : found.start(kind)]
+            ending = ("," if is_assigned else ";") if kind == "timed" else " "
+            magics.append((*found.span(kind), ending))
     return kernel, magics
 
 
 def _known(name: str) -> str | None:
-    name = name.lower().rstrip("0123456789")
+    name = name.lower().rstrip("0123456789. ")
     return _ALIASES.get(name, name if name in EXTENSIONS else None)
 
 
@@ -107,7 +143,9 @@ def _loose_cells(text: str) -> list[_Cell]:
         elif token[1] is not None and key == "cell_type":
             cells.append(_Cell(token[1]))
         elif token[1] is not None and key == "source":
-            cells[-1].strings.append(token.span(1))
+            lead = text[max(0, token.start() - _DEEPEST_INDENT) : token.start()].rpartition("\n")[2]
+            if lead.strip() or may_be_source(len(lead)):
+                cells[-1].strings.append(token.span(1))
     return cells
 
 

@@ -151,8 +151,9 @@ def _origins(root: Path, untracked: list[str], deleted: list[Origin]) -> dict[st
     holders: defaultdict[bytes, list[int]] = defaultdict(list)
     sizes = []
     with BlobReader(root, MAX_CHECKED_FILE_BYTES) as blobs:
-        for index, (_, blob) in enumerate(deleted):
-            lines = _lines(data) if isinstance(data := blobs.read(blob or ""), bytes) else set()
+        for index, (old_path, blob) in enumerate(deleted):
+            data = blobs.read(blob or "", old_path)
+            lines = _lines(data) if isinstance(data, bytes) else set()
             sizes.append(len(lines))
             for line in lines:
                 holders[line].append(index)

@@ -8,7 +8,8 @@ from typing import TypedDict
 
 from pydantic_core import to_json
 
-from rulewheel.limits import MAX_EVENT_BYTES
+from rulewheel.limits import MAX_EVENT_BYTES, largest_file
+from rulewheel.syntax.notebook_diffs import without_outputs
 from rulewheel_app.checking.changed_files import (
     Difference,
     baseline,
@@ -46,6 +47,7 @@ def evaluated_diff(diff: str | None, paths: Sequence[str], files: Mapping[str, s
     """Of what a caller sent. One of `paths` names the file of a diff that has no header."""
     if diff and len(paths) == 1 and not re.search(r"^\+\+\+ ", diff, re.MULTILINE):
         diff = f"--- a/{paths[0]}\n+++ b/{paths[0]}\n{diff}"
+    diff = diff and without_outputs(diff)
     code = {path: text for path, text in files.items() if may_be_code(path)}
     whole = (_patch(path, b"", text.encode(errors="replace")) for path, text in code.items())
     return _fitted([diff.removesuffix("\n") + "\n" if diff else "", *whole])
@@ -82,9 +84,11 @@ def _patches(root: Path, changed: list[Difference]) -> Iterator[str]:
             if file.unmerged or path in ignored or not may_be_code(path):
                 continue
             try:
-                new = blobs.read(file.staged_blob) if file.staged_blob else read_file(root / path)
+                blob = file.staged_blob
+                new = blobs.read(blob, path) if blob else read_file(root / path)
             except UncheckableError:  # the check reports it
                 continue
-            old = blobs.read(file.earlier_blob) if file.earlier_blob else b""
-            if isinstance(old, bytes) and isinstance(new, bytes) and len(new) <= MAX_FILE_BYTES:
+            old = blobs.read(file.earlier_blob, path) if file.earlier_blob else b""
+            most = largest_file(path, MAX_FILE_BYTES)
+            if isinstance(old, bytes) and isinstance(new, bytes) and len(new) <= most:
                 yield _patch(path, old, new)

@@ -26,7 +26,6 @@ from rulewheel_app.repo.git import (
     BlobReader,
     ChangedPath,
     GitRefusedError,
-    Unread,
     git_line,
     git_paths,
     parse_raw_diff,
@@ -34,7 +33,7 @@ from rulewheel_app.repo.git import (
     run_git,
 )
 from rulewheel_app.repo.incoming_commits import incoming_changes, merge_heads
-from rulewheel_app.repo.text_files import TOO_LARGE, UncheckableError, plain_text, read_file
+from rulewheel_app.repo.text_files import UncheckableError, plain_text, read_file
 
 _ALLOWS = re.compile(r"(?im)^Rulewheel-Allow: *(\w{4,})")
 _SCISSORS = re.compile(r"(?ms)^\S+ -+ >8 -+$.*")
@@ -121,19 +120,16 @@ class RepositoryChange:
     def _sides(self, file: ChangedPath, on_disk: bool) -> Sides:
         try:
             is_file = on_disk and file.blob
-            new = read_file(self.root / file.path) if is_file else self._blob(file.blob)
-            texts = plain_text(self._blob(file.old_blob)), plain_text(new)
+            new = read_file(self.root / file.path) if is_file else self._blob(file.blob, file.path)
+            texts = plain_text(self._blob(file.old_blob, file.old_path)), plain_text(new)
         except UncheckableError as error:
             self.unread[file.path], texts = str(error), (None, None)
         if texts[1] is None or not file.blob:
             return Sides("", "", whole=False)
         return Sides(texts[0] or "", texts[1], whole=True)
 
-    def _blob(self, blob: str | None) -> bytes:
-        if isinstance(data := self.blobs.read(blob) if blob else b"", Unread):
-            absent = "a version of it is not in this clone"
-            raise UncheckableError(TOO_LARGE if data is Unread.TOO_LARGE else absent)
-        return data
+    def _blob(self, blob: str | None, path: str) -> bytes:
+        return self.blobs.to_check(blob, path) if blob else b""
 
     def _commits(self, end: str, branch: str | None) -> Iterator[Action]:
         """Each with its own message and files. A merge has neither."""

@@ -11,7 +11,7 @@ from pathlib import Path
 from rulewheel.checks.findings import ActiveCheck, Checker, Finding, Past, Version
 from rulewheel.checks.managed_block import managed_lines
 from rulewheel.ids import content_id
-from rulewheel.limits import MAX_CHECKED_FILE_BYTES
+from rulewheel.limits import MAX_CHECKED_FILE_BYTES, largest_file
 from rulewheel.syntax.embedded_code import is_host
 from rulewheel.syntax.languages import language_in
 from rulewheel.syntax.source import Source
@@ -20,9 +20,8 @@ from rulewheel_app.checking.base_rules import DroppedRule
 from rulewheel_app.checking.changed_files import Origin
 from rulewheel_app.checking.parallel_search import FileVersion, as_reported, found_in
 from rulewheel_app.checking.targets import Skipped, Target, Targets
-from rulewheel_app.repo.git import BlobReader, GitRefusedError, Unread, git_line, run_git
+from rulewheel_app.repo.git import BlobReader, GitRefusedError, git_line, run_git
 from rulewheel_app.repo.text_files import (
-    TOO_LARGE,
     TextFile,
     UncheckableError,
     UnfixableError,
@@ -209,8 +208,8 @@ class _Run:
 
     def _start(self, target: Target) -> str:
         """Enough to show a script's interpreter, or the languages that a host holds."""
-        size = MAX_CHECKED_FILE_BYTES if is_host(target.repo_path) else _START_BYTES
-        data = self.blobs.read(target.staged_blob) if target.staged_blob else None
+        size = largest_file(target.repo_path) if is_host(target.repo_path) else _START_BYTES
+        data = self.blobs.read(target.staged_blob, target.repo_path) if target.staged_blob else None
         start = data[:size] if isinstance(data, bytes) else read_start(target.file, size)
         if size > _START_BYTES:  # what a larger one holds is not known
             return (plain_text(start) or "") if len(start) < size else ""
@@ -218,7 +217,8 @@ class _Run:
 
     def _read(self, target: Target, ids: set[str]) -> _Read | None:
         """None for a binary file, or one that has not changed."""
-        data = self._blob(target.staged_blob) if target.staged_blob else read_file(target.file)
+        blob = target.staged_blob
+        data = self.blobs.to_check(blob, target.repo_path) if blob else read_file(target.file)
         if (file := as_text(data)) is None:
             # One stray byte must not hide code. A video may end in `.ts` too, though.
             if language_in(target.repo_path, "") and is_mostly_text(data):
@@ -233,17 +233,10 @@ class _Run:
         merged = [(self._earlier(a, now), self._earlier(b, now)) for a, b in target.merged]
         return _Read(target, data, file, FileVersion(target.path, *now, Past(own, merged)))
 
-    def _blob(self, blob: str) -> bytes:
-        data = self.blobs.read(blob)
-        if isinstance(data, Unread):
-            absent = "a version of it is not in this clone"
-            raise UncheckableError(TOO_LARGE if data is Unread.TOO_LARGE else absent)
-        return data
-
     def _earlier(self, origin: Origin | None, now: Version) -> Version | None:
         if origin is None or origin.blob is None:
             return origin and now
-        file = as_text(self._blob(origin.blob))
+        file = as_text(self.blobs.to_check(origin.blob, origin.path))
         return Version(origin.path, file.text) if file else None
 
     def _write(self, target: Target, data: bytes, file: TextFile, text: str) -> None:

@@ -13,7 +13,7 @@ from rulewheel_app.agents.agent import HookedAgent
 from rulewheel_app.hooks.conversation import conversation_file
 from rulewheel_app.hooks.fire_once import is_first
 from rulewheel_app.hooks.hook_run import HookRun
-from rulewheel_app.hooks.other_projects import other_places, visit
+from rulewheel_app.hooks.other_projects import other_places, place_of_command, visit
 from rulewheel_app.local.hook_failures import FailingOpen
 from rulewheel_app.local.place import Place
 from rulewheel_app.local.private_files import read_bytes, stamp_of
@@ -48,14 +48,16 @@ def respond(name: str, received: bytes, origin: str = "") -> str:
         if payload.stage is None or (agent is not called and _has_own_hook(agent, place)):
             return ""
         run = HookRun(agent, payload, place, guard)
-        others = []
+        others, runs_in = [], None
         with run:
             if is_first(run.conversation, received, f"{name} {origin}"):
                 with guard:
                     others = other_places(run)
+                    runs_in = place_of_command(run, others)
+                    run.rules_the_command = runs_in is None
                 _handle(run)
         for other in others:  # one lock at a time, or two agents could wait for each other
-            visit(run, other)
+            visit(run, other, other is runs_in)
         answer = agent.worded(run.answer, payload)
         return json.dumps(answer) + "\n" if answer else ""
     return ""

@@ -12,6 +12,8 @@ from rulewheel_app.repo.checkout import Checkout, carries_rules
 
 _MOST_WORDS = 100
 _MOST_PROJECTS = 8
+_ENTERS = re.compile(r"""\s*cd +(["']?)([^\n"';&|$`]+?)\1 *(?:&&|;|\n)""")
+_MOVES = re.compile(r"\b(?:cd|pushd|popd)\b")
 _ENDS = ("prompt", "stop", "end")
 
 
@@ -43,10 +45,24 @@ def other_places(run: HookRun) -> list[Place]:
     return list(places.values())[:_MOST_PROJECTS]
 
 
-def visit(home: HookRun, place: Place) -> None:
+def place_of_command(run: HookRun, others: list[Place]) -> Place | None:
+    """The one in which all of the call's command runs, if that is not the agent's own."""
+    call = run.payload.call
+    if not (others and call.command):
+        return None
+    entered = _ENTERS.match(call.command)
+    if _MOVES.search(call.command, entered.end() if entered else 0):
+        return None
+    folder = os.path.join(call.folder, os.path.expanduser(entered[2]) if entered else "")
+    identity = Checkout(run.payload.file(folder)).identity
+    return next((place for place in others if place.checkout.identity == identity), None)
+
+
+def visit(home: HookRun, place: Place, rules_the_command: bool) -> None:
     """Only for what the agent does there. What the person says belongs to the agent's own."""
     payload = home.payload
     run = HookRun(home.agent, payload, place, home.failing_open, home)
+    run.rules_the_command = rules_the_command
     with run:
         if payload.stage == "before":
             from rulewheel_app.hooks.before_tool_call import before

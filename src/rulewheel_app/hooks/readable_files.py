@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
-from rulewheel.limits import MAX_CHECKED_FILE_BYTES
+from rulewheel.limits import MAX_CHECKED_FILE_BYTES, largest_file
 from rulewheel.record import Record
 from rulewheel_app.local.private_files import read_bytes
 from rulewheel_app.repo.checkout import Checkout
@@ -49,6 +49,7 @@ class SourceFile(Record):
         """Empty if there is no such file yet. None for one that is too large, or is not text."""
         if not os.path.exists(self.file):
             return ""
+        most_bytes = largest_file(self.path, most_bytes)
         if not os.path.isfile(self.file) or os.path.getsize(self.file) > most_bytes:
             return None
         data = read_bytes(self.file)
@@ -61,7 +62,7 @@ class SourceFile(Record):
 
     def remembered(self, most_bytes: int) -> str | None:
         """The text that a person's edit is told by. None if it is larger than that."""
-        text = self.text(MAX_CHECKED_FILE_BYTES if self.is_notebook else most_bytes)
+        text = self.text(most_bytes)
         return code if text is not None and len(code := self.code_in(text)) <= most_bytes else None
 
     def code_in(self, text: str) -> str:

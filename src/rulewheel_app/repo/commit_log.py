@@ -80,7 +80,7 @@ class CommitLog:
             suppress(RulewheelError),
             closing(BlobReader(self._top, MAX_CHECKED_FILE_BYTES)) as git,
         ):
-            data = git.read(f"{revision}:{path}") if path.isprintable() else None
+            data = git.read(f"{revision}:{path}", path) if path.isprintable() else None
             if isinstance(data, bytes):
                 return plain_text(data) or ""
         return ""

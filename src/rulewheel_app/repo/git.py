@@ -15,6 +15,8 @@ from pathlib import Path
 from typing import Self
 
 from rulewheel.errors import RulewheelError
+from rulewheel.limits import largest_file
+from rulewheel_app.repo.text_files import UncheckableError, too_large
 
 _SETTINGS = (
     "color.ui=false",
@@ -146,8 +148,8 @@ class BlobReader:
         self._max_bytes = max_bytes
         self._process: subprocess.Popen[bytes] | None = None
 
-    def read(self, blob: str) -> bytes | Unread:
-        """`blob` is an object id."""
+    def read(self, blob: str, path: str = "") -> bytes | Unread:
+        """`blob` is an object id. Its file's `path` may allow it more bytes."""
         if self._process is None:
             self._process = _start(self._repo, ("cat-file", "--batch"), subprocess.DEVNULL)
             self._stop = weakref.finalize(self, _stop, self._process)
@@ -160,13 +162,21 @@ class BlobReader:
         header = answers.readline().split()
         if header[-1:] == [b"missing"]:
             return Unread.ABSENT
-        if header and int(header[2]) > self._max_bytes:
+        if header and int(header[2]) > largest_file(path, self._max_bytes):
             self.close()  # cheaper than reading to its end
             return Unread.TOO_LARGE
         if header and len(data := answers.read(int(header[2]) + 1)) > int(header[2]):
             return data[:-1]
         self.close()  # git ends when an object is damaged, or a partial clone cannot fetch it
         return Unread.ABSENT
+
+    def to_check(self, blob: str, path: str) -> bytes:
+        """Raises what `read_file` would."""
+        if (data := self.read(blob, path)) is Unread.TOO_LARGE:
+            raise too_large(path)
+        if data is Unread.ABSENT:
+            raise UncheckableError("a version of it is not in this clone")
+        return data
 
     def close(self) -> None:
         if self._process is not None:

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rulewheel.errors import RulewheelError
-from rulewheel.limits import MAX_CHECKED_FILE_BYTES
+from rulewheel.limits import largest_file
 from rulewheel.text.decode import WIDE, encoding_of
 
-TOO_LARGE = f"it is larger than {MAX_CHECKED_FILE_BYTES // 1024 // 1024} MiB"
 _SNIFFED_BYTES = 8000
 
 
@@ -76,6 +75,10 @@ def as_script(data: bytes) -> TextFile:
     return TextFile(data.decode(errors="surrogateescape"), "utf-8", b"", False, "surrogateescape")
 
 
+def too_large(path: str) -> UncheckableError:
+    return UncheckableError(f"it is larger than {largest_file(path) // 2**20} MiB")
+
+
 def read_file(file: Path) -> bytes:
     """Of a binary file only the start, which is enough for `as_text`."""
     try:
@@ -85,11 +88,11 @@ def read_file(file: Path) -> bytes:
             data = stream.read(_SNIFFED_BYTES)
             encoding = encoding_of(data) if b"\0" in data else None
             if encoding is None or encoding in WIDE or _is_wide_text(data, encoding):
-                data += stream.read(MAX_CHECKED_FILE_BYTES)
+                data += stream.read(largest_file(file.name))
     except OSError as error:
         raise UncheckableError(f"cannot read it: {error.strerror}") from error
-    if len(data) > MAX_CHECKED_FILE_BYTES:
-        raise UncheckableError(TOO_LARGE)
+    if len(data) > largest_file(file.name):
+        raise too_large(file.name)
     return data
 
 

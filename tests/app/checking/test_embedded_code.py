@@ -1,14 +1,17 @@
 """Code in a notebook or a component is code, for `check`, the hook and learning."""
 
 import json
+from difflib import unified_diff
 from pathlib import Path
 
 import pytest
 
 from rulewheel.checks.findings import find_findings
+from rulewheel.learning.splitting.embedded_changes import change_in_scope
+from rulewheel.limits import MAX_CHECKED_FILE_BYTES
 from rulewheel_app.checking.excerpts import excerpts_of, scan_excerpts
 from tests.app.checking.checks import NO_PRINT, pattern, phrase
-from tests.app.hooks.agents import Agent, corrections, rule, utcnow_rule
+from tests.app.hooks.agents import Agent, corrections, rule, stored, utcnow_rule
 from tests.support.cli import Cli
 from tests.support.repository import Repository
 
@@ -72,6 +75,8 @@ def test_only_a_notebooks_code_is_flagged_and_at_its_place(indent):
     [
         ("A.vue", VUE, [6, 10]),
         ("A.svelte", "<script>\n\tconsole.log(a)\n</script>\n<p>console.log(b)</p>", [2]),
+        ("B.vue", '<p title="<script>">{{ "<!--" }}</p>\n<script>\nconsole.log(a)</script>', [3]),
+        ("B.svelte", "<textarea on:input={() => a} />\n<script>console.log(a)</script>", [2]),
         ("a.astro", "---\nconsole.log(a)\n---\n<script>console.log(b)</script>", [2, 4]),
         (
             "a.html",
@@ -84,9 +89,26 @@ def test_a_components_scripts_are_flagged_at_their_lines(path, text, lines):
     assert [finding.line for finding in find_findings([NO_LOG], path, text)] == lines
 
 
+@pytest.mark.parametrize(
+    ("cell", "count"),
+    [
+        ('x = ("a %s"\n  %name, print(1))', 1),
+        ('x = """\n!it is %d""" % print(1)', 1),
+        ("x = '('  # (\n!echo print(1)", 0),
+        ("%timeit -n 3 -r2 print(1)", 1),
+        ("%%writefile a.py\nprint(1)", 1),
+        ("%%writefile a.txt\nprint(1)", 0),
+        ("%sql\nselect print(1)", 0),
+    ],
+)
+def test_magics_are_told_from_python(cell, count):
+    assert flagged(NO_PRINT, "a.ipynb", notebook(cell, kernel="Python 3")) == ["print(1)"] * count
+
+
 def test_a_hunk_is_checked_though_it_shows_nothing_around_its_code():
     diff = "--- a/A.vue\n+++ b/A.vue\n@@ -7,1 +7,2 @@\n+console.log(a)\n </script>\n"
     diff += '--- a/a.ipynb\n+++ b/a.ipynb\n@@ -7,1 +7,2 @@\n     "a = 1\\n",\n+    "print(a)"\n'
+    diff += '@@ -20,0 +21,1 @@\n+      "print(an_output)"\n'
     found = scan_excerpts([NO_LOG, NO_PRINT], excerpts_of(diff)).findings
     assert [(each.path, each.line) for each in found] == [("A.vue", 7), ("a.ipynb", 8)]
 
@@ -102,7 +124,9 @@ def test_a_fix_changes_only_its_code_and_a_scope_for_python_covers_notebooks(age
     cells = "from datetime import UTC, datetime", '%ls\nprint("é", datetime.utcnow())\n'
     repo.stage({"a.ipynb": notebook(*cells), "A.vue": VUE})
 
-    assert "cell 2, line 2: Follow no-utcnow" in agent.cli.run("check", "--staged").stdout
+    said = agent.cli.run("check", "--staged").stdout
+    assert "cell 2, line 2: Follow no-utcnow" in said
+    assert "3 fixable" in said
     assert "3 fixed" in (said := agent.cli.run("check", "--fix").stdout), said
 
     fixed = notebook(cells[0], cells[1].replace("utcnow()", "now(UTC)"))
@@ -111,6 +135,14 @@ def test_a_fix_changes_only_its_code_and_a_scope_for_python_covers_notebooks(age
         'console.log("', 'console.warn("'
     )
     assert (repo.path / "A.vue").read_text() == fixed
+
+
+def test_a_finding_is_called_fixable_only_if_the_fix_would_be_made(agent, repo):
+    agent.follows(utcnow_rule(graduated=True))
+    code = "from datetime import %sdatetime\nx = datetime.utcnow()\n"
+    repo.write({"bound.py": code % "UTC, ", "unbound.py": code % ""})
+    found = agent.cli.run("check", "--json").json["findings"]
+    assert {f["path"]: f["fixable"] for f in found} == {"bound.py": True, "unbound.py": False}
 
 
 def test_the_hook_checks_each_tool_and_hears_a_correction_in_a_notebook(agent, repo):
@@ -161,3 +193,44 @@ def test_git_history_teaches_a_notebooks_code_and_keeps_none_of_its_outputs(agen
     journal = agent.cli.ok("export").stdout
     assert "b = yaml.safe_load(p)" in journal
     assert "output_type" not in journal
+
+
+def test_a_notebooks_outputs_are_stored_by_no_way_in(agent, repo):
+    def run(code: str, output: str, indent: int = 1) -> str:
+        return notebook(code, indent=indent).replace("print(0)", f"patient {output}")
+
+    agent.follows(utcnow_rule())
+    repo.commit_as_agent({"a.ipynb": run("a = 1", "Ann")})
+    repo.commit({"a.ipynb": run("a = 1", "Bob")})
+    assert "0 corrections added" in agent.cli.ok("import", "git").stdout
+    repo.stage({"a.ipynb": run("a = staged(1)", "Cy")})
+    agent.cli.ok("check", "--staged")
+    rows = [{"path": "a.ipynb", "before": run("a", "Di"), "after": run("a", "Ed")}]
+    for indent in (1, 2):
+        old, new = (run(code, code.upper(), indent).splitlines(True) for code in ("f()", "g(2)"))
+        diff = "".join(unified_diff(old, new, "a/a.ipynb", "b/a.ipynb", n=indent * 2))
+        rows.append({"original_diff": "", "corrected_diff": diff})
+    agent.cli.ingest(rows)
+
+    journal = agent.cli.ok("export").stdout
+    assert "staged(1)" in journal
+    assert "g(2)" in journal
+    assert b"patient" not in stored(agent.cli)
+
+
+def test_a_notebook_full_of_plots_is_checked_and_learned_from(agent, repo):
+    def plotted(code: str) -> str:
+        return notebook(code).replace("print(0)", "A" * MAX_CHECKED_FILE_BYTES)
+
+    agent.follows(utcnow_rule(graduated=True))
+    repo.commit_as_agent({"a.ipynb": plotted("b = yaml.load(p)")})
+    repo.commit({"a.ipynb": plotted("b = yaml.safe_load(p)")})
+    assert "1 correction added" in agent.cli.ok("import", "git").stdout
+    assert agent.edits("a.ipynb", "yaml.safe_load(p)", "datetime.utcnow()").decision == "deny"
+    repo.stage({"a.ipynb": plotted("b = datetime.utcnow()")})
+    assert len(agent.cli.run("check", "--staged", "--json").json["findings"]) == 1
+
+
+def test_a_scope_holds_a_components_correction_as_it_holds_the_component():
+    assert change_in_scope(("src/*.vue",), "src/App.vue.ts")
+    assert not change_in_scope(("*.py", "!*.ipynb"), "a.ipynb.py")

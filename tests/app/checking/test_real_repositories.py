@@ -11,7 +11,16 @@ import pytest
 from rulewheel_app.checking.scan import scan
 from rulewheel_app.checking.targets import diff_targets, staged_targets
 from tests.app.checking.checks import NO_PRINT, places
-from tests.app.hooks.agents import NOW, UTCNOW, Agent, bundle, findings, rule, utcnow_rule
+from tests.app.hooks.agents import (
+    NOW,
+    UTCNOW,
+    Agent,
+    bundle,
+    command_rule,
+    findings,
+    rule,
+    utcnow_rule,
+)
 from tests.support.cli import Cli
 from tests.support.repository import Repository
 
@@ -116,6 +125,19 @@ def test_the_project_that_holds_a_file_decides(agent, repo, tmp_path, inner_fold
         assert [each["path"] for each in found] == [outer_file]
 
 
+def test_a_command_meets_the_rules_of_the_project_that_it_runs_in(agent, tmp_path):
+    other = Agent(agent.cli.within(Repository(tmp_path / "lib").path))
+    agent.follows(command_rule(graduated=True))
+    other.follows(command_rule("pip", "uv pip", graduated=True), project="lib")
+    other.cli.write({".rulewheel/project": "lib\n"})
+
+    assert "cd ../lib && uv pip install x" in agent.runs("cd ../lib && pip install x").reason
+    assert agent.runs("cd ../lib && npm install") == agent.runs("pip install ../lib") == {}
+    assert (
+        agent.runs("cd ../lib && ls; cd - && npm install").input["command"].endswith("pnpm install")
+    )
+
+
 def test_odd_names_are_checked_like_any_other(tmp_path):
     odd = os.fsdecode(b"caf\xe9")
     repo = Repository(tmp_path / f"{odd} 'x'")
@@ -146,6 +168,7 @@ def test_the_committed_rules_are_checked_without_usable_state(agent, repo, tmp_p
     agent.follows(utcnow_rule(graduated=True), trusted=False)
     repo.stage({"a.py": UTCNOW})
     cli = agent.cli
+    cli.using(home=tmp_path / "sound").ok("sync")
     if fault == "corrupt":
         cli.run("check")
         for file in cli.home.rglob("*.db"):
@@ -160,6 +183,7 @@ def test_the_committed_rules_are_checked_without_usable_state(agent, repo, tmp_p
     assert "nothing was recorded" in result.stderr
     repo.write({"a.py": NOW})
     cli.ok("check", "--fix")
+    cli.ok("sync", "--check")
 
 
 def test_init_sync_and_doctor_name_the_files_to_commit_that_git_ignores(agent, repo):

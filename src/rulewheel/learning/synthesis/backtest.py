@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from rulewheel.checks.hit import Hit
 from rulewheel.checks.kinds.protocol import Check
-from rulewheel.checks.scope import in_scope
 from rulewheel.domain.proposals import Backtest
 from rulewheel.domain.rules import RuleContent
 from rulewheel.learning.splitting.alignment import align
+from rulewheel.learning.splitting.embedded_changes import change_in_scope
 from rulewheel.learning.synthesis.cases import Case, Span
 from rulewheel.syntax.source import Source
 from rulewheel.syntax.tree import Node, TooDeepError
@@ -23,7 +23,7 @@ def backtest(
 ) -> Backtest:
     """An original outside the scope is not caught."""
     in_accepted = [len(check.find(source)) for source in accepted]
-    reached = [c for c in cases if c.edit.path is None or in_scope(scope, c.edit.path)]
+    reached = [c for c in cases if c.edit.path is None or change_in_scope(scope, c.edit.path)]
     return Backtest(
         originals=len(cases),
         caught=sum(bool(hits_at(check, case.before, case.edit.old_span)) for case in reached),

@@ -25,6 +25,7 @@ def sync(
     as_json: AsJson = False,
 ) -> None:
     """Make the rule bundle and the instruction files match the rules."""
+    from rulewheel_app.cli.enforce.check_sessions import usable_workspace
     from rulewheel_app.services.sync import sync_files
 
     if check and merge:
@@ -32,7 +33,8 @@ def sync(
     session = session_of(context)
     if not check:
         session.follow_directives()
-    result = sync_files.sync(session.workspace, Path.cwd(), check, merge)
+    workspace = context.with_resource(usable_workspace(session))[0] if check else session.workspace
+    result = sync_files.sync(workspace, Path.cwd(), check, merge)
     if as_json:
         print_model(result)
     else:

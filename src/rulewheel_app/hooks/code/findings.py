@@ -94,6 +94,11 @@ def note_overrides(
     followed.save()
 
 
+def redacted_file(text: str, findings: list[Finding]) -> list[str]:
+    """Its lines, unless none of these needs them: a notebook's outputs may be huge."""
+    return [] if all(each.embedded for each in findings) else redact(text).split("\n")
+
+
 def code_around(finding: Finding, lines: list[str]) -> tuple[list[str], int, int]:
     """The redacted lines of its code, which may not be the file's, and its first and last."""
     if embedded := finding.embedded:

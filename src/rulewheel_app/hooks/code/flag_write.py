@@ -11,6 +11,7 @@ from rulewheel_app.hooks.code.findings import (
     MOST_RECORDED,
     as_flagged,
     code_around,
+    redacted_file,
     redacted_snippet,
 )
 from rulewheel_app.hooks.conversation import Objection, way_past
@@ -53,7 +54,7 @@ def flag(
         heading = f"Rulewheel: this change to {source.path} goes against a rule. Please correct it."
         run.tell(_told(heading, advised, by_id, repo))
     flagged = defaultdict(list)
-    lines = redact(after).split("\n") if news else []
+    lines = redacted_file(after, news)
     for finding in news[:MOST_RECORDED]:
         snippet = redacted_snippet(finding, lines)
         flagged[finding.check.id].append(as_flagged(finding, repo, snippet, by_agent=True))

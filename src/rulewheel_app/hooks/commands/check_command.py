@@ -136,7 +136,8 @@ def _enforce(run: HookRun, evaluation: str) -> dict[str, list[Json]]:
     why = "\n".join(f"- {index.lines[known[each][0]]}" for each in hit)
     is_free = not (permissions.unreadable or permissions.asks(command))
     is_sure = not (safe.withheld or safe.unsure)
-    rewrites = trusted and is_free and is_sure and run.agent.can_rewrite(payload)
+    # The agent's own project has judged the command by now, and would not see a rewrite.
+    rewrites = trusted and is_free and is_sure and not run.home and run.agent.can_rewrite(payload)
     if rewrites:
         run.answer.command = safe.text
         ran = safe.text[:_LONGEST_TOLD]
@@ -202,6 +203,6 @@ def _places(run: HookRun) -> list[str]:
 def _permissions(run: HookRun) -> Permissions:
     from rulewheel_app.agents.permissions import Permissions
 
-    checkout, payload = run.place.checkout, run.payload
+    checkout, payload = (run.home or run).place.checkout, run.payload
     folders = [payload.folder, checkout.top, os.path.dirname(checkout.shared) or checkout.top]
     return Permissions(run.agent, list(dict.fromkeys(folders)), payload.permission_mode)

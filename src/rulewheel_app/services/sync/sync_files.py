@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import structlog
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import Field, ValidationError
 
 from rulewheel.domain.values import Value
@@ -135,6 +135,12 @@ def _known_with_the_teams(workspace: Workspace) -> Bundle:
     return own
 
 
+def _lock(settings: Settings, top: Path) -> BaseFileLock:
+    for folder in (settings.home, locks := settings.home / "locks"):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return FileLock(locks / f"sync-{content_id(str(top))}", settings.wait_timeout, mode=0o600)
+
+
 def _sync(
     settings: Settings,
     top: Path,
@@ -144,11 +150,13 @@ def _sync(
     asked: bool = False,
 ) -> Synced:
     """`known` is asked under the lock, so that the last of several syncs has the latest rules."""
-    for folder in (settings.home, locks := settings.home / "locks"):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    lock = FileLock(locks / f"sync-{content_id(str(top))}", settings.wait_timeout, mode=0o600)
     try:
-        with lock:
+        with ExitStack() as held:
+            try:
+                held.enter_context(_lock(settings, top))
+            except OSError as error:  # a check writes nothing, so it needs no usable home
+                if isinstance(error, Timeout) or not check:
+                    raise
             stage = real_inside(top, ".rulewheel") / _STAGE
             resolved, differences = both_sides(top) if merge else (None, [])
             own, committed = known(), resolved or read_bundle(top)

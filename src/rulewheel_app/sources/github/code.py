@@ -1,5 +1,6 @@
 """A file as both an evaluated diff and a pull request hold it, so that the two can be compared."""
 
+from rulewheel.syntax.embedded_code import is_notebook, python_of
 from rulewheel.text.decode import decode
 from rulewheel.text.redaction import redact
 from rulewheel_app.hooks.readable_files import is_secret
@@ -19,4 +20,5 @@ def code_lines(path: str, data: bytes) -> list[str] | None:
     text = decode(data).replace("\r\n", "\n").replace("\r", "\n")
     if text and skip_by_text(path, text):
         return None
+    text = python_of(path, text) if is_notebook(path) else text  # its outputs are data
     return split_lines(redact(text if text.endswith("\n") or not text else f"{text}\n"))

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from rulewheel.syntax.embedded_code import is_notebook
+from rulewheel.syntax.notebook_diffs import without_outputs
 from rulewheel_app.repo.commit_authors import AuthorKind
 from rulewheel_app.sources.github.api_shapes import Comment
 from rulewheel_app.sources.github.timeline import writer_behind
@@ -63,7 +65,7 @@ def notes_of(
         words = _NOT_SAID.sub("", prose).strip()
         says_something = re.search(r"\w", _PLEASANTRY.sub("", words))
         if suggestions or (says_something and not comment.in_reply_to_id):
-            lines = _lines(comment)
+            lines, path = _lines(comment), comment.path or ""
             notes.append(
                 ReviewNote(
                     key=f"{kind}-{comment.id}",
@@ -74,8 +76,9 @@ def notes_of(
                     by_team=private or comment.author_association in _TEAM,
                     path=comment.path,
                     commit=comment.original_commit_id,
-                    lines=lines,
-                    code=_code(comment.diff_hunk, len(lines)),
+                    # A notebook is compared by its code, whose lines have other numbers.
+                    lines=range(0) if is_notebook(path) else lines,
+                    code=_code(without_outputs(comment.diff_hunk, path), len(lines)),
                 )
             )
     return notes

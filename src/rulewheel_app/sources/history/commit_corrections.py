@@ -11,6 +11,8 @@ from rulewheel.domain.corrections import Correction, FileChange
 from rulewheel.errors import WrongCallError
 from rulewheel.events.attribution import Attribution
 from rulewheel.ids import content_id
+from rulewheel.syntax.embedded_code import is_notebook
+from rulewheel.syntax.notebook import code_line_numbers
 from rulewheel.text.decode import decode
 from rulewheel_app.repo.checkout import as_name, git_top, repo_named_by, shown_path
 from rulewheel_app.repo.commit_authors import AuthorKind
@@ -137,6 +139,14 @@ class GitHistory:
         if isinstance(after := self._lines(change.path, change.blob), Skip):
             return after
         hunks = read_hunks(self._repo, change.old_blob, change.blob, before, after)
+        if is_notebook(change.path):  # running it again is no correction
+            old, new = (code_line_numbers("".join(lines)) for lines in (before, after))
+            hunks = [
+                hunk
+                for hunk in hunks
+                if old.intersection(range(hunk.start, hunk.end))
+                or new.intersection(range(hunk.new_start, hunk.new_start + len(hunk.added)))
+            ]
         edits = without_cosmetics(hunks)
         if not edits:
             return Skip.COSMETIC
@@ -168,7 +178,7 @@ class GitHistory:
         return [h for h in edits if edits_agent_lines(h, before, lines)] or Skip.NOT_AGENT_LINES
 
     def _lines(self, path: str, blob: str) -> list[str] | Skip:
-        data = self._blobs.read(blob)
+        data = self._blobs.read(blob, path)
         if isinstance(data, Unread):
             return Skip.ABSENT if data is Unread.ABSENT else Skip.OVERSIZED
         text = decode(data).replace("\r\n", "\n")

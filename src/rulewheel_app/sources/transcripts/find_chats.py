@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel.text.decode import decode
 from rulewheel_app.agents import all_agents
 from rulewheel_app.agents.agent import Agent
 from rulewheel_app.agents.opencode import EXPORT_START
@@ -40,7 +41,7 @@ def named_transcripts(paths: Sequence[Path]) -> list[Path]:
 
 def _may_be_one(file: Path) -> bool:
     if file.suffix.lower() == ".json":  # most are something else, and not worth a mention
-        return EXPORT_START.match(read_start(file, 400).decode("utf-8-sig", "replace")) is not None
+        return EXPORT_START.match(decode(read_start(file, 400))) is not None
     return file.name.lower().endswith((".jsonl", ".jsonl.zst", ".md"))
 
 
