@@ -58,11 +58,15 @@ class Part:
         return number, start
 
     def _edits(self, code: str) -> Iterator[tuple[int, int, str]]:
-        from rulewheel.text.sequences import common_ends, differences
+        from rulewheel.text.sequences import Gap, common_ends, differences
 
         old, new = self.text.splitlines(True), code.splitlines(True)
-        at = done = 0
-        for a, b, c, d in differences(old, new):
+        gaps, at, done = differences(old, new), 0, 0
+        if len(old) == len(new):  # where lines repeat, a diff may carry one into another block
+            in_place = [Gap(n, n + 1, n, n + 1) for n, line in enumerate(old) if line != new[n]]
+            if len(in_place) <= sum(max(b - a, d - c) for a, b, c, d in gaps):
+                gaps = in_place
+        for a, b, c, d in gaps:
             at, done = at + sum(map(len, old[done:a])), a
             pairs = [("".join(old[a:b]), "".join(new[c:d]))]
             start = at

@@ -61,6 +61,8 @@ def notebook_parts(text: str) -> list[Part]:
         for name, letters in ((language, masked), (None, rest)) if language else ((None, code),):
             if letters:
                 part = parts.setdefault(name, Part(name, in_json=True))
+                # A cell that is written to a file shares no imports with the others.
+                part.takes_imports &= not code.lstrip().startswith(("%%writefile", "%%file"))
                 part.open_block(number)
                 at = 0
                 for own, start, end in runs:

@@ -16,7 +16,7 @@ _WRITING = (">", "sed ", "tee ", "mv ", "cp ")
 
 def before(run: HookRun) -> None:
     payload, call = run.payload, run.payload.call
-    if call.command and run.rules_the_command:
+    if call.command and run.judges_command:
         from rulewheel_app.hooks.commands.check_command import check_command
 
         with run.failing_open:

@@ -46,7 +46,7 @@ class HookRun:
         self.answer: Answer = home.answer if home else Answer()
         self.spool = Spool(place, self.now)
         self.wants_drain = False
-        self.rules_the_command = home is None  # its command rules are those that apply
+        self.judges_command = home is None  # its command rules are those that apply
         self._held = ExitStack()
         self._sources: dict[str, SourceFile | None] = {}
 

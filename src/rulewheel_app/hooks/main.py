@@ -54,7 +54,7 @@ def respond(name: str, received: bytes, origin: str = "") -> str:
                 with guard:
                     others = other_places(run)
                     runs_in = place_of_command(run, others)
-                    run.rules_the_command = runs_in is None
+                    run.judges_command = runs_in is None
                 _handle(run)
         for other in others:  # one lock at a time, or two agents could wait for each other
             visit(run, other, other is runs_in)

@@ -58,11 +58,11 @@ def place_of_command(run: HookRun, others: list[Place]) -> Place | None:
     return next((place for place in others if place.checkout.identity == identity), None)
 
 
-def visit(home: HookRun, place: Place, rules_the_command: bool) -> None:
+def visit(home: HookRun, place: Place, judges_command: bool) -> None:
     """Only for what the agent does there. What the person says belongs to the agent's own."""
     payload = home.payload
     run = HookRun(home.agent, payload, place, home.failing_open, home)
-    run.rules_the_command = rules_the_command
+    run.judges_command = judges_command
     with run:
         if payload.stage == "before":
             from rulewheel_app.hooks.before_tool_call import before

@@ -137,6 +137,21 @@ def test_a_fix_changes_only_its_code_and_a_scope_for_python_covers_notebooks(age
     assert (repo.path / "A.vue").read_text() == fixed
 
 
+def test_a_fix_moves_no_line_to_another_cell_and_puts_no_import_in_a_written_file(agent, repo):
+    fixing = utcnow_rule(graduated=True)
+    fixing["check"]["rules"][0]["imports"] = ["from datetime import UTC"]
+    agent.follows(fixing)
+    top, use = "from datetime import datetime\n", "x = datetime.utcnow()"
+    writing = notebook(f"%%writefile m.py\n{top}", top + use)
+    repo.write({"a.ipynb": notebook(top, top + use), "b.ipynb": writing})
+
+    agent.cli.run("check", "--fix")
+
+    fixed = notebook(top.replace("\n", ", UTC\n"), f"{top}x = datetime.now(UTC)")
+    assert (repo.path / "a.ipynb").read_text() == fixed
+    assert (repo.path / "b.ipynb").read_text() == writing
+
+
 def test_a_finding_is_called_fixable_only_if_the_fix_would_be_made(agent, repo):
     agent.follows(utcnow_rule(graduated=True))
     code = "from datetime import %sdatetime\nx = datetime.utcnow()\n"

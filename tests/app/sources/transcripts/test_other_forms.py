@@ -46,7 +46,9 @@ def test_what_a_person_typed_in_an_opencode_export_is_imported(cli, session, cou
         for role, parts in turns
     ]
     export = {"info": {"id": "ses_1"} | session, "messages": messages}
-    cli.write({"chats/a.json": json.dumps(export, indent=2), "chats/package.json": "{}"})
+    cli.write({"chats/a.json": "", "chats/package.json": "{}"})
+    # As PowerShell saves what a command prints.
+    (cli.folder / "chats/a.json").write_text(json.dumps(export, indent=2), "utf-16")
 
     cli.ok("import", "transcripts", "chats")
 
