@@ -35,12 +35,13 @@ def texts_of(content: RuleContent) -> dict[str, str]:
 def changes_in(form: Form, current: RuleContent | None = None) -> Changes:
     """Only what the person touched, so that a newer draft keeps the rest.
 
-    Each change is tried alone on `current`, so that its fault can be shown beside its field.
+    Each change is tried alone, also on `current`, so that its fault can be shown beside its field.
     """
     changed = {}
     for name, text in form.touched(_READERS).items():
         with about(name):
             changed[name] = _READERS[name](text)
+            valid(Changes, **{name: changed[name]})
     # The form holds the whole scope, so here exclusions alone may take one away.
     scope, was = (
         _globs(form[name]) if "scope" in changed else [] for name in ("scope", "was_scope")

@@ -9,6 +9,8 @@ from rulewheel.errors import BadInputError, WrongCallError
 _LABELS = {
     "statement": "the statement",
     "rationale": "the rationale",
+    "modality": "the modality",
+    "severity": "the severity",
     "scope": "the scope",
     "check": "the check",
     "reason": "the reason",

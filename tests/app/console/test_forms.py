@@ -64,6 +64,12 @@ def test_a_diff_loses_only_the_margin_that_both_sides_have() -> None:
     ]
 
 
+def test_a_diff_shows_a_line_that_did_not_change_once() -> None:
+    lines = diff_lines("kind: forbid\n\nrun: a\nask: no\n", "kind: forbid\n\nrun: b\nask: no")
+    assert [one.side for one in lines] == ["both", "both", "before", "after", "both"]
+    assert [piece.text for one in lines for piece in one.pieces if piece.changed] == ["a", "b"]
+
+
 def fault_in(page: str) -> tuple[str, str]:
     """The field that is marked as wrong, and the words beside it."""
     found = re.search(
@@ -94,11 +100,30 @@ def test_wrong_input_is_explained_in_our_own_words_beside_its_field(api: Api, cl
             "line 2, column 12: a line has a second colon",
         ),
         ("check", "{kind: forbid, action: {runn: ls}}", "runn"),
+        ("check", "{kind: forbid, action: {run: ls}, 3: 4}", "`3` must be a name"),
+        ("check", "{kind: command, command: !!binary /w==}", "`command` must be text"),
     ]:
         answer = api.post(edit, data={field: text, f"was_{field}": "other"})
         wrong, said = fault_in(answer.text)
         assert (answer.status_code, wrong, words in said) == (422, field, True), said
         assert f"\n{text}</textarea>" in html.unescape(answer.text)
+    both = api.post(edit, data={"statement": "x" * 1001, "rationale": "x" * 4001})
+    assert fault_in(both.text) == ("statement", "The statement must have at most 1000 characters.")
+    large = api.post("/feedback?way=code", data={"path": "a.py", "after": "x = 1\n" * 99_000})
+    assert fault_in(large.text) == (
+        "after",
+        "A correction holds at most 512 KiB. Give only what changed.",
+    )
+
+
+def test_a_wrong_address_is_explained_in_our_own_words(api: Api) -> None:
+    for address, status, words in [
+        ("/nope", 404, "There is no page at this address."),
+        ("/rules/abcd/edit", 405, "This address cannot be used that way."),
+        ("/?view=x", 422, "In this address, <code>view</code> must be 'cards' or 'list'."),
+    ]:
+        answer = api.get(address)
+        assert (answer.status_code, words in html.unescape(answer.text)) == (status, True)
 
 
 def test_a_form_that_outlived_its_sign_in_is_sent_after_the_next(api: Api, cli: Cli) -> None:

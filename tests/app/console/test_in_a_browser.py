@@ -123,6 +123,14 @@ def test_typed_text_outlives_tabs_back_an_outage_and_a_sign_in(page: Page, cli: 
     page.get_by_role("alertdialog").get_by_role("button", name="Take it back").click()
     expect(page.get_by_role("status")).to_contain_text("was taken back")
 
+    said.fill(words)
+    page.get_by_role("link", name="Inbox").click()
+    click(page, "Sign out")
+    expect(page.get_by_role("alertdialog")).to_contain_text("did not send")
+    page.get_by_role("alertdialog").get_by_role("button", name="Sign out").click()
+    expect(page.get_by_role("heading")).to_have_text("Sign in")
+    assert page.evaluate("sessionStorage.length") == 0
+
 
 def test_an_edited_check_is_back_tested_again_and_a_bad_one_keeps_what_was_typed(
     page: Page, cli: Cli

@@ -6,7 +6,8 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from starlette.concurrency import run_in_threadpool
 
-from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel.errors import BadInputError, RulewheelError, WrongCallError
+from rulewheel.events.wire import MAX_EVENT_BYTES
 from rulewheel_app.console.field_faults import FieldError
 from rulewheel_app.console.pager import PageNumber, Pager
 from rulewheel_app.console.render import Failure, failure, page, see
@@ -63,8 +64,17 @@ async def submit(visit: Producer, way: Way = "text") -> Response:
         await run_in_threadpool(submission.send)
         view = await analysed(submission, visit.caller.drainer, workspace.project)
     except RulewheelError as refusal:
-        return await run_in_threadpool(_page, visit, way, failure(refusal))
+        return await run_in_threadpool(_page, visit, way, _refused(refusal, fields))
     return see(visit.link("/feedback", way=way, sent=view.id))
+
+
+def _refused(refusal: RulewheelError, fields: dict[str, str]) -> Failure:
+    failed, sizes = failure(refusal), {name: len(text.encode()) for name, text in fields.items()}
+    is_too_large = isinstance(refusal, BadInputError) and sum(sizes.values()) > MAX_EVENT_BYTES
+    if failed.field or not is_too_large:
+        return failed
+    words = f"A correction holds at most {MAX_EVENT_BYTES // 1024} KiB. Give only what changed."
+    return Failure(failed.status, words, max(sizes, key=sizes.__getitem__))
 
 
 def _require_filled(form: Form, way: Way) -> None:

@@ -19,6 +19,8 @@ export function keyOf(form) {
   return [searchParams.get("project_id"), pathname, form.id].join(" ");
 }
 
+export const LAST_SENT = "last sent";
+export const hasDrafts = () => Object.keys(sessionStorage).some((key) => key !== LAST_SENT);
 export const forgetDraft = (form) => sessionStorage.removeItem(keyOf(form));
 
 // With the hidden fields, which say what the text was written against.

@@ -1,7 +1,8 @@
 // Sending a form: it asks first where `data-confirm` says so, acts once, and keeps the reader's place.
-import { discardDraft, fieldsOf, forgetDraft, isUnsaved, keyOf, restoreDrafts } from "./drafts.js";
+import { discardDraft, fieldsOf, forgetDraft, hasDrafts, isUnsaved, keyOf, LAST_SENT, restoreDrafts } from "./drafts.js";
 
 const NO_ANSWER = "The server did not answer, so this may not have been done. What you typed is still here: try again when it is back.";
+const UNSENT = "This tab holds text that you typed and did not send. Signing out discards it.";
 const unsavedPanel = (but) => [...document.querySelectorAll("details form")].find((form) => form !== but && isUnsaved(form));
 const make = (tag, properties, ...children) => {
   const element = Object.assign(document.createElement(tag), properties);
@@ -105,9 +106,9 @@ async function send(form, button) {
   if (answer.status >= 500 || page.getElementById("dead-end")) return tell(form, page.querySelector("[role=alert]")?.textContent ?? NO_ANSWER);
   const resent = form.matches("[data-resend]");
   // The page's own form holds the text again if it was refused.
-  if (answer.ok && resent) sessionStorage.removeItem(sessionStorage.getItem("last sent"));
+  if (answer.ok && resent) sessionStorage.removeItem(sessionStorage.getItem(LAST_SENT));
   else if (answer.ok) forgetDraft(form);
-  if (!resent) sessionStorage.setItem("last sent", keyOf(form));
+  if (!resent) sessionStorage.setItem(LAST_SENT, keyOf(form));
   document.querySelector(".notice")?.remove();
   if (receive?.(page, form.closest(selector))) return;
   // A form that was sent on by the sign-in may have been answered at its own address.
@@ -122,21 +123,30 @@ async function send(form, button) {
 document.addEventListener("submit", async (event) => {
   const { target: form, submitter: button } = event;
   if (form.getAttribute("method") !== "post") return;
-  if (form.matches("[action='/sign-out']") && !unsavedPanel()) return sessionStorage.clear();
   event.preventDefault();
   if (sending || leaving) return;
   const unsaved = unsavedPanel(form);
   if (unsaved) return askToSaveOrDiscard(unsaved);
-  const question = button?.dataset.confirm ?? form.dataset.confirm;
+  const signsOut = form.matches("[action='/sign-out']");
+  const question = signsOut && hasDrafts() ? UNSENT : (button?.dataset.confirm ?? form.dataset.confirm);
   sending = true;
   try {
     if (question && !(await confirmed(question, button?.textContent ?? "Yes"))) return;
+    if (signsOut) {
+      sessionStorage.clear();
+      return form.submit();
+    }
     form.ariaBusy = "true";
     await send(form, button);
   } finally {
     sending = false;
     form.ariaBusy = null;
   }
+});
+
+// The answer takes the form's place, and would drop what was typed in the meantime.
+document.addEventListener("beforeinput", (event) => {
+  if (event.target.form?.ariaBusy) event.preventDefault();
 });
 
 // By its second click, a double click may be over the next thing's button.
