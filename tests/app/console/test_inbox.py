@@ -65,7 +65,9 @@ def test_a_personal_rule_is_offered_only_at_the_persons_own_machine(api: Api, cl
     cli.ingest([preference("npm", "pnpm"), preference("pip", "uv")])
     one, other = (f"/proposals/{each['id']}" for each in cli.items("proposals"))
     form = form_in(api.get(one).text, "approve") | {"personal": "enforced"}
-    assert "Made personal" in api.post(f"{one}/approve", data=form, follow_redirects=True).text
+    done = api.post(f"{one}/approve", data=form, follow_redirects=True).text
+    link = re.search(r'Made personal.*?href="(/rules/[^"]+)"', done, re.DOTALL)[1]
+    assert "only you see it" in api.get(link).text
     assert cli.ok("--personal", "rules", "list", "--json").json["items"][0]["shadow"] is False
 
     api.headers.update(bearer(cli, "lead", "maintainer"))
