@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from starlette.concurrency import run_in_threadpool
 
 from rulewheel.errors import BadInputError, RulewheelError, WrongCallError
-from rulewheel.events.wire import MAX_EVENT_BYTES
+from rulewheel.limits import MAX_EVENT_BYTES
 from rulewheel_app.console.field_faults import FieldError
 from rulewheel_app.console.pager import PageNumber, Pager
 from rulewheel_app.console.render import Failure, failure, page, see
