@@ -4,7 +4,7 @@ from datetime import datetime
 
 from rulewheel.decisions.evolve_rule import evolved
 from rulewheel.domain.rules import Rule
-from rulewheel.events.decisions import Lifecycle, MaturityChanged, RulesLinked, RulesUnlinked
+from rulewheel.events.decisions import StatusChange, MaturityChanged, RulesLinked, RulesUnlinked
 from rulewheel_projections.sql.public_documents import rule_document
 from rulewheel_projections.sql.state.project import Project
 
@@ -23,7 +23,7 @@ def fold_taken_in(project: Project, rule: Rule, sequence: int, time: datetime) -
     _announce(project, rule.id, sequence)
 
 
-def fold_lifecycle(project: Project, decision: Lifecycle, sequence: int) -> None:
+def fold_lifecycle(project: Project, decision: StatusChange, sequence: int) -> None:
     if (rule := project.rules.get(decision.rule_id)) is None:
         return
     # A person's command is in the log already.

@@ -1,10 +1,10 @@
 """A rule after a change of its maturity, its retirement or its pause."""
 
 from rulewheel.domain.rules import Maturity, Rule
-from rulewheel.events.decisions import Lifecycle, RulePaused, RuleRestored, RuleRetired
+from rulewheel.events.decisions import StatusChange, RulePaused, RuleRestored, RuleRetired
 
 
-def evolved(rule: Rule, decision: Lifecycle) -> Rule:
+def evolved(rule: Rule, decision: StatusChange) -> Rule:
     update: dict[str, object]
     if isinstance(decision, RuleRetired):
         update = {"retired_at": decision.at}

@@ -142,7 +142,7 @@ class RuleRestored(Value):
     at: Moment
 
 
-Lifecycle = MaturityChanged | RuleRetired | RuleRestored | RulePaused
+StatusChange = MaturityChanged | RuleRetired | RuleRestored | RulePaused
 
 
 class FindingJudged(Value):

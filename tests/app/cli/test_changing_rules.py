@@ -76,16 +76,44 @@ def test_the_second_person_is_shown_the_first_ones_change(cli: Cli) -> None:
     ben.ok("proposals", "edit", proposal, "--statement", "Ben's.")
 
     rule = ben.approve(proposal)
-    ben.ok("rules", "show", rule)
     verbs = (("edit", "--statement", "Ben's again."), ("promote",), ("retire",))
     for number, verb in enumerate(verbs):
-        ana.ok("rules", "list")
+        ana.ok("rules", "history", rule)
         ana.ok("rules", "edit", rule, "--statement", f"Ana's {number}.", *WHY)
+        ben.ok("rules", "list")
         refused = ben.run("rules", verb[0], rule, *verb[1:], *WHY)
         assert (refused.code, f"+ Ana's {number}." in refused.stdout) == (1, True)
         assert cli.ok("audit", "--json").json["items"][0]["refusal"]
         ben.ok("rules", verb[0], rule, *verb[1:], *WHY)
     assert "ben: retired it" in ana.run("rules", "demote", rule, *WHY).stdout
+
+
+@pytest.mark.embedded_only
+def test_a_late_approval_enforces_nothing_that_its_person_has_not_seen(cli: Cli) -> None:
+    ana, ben = cli.using(actor="ana"), cli.using(actor="ben")
+    cli.ingest(utcnows())
+    proposal = cli.only("proposals")["id"]
+    ben.ok("proposals", "show", proposal)
+    ana.ok("proposals", "edit", proposal, "--severity", "HIGH")
+    rule = ana.approve(proposal)
+    late = [ben.run("proposals", "approve", proposal, "--enforce")]
+    ben.ok("proposals", "show", proposal)
+    ana.change("edit", rule, "--pattern", "$A.utcnow()", *WHY)
+    late.append(ben.run("proposals", "approve", proposal, "--enforce"))
+    assert [(one.code, "not what you saw" in one.stderr) for one in late] == [(1, True)] * 2
+    assert cli.only("rules")["maturity_level"] == "experimental"
+
+
+@pytest.mark.embedded_only
+def test_one_level_up_is_counted_from_the_level_that_the_person_saw(
+    cli: Cli, other: Cli, repository: Repository
+) -> None:
+    rule, clone = cli.learn(utcnows()), other.within(cli.folder)
+    clone.ok("rules", "show", rule)
+    cli.ok("rules", "promote", rule, *WHY)
+    refused = clone.run("rules", "promote", rule, *WHY)
+    assert (refused.code, "+ stable" in refused.stdout) == (1, True)
+    assert "is proven" in clone.ok("rules", "promote", rule, *WHY).stdout
 
 
 @pytest.mark.embedded_only

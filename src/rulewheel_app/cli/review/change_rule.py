@@ -39,7 +39,8 @@ def promote(
     from rulewheel.domain.rules import Maturity
 
     level = to and Maturity(to)
-    _tell(context, change(context, rule_id, lambda r: r.promote(reason, level), as_json), as_json)
+    rule = change(context, rule_id, lambda r: r.promote(reason, level), as_json, is_relative=not to)
+    _tell(context, rule, as_json)
 
 
 @app.command()
@@ -57,7 +58,7 @@ def demote(
     from rulewheel.domain.rules import Maturity
 
     level = to and Maturity(to)
-    rule = change(context, rule_id, lambda r: r.demote(reason, level), as_json, approve)
+    rule = change(context, rule_id, lambda r: r.demote(reason, level), as_json, approve, is_relative=not to)
     _tell(context, rule, as_json)
 
 
@@ -111,8 +112,10 @@ def history(context: typer.Context, rule_id: RuleId, as_json: AsJson = False) ->
     """Print each change of a rule, with the old and the new, the newest first."""
     from rulewheel_app.cli.review.print_preview import print_history
     from rulewheel_app.services.review.rule_history import rule_history
+    from rulewheel_app.services.review.seen_rules import note_seen
 
-    entries = rule_history(session_of(context).workspace, rule_id)
+    entries = rule_history(workspace := session_of(context).workspace, rule_id)
+    note_seen(workspace, {one.rule_id or "": one.digest or "" for one in entries[:1]})
     changes = [one for one in entries if one.differences or one.version]
     if as_json:
         print_items(changes)
@@ -149,6 +152,7 @@ def change(
     act: "Callable[[Lifecycle], Rule]",
     as_json: bool,
     approved: str | None = None,
+    is_relative: bool = False,
 ) -> "Rule":
     """What the person has to read first is shown: a preview, or another person's change."""
     from rulewheel_app.cli.review.print_preview import print_change, print_history
@@ -164,7 +168,7 @@ def change(
 
     workspace, here = _keeper(context, rule_id), session_of(context).here
     lifecycle = Lifecycle(workspace, rule_id, approved, confirm, _if_usable(here))
-    lifecycle.digest = approved or digest_seen(workspace, lifecycle.rule)
+    lifecycle.digest = approved or digest_seen(workspace, lifecycle.rule, is_relative)
     try:
         rule = act(lifecycle)
     except UnapprovedError as refusal:

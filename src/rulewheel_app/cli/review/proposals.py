@@ -102,6 +102,8 @@ def approve(
     try:
         decide = partial(approve_as_personal, review) if personal else review.approve
         rule = decide(proposal, digest or proposal.digest, enforce)
+    except StaleError:
+        raise
     except RulewheelError as error:
         raise RulewheelError(f"{error}. See `{again}`.") from error
     if as_json:

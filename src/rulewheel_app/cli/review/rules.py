@@ -47,7 +47,7 @@ def list_rules(
 
     workspace = session_of(context).workspace_for_rules()
     views, _ = read_rules.list_rules(workspace, retired)
-    note_seen(workspace, {view.id: view.digest for view in views})
+    note_seen(workspace, {view.id: view.digest for view in views}, whole=as_json)
     if carried := only_committed(workspace, Path.cwd()):
         views += carried
         say(f"Known here only from the bundle: {counted(len(carried), 'rule')}.")

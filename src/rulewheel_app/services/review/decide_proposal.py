@@ -2,7 +2,7 @@
 
 from rulewheel.decisions.proposal_commands import STALE_PROPOSAL, proposal_named
 from rulewheel.domain.proposals import Proposal, Status
-from rulewheel.domain.rules import Rule, RuleContent
+from rulewheel.domain.rules import Maturity, Rule, RuleContent
 from rulewheel.errors import RulewheelError, StaleError
 from rulewheel.events.inputs import (
     ApproveProposal,
@@ -25,7 +25,9 @@ from rulewheel_app.services.review.repository_objections import (
     repository_of,
     require_reach,
 )
+from rulewheel_app.services.review.seen_rules import note_seen
 from rulewheel_app.services.workspace import Workspace
+from rulewheel_app.terminal import SHORT_ID
 
 
 class Review:
@@ -63,9 +65,20 @@ class Review:
                 raise RulewheelError(objection)
             given = {"proposal_id": proposal.id, "digest": digest, "enforce": enforce}
             decide(self.workspace, ApproveProposal, **given)
-        rule = rule_named(self.workspace, self.proposal(proposal.id).rule_id or "")
+        approved = self.proposal(proposal.id)
+        rule = rule_named(self.workspace, approved.rule_id or "")
+        # Someone else may have been first, and have edited the proposal or the rule.
+        is_as_shown = digest == approved.digest and rule.content == offered(approved).draft.content
         if enforce and rule.can_be_enforced:
-            return Lifecycle(self.workspace, rule.id).promote("Enforced after its approval.")
+            if not is_as_shown:
+                raise StaleError(
+                    f"{approved.decided_by} approved it already, and rule {rule.id[:SHORT_ID]} is "
+                    "not what you saw, so it was not enforced. Read the rule, and then promote it"
+                )
+            lifecycle = Lifecycle(self.workspace, rule.id, rule.digest)
+            rule = lifecycle.promote("Enforced after its approval.", Maturity.STABLE)
+        if is_as_shown:
+            note_seen(self.workspace, {rule.id: rule.digest})
         return rule
 
     def dismiss(self, proposal: Proposal, reason: str | None, digest: str | None = None) -> None:

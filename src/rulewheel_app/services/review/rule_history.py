@@ -93,7 +93,7 @@ def _after(decisions: Sequence[d.Decision], rule_id: str, rule: Rule | None) -> 
     for one in decisions:
         if isinstance(one, d.ProposalApproved | d.RuleRevised | d.RuleTakenIn):
             rule = one.rule if one.rule.id == rule_id else rule
-        elif isinstance(one, d.Lifecycle) and rule and one.rule_id == rule_id:
+        elif isinstance(one, d.StatusChange) and rule and one.rule_id == rule_id:
             rule = evolved(rule, one)
     return rule
 

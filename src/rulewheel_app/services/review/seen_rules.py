@@ -3,30 +3,33 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from rulewheel.domain.api_tokens import TokenRole
 from rulewheel.domain.rules import TAKEN_FROM, Rule
 from rulewheel.errors import OutageError
 from rulewheel_app.services.review.rule_history import changes_since, rule_history
-from rulewheel_app.services.served import served
 from rulewheel_app.services.workspace import Workspace
 
 
-def note_seen(workspace: Workspace, digests: Mapping[str, str]) -> None:
-    """By rule. Reading must work where nothing can be written."""
-    with suppress(OutageError):
+def note_seen(workspace: Workspace, digests: Mapping[str, str], whole: bool = True) -> None:
+    """By rule. A line of a list is not the `whole` rule, so it passes for no later change."""
+    with suppress(OutageError):  # reading must work where nothing can be written
         marks = workspace.bookmarks("rules seen", workspace.actor)
         known = marks.all()
-        marks.put({id_: new for id_, new in digests.items() if new and new != known.get(id_)})
+        news = {id_: new for id_, new in digests.items() if new and new != known.get(id_)}
+        marks.put({id_: new for id_, new in news.items() if whole or id_ not in known})
 
 
-def digest_seen(workspace: Workspace, rule: Rule) -> str | None:
-    """Only if another person has changed the rule since. What came by git, the person pulled."""
+def digest_seen(workspace: Workspace, rule: Rule, is_relative: bool = False) -> str | None:
+    """Only if the rule has changed since in a way that the person has to read first.
+
+    That is any change made elsewhere, even in their name: two people may share a token. What came
+    by git they pulled themselves, and graduation is routine. Those count only if the command
+    `is_relative`, as "one level up" is, and the level is no longer the one that they saw.
+    """
     seen = workspace.bookmarks("rules seen", workspace.actor).all().get(rule.id)
-    is_news = seen and seen != rule.digest and changed_by_another(workspace, rule.id, seen)
-    return seen if is_news else None
-
-
-@served(TokenRole.MAINTAINER)
-def changed_by_another(workspace: Workspace, rule_id: str, digest: str) -> bool:
-    changes = changes_since(rule_history(workspace, rule_id), digest)
-    return any(one.actor not in (None, TAKEN_FROM, workspace.actor) for one in changes)
+    if seen is None or seen == rule.digest:
+        return None
+    for change in changes_since(rule_history(workspace, rule.id), seen):
+        has_moved = any(one.field == "maturity" for one in change.differences)
+        if change.actor not in (None, TAKEN_FROM) or (is_relative and has_moved):
+            return seen
+    return None
