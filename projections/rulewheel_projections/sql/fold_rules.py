@@ -4,7 +4,7 @@ from datetime import datetime
 
 from rulewheel.decisions.evolve_rule import evolved
 from rulewheel.domain.rules import Rule
-from rulewheel.events.decisions import StatusChange, MaturityChanged, RulesLinked, RulesUnlinked
+from rulewheel.events.decisions import MaturityChanged, RulesLinked, RulesUnlinked, StatusChange
 from rulewheel_projections.sql.public_documents import rule_document
 from rulewheel_projections.sql.state.project import Project
 

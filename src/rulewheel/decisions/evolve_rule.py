@@ -1,7 +1,7 @@
 """A rule after a change of its maturity, its retirement or its pause."""
 
 from rulewheel.domain.rules import Maturity, Rule
-from rulewheel.events.decisions import StatusChange, RulePaused, RuleRestored, RuleRetired
+from rulewheel.events.decisions import RulePaused, RuleRestored, RuleRetired, StatusChange
 
 
 def evolved(rule: Rule, decision: StatusChange) -> Rule:

@@ -132,3 +132,19 @@ def test_a_change_is_previewed_and_waits_for_a_teammates_to_be_read(office, lapt
     cli.change("restore", rule, "--to", "1", *WHY)
     assert "Version 3" in cli.ok("rules", "history", rule).stdout
     assert office.only("rules")["check"]["kind"] == "code"
+
+
+def test_an_edit_under_ones_own_token_is_read_first_if_it_was_made_elsewhere(office, laptop):
+    office.ingest(utcnows())
+    proposal, cli = office.only("proposals")["id"], laptop("maintainer").cli
+    cli.ok("proposals", "edit", proposal, "--statement", "Mine.")
+    name = office.ok("audit", "--json").json["items"][0]["actor"]
+    office.using(actor=name).ok("proposals", "edit", proposal, "--statement", "Theirs.")
+    refused = cli.run("proposals", "dismiss", proposal)
+    assert (refused.code, "Theirs." in refused.stdout) == (1, True)
+    rule = cli.approve(proposal)
+    office.using(actor=name).ok("rules", "edit", rule, "--statement", "Again.", *WHY)
+    assert "+ Again." in cli.run("rules", "retire", rule, *WHY).stdout
+
+    cli.write({".rulewheel/rules/brief.yaml": "statement: Be brief.\n"})
+    assert cli.ok("rules", "show", "brief", "--json").json["approved_at"] is None

@@ -1,4 +1,4 @@
-from tests.app.http.api import Api, bearer, in_thread
+from tests.app.http.api import Api, bearer, event, in_thread
 from tests.support.cli import Cli
 from tests.support.cluster import eventually
 from tests.support.samples import MISTAKE
@@ -72,6 +72,8 @@ def test_a_change_is_previewed_and_a_stale_one_is_answered_with_what_changed(api
         body = {"changes": {"statement": "Theirs."}, "digest": seen["digest"]}
         answer = api.post(f"{path}/{verb}", json=body)
         assert (answer.status_code, answer.json()["preview"]["statement"]) == (428, "Mine.")
+    kept = api.delete(f"feedback/corrections/{seen['evidence_correction_ids'][0]}")
+    assert (kept.status_code, "edited proposal" in kept.json()["detail"]) == (409, True)
 
     path = f"rules/{api.approve(edited).json()['rule_id']}"
     stale = WHY | {"digest": api.read(path)["digest"]}
@@ -84,8 +86,22 @@ def test_a_change_is_previewed_and_a_stale_one_is_answered_with_what_changed(api
         answer = api.post(f"{path}/{verb}", json=stale | {"changes": {"severity": "LOW"}})
         (change,) = answer.json()["changes"]
         assert (answer.status_code, change["differences"][0]["new"]) == (428, "kind: guidance")
+    mistyped = api.post(f"{path}/retire", json=WHY | {"digest": "typo"})
+    assert (mistyped.status_code, "digest is not" in mistyped.json()["detail"]) == (428, True)
     preview = api.post(f"{path}/restore", json=WHY | {"version": 1}).json()["preview"]
     assert preview["backtest"]["caught"] == 3
     api.post(f"{path}/restore", json=WHY | {"version": 1, "digest": preview["digest"]})
     versions = [one for one in api.read(f"{path}/history")["items"] if one["version"]]
     assert [one["content"]["check"]["kind"] for one in versions] == ["code", "guidance", "code"]
+
+
+def test_an_event_cannot_give_a_proven_rule_a_useless_check(api: Api) -> None:
+    rule = api.learn()
+    api.post(f"rules/{rule}/promote", json=WHY | {"to": "proven"})
+    useless = {"kind": "code", "rules": [{"language": "python", "rule": {"pattern": "nil()"}}]}
+    for id_, check in (("useless", useless), ("empty", {"kind": "guidance"})):
+        edit = event(id_, "rule.edit", rule_id=rule, changes={"check": check}, **WHY)
+        assert api.post("events", json=edit).status_code == 202
+    eventually(lambda: api.read(f"rules/{rule}")["check"]["kind"] == "guidance")
+    now = api.read(f"rules/{rule}")
+    assert (now["revision"], now["maturity_level"]) == (2, "experimental")

@@ -58,7 +58,9 @@ def demote(
     from rulewheel.domain.rules import Maturity
 
     level = to and Maturity(to)
-    rule = change(context, rule_id, lambda r: r.demote(reason, level), as_json, approve, is_relative=not to)
+    rule = change(
+        context, rule_id, lambda r: r.demote(reason, level), as_json, approve, is_relative=not to
+    )
     _tell(context, rule, as_json)
 
 

@@ -45,10 +45,13 @@ _UNCHANGEABLE = {"written_in"}
 
 
 class StaleRuleError(StaleError):
-    def __init__(self, changes: Sequence[HistoryEntry]) -> None:
-        by = " and ".join(dict.fromkeys(one.who for one in changes)) or "someone"
-        super().__init__(f"nothing was done, because {by} changed the rule since you saw it")
-        self.changes = changes
+    def __init__(self, history: Sequence[HistoryEntry], seen: str) -> None:
+        self.changes = changes_since(history, seen)
+        by = " and ".join(dict.fromkeys(one.who for one in self.changes)) or "someone"
+        cause = f"{by} changed the rule since you saw it"
+        if all(one.digest != seen for one in history):
+            cause = "that digest is not the rule's as it now stands"
+        super().__init__(f"nothing was done, because {cause}")
 
 
 class UnapprovedError(RulewheelError):
@@ -110,6 +113,8 @@ class Lifecycle:
         """From retirement, or else to a version of its history."""
         if version is None:
             return self._change(RestoreRule, reason)
+        if self.rule.retired_at:
+            raise RulewheelError("the rule is retired. Restore it first, and then that version")
         old = content_at(rule_history(self.workspace, self.rule.id), version)
         now = public(self.rule.content)
         fields = {n: v for n, v in old if n not in _UNCHANGEABLE and v != getattr(now, n)}
@@ -133,7 +138,7 @@ class Lifecycle:
             if not (is_explained or str(refusal) == STALE_RULE):
                 raise
             history = rule_history(self.workspace, self.rule.id)
-            raise StaleRuleError(changes_since(history, seen or "")) from refusal
+            raise StaleRuleError(history, seen or "") from refusal
         return rule_named(self.workspace, self.rule.id)
 
     def _previewed(self, kind: type[ChangeRule], fields: dict[str, object]) -> Rule | None:

@@ -12,6 +12,7 @@ from rulewheel.events.inputs import (
     EditProposal,
     ProposeRule,
 )
+from rulewheel.ids import content_id
 from rulewheel.publication.offer import offered
 from rulewheel_app.services.review import read_proposals
 from rulewheel_app.services.review.briefs import briefs_named
@@ -49,7 +50,7 @@ class Review:
         )[0]
 
     def note_shown(self, preview: Preview) -> None:
-        self._shown.put({preview.id: preview.digest})
+        self._shown.put({preview.id: preview.digest, f"{preview.id} terms": _terms(preview)})
 
     def last_shown(self, proposal: Proposal) -> str | None:
         """The digest of what this person last saw of it."""
@@ -96,8 +97,13 @@ class Review:
     def digest_seen(self, proposal: Proposal) -> str | None:
         """For a command that carries none. More evidence alone is no reason to stop a person."""
         edit, caller = read_proposals.last_edit(self.workspace, proposal.id)
-        is_anothers = edit is not None and edit.actor != caller
-        return (self.last_shown(proposal) or "unseen") if is_anothers else None
+        shown = self._shown.all()
+        if edit is None or shown.get(f"{proposal.id} terms") == _terms(
+            offered(proposal).draft.content
+        ):
+            return None
+        # An edit in their own name counts too, if they saw something else: a token may be shared.
+        return shown.get(proposal.id, None if edit.actor == caller else "unseen")
 
     def _decide(
         self, kind: type[Command], proposal: Proposal, digest: str | None, **fields: object
@@ -116,3 +122,9 @@ class Review:
 
     def propose(self, content: RuleContent) -> Preview:
         return self.preview(proposal_named(decide(self.workspace, ProposeRule, content=content)))
+
+
+def _terms(content: RuleContent) -> str:
+    """Stands for what a person edits. The examples follow the evidence."""
+    fields = Changes.model_fields.keys() - {"examples"}
+    return content_id(content.model_dump(mode="json", include=fields))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from pydantic import Field
+from pydantic import Field, field_serializer
 
 from rulewheel.batches import batches
 from rulewheel.domain.clusters import Member
@@ -52,6 +52,11 @@ class RuleView(RuleContent):
     evaluations: int
     findings: int
     digest: str = Field("", description="A change that carries it is refused if the rule changed.")
+
+    @field_serializer("approved_at", "revised_at", when_used="json")
+    def _if_known(self, moment: datetime) -> datetime | None:
+        """A file that a person wrote need not give a date."""
+        return moment if moment.timestamp() else None
 
     @property
     def status(self) -> str:
