@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from rulewheel.checks.scope import in_scope
 from rulewheel.domain.centroids import Centroid
 from rulewheel.domain.corrections import Content
 from rulewheel.domain.edits import Edit
@@ -14,6 +13,7 @@ from rulewheel.events.decisions import CorrectionAnalyzed
 from rulewheel.learning.clustering.similarity import similarity
 from rulewheel.learning.conflicts import duplicate
 from rulewheel.learning.shortlist import Postings, Shortlist, stated_in
+from rulewheel.learning.splitting.embedded_changes import change_in_scope
 from rulewheel.learning.synthesis.backtest import hits_at, lingering
 from rulewheel.learning.synthesis.cases import Case
 
@@ -76,7 +76,7 @@ def _coverage_of(rules: list[Rule]) -> _Coverage:
 
 
 def reaches(rule: Rule, path: str | None) -> bool:
-    return path is None or in_scope(rule.content.scope, path)
+    return path is None or change_in_scope(rule.content.scope, path)
 
 
 def analysis_of(correction_id: str, covered: Sequence[tuple[Edit, Rule]]) -> CorrectionAnalyzed:

@@ -116,7 +116,7 @@ class ClusterLog:
         if not count_down(left, self._patience, lambda done, total: progress(stage, done, total)):
             raise OutageError(
                 f"no worker has got on with {stage.lower()} for {self._patience:g} s. "
-                "The events are durable, and `rulewheel worker` will apply them."
+                "What you sent is saved, and takes effect once `rulewheel worker` runs."
             )
 
 

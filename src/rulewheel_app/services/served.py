@@ -7,7 +7,9 @@ their annotations, so the command is the same with a server and without.
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, wraps
+from functools import cache, cached_property, wraps
+from importlib import import_module
+from pkgutil import walk_packages
 from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar, cast
 
 from pydantic import Field, TypeAdapter
@@ -16,6 +18,7 @@ from pydantic_core import to_json
 from rulewheel.domain.api_tokens import TokenRole
 from rulewheel.domain.values import invalid_as
 from rulewheel.errors import BadInputError, OutageError
+from rulewheel_app import services
 from rulewheel_app.services.workspace import Workspace
 
 P = ParamSpec("P")
@@ -57,7 +60,16 @@ class Served:
         return TypeAdapter(inspect.signature(self.function).return_annotation)
 
 
-SERVED: dict[str, Served] = {}
+_SERVED: dict[str, Served] = {}
+
+
+@cache
+def all_served() -> Mapping[str, Served]:
+    """By name. A service is known only once its module has been imported."""
+    for module in walk_packages(services.__path__, f"{services.__name__}."):
+        if not module.name.endswith("__main__"):
+            import_module(module.name)
+    return _SERVED
 
 
 def served(
@@ -68,7 +80,7 @@ def served(
     def mark(
         function: Callable[Concatenate[Workspace, P], R],
     ) -> Callable[Concatenate[Workspace, P], R]:
-        service = SERVED[function.__name__] = Served(function, role, changes_rules)
+        service = _SERVED[function.__name__] = Served(function, role, changes_rules)
 
         @wraps(function)
         def call(workspace: Workspace, /, *args: P.args, **kwargs: P.kwargs) -> R:

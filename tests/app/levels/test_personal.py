@@ -29,6 +29,7 @@ def test_a_personal_rule_follows_the_person_and_enters_no_repository(shop, blog)
     assert (listed["id"], listed["level"], listed["findings"]) == (id_, "personal", 1)
     assert id_[:8] in blog.ok("rules", "search", "pnpm").stdout
     assert id_ not in blog.ok("export").stdout
+    assert shop.ok("report", "--json").json["funnel"][0]["dismissed"] == 0
     assert files_in(shop) == files_in(blog) == []
     assert "already says that" in blog.ok("correct", PNPM).stderr
     assert blog.items("proposals") == []

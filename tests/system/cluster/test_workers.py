@@ -26,7 +26,7 @@ def test_the_same_corrections_give_the_same_state_embedded_and_clustered(tmp_pat
 def test_with_no_worker_a_command_says_so_and_roles_can_then_be_started_apart(tmp_path):
     with cluster(tmp_path, worker=False) as team:
         result = team.cli.using(wait_timeout=0.5).run("ingest", "-", stdin=lines(utcnows()))
-        assert (result.code, "The events are durable" in result.stderr) == (1, True)
+        assert (result.code, "What you sent is saved" in result.stderr) == (1, True)
 
         team.start_worker("--role", "corrections")
         eventually(lambda: len(team.cli.items("corrections")) == 3)

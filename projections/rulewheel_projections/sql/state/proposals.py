@@ -17,6 +17,7 @@ class Outline(Value):
     status: Status
     origin: Origin
     created_at: datetime
+    reason: str | None = None
 
 
 class Proposals(Rows):

@@ -131,7 +131,7 @@ def history(context: typer.Context, rule_id: RuleId, as_json: AsJson = False) ->
 def graduate(context: typer.Context, as_json: AsJson = False) -> None:
     """Run the daily `auto_promote_rules` job now."""
     from rulewheel.events.decisions import MaturityChanged
-    from rulewheel_app.services.review.change_rule import graduate_now
+    from rulewheel_app.services.review.graduate_rules import graduate_now
 
     session = session_of(context)
     made = graduate_now(session.workspace)

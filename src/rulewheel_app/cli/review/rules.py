@@ -128,7 +128,7 @@ def link(
     """Say how one rule stands to another."""
     from rulewheel.domain.links import Relation
     from rulewheel_app.cli.review.graph_text import link_words
-    from rulewheel_app.services.review.change_rule import change_link
+    from rulewheel_app.services.review.link_rules import change_link
 
     try:
         chosen = Relation(relation.upper().replace("-", "_"))

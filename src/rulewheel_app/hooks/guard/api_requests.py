@@ -7,10 +7,10 @@ import re
 _DECIDES = re.compile(
     r"(?:://|:\d|\$)\S{0,200}?(/(?:(?:proposals|rules|findings|dead-letters)/[^\s/'\"]+/(?:approve|dismiss|edit|promote"
     r"|demote|retire|restore|pause|resume|judge|findings|discard|retry|link|unlink)"
-    r"|api/v1/(?:forget|rules/graduate|meta/run)))\b"
+    r"|api/v1/(?:forget|rules/graduate|meta/run|calls/\w+)|feedback/take-back))\b"
 )
-_OWN_SHAPE = r"/api/v1/(?:feedback/proposals|events)\b|(?:localhost|127\.0\.0\.1|\]):837[78]\b"
-_HARMLESS = re.compile(r"/api/v1/(?:evaluate|feedback/corrections|findings/\S+/challenge)\b")
+_OWN_SHAPE = r"/api/v1/(?:feedback|events)\b|(?:localhost|127\.0\.0\.1|\]):837[78]\b"
+_HARMLESS = re.compile(r"/api/v1/(?:evaluate|feedback/corrections(?!/\S)|findings/\S+/challenge)\b")
 _SENDS = re.compile(
     r"(?i:\b(?:post|put|patch|delete)\b)|\s(?:-[a-zA-Z]*[dFT]|-X|--(?:data|json|form|upload|post))"
     r"|\?token="

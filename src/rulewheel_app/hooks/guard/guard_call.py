@@ -8,7 +8,16 @@ from rulewheel_app.local.project_homes import usual_home
 
 _QUOTES = str.maketrans("", "", "\"'\\")
 # A command with none of these need not be parsed.
-_SIGNS = ("/api/v1/", "/proposals/", "/rules/", "/dead-letters/", ":837", "revert", "cherry-pick")
+_SIGNS = (
+    "/api/v1/",
+    "/proposals/",
+    "/rules/",
+    "/dead-letters/",
+    "/feedback/",
+    ":837",
+    "revert",
+    "cherry-pick",
+)
 _GLOB_SIGNS = (" .", "/.", "*.y")
 
 

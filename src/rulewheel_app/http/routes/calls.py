@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Response
 
 from rulewheel_app.http.callers import AnyRole
-from rulewheel_app.services.served import SERVED
+from rulewheel_app.services.served import all_served
 from rulewheel_app.services.sync.sync_files import sync_for_server
 
 router = APIRouter(include_in_schema=False)
@@ -13,8 +13,7 @@ router = APIRouter(include_in_schema=False)
 
 @router.post("/calls/{name}")
 def call(caller: AnyRole, name: str, given: dict[str, Any]) -> Response:
-    """The other routes have imported every service, and so each is known."""
-    if (service := SERVED.get(name)) is None:
+    if (service := all_served().get(name)) is None:
         raise HTTPException(404)
     caller.require(service.role)
     answer = service.answer(workspace := caller.workspace(), given)

@@ -19,12 +19,11 @@ from rulewheel_app.services.review import findings
 from rulewheel_app.services.review.change_preview import ChangePreview
 from rulewheel_app.services.review.change_rule import (
     Lifecycle,
-    Move,
     StaleRuleError,
     UnapprovedError,
-    graduate_now,
 )
 from rulewheel_app.services.review.findings import FindingView
+from rulewheel_app.services.review.graduate_rules import Move, graduate_now
 from rulewheel_app.services.review.read_rules import rule_named, view_of
 from rulewheel_app.services.review.rule_history import HistoryEntry, rule_history
 from rulewheel_app.services.review.views import RuleView

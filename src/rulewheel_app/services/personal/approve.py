@@ -1,11 +1,9 @@
 """Making a rule the person's own."""
 
-import re
-
 from rulewheel.domain.proposals import AnalysisType, Proposal, Status
 from rulewheel.domain.rules import Rule, RuleContent
 from rulewheel.errors import RulewheelError
-from rulewheel.personal_names import PERSONAL_MARK, PERSONAL_PROJECT
+from rulewheel.personal_names import BECAME_PERSONAL, PERSONAL_PROJECT, personal_rule_in
 from rulewheel.publication.offer import offered
 from rulewheel_app.services.personal.home import personal_beside
 from rulewheel_app.services.personal.portable import as_personal
@@ -13,8 +11,6 @@ from rulewheel_app.services.review.change_rule import Lifecycle
 from rulewheel_app.services.review.decide_proposal import Review
 from rulewheel_app.services.review.repository_objections import objection_to, repository_of
 from rulewheel_app.services.workspace import Workspace
-
-_BECAME = re.compile(rf"It became personal rule ({PERSONAL_MARK}\w+)\.")
 
 
 def approve_as_personal(review: Review, proposal: Proposal, digest: str, enforce: bool) -> Rule:
@@ -35,7 +31,7 @@ def approve_as_personal(review: Review, proposal: Proposal, digest: str, enforce
             rule = adopt(personal, as_personal(proposal), enforce)
     settings = workspace.deployment.settings
     if not (settings.database_url or settings.server_url):
-        review.dismiss(proposal, f"It became personal rule {rule.id}.")
+        review.dismiss(proposal, f"{BECAME_PERSONAL}{rule.id}.")
     return rule
 
 
@@ -48,8 +44,7 @@ def adopt(personal: Workspace, content: RuleContent, enforce: bool) -> Rule:
 
 def became(proposal: Proposal) -> str | None:
     """The id of the personal rule that was made of it."""
-    found = proposal.status is Status.DISMISSED and _BECAME.fullmatch(proposal.reason or "")
-    return found[1] if found else None
+    return personal_rule_in(proposal.reason)
 
 
 def _require_fit(workspace: Workspace, proposal: Proposal, digest: str) -> None:

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from rulewheel.domain.proposals import Origin, Status
 from rulewheel.domain.values import Value
+from rulewheel.personal_names import personal_rule_in
 from rulewheel_app.services.capture.signal_weights import signal_weights
 from rulewheel_app.services.reports.rule_reports import RuleReport, rule_reports
 from rulewheel_app.services.workspace import Workspace
@@ -77,7 +78,10 @@ def _funnel(
     signals: dict[str, int],
     now: datetime,
 ) -> Funnel:
-    statuses, total = Counter(proposal.status for proposal in proposals), len(proposals)
+    statuses = Counter(
+        Status.APPROVED if personal_rule_in(p.reason) else p.status for p in proposals
+    )
+    total = len(proposals)
     pending = [proposal for proposal in proposals if proposal.status is Status.PENDING]
     funnel = Funnel(
         source=source,

@@ -1,4 +1,4 @@
-"""A person's changes to a rule and to its links. Ids may be unique prefixes."""
+"""A person's changes to a rule. Its id may be a unique prefix."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -7,24 +7,18 @@ from datetime import datetime, timedelta
 from rulewheel.checks.written_scope import whole_scope
 from rulewheel.decisions.evolve_rule import evolved
 from rulewheel.decisions.rule_commands import STALE_RULE, decide_rule_command
-from rulewheel.domain.api_tokens import TokenRole
-from rulewheel.domain.links import Link, Relation
-from rulewheel.domain.proposals import Origin
 from rulewheel.domain.rules import Maturity, Rule
 from rulewheel.errors import RulewheelError, StaleError
-from rulewheel.events.decisions import MaturityChanged, ProposalDrafted, RuleRevised
+from rulewheel.events.decisions import MaturityChanged, RuleRevised
 from rulewheel.events.inputs import (
     ChangeRule,
     Changes,
     DemoteRule,
     EditRule,
-    LinkCommand,
-    LinkRules,
     PauseRule,
     PromoteRule,
     RestoreRule,
     RetireRule,
-    UnlinkRules,
 )
 from rulewheel.publication.public_rule import public
 from rulewheel_app.services.review.change_preview import ChangePreview, digest_of, preview_change
@@ -37,10 +31,8 @@ from rulewheel_app.services.review.rule_history import (
     content_at,
     rule_history,
 )
-from rulewheel_app.services.served import served
 from rulewheel_app.services.workspace import Workspace
 
-Move = MaturityChanged | ProposalDrafted
 _UNCHANGEABLE = {"written_in"}
 
 
@@ -154,42 +146,3 @@ class Lifecycle:
             case [MaturityChanged(restarts_trial=True) as move]:
                 return evolved(self.rule, move)
         return None
-
-
-@served(TokenRole.MAINTAINER, changes_rules=True)
-def graduate_now(workspace: Workspace) -> list[Move]:
-    """On all that has been appended so far. Returns the moves and the proposals that it made."""
-    from rulewheel_streams.jobs.graduation import graduate
-
-    deployment = workspace.deployment
-    with workspace.reading() as state:
-        before = state.steps.last()
-    workspace.settle_all()  # which runs the job too, if it is overdue
-    graduate(deployment.context, workspace.project)
-    with workspace.reading() as state:
-        made = [
-            one for step in state.steps.after(before) if not step.cause for one in step.decisions
-        ]
-    return [
-        one
-        for one in made
-        if isinstance(one, MaturityChanged)
-        or (isinstance(one, ProposalDrafted) and one.proposal.origin is Origin.JUDGEMENTS)
-    ]
-
-
-@served(TokenRole.MAINTAINER)
-def change_link(
-    workspace: Workspace,
-    ends: tuple[str, str],
-    relation: Relation,
-    reason: str | None,
-    remove: bool,
-) -> tuple[Link, bool]:
-    """Returns the link, and whether it was there before."""
-    with workspace.reading() as state:
-        rule_id, target_id = map(state.rules.full_id, ends)
-        existed = state.links.like(Link.between(rule_id, relation, target_id)) is not None
-    kind: type[LinkCommand] = UnlinkRules if remove else LinkRules
-    fields = {"rule_id": rule_id, "relation": relation, "target_id": target_id, "reason": reason}
-    return decide(workspace, kind, **fields).link, existed

@@ -1,6 +1,7 @@
 """What the project's repository says against a check or a scope."""
 
 from collections.abc import Iterable
+from textwrap import shorten
 
 from rulewheel.checks.scope import in_scope
 from rulewheel.domain.proposals import AnalysisType, Origin, Proposal
@@ -46,6 +47,6 @@ def require_reach(
         return
     if (repository := repository_of(workspace)) and not repository.has_file_in(scope):
         raise RulewheelError(
-            f"the scope `{' '.join(scope)}` holds no file of this repository, "
+            f"the scope `{shorten(' '.join(scope), 200)}` holds no file of this repository, "
             f"and none of the corrections, such as {paths[0]}"
         )
