@@ -6,11 +6,12 @@ from collections.abc import Iterable
 
 from rulewheel.errors import NotFoundError, WrongCallError
 
+_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
+
 
 def content_id(*parts: object) -> str:
     """Hash JSON values to 16 hex digits."""
-    text = json.dumps(parts, sort_keys=True, separators=(",", ":"))
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+    return hashlib.sha256(_canonical(parts).encode()).hexdigest()[:16]
 
 
 def id_among(ids: Iterable[str], prefix: str, noun: str, project: str) -> str:

@@ -37,7 +37,7 @@ class Journal(Rows):
         first: dict[tuple[str, str], tuple[Event[Payload], str]] = {}
         for event in events:
             first.setdefault(
-                (event.data.TOPIC.value, key_of(event)), (event, encode(event).decode())
+                (str(event.data.TOPIC), key_of(event)), (event, encode(event).decode())
             )
         # What was rewritten without its sender stands for its id from anyone.
         keyed = {key: event.id for key, (event, _) in first.items() if key[1] != event.id}
@@ -152,12 +152,12 @@ def body_of(row: Row[Any]) -> str:
 
 def sealed_body(row: Row[Any]) -> str:
     """Whatever read a damaged row would spread the damage."""
-    if not is_sealed(row):
+    if not _fits(row, body := body_of(row)):
         raise RulewheelError(
             f"the journal of project {row.project} is damaged: the event {sent_id(row.event_id)} "
             "was changed. Run `rulewheel reconcile`."
         )
-    return body_of(row)
+    return body
 
 
 def seal_of(project: str, topic: str, key: str, body: str) -> str:
@@ -165,7 +165,11 @@ def seal_of(project: str, topic: str, key: str, body: str) -> str:
 
 
 def is_sealed(row: Row[Any]) -> bool:
-    return row.seal in (None, seal_of(row.project, row.topic, row.event_id, body_of(row)))
+    return _fits(row, body_of(row))
+
+
+def _fits(row: Row[Any], body: str) -> bool:
+    return row.seal in (None, seal_of(row.project, row.topic, row.event_id, body))
 
 
 def _of_type(payload: type[Payload]) -> Where:

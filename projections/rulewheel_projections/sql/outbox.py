@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import UTC, datetime
+from functools import cache
 
-from sqlalchemy import Connection, and_, delete, func, insert, literal, null, select
+from sqlalchemy import Connection, Executable, delete, func, insert, literal, null, select, true
 
 from rulewheel.events.envelope import Topic
 from rulewheel.kafka.producer import Message
 from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.journal import sealed_body
 from rulewheel_projections.sql.schema import journal, outbox
-from rulewheel_projections.sql.statements import insert_rows
+from rulewheel_projections.sql.statements import insert_rows, one_of
 
-_AT_ONCE = 200
+_AT_ONCE, _BYTES_AT_ONCE = 2000, 8 * 1024 * 1024
 _COLUMNS = ("topic", "project", "event_id", "record", "recorded_at")
-_ITS_EVENT = and_(*(journal.c[name] == outbox.c[name] for name in ("project", "topic", "event_id")))
 
 
 def enqueue(connection: Connection, topic: Topic, bodies: Sequence[tuple[str, str]]) -> None:
@@ -61,14 +61,32 @@ def relay(database: Database, send: Callable[[Sequence[Message]], object]) -> in
     with database.turn("outbox", wait=False) as mine:
         if not mine:
             return 0
-        joined = outbox.outerjoin(journal, _ITS_EVENT & outbox.c.record.is_(None))
-        query = select(outbox, *journal.c["body", "packed", "seal"]).select_from(joined)
-        if not (rows := database.read(query.order_by(outbox.c.position).limit(_AT_ONCE))):
+        if not (rows := database.read(_oldest())):
             return 0
         held = (row for row in rows if row.record is not None or row.body is not None)
         send([_message(r.topic, r.project, r.event_id, r.record or sealed_body(r)) for r in held])
-        database.write(delete(outbox).where(outbox.c.position.in_([r.position for r in rows])))
+        with database.writing() as connection:
+            sent = one_of(connection, outbox.c.position, (row.position for row in rows))
+            connection.execute(delete(outbox).where(sent))
         return len(rows)
+
+
+@cache
+def _oldest() -> Executable:
+    """Many if they are small, since most of a pass's cost is the same for one."""
+    first = select(outbox).order_by(outbox.c.position).limit(_AT_ONCE).subquery()
+    its_event = (journal.c[name] == first.c[name] for name in ("project", "topic", "event_id"))
+    stored = select(*journal.c["body", "packed", "seal"]).where(
+        *its_event, first.c.record.is_(None)
+    )
+    # With its limit, each is looked up in the index, however stale the planner's figures are.
+    event = stored.limit(1).lateral()
+    parts = first.c.record, event.c.packed, event.c.body
+    size = func.coalesce(*map(func.octet_length, parts), 0)
+    before = (func.sum(size).over(order_by=first.c.position) - size).label("before")
+    rows = select(first, event, before).select_from(first.outerjoin(event, true())).subquery()
+    wanted = rows.c["position", "topic", "project", "event_id", "record", "body", "packed", "seal"]
+    return select(*wanted).where(rows.c.before < _BYTES_AT_ONCE).order_by(rows.c.position)
 
 
 def _message(topic: str, project: str, key: str | None, body: str) -> Message:

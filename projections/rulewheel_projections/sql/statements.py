@@ -3,7 +3,7 @@
 Each is built once, since building one takes several times as long as running it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -16,6 +16,7 @@ from sqlalchemy import (
     LargeBinary,
     Table,
     Text,
+    any_,
     bindparam,
     cast,
     delete,
@@ -37,6 +38,18 @@ def equal_to(**values: object) -> dict[str, object]:
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
     """An insert that can say what to do on a conflict."""
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def one_of(
+    connection: Connection, column: ColumnElement[Any], values: Iterable[str | int]
+) -> ColumnElement[bool]:
+    """IN, for any number of values. They go as one JSON text, and not as a parameter each."""
+    listed = bindparam(None, to_json(list(values)).decode(), Text)
+    if connection.dialect.name == "sqlite":
+        return column.in_(select(func.json_each(listed).table_valued("value")))
+    each = select(cast(func.json_array_elements_text(cast(listed, JSON)), column.type))
+    # As an array, each is looked up in the index. A join may be planned as a scan of the table.
+    return column == any_(func.array(each.scalar_subquery()))
 
 
 @cache
@@ -85,13 +98,14 @@ def insert_rows(
         return []
     on_sqlite = connection.dialect.name == "sqlite"
     statement = _inserting(table, columns, returning, keep_least, on_sqlite)
-    named = [dict(zip(columns, row, strict=True)) for row in rows]
+    names = list(map(str, columns))  # SQLAlchemy's own sort of string is slow to write as JSON
+    named = [dict(zip(names, row, strict=True)) for row in rows]
     result = connection.execute(statement, named if on_sqlite else {"rows": _json(table, named)})
-    return [tuple(row) for row in result] if returning else []
+    return list(map(tuple, result.all())) if returning else []
 
 
 def _json(table: Table, rows: list[dict[str, Any]]) -> str:
-    for name in (column.name for column in table.c if isinstance(column.type, LargeBinary)):
+    for name in (str(column.name) for column in table.c if isinstance(column.type, LargeBinary)):
         for row in rows:
             if row.get(name) is not None:
                 row[name] = "\\x" + row[name].hex()

@@ -51,16 +51,16 @@ class Value(BaseModel):
 
 
 def _one_line(text: str) -> str:
-    if _CONTROL.search(text):
+    if not text.isprintable() and _CONTROL.search(text):  # the first test is the quick one
         raise ValueError("must be one line, without control characters")
     return text
 
 
 def _in_utc(moment: datetime) -> datetime:
     # Before, since converting may overflow, and after, since that is what will be read back.
-    if not (1970 <= moment.year < 9000 and 1970 <= moment.astimezone(UTC).year < 9000):
-        raise ValueError("must lie between the years 1970 and 9000")
-    return moment.astimezone(UTC)
+    if 1970 <= moment.year < 9000 and 1970 <= (moment := moment.astimezone(UTC)).year < 9000:
+        return moment
+    raise ValueError("must lie between the years 1970 and 9000")
 
 
 Name = Annotated[str, Field(min_length=1, max_length=256), AfterValidator(_one_line)]

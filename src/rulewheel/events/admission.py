@@ -39,7 +39,8 @@ def admit(event: Event[P]) -> Event[P]:
         content = content.model_copy(update={n: without_outputs(sides[n], path) for n in sides})
         event = replace(event, data=event.data.model_copy(update={"content": content}))
     try:
-        event = replace(event, data=_without_secrets(event.data))
+        if (data := _without_secrets(event.data)) is not event.data:
+            event = replace(event, data=data)
     except ValidationError as error:
         raise BadInputError(f"not valid once redacted: {explain(error)}") from error
     if isinstance(event.data, CorrectionCaptured):

@@ -1,6 +1,7 @@
 """An event's identity is its source and its id. These are the keys that it is stored under."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from rulewheel.events.envelope import Event, P, Payload, Topic
@@ -11,6 +12,7 @@ _OWN = "rulewheel"
 # No id holds it, and it sorts before all that one can hold.
 SEPARATOR = "\x1f"
 _ID_CHARS_KEPT = 240
+_mark_of = lru_cache(maxsize=1024)(content_id)
 
 
 class Identity(NamedTuple):
@@ -21,7 +23,7 @@ class Identity(NamedTuple):
 
     @property
     def sender(self) -> str:
-        return _OWN if self.source.startswith(f"{_OWN}/") else self.source
+        return _sender(self.source)
 
     @property
     def mark(self) -> str:
@@ -29,7 +31,7 @@ class Identity(NamedTuple):
 
     @property
     def report_key(self) -> str:
-        return self.id if self.sender == _OWN else f"{self.id}{SEPARATOR}{content_id(self.sender)}"
+        return self.id if self.sender == _OWN else f"{self.id}{SEPARATOR}{_mark_of(self.sender)}"
 
     @property
     def second_id(self) -> str:
@@ -43,7 +45,11 @@ def sender_of(event: Event[Payload]) -> str | None:
     Rulewheel's own ways in are one sender: a prompt may come by a hook and by its transcript.
     """
     source = event.sent_by if event.source == REWRITTEN else event.source
-    return Identity(source, event.id).sender if source else None
+    return _sender(source) if source else None
+
+
+def _sender(source: str) -> str:
+    return _OWN if source.startswith(f"{_OWN}/") else source
 
 
 def is_own(event: Event[Payload]) -> bool:
@@ -52,9 +58,9 @@ def is_own(event: Event[Payload]) -> bool:
 
 def key_of(event: Event[Payload]) -> str:
     """Reports commute, so theirs holds the sender. Other events are told apart by `renamed`."""
-    if event.data.TOPIC is not Topic.VERDICTS:
+    if event.data.TOPIC is not Topic.VERDICTS or (sender := sender_of(event) or _OWN) == _OWN:
         return event.id
-    return Identity(sender_of(event) or _OWN, event.id).report_key
+    return Identity(sender, event.id).report_key
 
 
 def sent_id(key: str) -> str:

@@ -4,10 +4,10 @@ import json
 from math import ceil
 from typing import Any, Literal
 
-from pydantic import ConfigDict, Field, TypeAdapter
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
 
-from rulewheel.domain.values import Moment, Name, Value, invalid_as
+from rulewheel.domain.values import Moment, Name, Value, explain
 from rulewheel.errors import BadInputError
 from rulewheel.events import (
     answers,
@@ -76,7 +76,7 @@ def encode(event: Event[Payload]) -> bytes:
 
 def decode(record: bytes | str) -> Event[Payload]:
     """Raises BadInputError."""
-    with invalid_as(BadInputError, "not a valid event: "):
+    try:
         envelope = Envelope.model_validate(_parsed(record))
         payload = PAYLOADS.get(envelope.type)
         if payload is None:
@@ -89,6 +89,8 @@ def decode(record: bytes | str) -> Event[Payload]:
         for version in range(envelope.dataversion, payload.VERSION):
             data = payload.upcast(data, version)
         content = payload.model_validate(data)
+    except ValidationError as error:
+        raise BadInputError(f"not a valid event: {explain(error)}") from error
     sent_by = envelope.sentby if envelope.source == forget.REWRITTEN else None
     return Event(
         envelope.id,

@@ -15,14 +15,13 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import case, delete, func, select
 
-from rulewheel.batches import batches
 from rulewheel.events.envelope import Event
 from rulewheel.events.verdicts import Verdict, VerdictsRecorded
 from rulewheel.ids import content_id
 from rulewheel_projections.sql.database import take_lock
 from rulewheel_projections.sql.schema import evaluation_days, evaluations, outcomes
 from rulewheel_projections.sql.state.rows import Rows, among
-from rulewheel_projections.sql.statements import insert_rows, upsert
+from rulewheel_projections.sql.statements import insert_rows, one_of, upsert
 
 TABLES = (evaluations, outcomes, evaluation_days)
 Result = Literal["passed", "advised", "blocked"]
@@ -30,7 +29,6 @@ Outcome = frozenset[tuple[str, Result]]
 # When each outcome of one evaluation was first seen.
 _Seen = dict[Outcome, datetime]
 _COUNTS = ("evaluations", "passed", "advised", "blocked")
-_IDS_IN_A_QUERY = 5000
 
 
 class Results(NamedTuple):
@@ -112,11 +110,7 @@ class Verdicts(Rows):
 
     def _held(self, ids: Collection[str]) -> dict[str, _Seen]:
         query = select(evaluations).filter_by(project=self._project)
-        rows = [
-            row
-            for some in batches(ids, _IDS_IN_A_QUERY)
-            for row in self._run(query.where(evaluations.c.id.in_(some)))
-        ]
+        rows = self._run(query.where(one_of(self._connection, evaluations.c.id, ids))).all()
         named = self._outcomes({row.outcome_id for row in rows})
         held: dict[str, _Seen] = {}
         for row in rows:
@@ -125,11 +119,9 @@ class Verdicts(Rows):
 
     def _outcomes(self, ids: Collection[str]) -> dict[str, Outcome]:
         query = select(outcomes.c.id, outcomes.c.body).filter_by(project=self._project)
-        return {
-            id_: frozenset(map(tuple, json.loads(body)))
-            for some in batches(ids, _IDS_IN_A_QUERY)
-            for id_, body in self._run(query.where(outcomes.c.id.in_(some)))
-        }
+        query = query.where(one_of(self._connection, outcomes.c.id, ids))
+        rows = self._run(query) if ids else ()
+        return {id_: frozenset(map(tuple, json.loads(body))) for id_, body in rows}
 
     def _hold(self, changed: dict[str, _Seen]) -> None:
         distinct = {outcome for seen in changed.values() for outcome in seen}
