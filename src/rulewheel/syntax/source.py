@@ -78,5 +78,6 @@ class Source:
 
 
 def span(node: SgNode) -> tuple[int, int]:
-    extent = node.range()
-    return extent.start.index, extent.end.index
+    """Not by `range()`, which counts the columns of the node's line, however long that is."""
+    extent = node.replace("")
+    return extent.start_pos, extent.end_pos
