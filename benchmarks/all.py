@@ -20,6 +20,7 @@ PARTS = {
     "detector": "-m benchmarks.detector.train {prompts}"
     " --apart specstoryai entireio chikachow PackmindHub",
     "hook": "-m benchmarks.hook",
+    "hook-limits": "-m benchmarks.hook_limits",
     "check": "-m benchmarks.check",
     "scale": "-m benchmarks.scale --keep {keep}/projects",
     "console": "-m benchmarks.console --keep {keep}/projects",

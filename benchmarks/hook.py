@@ -21,7 +21,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from benchmarks.check import rule_files
-from tests.app.hooks.agents import HOOK, Agent, Answer, guidance, rule
+from rulewheel_app.destinations.bundle_file import bundle_in, bundle_texts
+from tests.app.hooks.agents import HOOK, Agent, Answer, bundle, guidance, rule
 from tests.support.cli import Cli
 from tests.support.repository import Repository
 
@@ -99,6 +100,14 @@ def thousand_rules(chance):
             statement="Keep to the convention that this rule names, wherever the code allows it.",
             examples=[{"path": "src/a.py", "wrong": "old(x)\n" * 5, "right": "new(x)\n" * 5}],
         )
+
+
+def commit_rules(agent, rules):
+    """A file for each, as `sync` writes them."""
+    repository = Repository(agent.cli.folder)
+    agent.follows(*rules)
+    whole = bundle_in(bundle(*rules, format=2).encode(), {})
+    repository.commit(bundle_texts(agent.cli.folder, whole, None))
 
 
 class TimedAgent(Agent):
@@ -194,8 +203,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
         agent = TimedAgent(Cli(folder / "home", folder / "shop"))
-        Repository(agent.cli.folder)
-        agent.follows(*thousand_rules(chance), format=2)
+        commit_rules(agent, list(thousand_rules(chance)))
         # With bytecode cached, as after any installation.
         agent.variables = agent.environment | {"PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
         agent.variables.pop("PYTHONDONTWRITEBYTECODE", None)

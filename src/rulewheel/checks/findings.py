@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache, partial
+from itertools import islice
 from typing import NamedTuple
 
+from rulewheel.checks.allowance import Allowance
 from rulewheel.checks.checklist import Checklist
 from rulewheel.checks.code.literal_places import is_excused
 from rulewheel.checks.fixes.fixer import Fixer
@@ -131,9 +133,15 @@ def find_findings(
 
 
 class Checker:
-    """For many files: it studies each check once."""
+    """For many files: it studies each check once.
 
-    def __init__(self, checks: Iterable[ActiveCheck]) -> None:
+    Given the `most` findings to make for a check, it also keeps to an `Allowance`. If that runs out
+    it `is_partial`: what it finds is still new, but there may be more.
+    """
+
+    def __init__(self, checks: Iterable[ActiveCheck], most: int | None = None) -> None:
+        self._most = most
+        self.is_partial = False
         self._checks = tuple(checks)
         self._ids = [each.id for each in self._checks]
         self._readers = cache(self._readers_by_scope)
@@ -166,24 +174,34 @@ class Checker:
     def find_in(self, path: str, source: Source, past: Past) -> list[Finding]:
         """In a file's text, or in one part of a host's. Positions are those of `source`."""
         now = _File(path, source)
-        present = self._violations(now, self._chosen(path, source.language))
+        present, _ = self._violations(now, self._chosen(path, source.language))
         old = self._inherited(past, source.language, set(present)) if present else {}
+        if old is None:
+            return []
         findings = (
             finding
             for index, own in present.items()
-            for finding in _findings_of(self._checks[index], now, own, old.get(index, []))
+            for finding in islice(
+                _findings_of(self._checks[index], now, own, old.get(index, [])), self._most
+            )
         )
         return sorted(findings, key=_position)
 
-    def _inherited(self, past: Past, language: str | None, wanted: set[int]) -> _ByCheck:
-        """A violation is old only where its rule held: a move may bring it into a scope."""
+    def _inherited(self, past: Past, language: str | None, wanted: set[int]) -> _ByCheck | None:
+        """A violation is old only where its rule held: a move may bring it into a scope.
+
+        None if the allowance ran out, since an old one could then pass for new.
+        """
+        whole = []
 
         def of(version: Version | None) -> _ByCheck:
             found: _ByCheck = {}
             for source in _sources(version, language) if version else ():
                 assert version
                 chosen = [i for i in self._chosen(version.path, source.language) if i in wanted]
-                for index, own in self._violations(_File(version.path, source), chosen).items():
+                violations, is_whole = self._violations(_File(version.path, source), chosen)
+                whole.append(is_whole)
+                for index, own in violations.items():
                     found.setdefault(index, []).extend(own)
             return found
 
@@ -193,11 +211,17 @@ class Checker:
             for index, own in of(end).items():
                 known = old.setdefault(index, [])
                 known += besides(introduced(own, before.get(index, [])), known)
-        return old
+        return old if all(whole) else None
 
-    def _violations(self, file: "_File", chosen: list[int]) -> _ByCheck:
-        hits = self._checklist(file.source.language).hits(chosen, file.source) if chosen else {}
-        return {index: file.violations(self._checks[index], own) for index, own in hits.items()}
+    def _violations(self, file: "_File", chosen: list[int]) -> tuple[_ByCheck, bool]:
+        """And whether they are all."""
+        source = file.source
+        allowance = Allowance() if self._most else None
+        hits = self._checklist(source.language).hits(chosen, source, allowance) if chosen else {}
+        found = {index: file.violations(self._checks[index], own) for index, own in hits.items()}
+        ran_out = bool(allowance and allowance.ran_out)
+        self.is_partial |= ran_out
+        return found, not ran_out
 
     def _chosen(self, path: str, language: str | None) -> list[int]:
         readers = self._readers(language).items()

@@ -2,15 +2,14 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from rulewheel.checks.hit import Hit
 from rulewheel.syntax.source import Source
 
 
-@dataclass(frozen=True)
-class Violation:
+class Violation(NamedTuple):
     """A hit, with its text and surroundings stripped of all whitespace."""
 
     hit: Hit

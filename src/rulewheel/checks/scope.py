@@ -4,9 +4,7 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from rulewheel.checks.glob_regex import without_backtracking
 from rulewheel.checks.scope_match import covers
-from rulewheel.checks.written_scope import as_meant
 from rulewheel.errors import BadInputError
 from rulewheel.limits import MAX_DOUBLE_STARS
 
@@ -18,6 +16,8 @@ if TYPE_CHECKING:
 def compile_scope(scope: tuple[str, ...]) -> "list[Glob]":
     if not scope:
         return []
+    from rulewheel.checks.written_scope import as_meant
+
     scope = as_meant(scope)
     if any(glob.split("/").count("**") > MAX_DOUBLE_STARS for glob in scope):
         raise BadInputError(f"a glob of the scope holds ** more than {MAX_DOUBLE_STARS} times")
@@ -36,6 +36,8 @@ def in_scope(scope: tuple[str, ...], path: str, extension: str = "") -> bool:
 
 def _compiled(glob: str) -> "Glob":
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern  # slow to import
+
+    from rulewheel.checks.glob_regex import without_backtracking
 
     regex, includes = GitIgnoreSpecPattern.pattern_to_regex(glob)
     pattern = re.compile(without_backtracking(str(regex or "(?!)"))).pattern

@@ -1,5 +1,6 @@
 """The code around a hit: enough to parse, and to find the place again."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from rulewheel.checks.hit import Hit
@@ -19,18 +20,19 @@ class Snippet(NamedTuple):
 def snippet_of(hit: Hit, source: Source) -> Snippet | None:
     """The widest enclosing statement that is short enough. None if even its own lines are not."""
     first, last = source.position(hit.start)[0], source.position(hit.end)[0]
+    if source.offset(last + 1, 1) - source.offset(first, 1) > MAX_SNIPPET_CHARS:
+        return None
     final = source.position(len(source.text))[0]
     extents = [(max(1, first - _LINES_AROUND), min(final, last + _LINES_AROUND)), (first, last)]
     if hit.node is not None:
-        spans = [span(node) for node in (hit.node, *hit.node.ancestors())]
+        spans = map(span, (hit.node, *hit.node.ancestors()))
+        short = list(takewhile(lambda each: each[1] - each[0] <= MAX_SNIPPET_CHARS, spans))
         extents[:0] = [
-            (source.position(start)[0], source.position(end)[0])
-            for start, end in reversed(spans)
-            if end - start <= MAX_SNIPPET_CHARS
+            (source.position(start)[0], source.position(end)[0]) for start, end in reversed(short)
         ]
     for top, bottom in extents:
-        lines = [source.line(number) for number in range(top, bottom + 1)]
-        if sum(map(len, lines)) + len(lines) <= MAX_SNIPPET_CHARS:
+        if source.offset(bottom + 1, 1) - source.offset(top, 1) <= MAX_SNIPPET_CHARS:
+            lines = [source.line(number) for number in range(top, bottom + 1)]
             margin = lines[0][: len(lines[0]) - len(lines[0].lstrip(" \t"))]
             text = "\n".join(line.removeprefix(margin).removesuffix("\r") for line in lines)
             return Snippet(text.rstrip("\n"), first - top + 1)

@@ -31,12 +31,10 @@ class Suppressions:
         return prefixes
 
     def _in_comments(self) -> Iterator[tuple[int, re.Match[str]]]:
-        source = self._source
+        source, end = self._source, 0
         for node in source.root.find_all(regex="rulewheel:"):
-            parent = node.parent()
-            if not is_comment(node.kind()) or (parent and is_comment(parent.kind())):
-                continue
-            start = span(node)[0]
+            if not is_comment(node.kind()) or (start := span(node)[0]) < end:
+                continue  # or it is a part of the last comment
             end = start + len(node.text().rstrip())
             (first, left), (last, right) = source.position(start), source.position(end)
             beside = source.line(first)[: left - 1] + source.line(last)[right - 1 :]
@@ -44,8 +42,8 @@ class Suppressions:
             for marker in _MARKER.finditer(source.text, start, end):
                 line = source.position(marker.start())[0]
                 yield line, marker
-                if alone:
-                    yield last + 1, marker
+                if alone:  # each line of a joined run is a comment of its own
+                    yield (line if source.language == "python" else last) + 1, marker
 
     def _in_lines(self) -> Iterator[tuple[int, re.Match[str]]]:
         for number, line in enumerate(self._source.text.split("\n"), 1):

@@ -1,7 +1,7 @@
 """Which grammar reads which file."""
 
 import re
-from pathlib import PurePosixPath
+from posixpath import splitext
 
 # Data and prose (YAML, JSON, Markdown) are left out on purpose: their lessons are in the
 # words, which a grammar hides inside single nodes.
@@ -55,7 +55,7 @@ _SHEBANG = re.compile(r"\ufeff?#![^\n]{0,250}")
 
 def language_in(path: str, text: str) -> str | None:
     """For checking: also by a rare extension, or by the interpreter that the first line names."""
-    if known := language_of(path) or RARE_EXTENSIONS.get(PurePosixPath(path).suffix.lower()):
+    if known := language_of(path) or RARE_EXTENSIONS.get(_extension(path)):
         return known
     line = found[0].partition("#!")[2] if (found := _SHEBANG.match(text)) else ""
     programs = (word.rpartition("/")[2].rstrip("0123456789.") for word in line.split())
@@ -63,7 +63,11 @@ def language_in(path: str, text: str) -> str | None:
 
 
 def language_of(path: str) -> str | None:
-    return _BY_EXTENSION.get(PurePosixPath(path).suffix.lower())
+    return _BY_EXTENSION.get(_extension(path))
+
+
+def _extension(path: str) -> str:
+    return splitext(path.rstrip("/"))[1].lower()
 
 
 def family_of(language: str) -> str:

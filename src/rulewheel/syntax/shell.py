@@ -60,6 +60,7 @@ class Script(Record):
     sound: bool
     last: Command | None
     detaches: bool
+    is_too_deep: bool
 
     @property
     def commands(self) -> list[Command]:
@@ -84,7 +85,7 @@ def parse_script(text: str) -> Script:
     parser = _Parser(text, int(text.startswith("\ufeff")))
     parser.script()
     parts = sorted(parser.commands, key=lambda command: command.start)
-    return Script(parts, parser.sound, parser.passed, parser.detaches)
+    return Script(parts, parser.sound, parser.passed, parser.detaches, parser.is_too_deep)
 
 
 def end_of_expansion(text: str, at: int) -> int:
@@ -108,7 +109,7 @@ class _Parser(ShellReader):
         super().__init__(text, at)
         self.commands: list[Command] = []
         self.sound = True
-        self.detaches = False
+        self.detaches = self.is_too_deep = False
         self.passed: Command | None = None  # what has succeeded, if the shell has come this far
         self._shell = shell
         self._settings = ""  # the arguments of `set`
@@ -121,8 +122,9 @@ class _Parser(ShellReader):
                 self.take(_CLOSER)
                 self._list()
             self._expect(not self.documents)
-        except (UnclosedError, RecursionError):
+        except (UnclosedError, RecursionError) as error:
             self.sound = False
+            self.is_too_deep |= isinstance(error, RecursionError)
 
     def substitution(self) -> None:
         outer, self.documents = self.documents, []
@@ -137,6 +139,7 @@ class _Parser(ShellReader):
         inner.script()
         self.commands += inner.commands
         self._expect(inner.sound)
+        self.is_too_deep |= inner.is_too_deep
 
     def _expect(self, met: object) -> None:
         self.sound &= bool(met)

@@ -33,6 +33,7 @@ class ShellReader(ABC):
         self.text = text
         self.at = at
         self.documents: list[Redirection] = []  # whose bodies start on the next line
+        self._group_ends: dict[int, int] = {}
 
     @abstractmethod
     def substitution(self) -> None:
@@ -148,9 +149,15 @@ class ShellReader(ABC):
         return True
 
     def _group_end(self, start: int) -> int:
-        depth = 0
+        """The ends of those within it are kept, or each would be sought again."""
+        if start in self._group_ends:
+            return self._group_ends[start]
+        opened = []
         for found in _PARENTHESIS.finditer(self.text, start):
-            depth += (found[0] == "(") - (found[0] == ")")
-            if not depth:
+            if found[0] == "(":
+                opened.append(found.start())
+            elif found[0] == ")":
+                self._group_ends[opened.pop()] = found.end()
+            if not opened:
                 return found.end()
         raise UnclosedError

@@ -3,12 +3,17 @@
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
-from ast_grep_py import SgNode, SgRoot
+from ast_grep_py import SgNode
 
+from rulewheel.syntax.comment_runs import with_long_runs_joined
 from rulewheel.syntax.kinds import is_comment, is_string
 from rulewheel.syntax.languages import language_of
-from rulewheel.syntax.shell import Command, parse_script
+from rulewheel.syntax.parse import parse
+
+if TYPE_CHECKING:
+    from rulewheel.syntax.shell import Command
 
 
 class Source:
@@ -24,13 +29,31 @@ class Source:
 
     @cached_property
     def root(self) -> SgNode:
-        if self.language is None:
-            raise TypeError("a source without a language has no syntax tree")
-        return SgRoot(self.text, self.language).root()
+        return self._root_of(self._joined)
 
     @cached_property
-    def commands(self) -> list[Command]:
+    def root_with_each_comment(self) -> SgNode:
+        """Slow, if it `joins_comments`."""
+        return self._root_of(self.text) if self.joins_comments else self.root
+
+    @property
+    def joins_comments(self) -> bool:
+        return self._joined != self.text
+
+    @cached_property
+    def _joined(self) -> str:
+        return with_long_runs_joined(self.text, self.language)
+
+    def _root_of(self, text: str) -> SgNode:
+        if self.language is None:
+            raise TypeError("a source without a language has no syntax tree")
+        return parse(text, self.language)
+
+    @cached_property
+    def commands(self) -> "list[Command]":
         """Of a shell script."""
+        from rulewheel.syntax.shell import parse_script
+
         return parse_script(self.text).commands
 
     @cached_property

@@ -121,13 +121,15 @@ def _apart(source: Source, findings: Sequence[Finding]) -> list[tuple[Finding, F
 
 
 def _sound_together(
-    source: Source, offered: list[tuple[Finding, Fix]]
+    source: Source, offered: list[tuple[Finding, Fix]], chosen: Sequence[tuple[Finding, Fix]] = ()
 ) -> list[tuple[Finding, Fix]]:
-    """Fixes that each parse may not together, as when they remove all of a block."""
-    if not offered or apply_fixes(source, [fix for _, fix in offered])[1]:
-        return offered
-    chosen: list[tuple[Finding, Fix]] = []
-    for pair in offered:
-        if apply_fixes(source, [fix for _, fix in (*chosen, pair)])[1]:
-            chosen.append(pair)
-    return chosen
+    """Fixes that each parse may not together, as when they remove all of a block.
+
+    Returns those already `chosen`, and those offered that can join them.
+    """
+    together = [*chosen, *offered]
+    if not offered or apply_fixes(source, [fix for _, fix in together])[1]:
+        return together
+    if not (half := len(offered) // 2):
+        return list(chosen)
+    return _sound_together(source, offered[half:], _sound_together(source, offered[:half], chosen))

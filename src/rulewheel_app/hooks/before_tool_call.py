@@ -5,6 +5,7 @@ from __future__ import annotations
 from rulewheel_app.hooks.guard.guard_call import guard
 from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.hooks.rules.delivery import deliver_for
+from rulewheel_app.local.hook_failures import OutOfTime
 from rulewheel_app.local.private_files import checksum
 
 TYPE_CHECKING = False
@@ -12,18 +13,20 @@ if TYPE_CHECKING:
     from rulewheel.actions.action import Action
 
 _WRITING = (">", "sed ", "tee ", "mv ", "cp ")
+_SURELY_SHALLOW = 50  # brackets
 
 
 def before(run: HookRun) -> None:
     payload, call = run.payload, run.payload.call
-    if call.command and run.judges_command:
-        from rulewheel_app.hooks.commands.check_command import check_command
-
+    try:
+        if call.command and run.judges_command:
+            with run.failing_open:
+                _check_command(run)
         with run.failing_open:
-            check_command(run)
-    with run.failing_open:
-        if not run.home:
             guard(run)
+    except OutOfTime:
+        guard(run, has_time=False)
+        raise
     actions: list[Action] = []
     with run.failing_open:
         actions = _check_conduct(run)
@@ -51,6 +54,18 @@ def before(run: HookRun) -> None:
             running.ends_unreported = rewrites_sources(call.command)
 
 
+def _check_command(run: HookRun) -> None:
+    from rulewheel_app.hooks.commands.check_command import check_command
+
+    check_command(run)
+    command = run.payload.call.command
+    if command.count("(") + command.count("{") > _SURELY_SHALLOW:
+        from rulewheel.syntax.shell import parse_script
+
+        if parse_script(command).is_too_deep:
+            run.failing_open.note("a command was checked only in part: it is nested too deeply")
+
+
 def _check_conduct(run: HookRun) -> list[Action]:
     """Returns the actions of the call as it will run, if any rule is about conduct."""
     if not run.index.conduct:
@@ -65,7 +80,7 @@ def _check_conduct(run: HookRun) -> list[Action]:
 
 def _before_writes(run: HookRun) -> dict[str, str]:
     """Returns the checksum of each file that may be read."""
-    from rulewheel_app.hooks.code.check_write import check_write
+    from rulewheel_app.hooks.code.check_write import check_write, note_too_large
 
     files, writes = {}, run.writes(run.payload.call)
     for write, source in writes:
@@ -76,6 +91,8 @@ def _before_writes(run: HookRun) -> dict[str, str]:
                 files[source.file] = checksum(text and source.code_in(text))
                 if text is not None:
                     check_write(run, write, source, text, origin)
+                elif origin.is_too_large and run.index.checks_for(source.path):
+                    note_too_large(run, source.path)
     for _, source in () if run.answer.denial else writes:
         deliver_for(run, source.path)
     return files

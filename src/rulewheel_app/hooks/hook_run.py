@@ -10,7 +10,7 @@ from rulewheel_app.agents.hook_messages import Answer, HookPayload, ToolCall
 from rulewheel_app.hooks.conversation import Conversation
 from rulewheel_app.hooks.edits.snapshots import Snapshots
 from rulewheel_app.hooks.excerpts import redacted
-from rulewheel_app.hooks.rules.index import Index
+from rulewheel_app.hooks.time_limit import TimeLimit
 from rulewheel_app.local.hook_failures import FailingOpen
 from rulewheel_app.local.hook_settings_copy import PREFERENCES, HookSettingsCopy, clock
 from rulewheel_app.local.place import Place, memory_lock
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from rulewheel_app.agents.writes import Write
     from rulewheel_app.hooks.conduct.worktrees import Worktrees
     from rulewheel_app.hooks.readable_files import SourceFile
+    from rulewheel_app.hooks.rules.index import Index
+    from rulewheel_app.local.rule_files import RuleFiles
 
 
 class HookRun:
@@ -34,6 +36,7 @@ class HookRun:
         payload: HookPayload,
         place: Place,
         failing_open: FailingOpen,
+        time_limit: TimeLimit,
         home: HookRun | None = None,
     ) -> None:
         """With the run of its `home`, this one is for another project that the agent touches."""
@@ -42,6 +45,7 @@ class HookRun:
         self.payload = payload
         self.place = place
         self.failing_open = failing_open
+        self.time_limit = time_limit
         self.now = clock()
         self.answer: Answer = home.answer if home else Answer()
         self.spool = Spool(place, self.now)
@@ -51,8 +55,20 @@ class HookRun:
         self._sources: dict[str, SourceFile | None] = {}
 
     @cached_property
+    def rule_files(self) -> RuleFiles:
+        from rulewheel_app.local.rule_files import RuleFiles
+
+        return RuleFiles(self.place)
+
+    @cached_property
     def index(self) -> Index:
-        return Index(self.place, self.failing_open)
+        from rulewheel_app.hooks.rules.index import Index
+
+        self.time_limit.stop()  # rules that are never compiled to the end would never hold
+        try:
+            return Index(self.place, self.failing_open, self.rule_files)
+        finally:
+            self.time_limit.restart()
 
     @cached_property
     def preferences(self) -> HookSettingsCopy:
@@ -107,8 +123,6 @@ class HookRun:
 
     def is_resting(self, rule_id: str) -> bool:
         """Whether the person has let the agent past it. Ask only of a rule that would object."""
-        from datetime import datetime
-
         from rulewheel_app.local.pauses import Pauses
 
         pauses, waived = Pauses(self.place, self.now), self.conversation.waived
@@ -117,8 +131,11 @@ class HookRun:
             pauses.end(rule_id)
         if rule_id in waived or pauses.until(rule_id) is not None:
             return True
-        for_all = self.index.rule(self.index.ids.index(rule_id)).get("paused_until") or ""
-        return bool(for_all) and datetime.fromisoformat(for_all).timestamp() > self.now
+        if not (for_all := self.index.rule(self.index.ids.index(rule_id)).get("paused_until")):
+            return False
+        from datetime import datetime
+
+        return datetime.fromisoformat(for_all).timestamp() > self.now
 
     def writes(self, call: ToolCall) -> list[tuple[Write, SourceFile]]:
         """Those within the repository."""

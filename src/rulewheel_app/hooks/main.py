@@ -14,6 +14,7 @@ from rulewheel_app.hooks.conversation import conversation_file
 from rulewheel_app.hooks.fire_once import is_first
 from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.hooks.other_projects import other_places, place_of_command, visit
+from rulewheel_app.hooks.time_limit import SECONDS, TimeLimit
 from rulewheel_app.local.hook_failures import FailingOpen
 from rulewheel_app.local.place import Place
 from rulewheel_app.local.private_files import read_bytes, stamp_of
@@ -24,7 +25,8 @@ def main() -> None:
     with FailingOpen(name := "".join(sys.argv[1:2])):
         if (agent := hooked_agent(name)) and not sys.stdin.isatty():
             origin = "".join(sys.argv[2:3])
-            sys.stdout.write(respond(name, sys.stdin.buffer.read(), origin) or agent.silence)
+            answer = respond(name, sys.stdin.buffer.read(), origin, SECONDS)
+            sys.stdout.write(answer or agent.silence)
             sys.stdout.flush()
         else:
             names = "|".join(each.name for each in hooked_agents())
@@ -34,7 +36,7 @@ def main() -> None:
     os._exit(0)
 
 
-def respond(name: str, received: bytes, origin: str = "") -> str:
+def respond(name: str, received: bytes, origin: str = "", seconds: float = 0) -> str:
     """In ASCII, which reads the same under every locale. Empty when there is nothing to say."""
     with FailingOpen(name) as guard:
         fields, called = _parsed(received), hooked_agent(name)
@@ -47,9 +49,9 @@ def respond(name: str, received: bytes, origin: str = "") -> str:
         guard.place = place = _place_of(agent, payload.folder)
         if payload.stage is None or (agent is not called and _has_own_hook(agent, place)):
             return ""
-        run = HookRun(agent, payload, place, guard)
+        run = HookRun(agent, payload, place, guard, TimeLimit(seconds, guard))
         others, runs_in = [], None
-        with run:
+        with run, run.time_limit:
             if is_first(run.conversation, received, f"{name} {origin}"):
                 with guard:
                     others = other_places(run)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from contextlib import suppress
+from itertools import islice
 
 from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.local.place import Place
@@ -12,8 +13,8 @@ from rulewheel_app.repo.checkout import Checkout, carries_rules
 
 _MOST_WORDS = 100
 _MOST_PROJECTS = 8
-_ENTERS = re.compile(r"""\s*cd +(["']?)([^\n"';&|$`]+?)\1 *(?:&&|;|\n)""")
-_MOVES = re.compile(r"\b(?:cd|pushd|popd)\b")
+_ENTERS = r"""\s*cd +(["']?)([^\n"';&|$`]+?)\1 *(?:&&|;|\n)"""
+_MOVES = r"\b(?:cd|pushd|popd)\b"
 _ENDS = ("prompt", "stop", "end")
 
 
@@ -22,8 +23,8 @@ def other_places(run: HookRun) -> list[Place]:
     payload, call, own = run.payload, run.payload.call, run.place.checkout
     named = [call.path, *(os.path.join(call.folder, path) for path in call.changed_paths)]
     if call.command:
-        words = re.findall(r""""([^"\n]+)"|'([^'\n]+)'|([^\s"';&|<>()=]+)""", call.command)
-        paths = map("".join, words[:_MOST_WORDS])
+        words = re.finditer(r""""([^"\n]+)"|'([^'\n]+)'|([^\s"';&|<>()=]+)""", call.command)
+        paths = (word[word.lastindex or 0] for word in islice(words, _MOST_WORDS))
         named += [call.folder, *(os.path.join(call.folder, path) for path in paths)]
     files = set()
     for path in filter(None, named):
@@ -50,8 +51,8 @@ def place_of_command(run: HookRun, others: list[Place]) -> Place | None:
     call = run.payload.call
     if not (others and call.command):
         return None
-    entered = _ENTERS.match(call.command)
-    if _MOVES.search(call.command, entered.end() if entered else 0):
+    entered = re.match(_ENTERS, call.command)
+    if re.compile(_MOVES).search(call.command, entered.end() if entered else 0):
         return None
     folder = os.path.join(call.folder, os.path.expanduser(entered[2]) if entered else "")
     identity = Checkout(run.payload.file(folder)).identity
@@ -61,9 +62,9 @@ def place_of_command(run: HookRun, others: list[Place]) -> Place | None:
 def visit(home: HookRun, place: Place, judges_command: bool) -> None:
     """Only for what the agent does there. What the person says belongs to the agent's own."""
     payload = home.payload
-    run = HookRun(home.agent, payload, place, home.failing_open, home)
+    run = HookRun(home.agent, payload, place, home.failing_open, home.time_limit, home)
     run.judges_command = judges_command
-    with run:
+    with run, run.time_limit:
         if payload.stage == "before":
             from rulewheel_app.hooks.before_tool_call import before
 

@@ -60,6 +60,10 @@ class SourceFile(Record):
             return plain_text(data)
         return text.removeprefix("\ufeff").replace("\r\n", "\n")
 
+    @property
+    def is_too_large(self) -> bool:
+        return os.path.getsize(self.file) > largest_file(self.path)
+
     def remembered(self, most_bytes: int) -> str | None:
         """The text that a person's edit is told by. None if it is larger than that."""
         text = self.text(most_bytes)

@@ -14,6 +14,10 @@ _MOST_BYTES = 64 * 1024
 _MOST_CHARS = 400
 
 
+class OutOfTime(BaseException):
+    """It ends every step that is under way, and not the innermost alone."""
+
+
 class FailingOpen:
     """Ends its block at an error, and notes it. It can be entered again, and within itself."""
 
@@ -26,6 +30,8 @@ class FailingOpen:
         return self
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
+        if isinstance(error, OutOfTime):
+            return False
         if error is not None:
             self.note(f"{type(error).__name__}: {error}")
         return True

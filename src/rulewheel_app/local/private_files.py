@@ -34,6 +34,24 @@ def stamp_of(path: str) -> list[int]:
     return [status.st_mtime_ns, status.st_size, status.st_ino]
 
 
+def stamp_of_files_in(folder: str) -> str:
+    """Changes whenever one of them does, or its name. There may be a thousand."""
+    try:
+        # Given a descriptor, the system does not walk the folder's path again for each file.
+        opened = os.open(folder, os.O_DIRECTORY) if os.scandir in os.supports_fd else None
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    names, total = [], 0
+    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(opened or folder) as entries:
+        for entry in entries:
+            names.append(entry.name)
+            status = entry.stat(follow_symlinks=False)
+            total += hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+    if opened is not None:
+        os.close(opened)
+    return checksum("/".join(names), total)
+
+
 def read_bytes(path: str) -> bytes:
     """Empty if there is no such file."""
     try:

@@ -3,7 +3,14 @@
 import os
 
 from rulewheel_app.local.place import Place, trust_record
-from rulewheel_app.local.private_files import checksum, files_in, read_json, stamp_of, write_json
+from rulewheel_app.local.private_files import (
+    checksum,
+    files_in,
+    read_json,
+    stamp_of,
+    stamp_of_files_in,
+    write_json,
+)
 from rulewheel_app.local.project_homes import id_carried_by, personal_home
 from rulewheel_app.repo.checkout import BUNDLE_FILE, PACKS_FOLDER, RULES_FOLDER
 
@@ -36,8 +43,8 @@ class RuleFiles:
 
 def committed_stamp(top: str) -> str:
     """Changes whenever a file of the bundle does. An editor may leave the folder's time alone."""
-    files = [os.path.join(top, BUNDLE_FILE), *files_in(os.path.join(top, RULES_FOLDER))]
-    return checksum(*map(stamp_of, files))
+    rules = stamp_of_files_in(os.path.join(top, RULES_FOLDER))
+    return checksum(stamp_of(os.path.join(top, BUNDLE_FILE)), rules)
 
 
 def pack_files(top: str) -> list[str]:

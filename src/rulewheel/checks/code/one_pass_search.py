@@ -12,8 +12,14 @@ from typing import Any
 
 from ast_grep_py import SgNode
 
+from rulewheel.checks.allowance import Allowance
 from rulewheel.checks.code.prefilter import kind_of, needs_of, own_needs, vocabulary_of
-from rulewheel.checks.code.syntax_rule import SyntaxRule, has_its_word, matching_nodes
+from rulewheel.checks.code.syntax_rule import (
+    SyntaxRule,
+    has_its_word,
+    matching_nodes,
+    needs_each_comment,
+)
 from rulewheel.syntax.source import Source, span
 
 
@@ -52,21 +58,23 @@ class Shape:
         return found if same else None
 
 
-def sift(shapes: Sequence[Shape], source: Source) -> dict[Shape, list[SgNode]]:
+def sift(
+    shapes: Sequence[Shape], source: Source, allowance: Allowance | None = None
+) -> dict[Shape, list[SgNode]]:
     """What `matching_nodes` gives for each shape. Those that match nothing may be absent."""
     possible = _possible(shapes, source.text) if shapes else []
     found: dict[Shape, list[SgNode]] = {}
     by_kind: dict[str | None, list[Shape]] = defaultdict(list)
     for shape in possible:
-        if len(possible) > 1 and shape.shares_a_pass:
+        if len(possible) > 1 and shape.shares_a_pass and not needs_each_comment(shape.rule, source):
             by_kind[shape.kind].append(shape)
         else:
-            found[shape] = matching_nodes(shape.rule, source)
+            found[shape] = _allowed(matching_nodes(shape.rule, source), allowance)
     if not by_kind:
         return found
     # ast-grep passes over a whole `any` if none of its rules is for the node's kind.
     groups: Any = [{"any": [shape.loose for shape in group]} for group in by_kind.values()]
-    for node in source.root.find_all(any=groups):
+    for node in _allowed(source.root.find_all(any=groups), allowance):
         words = vocabulary_of(node.text())
         of_its_kind = (*by_kind.get(node.kind(), ()), *by_kind.get(None, ()))
         reasons = [shape for shape in of_its_kind if shape.own_words <= words]
@@ -76,6 +84,10 @@ def sift(shapes: Sequence[Shape], source: Source) -> dict[Shape, list[SgNode]]:
                 found.setdefault(shape, []).append(match)
     # A pattern that parses as an error matches nodes that have none of its text.
     return {shape: nodes for shape, nodes in found.items() if has_its_word(shape.rule, source)}
+
+
+def _allowed(nodes: list[SgNode], allowance: Allowance | None) -> list[SgNode]:
+    return allowance.nodes_among(nodes) if allowance else nodes
 
 
 def _possible(shapes: Sequence[Shape], text: str) -> list[Shape]:

@@ -84,4 +84,14 @@ def _longest_word(pattern: str) -> str:
 
 def _search(rule: SyntaxRule, source: Source) -> list[SgNode]:
     config: Any = {"rule": rule.rule, "constraints": rule.constraints}
-    return source.root.find_all(config)
+    root = source.root_with_each_comment if needs_each_comment(rule, source) else source.root
+    return root.find_all(config)
+
+
+def needs_each_comment(rule: SyntaxRule, source: Source) -> bool:
+    """Whether the source's usual tree joins comments that the rule might tell apart."""
+    if not source.joins_comments:
+        return False
+    is_of_any_kind = rule.rule.keys().isdisjoint(("pattern", "kind"))
+    spelled = str([rule.rule, rule.constraints])
+    return "comment" in spelled or "#" in spelled or (is_of_any_kind and "regex" in spelled)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from ast_grep_py import SgNode
 
@@ -98,7 +99,13 @@ def _removal(node: SgNode, source: Source) -> Fix | None:
     fix = Fix(line_start, rest.end(), "") if rest and alone else Fix(start, end, "")
     beside = (statement.prev(), statement.next())
     in_company = any(n and n.is_named() and not is_comment(n.kind()) for n in beside)
+    in_company = in_company or (alone and _has_several_statements(statement.parent()))
     return fix if in_company or _parses(fix, source) else None
+
+
+@lru_cache(maxsize=16)
+def _has_several_statements(block: SgNode | None) -> bool:
+    return bool(block and sum(not is_comment(n.kind()) for n in block.named_children()) > 1)
 
 
 def _parses(fix: Fix, source: Source) -> bool:

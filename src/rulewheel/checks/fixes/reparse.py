@@ -3,6 +3,7 @@
 import ast
 import warnings
 from functools import lru_cache
+from itertools import pairwise
 
 from ast_grep_py import SgNode
 
@@ -32,8 +33,9 @@ def _is_python(text: str) -> bool:
 
 def surroundings(node: SgNode, source: Source) -> tuple[Source, int]:
     """The code to try a fix in, and where it starts: in a large file, its statement alone."""
-    for outer in [node, *node.ancestors()] if len(source.text) > _SMALL_FILE else ():
-        if (parent := outer.parent()) and is_block(parent.kind()):
+    lineage = [node, *node.ancestors()] if len(source.text) > _SMALL_FILE else []
+    for outer, parent in pairwise(lineage):
+        if is_block(parent.kind()):
             start, end = span(outer)
             margin = source.margin(start)
             alone = Source(margin + source.text[start:end], source.language)

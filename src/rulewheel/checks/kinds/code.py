@@ -9,17 +9,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from rulewheel.checks.code.breadth import flags_a_whole_kind
 from rulewheel.checks.code.phrase import Phrase
 from rulewheel.checks.code.syntax_rule import SyntaxRule, matching_nodes
-from rulewheel.checks.fixes.make_fix import literal_fix, syntax_fix
-from rulewheel.checks.hit import Hit
+from rulewheel.checks.hit import Fix, Hit
 from rulewheel.checks.kinds.protocol import Check, JudgedCode, Narrowing
 from rulewheel.errors import BadInputError
 from rulewheel.syntax.languages import family_of
 from rulewheel.syntax.source import Source, span
 
 if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
     from rulewheel.checks.kinds.protocol import Search
 
 
@@ -53,6 +53,8 @@ class CodeCheck(Check):
 
     @property
     def flags_everything(self) -> bool:
+        from rulewheel.checks.code.breadth import flags_a_whole_kind
+
         return any(map(flags_a_whole_kind, self.rules))
 
     def spells_out(self, field: str) -> bool:
@@ -62,11 +64,11 @@ class CodeCheck(Check):
     def hits(self, source: Source, search: Search | None) -> Iterator[Hit]:
         for rule in self.rules:
             for node in (search or matching_nodes)(rule, source):
-                fix = partial(syntax_fix, rule, node, source)
+                fix = partial(_syntax_fix, rule, node, source)
                 yield Hit(*span(node), node, None if rule.fix is None else fix)
         for phrase in self.phrases:
             for start, end in phrase.spans_in(source):
-                fix = partial(literal_fix, start, end, phrase.fix or "", source)
+                fix = partial(_literal_fix, start, end, phrase.fix or "", source)
                 yield Hit(start, end, None, None if phrase.fix is None else fix)
 
     @property
@@ -122,3 +124,16 @@ class CodeCheck(Check):
             (*own.rules, *(rule for rule in self.rules if rule not in own.rules)),
             (*own.phrases, *(phrase for phrase in self.phrases if phrase not in own.phrases)),
         )
+
+
+# Most findings are never fixed, and a hook waits for every import.
+def _syntax_fix(rule: SyntaxRule, node: SgNode, source: Source) -> Fix | None:
+    from rulewheel.checks.fixes.make_fix import syntax_fix
+
+    return syntax_fix(rule, node, source)
+
+
+def _literal_fix(start: int, end: int, text: str, source: Source) -> Fix | None:
+    from rulewheel.checks.fixes.make_fix import literal_fix
+
+    return literal_fix(start, end, text, source)

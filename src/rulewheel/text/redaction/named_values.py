@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
-from string import ascii_letters, digits
 
 from rulewheel.text.redaction.values import (
     SECRET_WORD,
@@ -46,27 +45,23 @@ _NAME_AND_SIGN = re.compile(
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_SECRET_QUALIFIER = re.compile(
+_SECRET_QUALIFIER = (
     r"(?:api|access|secret|private|auth|refresh|bearer|bot|signing|encryption|master|account"
     r"|license|subscription)[ _.-]?$"
 )
 _LINE_END = re.compile(r"[ \t]{0,80}+(?:[\r\n]|\Z|(?<=\s)#)")
 _CLOSES_A_LIST = re.compile(r"\s{0,200}+[)}\]]")
-_MESSAGE = re.compile(r"(?i)\b(?:password|secret|token|key|must|required|invalid|enter|please)\b")
-_TYPE = re.compile(
-    r"(?:[A-Z][a-z]+\d{0,2})*(?:Str|String|Bytes|Array|Buffer|Field|Type|Key|Ref|Text)[?!]?"
-)
+_MESSAGE = r"(?i)\b(?:password|secret|token|key|must|required|invalid|enter|please)\b"
+_TYPE = r"(?:[A-Z][a-z]+\d{0,2})*(?:Str|String|Bytes|Array|Buffer|Field|Type|Key|Ref|Text)[?!]?"
 # A string with a prefix, or the rest of a comparison.
-_OTHER_CODE = re.compile(r"""[a-zA-Z]{1,2}["']{1,3}[{\w ]*+[{"']|f["']|=+[A-Za-z_.]+[):;,{]*$""")
-_VARIABLE = re.compile(r"[A-Za-z_$][A-Za-z_.]*+\d?(?:\[\])?[?!]?[,;]?")
-_EXPRESSION = re.compile(
-    r"[*&!@:~+-]{0,2}+[^\W\d]\w*+(?:[(\[{|]|(?:\??\.|::|->|[*+/])[^\W\d])|[(\[{|>=/]"
-)
+_OTHER_CODE = r"""[a-zA-Z]{1,2}["']{1,3}[{\w ]*+[{"']|f["']|=+[A-Za-z_.]+[):;,{]*$"""
+_VARIABLE = r"[A-Za-z_$][A-Za-z_.]*+\d?(?:\[\])?[?!]?[,;]?"
+_EXPRESSION = r"[*&!@:~+-]{0,2}+[^\W\d]\w*+(?:[(\[{|]|(?:\??\.|::|->|[*+/])[^\W\d])|[(\[{|>=/]"
 # Strings, here-documents and comments. One that is not closed runs to the end.
 _NOT_CODE = r"""(?sx) ("{3}|'{3}|["'`]) (?:\\.|(?!\1).)*+ \1?
     | <<[<~-]?["']?([A-Za-z_]++) .*? (?:\n[ \t]*+\2\b|\Z)
     | /\*.*?(?:\*/|\Z) | \[\[\n.*?(?:\]\]|\Z) | (?:\#|//|--)[^\n]*+"""
-_NAME_LETTERS = f"{ascii_letters}{digits}_.-"
+_NAME_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_.-"
 _LONGEST_BARE = 256
 
 
@@ -108,7 +103,7 @@ class _Setting:
     def _kind_of_name(self) -> _Name | None:
         lead_in, word = self._lead[-16:].lower(), self._sign["word"].lower()
         is_part = lead_in[-1:].isalpha() and not self._sign["word"].istitle()
-        if word in ("key", "token") and _SECRET_QUALIFIER.search(lead_in):
+        if word in ("key", "token") and re.search(_SECRET_QUALIFIER, lead_in):
             return _Name.SECRET
         if word == "key":
             if re.search(r"(?:pub|public|cache|idempotency|primary|foreign)[ _-]?$", lead_in):
@@ -160,7 +155,7 @@ class _Setting:
         value, is_literal = self._extent(word)
         if not self._is_secret(value, is_literal and not self._takes_a_name, is_bare=True):
             return None
-        if is_reference(word, is_bare=True) or _OTHER_CODE.match(word):
+        if is_reference(word, is_bare=True) or re.match(_OTHER_CODE, word):
             return None
         is_cut = len(value) == _LONGEST_BARE
         return start, word_end(text, start, self._lead) if is_cut else start + len(value)
@@ -180,7 +175,7 @@ class _Setting:
                 line = text[self._start : self._start + _LONGEST_BARE].splitlines()[0]
                 if re.fullmatch(r"[\w -]+", line := line.partition(" #")[0].rstrip()):
                     return line, True
-            is_code = _TYPE.fullmatch(word) or (in_list and _VARIABLE.fullmatch(word))
+            is_code = re.fullmatch(_TYPE, word) or (in_list and re.fullmatch(_VARIABLE, word))
             if ends_line and not is_code:
                 return word, True
         elif self._is_flag or sign["pair"] or (self._is_variable and self._is_tight):
@@ -197,7 +192,7 @@ class _Setting:
             return word, not re.match(rf"(?i)[\w.]*?(?:{SECRET_WORD})\w*$|[(\[{{\\]", word)
         value = re.split(r"""["'`\\]""" if sign["said"] else r"""["'`\\,;&)\]}<]""", word)[0]
         value = value.rstrip(",;)]}.?:")
-        if _EXPRESSION.match(value):
+        if re.match(_EXPRESSION, value):
             is_token = len(value) >= 20 and not re.search(r"[(\[{]", value) and is_generated(value)
             return value if is_token else "", False
         return value, bool(sign["said"]) and self._is_confided(value)
@@ -232,7 +227,7 @@ class _Setting:
         plain, name = (re.sub(r"^x-|[\W_]", "", one.lower()) for one in (value, self._name))
         repeats_name = plain == name or (not self._is_variable and len(plain) > 3 and plain in name)
         names_variable = re.fullmatch(rf"(?:[A-Z]++_)++(?i:{SECRET_WORD})[A-Z_]*+", value)
-        is_message = " " in value and _MESSAGE.search(value)
+        is_message = " " in value and re.search(_MESSAGE, value)
         is_word = len(value) < 3 or re.fullmatch(r"--?[a-z-]{1,30}|[~^]?\d+\.\d+\.\d+", value)
         is_prose = self._sign["spaced"] and is_ordinary(value)
         return not (repeats_name or names_variable or is_message or is_word or is_prose)

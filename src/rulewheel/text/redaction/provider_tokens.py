@@ -5,47 +5,59 @@ from collections.abc import Iterator
 
 from rulewheel.text.redaction.values import Span, is_generated
 
-_PROVIDER_TOKEN = r"""(?xa)(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%3D)|(?<=%20))(?:
-      (?P<dashed>(?:sk|xai|pplx)-[\w-]{20,})                # OpenAI, Anthropic, xAI, Perplexity
-    | (?P<jwt>eyJ[\w-]{8,}(?:\.[\w-]+){0,4})
-    | AIza[\w-]{30,} | ya29\.[\w.-]{20,} | GOCSPX-[\w-]{20,} | 1//0[\w-]{30,}       # Google
-    | (?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}(?![A-Za-z0-9])                            # AWS
-    | gh[pousr]_[A-Za-z0-9]{20,} | github_pat_\w{30,}
-    | gl(?:pat|ptt|dt|rt|cbt|oas|soat|ft|imt|agent)-[\w-]{20,}(?:\.[\w-]+){0,2}     # GitLab
-    | (?:xox[abceoprs]|xapp)-\d[\w-]{8,}                                            # Slack
-    | (?:(?<=hooks\.slack\.com/services/)|(?<=hooks\.slack\.com/triggers/)
-         |(?<=hooks\.slack\.com/workflows/))[\w/+]{20,}
-    | (?<=\.office\.com/webhookb2/)[\w@/-]{60,}
-    | (?<=discord\.com/api/webhooks/)\d{8,24}/[\w-]{30,}
-    | [sr]k_(?:live|test|prod)_[A-Za-z0-9]{10,} | whsec_[A-Za-z0-9+/=]{20,}         # Stripe
-    | (?:npm|hf|gsk|r8|ntn|sbp|lin_api|dckr_pat|do[opr]_v1|shp(?:at|ss|ca|pa))_[A-Za-z0-9]{27,}
-    | rwt_[0-9a-f]{64}                                                              # Rulewheel
-    | pypi-Ag[\w-]{30,}
-    | SG\.[\w-]{20,24}\.[\w-]{30,}                                                  # SendGrid
-    | hv[sb]\.[A-Za-z0-9][\w-]{23,}                                                 # Vault
-    | dapi[0-9a-f]{32,}                                                             # Databricks
-    | (?:sntry[su]_|glsa_|glc_|ATATT3|PMAK-|nvapi-|tskey-)[\w=-]{30,}
-    | AGE-SECRET-KEY-1[A-Z0-9]{50,}
-    | \d{8,10}:AA[\w-]{30,}                                                         # Telegram
-    )"""
+_AT_A_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%3D)|(?<=%20))"
+# By the marks of which a text must hold one.
+_TOKENS = {
+    "sk- xai- pplx-": r"(?P<dashed>(?:sk|xai|pplx)-[\w-]{20,})",  # Anthropic's too
+    "eyJ": r"(?P<jwt>eyJ[\w-]{8,}(?:\.[\w-]+){0,4})",
+    "AIza ya29. GOCSPX- 1//0": (  # Google
+        r"AIza[\w-]{30,} | ya29\.[\w.-]{20,} | GOCSPX-[\w-]{20,} | 1//0[\w-]{30,}"
+    ),
+    "AKIA ASIA ABIA ACCA": r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}(?![A-Za-z0-9])",  # AWS
+    "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_": r"gh[pousr]_[A-Za-z0-9]{20,} | github_pat_\w{30,}",
+    "glpat- glptt- gldt- glrt- glcbt- gloas- glsoat- glft- glimt- glagent-": (  # GitLab
+        r"gl(?:pat|ptt|dt|rt|cbt|oas|soat|ft|imt|agent)-[\w-]{20,}(?:\.[\w-]+){0,2}"
+    ),
+    "xox xapp-": r"(?:xox[abceoprs]|xapp)-\d[\w-]{8,}",  # Slack
+    "hooks.slack.com": r"""(?:(?<=hooks\.slack\.com/services/)|(?<=hooks\.slack\.com/triggers/)
+        |(?<=hooks\.slack\.com/workflows/))[\w/+]{20,}""",
+    "webhookb2": r"(?<=\.office\.com/webhookb2/)[\w@/-]{60,}",
+    "discord.com": r"(?<=discord\.com/api/webhooks/)\d{8,24}/[\w-]{30,}",
+    "k_live_ k_test_ k_prod_ whsec_": (  # Stripe
+        r"[sr]k_(?:live|test|prod)_[A-Za-z0-9]{10,} | whsec_[A-Za-z0-9+/=]{20,}"
+    ),
+    "npm_ hf_ gsk_ r8_ ntn_ sbp_ lin_api_ dckr_pat_ _v1_ shp": (
+        r"(?:npm|hf|gsk|r8|ntn|sbp|lin_api|dckr_pat|do[opr]_v1|shp(?:at|ss|ca|pa))_[A-Za-z0-9]{27,}"
+    ),
+    "rwt_": r"rwt_[0-9a-f]{64}",  # Rulewheel
+    "pypi-Ag": r"pypi-Ag[\w-]{30,}",
+    "SG.": r"SG\.[\w-]{20,24}\.[\w-]{30,}",  # SendGrid
+    "hvs. hvb.": r"hv[sb]\.[A-Za-z0-9][\w-]{23,}",  # Vault
+    "dapi": r"dapi[0-9a-f]{32,}",  # Databricks
+    "sntry glsa_ glc_ ATATT3 PMAK- nvapi- tskey-": (
+        r"(?:sntry[su]_|glsa_|glc_|ATATT3|PMAK-|nvapi-|tskey-)[\w=-]{30,}"
+    ),
+    "AGE-SECRET-KEY-1": r"AGE-SECRET-KEY-1[A-Z0-9]{50,}",
+    ":AA": r"\d{8,10}:AA[\w-]{30,}",  # Telegram
+}
 # A digest, a name that ends in a git hash, or a file's name or address.
 _NO_TOKEN = r"(?i)sha\d|md5|blake|h1|.*[_.-]g?[0-9a-f]{40}$|.*\.[a-z]{1,4}\d?(?:$|/)"
-_LONG_WORD = r"(?<![\w./+-])[\w./+-]{14}"
 _DASHED_WORDS = r"(?:[a-z]{1,15}+\d?+(?:[-_]++|$))++"
 
 
 def provider_tokens(text: str) -> Iterator[Span]:
-    if not re.search(_LONG_WORD, text):
-        return
-    for token in re.finditer(_PROVIDER_TOKEN, text):
-        is_css_class = token["dashed"] and re.fullmatch(_DASHED_WORDS, token[0])
-        is_plain_base64 = token["jwt"] and "." not in token[0]
+    forms = [form for marks, form in _TOKENS.items() if any(map(text.__contains__, marks.split()))]
+    for token in re.finditer(f"(?xa){_AT_A_START}(?:{'|'.join(forms)})", text) if forms else ():
+        is_css_class = token.lastgroup == "dashed" and re.fullmatch(_DASHED_WORDS, token[0])
+        is_plain_base64 = token.lastgroup == "jwt" and "." not in token[0]
         if not is_css_class and not is_plain_base64:
             yield token.span()
 
 
 def random_words(text: str) -> Iterator[Span]:
     """Most vendors' tokens are a long random string, often after a short prefix."""
+    if max(map(len, text.split()), default=0) < 24:
+        return
     words = r"(?<![\w./\\+-])(?<!base64,)(?<!h1:)[A-Za-z0-9][\w.+/~-]{23,}+={0,3}"
     for word in re.finditer(words, text, re.ASCII):
         start = word[0][:512]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rulewheel.limits import largest_file
 from rulewheel_app.hooks.code.suspects import suspects
 from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.local.private_files import Json, checksum
@@ -20,6 +21,10 @@ def check_write(
     if not index.may_check(path) and "#!" not in (before or write.sides()[1])[:3]:
         return
     after = write.applied(before)
+    if len(after or write.sides()[1]) > largest_file(path):
+        if index.checks_for(path):
+            note_too_large(run, path)
+        return
     index.recognise(path, after or before or write.sides()[1])
     found: dict[str, list[Json]] = {index.ids[n]: [] for n, _ in index.checks_for(path)}
     if not found:
@@ -33,3 +38,7 @@ def check_write(
         found |= flag(run, rules, source, before, after, was_at)
     evaluation = checksum(run.payload.conversation, run.payload.call.id, path, after)
     run.spool.verdicts(evaluation, found, "agent", run.payload.conversation)
+
+
+def note_too_large(run: HookRun, path: str) -> None:
+    run.failing_open.note(f"{path} was not checked: the limit is {largest_file(path) >> 20} MiB")

@@ -7,8 +7,10 @@ are left are searched for in both versions. A rule may be named in vain.
 from __future__ import annotations
 
 import json
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 
+from rulewheel.syntax.comment_runs import with_long_runs_joined
 from rulewheel_app.hooks.rules.index import Index
 from rulewheel_app.local.private_files import Json
 
@@ -21,6 +23,9 @@ if TYPE_CHECKING:
     from rulewheel_app.hooks.rules.compile_index import Shape
 
 _SUPPRESSION = "rulewheel:"
+# Past these the matcher, which searches for all rules at once and within an allowance, is quicker.
+_LONGEST_SEARCHED = 50_000
+_LONGEST_LINE = 5000
 
 
 def suspects(index: Index, path: str, before: str, after: str) -> list[Json]:
@@ -44,15 +49,19 @@ def _suspects(
     # A comment can bring a violation back, or hide one, without touching it.
     recommented = _SUPPRESSION in before + after and suppressions(before) != suppressions(after)
 
+    is_joined = any(with_long_runs_joined(text, language) != text for text in (before, after))
+
     def may_be_new(shape: Shape) -> bool:
         config, _, _, kind = shape
-        if config is None or recommented:
+        if config is None or recommented or touched.is_unwieldy or is_joined:
             return True
         if kind and before and not any(code.could_hold(shape) for code in touched.by(kind)):
             return False
         rule = json.loads(config)
         if kind and before and not touched.has_match(rule, kind):
             return False
+        if len(after) + len(before) > 2 * _LONGEST_SEARCHED:
+            return True
         found = new.matches(rule)
         return bool(found) and (found != old.matches(rule) or _SUPPRESSION in after)
 
@@ -89,9 +98,9 @@ class _Code:
 
     @cached_property
     def root(self) -> SgNode:
-        from ast_grep_py import SgRoot
+        from rulewheel.syntax.parse import parse
 
-        return SgRoot(self.text, self._language).root()
+        return parse(self.text, self._language)
 
 
 class _Touched:
@@ -107,10 +116,17 @@ class _Touched:
         # With a line on each side, since what was deleted lies between two.
         self._first, self._last = max(above - 1, 0), len(after) - below
         self._lines = _Code("\n".join(after[self._first : self._last + 1]))
+        self.is_unwieldy = (
+            len(self._lines.text) > _LONGEST_SEARCHED or max(map(len, after)) > _LONGEST_LINE
+        )
+        self._by_kind: dict[str, list[_Code]] = {}
 
     def by(self, kind: str) -> list[_Code]:
         """Code that holds every touched node of this kind."""
-        return [self._lines, *(_Code(node.text()) for node in self._reaching.get(kind, ()))]
+        if kind not in self._by_kind:
+            around = (_Code(node.text()) for node in self._reaching.get(kind, ()))
+            self._by_kind[kind] = [self._lines, *around]
+        return self._by_kind[kind]
 
     def has_match(self, rule: Json, kind: str) -> bool:
         """Searching only around the change is far quicker than searching the file."""
@@ -121,7 +137,7 @@ class _Touched:
     @cached_property
     def _innermost(self) -> SgNode:
         node = self._new.root
-        while inner := next(filter(self._lies_within, node.children()), None):
+        while inner := next(filter(self._lies_within, self._children(node)), None):
             node = inner
         return node
 
@@ -139,8 +155,21 @@ class _Touched:
             top, bottom = extent.start.line, extent.end.line
             if top < self._first <= bottom or top <= self._last < bottom:
                 found.setdefault(node.kind(), []).append(node)
-                waiting += node.children()
+                waiting += self._children(node)
         return found
+
+    def _children(self, node: SgNode) -> list[SgNode]:
+        """Those that reach the first touched line or the last. Asking for a range is slow."""
+        children = node.children()
+        near = {
+            place
+            for line in (self._first, self._last)
+            for place in range(
+                bisect_left(children, line, key=lambda child: child.range().end.line),
+                bisect_right(children, line, key=lambda child: child.range().start.line),
+            )
+        }
+        return [children[place] for place in sorted(near)]
 
 
 def _search(node: SgNode, rule: Json) -> list[SgNode]:

@@ -10,7 +10,6 @@ import time
 from functools import cached_property
 
 from rulewheel.actions.action import Action
-from rulewheel.actions.known_options import TAKE_TEXT
 from rulewheel.actions.passing_tests import is_shown, shows_pass
 from rulewheel.checks.conduct.history import History, ended
 from rulewheel.checks.conduct.match import matches
@@ -37,6 +36,7 @@ class HistoryFile(History):
         super().__init__(run.worktrees, run.conversation.began, run.conversation.turn)
         self._run, self._conversation = run, run.conversation
         self._file = run.place.file(HISTORIES, f"{checksum(run.conversation.id)}.jsonl")
+        self._last_places: dict[str, int] = {}
 
     def begin(self, call: str, actions: Sequence[Action]) -> None:
         """An action's place in the history is its start: tests prove nothing of a later edit."""
@@ -72,19 +72,35 @@ class HistoryFile(History):
         cues = [json.dumps(cue)[1:-1] for cue in pattern["cues"]]
         # A folder may hold a match, whatever its own name.
         cues += ['/"'] * ("paths" in pattern and bool(cues))
-        starts = tuple(f'{{"verb": "{verb}"' for verb in pattern["verbs"])
-        for line in self._lines:
-            if line.startswith(starts) and (not cues or any(map(line.__contains__, cues))):
+        starts, text = tuple(f'{{"verb": "{verb}"' for verb in pattern["verbs"]), self._text
+        for start, end in self._lines_with(cues or starts):
+            if text.startswith(starts, start):
                 try:
-                    action = _action(json.loads(line))
+                    action = _action(json.loads(text[start:end]))
                 except ValueError:  # a kill cut it short
                     continue
                 if matches(pattern, action):
                     yield action
 
+    def _lines_with(self, cues: Sequence[str]) -> Iterator[tuple[int, int]]:
+        """Where each starts and ends, the last first."""
+        text, places = self._text, {cue: self._last_place(cue) for cue in cues}
+        while (at := max(places.values(), default=-1)) >= 0:
+            start = text.rfind("\n", 0, at) + 1
+            yield start, text.find("\n", at)
+            before = max(start - 1, 0)
+            places = {c: p if p < start else text.rfind(c, 0, before) for c, p in places.items()}
+            places = places if start else {}
+
+    def _last_place(self, cue: str) -> int:
+        """Many rules ask for the same."""
+        if cue not in self._last_places:
+            self._last_places[cue] = self._text.rfind(cue, 0, -1)
+        return self._last_places[cue]
+
     @cached_property
-    def _lines(self) -> list[str]:
-        return read_bytes(self._file).decode(errors="replace").split("\n")[::-1]
+    def _text(self) -> str:
+        return read_bytes(self._file).decode(errors="replace") + "\n"
 
 
 def _entry(action: Action) -> Json:
@@ -98,6 +114,8 @@ def _entry(action: Action) -> Json:
 
 def _redacted(words: Sequence[str]) -> list[str]:
     """Together, since an option may show that the next word is a secret. Prose is left out."""
+    from rulewheel.actions.known_options import TAKE_TEXT
+
     words = words[:1] if words[0] in TAKE_TEXT else words
     own = ["…" if len(word.split()) != 1 or len(word) > _LONGEST_WORD else word for word in words]
     safe = redacted(" ".join(own).replace("\0", "").encode(errors="replace").decode())

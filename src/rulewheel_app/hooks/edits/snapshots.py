@@ -8,7 +8,6 @@ from collections import Counter
 from rulewheel_app.hooks.edits.git_head import head_of, only_committed
 from rulewheel_app.hooks.edits.ledger import Ledger, Running, Written
 from rulewheel_app.hooks.excerpts import redacted
-from rulewheel_app.hooks.rules.index import Index
 from rulewheel_app.local.place import Place
 from rulewheel_app.local.private_files import checksum, read_json, stamp_of, write_json
 from rulewheel_app.local.spool import EDIT, Spool
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
 
     from rulewheel_app.agents.writes import Write
     from rulewheel_app.hooks.readable_files import SourceFile
+    from rulewheel_app.hooks.rules.index import Index
 
 _LARGEST_FILE = 256 * 1024
 

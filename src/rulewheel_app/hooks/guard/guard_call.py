@@ -19,9 +19,12 @@ _SIGNS = (
     "cherry-pick",
 )
 _GLOB_SIGNS = (" .", "/.", "*.y")
+_UNREAD = "run a command that is too long for Rulewheel to read"
 
 
-def guard(run: HookRun) -> None:
+def guard(run: HookRun, has_time: bool = True) -> None:
+    if run.home:
+        return
     payload, place, call = run.payload, run.place, run.payload.call
     home = usual_home(place.home)  # the personal rules lie there
     own, folder = ProtectedFiles(home, place.checkout.top), payload.file(call.folder)
@@ -32,7 +35,7 @@ def guard(run: HookRun) -> None:
         if names_one(bare) or any(sign in bare for sign in signs):
             from rulewheel_app.hooks.guard.shell_scripts import ScriptGuard
 
-            act = ScriptGuard(own, folder).decision_in(command)
+            act = ScriptGuard(own, folder).decision_in(command) if has_time else _UNREAD
     elif name := next(filter(None, (own.named_by(p, folder) for p in call.changed_paths)), None):
         act = f"change {name}"
     if act and run.agent.can_ask(payload):

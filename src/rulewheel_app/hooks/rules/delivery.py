@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.local.private_files import read_json, write_json
-from rulewheel_app.local.rule_files import RuleFiles
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,7 +53,7 @@ def _deliver_general(run: HookRun) -> None:
 def deliver_news(run: HookRun) -> None:
     """The general rules that have come into force since the conversation started."""
     conversation = run.conversation
-    if conversation.rules_version not in ("", RuleFiles(run.place).version):
+    if conversation.rules_version not in ("", run.rule_files.version):
         known, index = set(conversation.general.split("\n")), run.index
         numbers = [number for number in index.everywhere if index.ids[number] not in known]
         heading = "This project has new rules (Rulewheel). Follow them from now on."

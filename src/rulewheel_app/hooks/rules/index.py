@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import marshal
+import mmap
 import os
 import sys
 from functools import cached_property
@@ -11,7 +12,7 @@ from functools import cached_property
 from rulewheel.checks.scope_match import covers
 from rulewheel_app.local.hook_failures import FailingOpen
 from rulewheel_app.local.place import Place
-from rulewheel_app.local.private_files import Json, checksum, read_bytes, stamp_of, write_bytes
+from rulewheel_app.local.private_files import Json, checksum, stamp_of, write_bytes
 from rulewheel_app.local.rule_files import RuleFiles
 
 TYPE_CHECKING = False
@@ -28,8 +29,10 @@ if TYPE_CHECKING:
 class Index:
     """Rules are numbered in the bundle's order, the most useful first."""
 
-    def __init__(self, place: Place, failing_open: FailingOpen) -> None:
-        files = RuleFiles(place)
+    def __init__(
+        self, place: Place, failing_open: FailingOpen, files: RuleFiles | None = None
+    ) -> None:
+        files = files or RuleFiles(place)
         self.version = files.version
         # The compiler's own stamp, so that an upgrade never reads an older form.
         compiler = os.path.join(os.path.dirname(__file__), "compile_index.py")
@@ -38,14 +41,16 @@ class Index:
         self._scripts: dict[str, str] = {}
         self._held: dict[str, list[tuple[str, str]]] = {}
         self._reached: dict[str, set[int]] = {}
+        self._loaded: dict[str, Any] = {}
         self._parts = _parts_in(file, key)
         if not self._parts:
             from rulewheel_app.hooks.rules.compile_index import compiled
 
             parts = compiled(files, failing_open.note)
-            self._parts = {name: marshal.dumps(part) for name, part in parts.items()}
+            self._parts = {name: memoryview(marshal.dumps(part)) for name, part in parts.items()}
+            sizes = {name: len(part) for name, part in self._parts.items()}
             with failing_open:
-                write_bytes(file, marshal.dumps((key, self._parts)))
+                write_bytes(file, b"".join([marshal.dumps((key, sizes)), *self._parts.values()]))
 
     @cached_property
     def ids(self) -> list[str]:
@@ -160,12 +165,23 @@ class Index:
         return list(self._part("rules"))
 
     def _part(self, name: str) -> Any:
-        return marshal.loads(self._parts[name])
+        if name not in self._loaded:
+            self._loaded[name] = marshal.loads(self._parts[name])
+        return self._loaded[name]
 
 
-def _parts_in(file: str, key: object) -> dict[str, bytes]:
+def _parts_in(file: str, key: object) -> dict[str, memoryview]:
+    """The file has its key and the sizes of its parts, and then the parts. Most are never read."""
+    parts = {}
     try:
-        known, parts = marshal.loads(read_bytes(file))
-    except (OSError, EOFError, ValueError, TypeError):  # missing or damaged, so it is made again
+        with open(file, "rb") as stream:
+            data = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+        # Windows would not let a drain replace a file that is mapped.
+        data = memoryview(bytes(data)) if sys.platform == "win32" else data
+        known, sizes = marshal.loads(data)
+        for name, size in reversed(sizes.items()):
+            data, parts[name] = data[:-size], data[-size:]
+        is_whole = marshal.loads(data) == (known, sizes)
+    except (OSError, EOFError, ValueError, TypeError, AttributeError):  # so it is made again
         return {}
-    return dict(parts) if known == key else {}
+    return parts if known == key and is_whole else {}
