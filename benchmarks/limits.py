@@ -16,7 +16,7 @@ from benchmarks.measuring import Cost, print_head, print_row
 from tests.support.cli import Cli
 from tests.support.repository import Repository
 
-MOST_SECONDS, MOST_BYTES = 12, 2 * 1024**3
+MOST_SECONDS, MOST_BYTES = 120, 2 * 1024**3
 
 
 def cost_at(case: Case, size: int) -> tuple[Cost | None, str]:

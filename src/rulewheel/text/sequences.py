@@ -1,12 +1,15 @@
 """Where two sequences differ."""
 
+from collections import Counter
+from itertools import accumulate
 from collections.abc import Hashable, Sequence
-from difflib import SequenceMatcher
+from difflib import Match, SequenceMatcher
 from typing import NamedTuple
 
 # difflib is quadratic on repetitive input. Past this many pairs, a range is halved at an
 # item that occurs once on each side, or else reported whole.
 _MOST_PAIRS = 1_000_000
+_MOST_STEPS = 2_000_000
 
 
 class Gap(NamedTuple):
@@ -18,6 +21,24 @@ class Gap(NamedTuple):
     new_stop: int
 
 
+class _Matcher(SequenceMatcher[Hashable]):
+    """Each match is a new search, so repeats cost difflib cubic time. What is left is one gap."""
+
+    def __init__(self, old: Sequence[Hashable], new: Sequence[Hashable]) -> None:
+        super().__init__(None, old, new, autojunk=False)
+        counts = Counter(new)
+        self._steps_up_to = [0, *accumulate(counts[item] + 1 for item in old)]
+        self._steps = 0
+
+    def find_longest_match(
+        self, alo: int = 0, ahi: int | None = None, blo: int = 0, bhi: int | None = None
+    ) -> Match:
+        if self._steps > _MOST_STEPS:
+            return Match(alo, blo, 0)
+        self._steps += self._steps_up_to[-1 if ahi is None else ahi] - self._steps_up_to[alo]
+        return super().find_longest_match(alo, ahi, blo, bhi)
+
+
 def differences(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Gap]:
     found: list[Gap] = []
     waiting = [Gap(0, len(old), 0, len(new))]
@@ -26,7 +47,7 @@ def differences(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Gap]:
         head, tail = common_ends(old[a:b], new[c:d])
         a, b, c, d = a + head, b - tail, c + head, d - tail
         if (b - a) * (d - c) <= _MOST_PAIRS:
-            opcodes = SequenceMatcher(None, old[a:b], new[c:d], autojunk=False).get_opcodes()
+            opcodes = _Matcher(old[a:b], new[c:d]).get_opcodes()
             found += [
                 Gap(a + i, a + j, c + k, c + m) for op, i, j, k, m in opcodes if op != "equal"
             ]

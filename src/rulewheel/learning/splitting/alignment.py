@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from rulewheel.checks.fixes.add_imports import is_importing
+from rulewheel.limits import MAX_EDIT_CHARS
 from rulewheel.syntax.kinds import is_block
 from rulewheel.syntax.tree import Node
 from rulewheel.text.sequences import Gap, differences
@@ -43,6 +44,11 @@ class Change:
     @property
     def new_span(self) -> tuple[int, int]:
         return _span(self.new_parent, self.gap.new_start, self.gap.new_stop)
+
+    @property
+    def is_vast(self) -> bool:
+        """So much code is a rewrite, which no pattern could hold."""
+        return any(end - start > MAX_EDIT_CHARS for start, end in (self.old_span, self.new_span))
 
     def lifted(self) -> Change:
         """The same change, seen from one level up."""

@@ -45,7 +45,10 @@ class _Splitter:
         alignment = align(Node.root_of(self.old), Node.root_of(self.new))
         renamed: set[tuple[str, ...]] = set()
         for group in group_changes(alignment.changes):
-            change, delta = group.change, Delta(group.change)
+            if (change := group.change).is_vast:
+                yield from self._in_words(change.old_span, change.new_span)
+                continue
+            delta = Delta(change)
             names = tuple(node.text for node in change.old + change.new)
             if renamed_binding(delta):
                 renamed.add(names)
@@ -71,9 +74,11 @@ class _Splitter:
         for a, b, c, d in differences(olds, news):
             line_by_line = [(a + i, a + i + 1, c + i, c + i + 1) for i in range(b - a)]
             for i, j, k, m in line_by_line if b - a == d - c else [(a, b, c, d)]:
-                if features := text_features("".join(olds[i:j]), "".join(news[k:m])):
-                    spans = (old_at[i], old_at[j]), (new_at[k], new_at[m])
-                    yield self._edit("text", features, *spans)
+                yield from self._in_words((old_at[i], old_at[j]), (new_at[k], new_at[m]))
+
+    def _in_words(self, old: Span, new: Span) -> Iterator[Edit]:
+        if features := text_features(self.old.text[slice(*old)], self.new.text[slice(*new)]):
+            yield self._edit("text", features, old, new)
 
     def _edit(
         self, form: Literal["code", "comment", "text"], features: Features, old: Span, new: Span
@@ -130,6 +135,7 @@ def _excerpts(before: str, old: Span, replacement: str, bare: bool) -> tuple[str
 
 
 def _clipped(lines: list[str]) -> str:
-    text = textwrap.dedent("\n".join(lines[:_EXCERPT_LINES])).strip("\n")
+    shown = (line[: 2 * _EXCERPT_CHARS] for line in lines[:_EXCERPT_LINES])
+    text = textwrap.dedent("\n".join(shown)).strip("\n")
     cut = len(lines) > _EXCERPT_LINES or len(text) > _EXCERPT_CHARS
     return text[:_EXCERPT_CHARS] + "…" * cut

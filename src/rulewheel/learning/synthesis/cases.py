@@ -87,7 +87,8 @@ class Site:
         changes = align(Node.root_of(case.before), Node.root_of(case.after)).changes
         if not changes:
             return None
-        whole = reduce(Change.joined, changes)
+        if (whole := reduce(Change.joined, changes)).is_vast:
+            return None
         in_header = _starts_in_header(changes, whole)
         site = cls(case, changes[0] if in_header else whole, in_place)
         site.replacement = None if in_header else site.replacement

@@ -29,6 +29,11 @@ from rulewheel.text.redaction.values import REDACTED, is_generated
 
 # Fewer sites than this share a word by chance too easily.
 _ENOUGH = 3
+_MOST_VISITS = 1000
+
+
+class TooWideError(Exception):
+    """The template would have far more pieces than a pattern may."""
 
 
 class Generalizer:
@@ -38,6 +43,7 @@ class Generalizer:
         self._sites = sites
         self._shared = shared
         self._holes: dict[object, Hole] = {}
+        self._visits = 0
 
     def templates(self) -> list[Template]:
         """One for each of a site's nodes."""
@@ -47,7 +53,9 @@ class Generalizer:
         return any(node in site.touched for node, site in zip(nodes, self._sites, strict=True))
 
     def _node(self, nodes: Sequence[Node]) -> Template:
-        first = nodes[0]
+        first, self._visits = nodes[0], self._visits + 1
+        if self._visits > _MOST_VISITS:
+            raise TooWideError
         if not first.children:
             same = all(node.key == first.key for node in nodes)
             if not (same and self._stays(nodes)):

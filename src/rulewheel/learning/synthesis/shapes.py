@@ -86,7 +86,8 @@ class _Outline:
             for node in top.walk()
             if node.named and node not in site.touched and node.parent in site.touched
         ]
-        self._repeated = [key for key, count in Counter(slots).items() if count > 1]
+        repeated = (key for key, count in Counter(slots).items() if count > 1)
+        self._repeated = {key: number for number, key in enumerate(repeated)}
         self.whole = tuple(self.of(node, False) for node in site.nodes)
 
     def of(self, node: Node, nested: bool) -> object:
@@ -103,7 +104,7 @@ class _Outline:
 
     def _of_untouched(self, node: Node) -> object:
         if node.key in self._repeated:
-            return self._repeated.index(node.key)
+            return self._repeated[node.key]
         if is_clause(node):
             return node.kind, len(node.children)
         shaping = node.callee or node.is_callee or node in self._site.nodes

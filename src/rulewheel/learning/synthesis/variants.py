@@ -10,7 +10,7 @@ from rulewheel.learning.synthesis.backtest import hits_at, reproduces
 from rulewheel.learning.synthesis.cases import Site
 from rulewheel.learning.synthesis.choose_conditions import conditions_for
 from rulewheel.learning.synthesis.fixes import with_fix
-from rulewheel.learning.synthesis.generalize import Generalizer
+from rulewheel.learning.synthesis.generalize import Generalizer, TooWideError
 from rulewheel.learning.synthesis.implied_conditions import implied_conditions
 from rulewheel.learning.synthesis.inferred_shapes import is_justified, loses_the_point, mirrored
 from rulewheel.learning.synthesis.patterns import syntax_rules
@@ -118,7 +118,10 @@ def _drafted(group: Sequence[Site], shared: Shared, evidence: VariantMatches) ->
 
 
 def _generalized(group: Sequence[Site], shared: Shared, evidence: VariantMatches) -> Variant | None:
-    templates = Generalizer(group, shared).templates()
+    try:
+        templates = Generalizer(group, shared).templates()
+    except TooWideError:
+        return None
     if sum(len(list(pieces(template))) for template in templates) > _MOST_PIECES:
         return None
     if not (rules := _rules(templates, group)):
