@@ -23,6 +23,7 @@ PARTS = {
     "hook-limits": "-m benchmarks.hook_limits",
     "check": "-m benchmarks.check",
     "scale": "-m benchmarks.scale --keep {keep}/projects",
+    "limits": "-m benchmarks.limits",
     "console": "-m benchmarks.console --keep {keep}/projects",
     "throughput": "-m benchmarks.throughput",
     "passes": "-m benchmarks.passes",

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rulewheel import limits
 
@@ -74,8 +74,8 @@ def rules(count: int) -> list[dict[str, object]]:
 
 
 def pack(count: int) -> tuple[Files, list[str]]:
-    files = {f"p/rules/r{n}.yaml": json.dumps(rule) for n, rule in enumerate(rules(count))}
-    return files | {"p/pack.yaml": "name: house"}, ["packs", "add", "./p"]
+    files = {f"../p/rules/r{n}.yaml": json.dumps(rule) for n, rule in enumerate(rules(count))}
+    return files | {"../p/pack.yaml": "name: house"}, ["packs", "add", "../p"]
 
 
 def personal(count: int) -> tuple[Files, list[str]]:
@@ -114,6 +114,7 @@ CASES = [
     change("One token of a long line", ".js", swapped("f(#); ", "f(000009)", "g(000009)")),
     change("Every statement of a long line", ".js", swapped("f(#); ", "f(", "g(")),
     change("Two lines in turn, of which one changes", ".py", swapped("a(1)\nb(2)\n", "b(", "c(")),
+    replace(change("The same, 500 times", ".py", swapped("a(1)\nb(2)\n", "b(", "c(")), size=10_000),
     change("Every item of a list", ".py", swapped("a#, ", "a", "b", "x = [{}]\n")),
     change("A long string", ".py", swapped("word# ", "word", "term", "x = '{}'\n")),
     change("Many imports", ".py", swapped("import a#\n", "import a", "import b")),

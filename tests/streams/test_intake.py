@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from rulewheel.errors import OutageError
+from rulewheel.events.admission import admit
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.inputs import DismissProposal
 from rulewheel.events.log import Record
@@ -45,6 +46,22 @@ def test_a_bad_record_is_set_aside_once_and_the_rest_go_on(pipeline: Pipeline, r
     assert reason in letter.reason
     assert letter.origin == "rulewheel.corrections[0]@1"
     assert pipeline.corrections() == {"remark-0", "remark-1"}
+
+
+def test_an_event_of_exactly_the_limit_is_taken_by_the_api_and_by_a_worker(pipeline) -> None:
+    def sent(id_: str, size: int) -> bytes:
+        def record(padding: int) -> bytes:
+            content = {"original_diff": "+a", "corrected_diff": "+" + " " * padding + "b"}
+            fields = json.loads(altered(id=id_, data={"content": content}))
+            return json.dumps(fields, separators=(",", ":")).encode()
+
+        return record(size - len(record(0)))
+
+    passed_on = encode(admit(decode(sent("api", MAX_EVENT_BYTES))))
+    deliver(pipeline, passed_on, sent("raw", MAX_EVENT_BYTES), sent("more", MAX_EVENT_BYTES + 1))
+
+    assert len(passed_on) > MAX_EVENT_BYTES
+    assert pipeline.corrections() == {"api", "raw"}
 
 
 @pytest.mark.parametrize(

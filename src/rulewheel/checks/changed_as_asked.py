@@ -9,6 +9,7 @@ from rulewheel.checks.kinds.protocol import Check
 from rulewheel.checks.snippets import Snippet
 from rulewheel.syntax.embedded_code import is_host, parts_of
 from rulewheel.syntax.source import Source
+from rulewheel.text.sequences import BoundedMatcher
 
 _ALIKE = 0.5
 _LINES_SEARCHED = 40
@@ -75,7 +76,7 @@ def _fixed_line(hit: Hit, source: Source, line: int) -> str | None:
 
 def _successors(old: list[str], new: list[str], index: int) -> tuple[range, bool]:
     """The lines that took this one's place, and whether code beside it is still there."""
-    steps = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    steps = BoundedMatcher(old, new).get_opcodes()
     at = next(n for n, (_, start, end, _, _) in enumerate(steps) if start <= index < end)
     _, _, _, start, end = steps[at]
     beside = [step for step in steps[max(0, at - 1) : at + 2] if step[0] == "equal"]
@@ -86,7 +87,7 @@ def _successors(old: list[str], new: list[str], index: int) -> tuple[range, bool
 
 
 def _kept(old: list[str], new: list[str]) -> set[int]:
-    blocks = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
+    blocks = BoundedMatcher(old, new).get_matching_blocks()
     return {start + offset for _, start, size in blocks for offset in range(size)}
 
 

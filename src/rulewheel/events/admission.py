@@ -15,8 +15,8 @@ from rulewheel.events.correction_secrets import without_own_secrets
 from rulewheel.events.envelope import Event, P, Payload
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.events.pasted_diffs import require_diffs, unfenced
+from rulewheel.events.size_limit import check_size, size_of
 from rulewheel.events.verdicts import VerdictsRecorded
-from rulewheel.events.wire import check_size, encode
 from rulewheel.learning.splitting.embedded_changes import code_changes
 from rulewheel.learning.splitting.trim_file import trimmings
 from rulewheel.limits import MAX_EVENT_BYTES
@@ -46,7 +46,7 @@ def admit(event: Event[P]) -> Event[P]:
     if isinstance(event.data, CorrectionCaptured):
         correction = without_own_secrets(event.data)
         event = _trimmed(replace(event, data=correction), correction)
-    check_size(encode(event))
+    check_size(size_of(event))
     return event
 
 
@@ -95,10 +95,10 @@ def _mapped(value: object, change: Callable[[str], str]) -> object:
 
 
 def _trimmed(event: Event[P], correction: CorrectionCaptured) -> Event[P]:
-    if not isinstance(correction.content, FileChange) or len(encode(event)) <= MAX_EVENT_BYTES:
+    if not isinstance(correction.content, FileChange) or size_of(event) <= MAX_EVENT_BYTES:
         return event
     for content in trimmings(correction.content):
         event = replace(event, data=event.data.model_copy(update={"content": content}))
-        if len(encode(event)) <= MAX_EVENT_BYTES:
+        if size_of(event) <= MAX_EVENT_BYTES:
             break
     return event

@@ -1,7 +1,6 @@
 """Events as bytes: structured CloudEvents 1.0 JSON."""
 
 import json
-from math import ceil
 from typing import Any, Literal
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
@@ -22,7 +21,6 @@ from rulewheel.events import (
 )
 from rulewheel.events.envelope import INPUTS, Event, Payload
 from rulewheel.events.identity import Identity
-from rulewheel.limits import MAX_EVENT_BYTES
 
 _NAME = TypeAdapter(Name, config=ConfigDict(defer_build=True))
 # Every payload in these modules that has a type of its own.
@@ -137,14 +135,6 @@ def _parsed(record: bytes | str) -> object:
             "not a valid event: data must be a JSON object, with datacontenttype application/json"
         )
     return fields
-
-
-def check_size(record: bytes) -> None:
-    if len(record) > MAX_EVENT_BYTES:
-        raise BadInputError(
-            f"the event takes {ceil(len(record) / 1024):,} KiB; "
-            f"the limit is {MAX_EVENT_BYTES // 1024} KiB"
-        )
 
 
 def json_schema(payload: type[Payload]) -> dict[str, Any]:

@@ -1,9 +1,9 @@
 """Where two sequences differ."""
 
 from collections import Counter
-from itertools import accumulate
 from collections.abc import Hashable, Sequence
 from difflib import Match, SequenceMatcher
+from itertools import accumulate
 from typing import NamedTuple
 
 # difflib is quadratic on repetitive input. Past this many pairs, a range is halved at an
@@ -21,7 +21,7 @@ class Gap(NamedTuple):
     new_stop: int
 
 
-class _Matcher(SequenceMatcher[Hashable]):
+class BoundedMatcher(SequenceMatcher[Hashable]):
     """Each match is a new search, so repeats cost difflib cubic time. What is left is one gap."""
 
     def __init__(self, old: Sequence[Hashable], new: Sequence[Hashable]) -> None:
@@ -47,7 +47,7 @@ def differences(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Gap]:
         head, tail = common_ends(old[a:b], new[c:d])
         a, b, c, d = a + head, b - tail, c + head, d - tail
         if (b - a) * (d - c) <= _MOST_PAIRS:
-            opcodes = _Matcher(old[a:b], new[c:d]).get_opcodes()
+            opcodes = BoundedMatcher(old[a:b], new[c:d]).get_opcodes()
             found += [
                 Gap(a + i, a + j, c + k, c + m) for op, i, j, k, m in opcodes if op != "equal"
             ]

@@ -1,8 +1,9 @@
 """Before and after, with the words that changed marked. A line that both have shows once."""
 
 import re
-from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
+
+from rulewheel.text.sequences import BoundedMatcher
 
 _WORD = re.compile(r"\w+|[^\w\n]|\n")
 _LINE = re.compile(r"^(?!\Z).*", re.MULTILINE)
@@ -28,7 +29,7 @@ def diff_lines(before: str, after: str) -> list[DiffLine]:
     if len(old) + len(new) > _MOST_LINES:
         return _changed(old, new)
     lines = []
-    for what, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+    for what, a, b, c, d in BoundedMatcher(old, new).get_opcodes():
         if what == "equal":
             lines += [DiffLine("both", [DiffPiece(line, False)]) for line in old[a:b]]
         else:
@@ -40,9 +41,7 @@ def _changed(before: list[str], after: list[str]) -> list[DiffLine]:
     old, new = (_WORD.findall("".join(f"{line}\n" for line in side)) for side in (before, after))
     kept: tuple[set[int], set[int]] = set(), set()
     if len(old) + len(new) <= _MOST_WORDS:
-        for start, other, size in SequenceMatcher(
-            None, old, new, autojunk=False
-        ).get_matching_blocks():
+        for start, other, size in BoundedMatcher(old, new).get_matching_blocks():
             kept[0].update(range(start, start + size))
             kept[1].update(range(other, other + size))
     return _lines("before", old, kept[0]) + _lines("after", new, kept[1])

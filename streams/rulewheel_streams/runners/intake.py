@@ -13,7 +13,8 @@ from rulewheel.events.forget import REWRITTEN, ForgetText, Tombstone
 from rulewheel.events.identity import Identity
 from rulewheel.events.log import Record
 from rulewheel.events.operator_acts import Housekeeping
-from rulewheel.events.wire import addressing_of, check_size, decode, encode
+from rulewheel.events.size_limit import decode_within_limit
+from rulewheel.events.wire import addressing_of, encode
 from rulewheel_projections.sql.dead_letters import DeadLetters
 from rulewheel_projections.sql.screening import owner_of, screen
 from rulewheel_streams.context import Context
@@ -88,8 +89,7 @@ def _screen(context: Context, event: Event[Payload], once_stored: bool) -> None:
 
 def event_in(record: Record) -> Event[Payload]:
     """Raises BadInputError."""
-    check_size(record.value)
-    event = decode(record.value)
+    event = decode_within_limit(record.value)
     if event.data.TOPIC is not record.topic:
         # Otherwise anyone who may report a correction could approve a rule.
         raise BadInputError(f"{event.data.TYPE} belongs on {event.data.TOPIC}")

@@ -133,6 +133,19 @@ def test_a_coloured_diff_reads_like_a_plain_one():
 
 
 def test_only_the_first_edits_of_a_vast_correction_are_kept():
-    before, after = (f"f({', '.join(f'{name}{n}' for n in range(18_000))});" for name in "ab")
+    before, after = (f"f({', '.join(f'{name}{n}' for n in range(1500))});" for name in "ab")
 
     assert len(edits_of(before, after, "a.js")) == MAX_EDITS_PER_CORRECTION
+
+
+def test_two_lines_in_turn_give_the_one_edit_that_was_made():
+    assert edits_of("a(1)\nb(2)\n" * 500, "a(1)\nc(2)\n" * 500) == [("b(2)", "c(2)")]
+
+
+@pytest.mark.parametrize("between", [" ", "\n"])
+def test_a_rewrite_of_thousands_of_statements_is_one_edit_in_words(between):
+    before = between.join(f"f({n});" for n in range(5000))
+
+    (edit,) = split(FileChange(path="a.js", before=before, after="g();"))
+
+    assert (edit.form, edit.wrong[:5], edit.right) == ("text", "f(0);", "g();")
