@@ -9,6 +9,7 @@ from rulewheel_app.config.settings import Settings
 from rulewheel_app.services.review.check_text import check_in
 from scripts.plugins import plugin_files
 from scripts.reference import commands, pages
+from tests.app.hooks.agents import Agent
 from tests.support.cli import Cli
 from tests.support.repository import Repository
 from tests.support.samples import MISTAKE, utcnows
@@ -34,6 +35,18 @@ def test_the_readmes_commands_lead_from_a_history_to_a_caught_mistake(tmp_path: 
     assert "2 approved" in printed["review"]
     assert "app/new.py:3:" in printed["check"]
     assert "Use `pnpm` instead of `npm`" in printed["report"]
+
+
+def test_the_readmes_sentence_stops_the_push_in_the_words_that_it_shows(tmp_path: Path) -> None:
+    cli = Cli(tmp_path / "home", Repository(tmp_path / "shop").path, {"HOME": str(tmp_path / "u")})
+    readme, agent = (ROOT / "README.md").read_text(), Agent(cli)
+    cli.ok("init", "--agent", "claude", "--no-backfill")
+
+    agent.hears(re.findall(r"^> (.*)", readme, re.MULTILINE)[0])
+    cli.ok("review", stdin="f\n")
+
+    shown = readme.partition("```text\n")[2].partition("```")[0]
+    assert ID.sub("ID", shown) in ID.sub("ID", agent.runs("git push").reason)
 
 
 def test_the_first_guides_commands_print_what_it_shows(tmp_path: Path) -> None:
