@@ -3,6 +3,7 @@
 import inspect
 import shlex
 from contextlib import closing
+from functools import reduce
 from pathlib import Path
 from pkgutil import resolve_name
 from re import sub
@@ -21,13 +22,17 @@ from tests.app.mcp.client import over_stdio
 from tests.releases.record import FOLDER, shop
 from tests.support.samples import MISTAKE, utcnows
 
-pytestmark = pytest.mark.parametrize(
-    "shown",
-    [
-        pytest.param(yaml.safe_load(path.read_text()), id=path.stem)
-        for path in sorted(FOLDER.glob("shown_in_*.yaml"))
-    ],
-)
+
+@pytest.fixture(scope="module")
+def shown() -> dict:
+    """Each release's file lists what it added."""
+    return reduce(joined, (yaml.safe_load(f.read_text()) for f in FOLDER.glob("shown_in_*.yaml")))
+
+
+def joined(one, other):
+    if isinstance(one, list):
+        return one + other
+    return one | other | {name: joined(one[name], other[name]) for name in one.keys() & other}
 
 
 def missing(shown: dict, offered: dict) -> list[str]:
