@@ -11,8 +11,8 @@ from pathlib import Path
 from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.domain.rules import RuleContent
 from rulewheel.domain.vectors import pack
-from rulewheel.learning.lesson_groups import lessons_among
-from rulewheel.learning.lesson_likeness import Teaching
+from rulewheel.learning.comparing.lesson_groups import lessons_among
+from rulewheel.learning.comparing.lesson_likeness import Teaching
 from rulewheel_app.models.minilm import MiniLM
 
 HERE = Path(__file__).parent

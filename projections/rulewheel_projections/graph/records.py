@@ -12,7 +12,7 @@ from rulewheel.batches import batches
 from rulewheel.domain.proposals import Proposal, Status
 from rulewheel.domain.rules import RuleContent
 from rulewheel.domain.search import Kind
-from rulewheel.learning.scope_overlap import excluded, included
+from rulewheel.learning.comparing.scope_overlap import excluded, included
 from rulewheel_projections.graph.nodes import FOLDER, approved, grouped, of_edits, rules_among
 from rulewheel_projections.projection import Record
 from rulewheel_projections.sql.public_documents import shown

@@ -11,8 +11,8 @@ from rulewheel.domain.proposals import AnalysisType
 from rulewheel.domain.rules import Rule, RuleContent
 from rulewheel.events.decisions import CorrectionAnalyzed
 from rulewheel.learning.clustering.similarity import similarity
-from rulewheel.learning.conflicts import duplicate
-from rulewheel.learning.shortlist import Postings, Shortlist, stated_in
+from rulewheel.learning.comparing.conflicts import duplicate
+from rulewheel.learning.comparing.shortlist import Postings, Shortlist, stated_in
 from rulewheel.learning.splitting.embedded_changes import change_in_scope
 from rulewheel.learning.synthesis.backtest import hits_at, lingering
 from rulewheel.learning.synthesis.cases import Case

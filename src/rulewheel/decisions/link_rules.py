@@ -14,7 +14,7 @@ from rulewheel.events.decisions import (
 )
 from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import LinkCommand, UnlinkRules
-from rulewheel.learning.conflicts import Rivals, conflict, refinement
+from rulewheel.learning.comparing.conflicts import Rivals, conflict, refinement
 
 
 def decide_link(

@@ -6,7 +6,7 @@ from rulewheel.decisions.link_rules import detect_links
 from rulewheel.domain.links import Link
 from rulewheel.domain.rules import Rule
 from rulewheel.events.decisions import Decision, RuleTakenIn
-from rulewheel.learning.conflicts import Rivals
+from rulewheel.learning.comparing.conflicts import Rivals
 
 
 def take_in(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar, get_args
 
-from rulewheel.learning.scope_overlap import excluded, included, lies_within
+from rulewheel.learning.comparing.scope_overlap import excluded, included, lies_within
 from rulewheel.levels.contender import Contender, contradiction
 
 R = TypeVar("R")

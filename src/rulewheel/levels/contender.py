@@ -9,9 +9,9 @@ from typing import Any
 
 from rulewheel.checks.kinds.protocol import Check
 from rulewheel.errors import BadInputError
-from rulewheel.learning.clashes import Clash
-from rulewheel.learning.conduct_conflicts import Behaviour, behaviour_of, clash_in_conduct
-from rulewheel.learning.scope_overlap import may_overlap
+from rulewheel.learning.comparing.clashes import Clash
+from rulewheel.learning.comparing.conduct_conflicts import Behaviour, behaviour_of, clash_in_conduct
+from rulewheel.learning.comparing.scope_overlap import may_overlap
 from rulewheel.syntax.languages import family_of
 from rulewheel.syntax.source import Source
 

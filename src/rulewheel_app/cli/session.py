@@ -137,7 +137,7 @@ class Session:
 
     def workspace_for_rules(self) -> "Workspace":
         """The committed rules can be read without the team's server, or a token that may read."""
-        from rulewheel_app.services.review.read_rules import known_rules
+        from rulewheel_app.services.rules.read_rules import known_rules
 
         try:
             if self.workspace.server:

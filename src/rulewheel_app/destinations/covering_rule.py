@@ -5,9 +5,9 @@ from pathlib import Path
 
 from rulewheel.domain.rules import RuleContent
 from rulewheel.errors import RulewheelError
-from rulewheel.learning.conflicts import conflict
-from rulewheel.learning.lesson_likeness import ALIKE, Teaching, likeness
-from rulewheel.learning.scope_overlap import lies_within
+from rulewheel.learning.comparing.conflicts import conflict
+from rulewheel.learning.comparing.lesson_likeness import ALIKE, Teaching, likeness
+from rulewheel.learning.comparing.scope_overlap import lies_within
 from rulewheel_app.config.hook_home import hook_home
 from rulewheel_app.destinations.levels import pack_rules, personal_rules, placed_rules
 from rulewheel_app.repo.committed_project import carrier_of, project_in

@@ -32,7 +32,7 @@ from rulewheel_app.services.checking import evaluate, infer_judgements
 from rulewheel_app.services.checking.resting_rules import paused_rules
 from rulewheel_app.services.personal.records import keeper_of_finding
 from rulewheel_app.services.review.decide_proposal import Review
-from rulewheel_app.services.review.rulebook import Rulebook
+from rulewheel_app.services.rules.rulebook import Rulebook
 
 Diff = Annotated[str, Field(description="Unified, with file headers. Only added lines count.")]
 Said = Annotated[str, Field(description="What the user said, in their own words.")]

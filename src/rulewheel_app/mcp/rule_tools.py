@@ -13,12 +13,12 @@ from rulewheel.domain.search import Query
 from rulewheel.domain.values import FilePath
 from rulewheel.errors import WrongCallError
 from rulewheel.events.verdicts import RulesDelivered
-from rulewheel.learning.conflicts import conflict
+from rulewheel.learning.comparing.conflicts import conflict
 from rulewheel.learning.splitting.spoken_edits import spoken_edit
 from rulewheel_app.mcp.answers import BriefRule, BriefRules, Explanation, Opposition, Oppositions
 from rulewheel_app.mcp.calls import Calls
 from rulewheel_app.services.checking.record_verdicts import report
-from rulewheel_app.services.review.rulebook import Rulebook
+from rulewheel_app.services.rules.rulebook import Rulebook
 
 Limit = Annotated[int, Field(ge=1, le=1000)]
 RuleId = Annotated[str, Field(description="A rule's id, or a unique prefix of it.")]

@@ -13,8 +13,8 @@ from rulewheel.domain.rules import Rule
 from rulewheel.domain.vectors import pack
 from rulewheel.errors import ModelUnavailableError
 from rulewheel.ids import content_id
-from rulewheel.learning.lesson_groups import lessons_among
-from rulewheel.learning.lesson_likeness import Teaching
+from rulewheel.learning.comparing.lesson_groups import lessons_among
+from rulewheel.learning.comparing.lesson_likeness import Teaching
 from rulewheel_projections.sql.public_documents import shown
 from rulewheel_projections.sql.state.project import Project
 from rulewheel_projections.sql.store import Store

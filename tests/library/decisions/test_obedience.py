@@ -8,7 +8,7 @@ import pytest
 from rulewheel_app.checking.excerpts import Excerpt
 from rulewheel_app.checking.sent_work import SentWork
 from rulewheel_app.services.checking.evaluate import evaluate
-from rulewheel_app.services.review.findings import list_findings
+from rulewheel_app.services.rules.findings import list_findings
 from rulewheel_app.services.workspace import Workspace
 from tests.app.hooks.agents import Agent
 from tests.library.decisions.events import approved

@@ -1,8 +1,8 @@
 import pytest
 
 from rulewheel.domain.rules import RuleContent
-from rulewheel.learning.clashes import Clash
-from rulewheel.learning.conflicts import Rivals, conflict, duplicate, refinement
+from rulewheel.learning.comparing.clashes import Clash
+from rulewheel.learning.comparing.conflicts import Rivals, conflict, duplicate, refinement
 from rulewheel.learning.validity import as_proposed
 
 

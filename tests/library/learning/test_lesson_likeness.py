@@ -3,9 +3,9 @@
 import pytest
 
 from rulewheel.domain.vectors import pack
-from rulewheel.learning import lesson_groups
-from rulewheel.learning.lesson_groups import lessons_among
-from rulewheel.learning.lesson_likeness import ALIKE, Teaching, likeness
+from rulewheel.learning.comparing import lesson_groups
+from rulewheel.learning.comparing.lesson_groups import lessons_among
+from rulewheel.learning.comparing.lesson_likeness import ALIKE, Teaching, likeness
 from rulewheel_app.models.hosted_embedder import HostedEmbedder
 from tests.support.graphs import pattern, prose, swap
 

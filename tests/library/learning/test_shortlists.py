@@ -12,7 +12,7 @@ from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.decisions.coverage import covering_rule
 from rulewheel.domain.corrections import FileChange, Preference, Remark
 from rulewheel.domain.rules import Example, Rule, RuleContent
-from rulewheel.learning.conflicts import Rivals, conflict, refinement
+from rulewheel.learning.comparing.conflicts import Rivals, conflict, refinement
 from rulewheel.learning.splitting.edits import split
 from tests.support.samples import START
 

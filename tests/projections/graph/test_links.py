@@ -2,7 +2,7 @@ import pytest
 
 from rulewheel.decisions.proposal_commands import proposal_named
 from rulewheel.events.inputs import ApproveProposal, Changes, ProposeRule, UnlinkRules
-from rulewheel.learning.scope_overlap import lies_within, may_overlap
+from rulewheel.learning.comparing.scope_overlap import lies_within, may_overlap
 from rulewheel_projections.sql.refold import refold
 from rulewheel_projections.sql.state.commands import Outcome
 from tests.support.graphs import (
@@ -147,7 +147,7 @@ def test_a_link_changes_the_digest_and_tells_followers_of_both_rules(pipeline):
 def test_a_rebuild_restores_links_without_detecting_them(pipeline, monkeypatch):
     adopt(pipeline, ANY_CALL, GET)
     before = links(pipeline), pipeline.digest()
-    monkeypatch.delattr("rulewheel.learning.conflicts.backtest_examples")
+    monkeypatch.delattr("rulewheel.learning.comparing.conflicts.backtest_examples")
     with pipeline.store.writing(PROJECT) as writer:
         refold(writer)
     assert (links(pipeline), pipeline.digest()) == before

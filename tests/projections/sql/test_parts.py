@@ -11,8 +11,8 @@ from rulewheel.errors import RulewheelError
 from rulewheel.events.verdicts import TaskFinished
 from rulewheel_app.services.reports.overview import overview_of
 from rulewheel_app.services.reports.rule_reports import rule_report, rule_reports
-from rulewheel_app.services.review.change_rule import Lifecycle
-from rulewheel_app.services.review.findings import list_findings
+from rulewheel_app.services.rules.change_rule import Lifecycle
+from rulewheel_app.services.rules.findings import list_findings
 from tests.library.decisions.events import approved, found, observed, on, standing_on
 from tests.support.pipeline import PROJECT
 from tests.support.samples import START, remark, utcnow, utcnows

@@ -85,7 +85,7 @@ def forget(
 def _describe(workspace: "Workspace", loss: "Loss") -> None:
     from rulewheel.publication.public_rule import public
     from rulewheel_app.services.capture.read_corrections import correction_named, label_of
-    from rulewheel_app.services.review.read_rules import rule_named
+    from rulewheel_app.services.rules.read_rules import rule_named
 
     corrections = counted(loss.corrections, "correction")
     if loss.whole_project:

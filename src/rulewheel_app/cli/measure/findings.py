@@ -9,7 +9,7 @@ from rulewheel_app.cli.session import AsJson, session_of, to_its_keeper
 from rulewheel_app.terminal import SHORT_ID, print_items, print_model, print_table, say
 
 if TYPE_CHECKING:
-    from rulewheel_app.services.review.findings import FindingView
+    from rulewheel_app.services.rules.findings import FindingView
 
 app = typer.Typer(help="See what the rules flagged, and judge it.", no_args_is_help=True)
 OfRule = Annotated[
@@ -27,7 +27,7 @@ def list_findings(
 ) -> None:
     """List findings, the newest first, each where it was first seen."""
     from rulewheel.domain.judgements import Judged
-    from rulewheel_app.services.review import findings
+    from rulewheel_app.services.rules import findings
 
     workspace = session_of(context).workspace
     views, total = findings.list_findings(workspace, rule, status and Judged(status), limit)
@@ -57,7 +57,7 @@ def judge(
 ) -> None:
     """Say that a finding was true or false. Your word overrides what was inferred."""
     from rulewheel_app.services.personal.records import keeper_of_finding
-    from rulewheel_app.services.review import findings
+    from rulewheel_app.services.rules import findings
 
     session = session_of(context)
     with keeper_of_finding(session.workspace, finding_id) as keeper:

@@ -53,7 +53,7 @@ def replay(
 ) -> None:
     """Show how proposals and findings would differ under other settings or a changed check."""
     from rulewheel.events.inputs import Changes
-    from rulewheel_app.services.review.read_rules import rule_named
+    from rulewheel_app.services.rules.read_rules import rule_named
     from rulewheel_app.services.what_if.replay import WhatIf, replay_what_if
 
     if not what_if:

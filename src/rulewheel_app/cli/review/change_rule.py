@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from rulewheel.domain.rules import Rule
-    from rulewheel_app.services.review.change_preview import ChangePreview
-    from rulewheel_app.services.review.change_rule import Lifecycle
+    from rulewheel_app.services.rules.change_preview import ChangePreview
+    from rulewheel_app.services.rules.change_rule import Lifecycle
     from rulewheel_app.services.workspace import Workspace
 
 app = typer.Typer()
@@ -113,8 +113,8 @@ def restore(
 def history(context: typer.Context, rule_id: RuleId, as_json: AsJson = False) -> None:
     """Print each change of a rule, with the old and the new, the newest first."""
     from rulewheel_app.cli.review.print_preview import print_history
-    from rulewheel_app.services.review.rule_history import rule_history
-    from rulewheel_app.services.review.seen_rules import note_seen
+    from rulewheel_app.services.rules.rule_history import rule_history
+    from rulewheel_app.services.rules.seen_rules import note_seen
 
     entries = rule_history(workspace := session_of(context).workspace, rule_id)
     note_seen(workspace, {one.rule_id or "": one.digest or "" for one in entries[:1]})
@@ -131,7 +131,7 @@ def history(context: typer.Context, rule_id: RuleId, as_json: AsJson = False) ->
 def graduate(context: typer.Context, as_json: AsJson = False) -> None:
     """Run the daily `auto_promote_rules` job now."""
     from rulewheel.events.decisions import MaturityChanged
-    from rulewheel_app.services.review.graduate_rules import graduate_now
+    from rulewheel_app.services.rules.graduate_rules import graduate_now
 
     session = session_of(context)
     made = graduate_now(session.workspace)
@@ -158,8 +158,8 @@ def change(
 ) -> "Rule":
     """What the person has to read first is shown: a preview, or another person's change."""
     from rulewheel_app.cli.review.print_preview import print_change, print_history
-    from rulewheel_app.services.review.change_rule import Lifecycle, StaleRuleError, UnapprovedError
-    from rulewheel_app.services.review.seen_rules import digest_seen, note_seen
+    from rulewheel_app.services.rules.change_rule import Lifecycle, StaleRuleError, UnapprovedError
+    from rulewheel_app.services.rules.seen_rules import digest_seen, note_seen
 
     def confirm(preview: "ChangePreview") -> bool:
         if not as_json:
@@ -196,7 +196,7 @@ def _if_usable(here: Session) -> "Workspace | None":
 
 
 def _keeper(context: typer.Context, rule_id: str) -> "Workspace":
-    from rulewheel_app.services.review.list_levels import pack_rule_named
+    from rulewheel_app.services.rules.list_levels import pack_rule_named
     from rulewheel_app.services.sync.take_in import keeper_of_rule
 
     workspace = session_of(context).workspace
@@ -209,7 +209,7 @@ def _keeper(context: typer.Context, rule_id: str) -> "Workspace":
 
 
 def _tell(context: typer.Context, rule: "Rule", as_json: bool) -> None:
-    from rulewheel_app.services.review.read_rules import view_of
+    from rulewheel_app.services.rules.read_rules import view_of
 
     session = session_of(context)
     if as_json:

@@ -31,7 +31,7 @@ def lineage(
     """Show a rule, the rules linked to it, and the proposals and corrections behind them."""
     from rulewheel_app.cli.review.graph_mermaid import lineage_chart
     from rulewheel_app.cli.review.graph_text import print_lineage
-    from rulewheel_app.services.review.read_rules import lineage_of
+    from rulewheel_app.services.rules.read_rules import lineage_of
 
     form, workspace = _chosen(form, as_json), session_of(context).workspace
     found = lineage_of(workspace, rule_id)
@@ -45,7 +45,7 @@ def conflicts(context: typer.Context, form: Format = None, as_json: AsJson = Fal
     """List the pairs of rules that cannot both be followed."""
     from rulewheel_app.cli.review.graph_mermaid import conflicts_chart
     from rulewheel_app.cli.review.graph_text import print_conflicts
-    from rulewheel_app.services.review.read_rules import conflicts_of
+    from rulewheel_app.services.rules.read_rules import conflicts_of
 
     form, workspace = _chosen(form, as_json), session_of(context).workspace
     found = conflicts_of(workspace)
@@ -64,7 +64,7 @@ def hotspots(
     """List the most corrected folders, with the rules that came of them."""
     from rulewheel_app.cli.review.graph_mermaid import hotspots_chart
     from rulewheel_app.cli.review.graph_text import print_hotspots
-    from rulewheel_app.services.review.read_rules import hotspots_of
+    from rulewheel_app.services.rules.read_rules import hotspots_of
 
     form, workspace = _chosen(form, as_json), session_of(context).workspace
     found = hotspots_of(workspace, limit)

@@ -100,7 +100,7 @@ def export(
 ) -> None:
     """Write the project's own rules as a pack, in their public form."""
     from rulewheel_app.services.packs.pack_format import write_pack
-    from rulewheel_app.services.review.rulebook import Rulebook
+    from rulewheel_app.services.rules.rulebook import Rulebook
 
     book = Rulebook(session_of(context).workspace, Path.cwd())
     rules = [rule for rule in book.rules.values() if rule.level == "project"]

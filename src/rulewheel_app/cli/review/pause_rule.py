@@ -14,7 +14,7 @@ from rulewheel_app.cli.session import AsJson, RuleId, session_of
 from rulewheel_app.terminal import SHORT_ID, print_json, say
 
 if TYPE_CHECKING:
-    from rulewheel_app.services.review.pause_rule import LocalPauses
+    from rulewheel_app.services.rules.pause_rule import LocalPauses
 
 app = typer.Typer()
 _LONGEST = timedelta(days=30)
@@ -81,7 +81,7 @@ def _pause_everywhere(
 
 
 def pauses_of(context: typer.Context) -> "LocalPauses":
-    from rulewheel_app.services.review.pause_rule import LocalPauses
+    from rulewheel_app.services.rules.pause_rule import LocalPauses
 
     return LocalPauses(session_of(context).here.workspace, Path.cwd())
 

@@ -12,13 +12,13 @@ from rulewheel.text.sequences import common_ends
 from rulewheel_app.cli.review.graph_text import link_line
 from rulewheel_app.destinations.levels import Origin
 from rulewheel_app.services.review.approval_explained import limits_of
-from rulewheel_app.services.review.change_preview import ChangePreview
 from rulewheel_app.services.review.check_text import check_as_text, episode_lines
 from rulewheel_app.services.review.incoming_rules import IncomingRule
 from rulewheel_app.services.review.previews import Preview
-from rulewheel_app.services.review.read_rules import LinkedRule
 from rulewheel_app.services.review.replay.results import Replay
-from rulewheel_app.services.review.rule_history import Difference, HistoryEntry
+from rulewheel_app.services.rules.change_preview import ChangePreview
+from rulewheel_app.services.rules.read_rules import LinkedRule
+from rulewheel_app.services.rules.rule_history import Difference, HistoryEntry
 from rulewheel_app.terminal import SHORT_ID, counted, inert
 
 

@@ -40,9 +40,9 @@ def list_rules(
     from rulewheel_app.repo.branches import is_in_mid_operation
     from rulewheel_app.repo.checkout import Checkout
     from rulewheel_app.repo.committed_project import top_of
-    from rulewheel_app.services.review import read_rules
-    from rulewheel_app.services.review.list_levels import with_other_levels
-    from rulewheel_app.services.review.seen_rules import note_seen
+    from rulewheel_app.services.rules import read_rules
+    from rulewheel_app.services.rules.list_levels import with_other_levels
+    from rulewheel_app.services.rules.seen_rules import note_seen
     from rulewheel_app.services.sync.committed_rules import only_committed
 
     workspace = session_of(context).workspace_for_rules()
@@ -80,9 +80,9 @@ def show(
 
     from rulewheel_app.cli.review.print_preview import print_rule
     from rulewheel_app.services.reports.rule_reports import rule_report
-    from rulewheel_app.services.review.list_levels import origin_of, pack_rule_named
-    from rulewheel_app.services.review.read_rules import LinkedRule, linked_rule
-    from rulewheel_app.services.review.seen_rules import note_seen
+    from rulewheel_app.services.rules.list_levels import origin_of, pack_rule_named
+    from rulewheel_app.services.rules.read_rules import LinkedRule, linked_rule
+    from rulewheel_app.services.rules.seen_rules import note_seen
     from rulewheel_app.services.sync.committed_rules import committed_named
 
     workspace = session_of(context).workspace_for_rules()
@@ -128,7 +128,7 @@ def link(
     """Say how one rule stands to another."""
     from rulewheel.domain.links import Relation
     from rulewheel_app.cli.review.graph_text import link_words
-    from rulewheel_app.services.review.link_rules import change_link
+    from rulewheel_app.services.rules.link_rules import change_link
 
     try:
         chosen = Relation(relation.upper().replace("-", "_"))
@@ -186,8 +186,8 @@ def search(
 ) -> None:
     """Find rules by their words and examples."""
     from rulewheel.domain.search import MARK, UNMARK, Kind, Query
-    from rulewheel_app.services.review.list_levels import found_in_other_levels
-    from rulewheel_app.services.review.read_rules import search_documents
+    from rulewheel_app.services.rules.list_levels import found_in_other_levels
+    from rulewheel_app.services.rules.read_rules import search_documents
 
     workspace, wanted = session_of(context).workspace, None if kind == "all" else Kind(kind)
     query = Query(" ".join(words or ()), wanted, status, severity, language, repo, limit)

@@ -12,7 +12,7 @@ from rulewheel_app.cli.session import AsJson, session_of
 from rulewheel_app.terminal import inert, print_model
 
 if TYPE_CHECKING:
-    from rulewheel_app.services.review.try_rule import Trials
+    from rulewheel_app.services.checking.try_rule import Trials
 
 _WOULD = {
     "allowed": "It would be allowed.",
@@ -41,7 +41,7 @@ def try_rule(
 ) -> None:
     """Say what a rule would do about a command, some steps, or its own episodes. Nothing is run."""
     from rulewheel_app.repo.committed_project import top_of
-    from rulewheel_app.services.review import try_rule as service
+    from rulewheel_app.services.checking import try_rule as service
 
     if steps and episode:
         raise WrongCallError("give commands or --episode, not both")

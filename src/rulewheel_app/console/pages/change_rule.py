@@ -13,11 +13,11 @@ from rulewheel_app.console.edit_form import changes_in
 from rulewheel_app.console.pages.rules import Here, Place, own_view, pauses_of, rule_page
 from rulewheel_app.console.render import Failure, failure, see
 from rulewheel_app.console.visits import Maintainer, Visit
-from rulewheel_app.services.review import findings
-from rulewheel_app.services.review.change_preview import ChangePreview
-from rulewheel_app.services.review.change_rule import Lifecycle, UnapprovedError
-from rulewheel_app.services.review.pause_rule import LocalPauses
-from rulewheel_app.services.review.rule_catalog import Catalog, CatalogRule
+from rulewheel_app.services.rules import findings
+from rulewheel_app.services.rules.change_preview import ChangePreview
+from rulewheel_app.services.rules.change_rule import Lifecycle, UnapprovedError
+from rulewheel_app.services.rules.pause_rule import LocalPauses
+from rulewheel_app.services.rules.rule_catalog import Catalog, CatalogRule
 from rulewheel_app.services.sync.sync_files import sync_for_server
 from rulewheel_app.services.workspace import Workspace
 

@@ -15,13 +15,13 @@ from rulewheel_app.console.pager import PageNumber, Pager, fetched, sliced
 from rulewheel_app.console.render import Failure, page
 from rulewheel_app.console.visits import Reader, Visit
 from rulewheel_app.services.reports.rule_reports import rule_reports
-from rulewheel_app.services.review.change_preview import ChangePreview
-from rulewheel_app.services.review.findings import FindingView, list_findings
-from rulewheel_app.services.review.pause_rule import LocalPauses
-from rulewheel_app.services.review.read_rules import lineage_of
 from rulewheel_app.services.review.replay.replay_checks import replay_alone
-from rulewheel_app.services.review.rule_catalog import Catalog, CatalogRule, RuleFilter
-from rulewheel_app.services.review.rule_history import changes_since, rule_history
+from rulewheel_app.services.rules.change_preview import ChangePreview
+from rulewheel_app.services.rules.findings import FindingView, list_findings
+from rulewheel_app.services.rules.pause_rule import LocalPauses
+from rulewheel_app.services.rules.read_rules import lineage_of
+from rulewheel_app.services.rules.rule_catalog import Catalog, CatalogRule, RuleFilter
+from rulewheel_app.services.rules.rule_history import changes_since, rule_history
 from rulewheel_app.services.workspace import Workspace
 
 router = APIRouter()

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query
 
 from rulewheel.domain.graph import Conflicts, Hotspots, Lineage
 from rulewheel_app.http.callers import Reader
-from rulewheel_app.services.review.read_rules import conflicts_of, hotspots_of, lineage_of
+from rulewheel_app.services.rules.read_rules import conflicts_of, hotspots_of, lineage_of
 
 router = APIRouter(tags=["graph"])
 

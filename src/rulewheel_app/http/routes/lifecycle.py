@@ -15,18 +15,18 @@ from rulewheel_app.http.callers import Caller, Maintainer, Producer, Reader
 from rulewheel_app.http.pages import Items, Page, Paging
 from rulewheel_app.http.problems import Problem, ProblemBody
 from rulewheel_app.services.checking import infer_judgements
-from rulewheel_app.services.review import findings
-from rulewheel_app.services.review.change_preview import ChangePreview
-from rulewheel_app.services.review.change_rule import (
+from rulewheel_app.services.review.views import RuleView
+from rulewheel_app.services.rules import findings
+from rulewheel_app.services.rules.change_preview import ChangePreview
+from rulewheel_app.services.rules.change_rule import (
     Lifecycle,
     StaleRuleError,
     UnapprovedError,
 )
-from rulewheel_app.services.review.findings import FindingView
-from rulewheel_app.services.review.graduate_rules import Move, graduate_now
-from rulewheel_app.services.review.read_rules import rule_named, view_of
-from rulewheel_app.services.review.rule_history import HistoryEntry, rule_history
-from rulewheel_app.services.review.views import RuleView
+from rulewheel_app.services.rules.findings import FindingView
+from rulewheel_app.services.rules.graduate_rules import Move, graduate_now
+from rulewheel_app.services.rules.read_rules import rule_named, view_of
+from rulewheel_app.services.rules.rule_history import HistoryEntry, rule_history
 from rulewheel_app.services.sync.sync_files import sync_for_server
 
 router = APIRouter(tags=["lifecycle"])

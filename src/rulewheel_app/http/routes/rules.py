@@ -10,8 +10,8 @@ from rulewheel.domain.values import Name
 from rulewheel_app.destinations.bundle import Bundle
 from rulewheel_app.http.callers import AnyRole, Reader
 from rulewheel_app.http.pages import Items, Page, Paging
-from rulewheel_app.services.review import read_rules
 from rulewheel_app.services.review.views import RuleView
+from rulewheel_app.services.rules import read_rules
 from rulewheel_app.services.sync.rules_in_force import own_bundle
 
 router = fastapi.APIRouter(tags=["rules"])

@@ -17,7 +17,7 @@ from rulewheel.events.verdicts import FindingsObserved, Observation
 from rulewheel.ids import content_id
 from rulewheel_app.repo.checkout import shown_path
 from rulewheel_app.services.checking.branch_findings import BranchFindings
-from rulewheel_app.services.review.findings import FindingView, finding_named, finding_view
+from rulewheel_app.services.rules.findings import FindingView, finding_named, finding_view
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.state.findings import StoredFinding
 

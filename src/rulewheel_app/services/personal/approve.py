@@ -7,9 +7,9 @@ from rulewheel.personal_names import BECAME_PERSONAL, PERSONAL_PROJECT, personal
 from rulewheel.publication.offer import offered
 from rulewheel_app.services.personal.home import personal_beside
 from rulewheel_app.services.personal.portable import as_personal
-from rulewheel_app.services.review.change_rule import Lifecycle
 from rulewheel_app.services.review.decide_proposal import Review
 from rulewheel_app.services.review.repository_objections import objection_to, repository_of
+from rulewheel_app.services.rules.change_rule import Lifecycle
 from rulewheel_app.services.workspace import Workspace
 
 

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from rulewheel.domain.proposals import AnalysisType, Proposal, Status
 from rulewheel.domain.values import Value
-from rulewheel.learning.lesson_likeness import ALIKE, Teaching, likeness
+from rulewheel.learning.comparing.lesson_likeness import ALIKE, Teaching, likeness
 from rulewheel_app.services.personal.portable import as_personal
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.terminal import counted

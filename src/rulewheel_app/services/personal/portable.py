@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from rulewheel.domain.proposals import Origin, Proposal
 from rulewheel.domain.rules import RuleContent
-from rulewheel.learning.scope_overlap import included
+from rulewheel.learning.comparing.scope_overlap import included
 from rulewheel.publication.offer import offered
 from rulewheel.publication.public_rule import public
 

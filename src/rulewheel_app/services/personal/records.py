@@ -16,7 +16,7 @@ from rulewheel_app.services.personal.home import (
     personal_beside,
     personal_in,
 )
-from rulewheel_app.services.review.findings import rule_behind
+from rulewheel_app.services.rules.findings import rule_behind
 from rulewheel_app.services.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from rulewheel.domain.rules import RuleContent
 from rulewheel.domain.values import Value, invalid_as
 from rulewheel.errors import BadInputError
 from rulewheel.ids import content_id
-from rulewheel.learning.conflicts import conflict
+from rulewheel.learning.comparing.conflicts import conflict
 from rulewheel.learning.validity import as_proposed
 from rulewheel.text.decode import decode
 from rulewheel.text.yaml_text import as_yaml, yaml_documents

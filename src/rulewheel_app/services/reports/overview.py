@@ -8,7 +8,7 @@ from rulewheel.domain.rules import Rule
 from rulewheel.errors import OutageError
 from rulewheel_app.services.reports.funnel import Funnel, funnels
 from rulewheel_app.services.reports.rule_reports import all_concerns
-from rulewheel_app.services.review.rule_catalog import Catalog, CatalogRule
+from rulewheel_app.services.rules.rule_catalog import Catalog, CatalogRule
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.followers import Follower
 from rulewheel_projections.sql.state.pull_requests import waiting_merges

@@ -1,1 +1,1 @@
-"""Deciding proposals, and changing rules."""
+"""Showing and deciding proposals."""

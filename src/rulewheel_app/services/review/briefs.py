@@ -11,7 +11,7 @@ from rulewheel.domain.proposals import AnalysisType, Proposal, Status
 from rulewheel.domain.rules import Rule, RuleContent
 from rulewheel.domain.values import Value
 from rulewheel.learning.clustering.windows import occasions
-from rulewheel.learning.conflicts import Rivals, conflict, duplicate
+from rulewheel.learning.comparing.conflicts import Rivals, conflict, duplicate
 from rulewheel.publication.offer import offered
 from rulewheel.publication.public_rule import public
 from rulewheel.syntax.languages import language_of

@@ -16,17 +16,17 @@ from rulewheel.ids import content_id
 from rulewheel.publication.offer import offered
 from rulewheel_app.services.review import read_proposals
 from rulewheel_app.services.review.briefs import briefs_named
-from rulewheel_app.services.review.change_rule import Lifecycle
 from rulewheel_app.services.review.decide import decide
 from rulewheel_app.services.review.previews import Preview, previews_of
-from rulewheel_app.services.review.read_rules import rule_named
 from rulewheel_app.services.review.replay.memory import ReplayMemory
 from rulewheel_app.services.review.repository_objections import (
     objection_to,
     repository_of,
     require_reach,
 )
-from rulewheel_app.services.review.seen_rules import note_seen
+from rulewheel_app.services.rules.change_rule import Lifecycle
+from rulewheel_app.services.rules.read_rules import rule_named
+from rulewheel_app.services.rules.seen_rules import note_seen
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.terminal import SHORT_ID
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from rulewheel.domain.proposals import Status
 from rulewheel.domain.rules import RuleContent
-from rulewheel.learning.conflicts import Rivals
+from rulewheel.learning.comparing.conflicts import Rivals
 from rulewheel.learning.synthesis.repository_hits import Trial
 from rulewheel_app.checking.repository_trial import RepositoryTrial
 from rulewheel_app.config.destination_settings import CustomDestination

@@ -5,8 +5,8 @@ from pathlib import Path
 from rulewheel.ids import id_among
 from rulewheel_app.destinations.bundle import harmless
 from rulewheel_app.destinations.bundle_file import carried_bundle
-from rulewheel_app.services.review.read_rules import known_rules
 from rulewheel_app.services.review.views import RuleView
+from rulewheel_app.services.rules.read_rules import known_rules
 from rulewheel_app.services.workspace import Workspace
 
 

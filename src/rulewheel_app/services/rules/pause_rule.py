@@ -16,8 +16,8 @@ from rulewheel_app.local.place import Place, memory_lock
 from rulewheel_app.local.private_files import files_in
 from rulewheel_app.local.spool import Spool
 from rulewheel_app.repo.checkout import Checkout
-from rulewheel_app.services.review.read_rules import known_rules
-from rulewheel_app.services.review.rulebook import Rulebook
+from rulewheel_app.services.rules.read_rules import known_rules
+from rulewheel_app.services.rules.rulebook import Rulebook
 from rulewheel_app.services.spool.foreground import places_here, take_spool
 from rulewheel_app.services.workspace import Workspace
 

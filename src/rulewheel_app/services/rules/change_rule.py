@@ -21,11 +21,11 @@ from rulewheel.events.inputs import (
     RetireRule,
 )
 from rulewheel.publication.public_rule import public
-from rulewheel_app.services.review.change_preview import ChangePreview, digest_of, preview_change
 from rulewheel_app.services.review.decide import admitted, decide
-from rulewheel_app.services.review.read_rules import rule_named
 from rulewheel_app.services.review.repository_objections import require_reach
-from rulewheel_app.services.review.rule_history import (
+from rulewheel_app.services.rules.change_preview import ChangePreview, digest_of, preview_change
+from rulewheel_app.services.rules.read_rules import rule_named
+from rulewheel_app.services.rules.rule_history import (
     HistoryEntry,
     changes_since,
     content_at,

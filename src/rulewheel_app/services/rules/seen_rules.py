@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from rulewheel.domain.rules import TAKEN_FROM, Rule
 from rulewheel.errors import OutageError
-from rulewheel_app.services.review.rule_history import changes_since, rule_history
+from rulewheel_app.services.rules.rule_history import changes_since, rule_history
 from rulewheel_app.services.workspace import Workspace
 
 

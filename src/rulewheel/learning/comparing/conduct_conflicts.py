@@ -11,7 +11,7 @@ from rulewheel.checks.conduct.match import matches
 from rulewheel.checks.kinds.protocol import Check
 from rulewheel.checks.kinds.table import check_from
 from rulewheel.errors import BadInputError
-from rulewheel.learning.clashes import Clash
+from rulewheel.learning.comparing.clashes import Clash
 from rulewheel.syntax.source import Source
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from functools import cached_property
 from rulewheel.checks.code.syntax_rule import METAVARIABLE
 from rulewheel.checks.kinds.code import CodeCheck
 from rulewheel.domain.rules import RuleContent
-from rulewheel.learning.conflicts import conflict, duplicate, flags_every_mistake
-from rulewheel.learning.statement_likeness import Wording, statement_likeness
+from rulewheel.learning.comparing.conflicts import conflict, duplicate, flags_every_mistake
+from rulewheel.learning.comparing.statement_likeness import Wording, statement_likeness
 
 # Chosen on the examples of `benchmarks/lessons/guiding.txt`.
 ALIKE = 0.76

@@ -9,14 +9,14 @@ from typing import Any
 from rulewheel.checks.scope import in_scope
 from rulewheel.domain.search import Query
 from rulewheel.ids import id_among
-from rulewheel.learning.conflicts import conflict
+from rulewheel.learning.comparing.conflicts import conflict
 from rulewheel.syntax.languages import language_of
 from rulewheel_app.destinations.bundle import merged
 from rulewheel_app.destinations.bundle_file import carried_bundle
 from rulewheel_app.destinations.levels import PlacedRule
 from rulewheel_app.repo.committed_project import carrier_of, project_in
 from rulewheel_app.services.personal.home import personal_beside
-from rulewheel_app.services.review.read_rules import conflicts_of, holds_words, search_documents
+from rulewheel_app.services.rules.read_rules import conflicts_of, holds_words, search_documents
 from rulewheel_app.services.sync.rules_in_force import (
     all_levels,
     mirrors_of,

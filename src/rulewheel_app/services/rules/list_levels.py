@@ -14,9 +14,9 @@ from rulewheel.personal_names import PERSONAL_PROJECT
 from rulewheel_app.destinations.bundle import BundledRule
 from rulewheel_app.destinations.levels import Origin, PlacedRule, placed_rules
 from rulewheel_app.services.personal.home import has_journal, home_beside, personal_beside
-from rulewheel_app.services.review.read_rules import holds_words, list_rules
-from rulewheel_app.services.review.rulebook import Rulebook
 from rulewheel_app.services.review.views import RuleView
+from rulewheel_app.services.rules.read_rules import holds_words, list_rules
+from rulewheel_app.services.rules.rulebook import Rulebook
 from rulewheel_app.services.sync.rules_in_force import is_trusted_here, other_levels
 from rulewheel_app.services.workspace import Workspace
 

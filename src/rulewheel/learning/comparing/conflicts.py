@@ -5,11 +5,11 @@ from functools import cached_property
 
 from rulewheel.domain.proposals import Backtest
 from rulewheel.domain.rules import Example, RuleContent
-from rulewheel.learning.clashes import Clash
 from rulewheel.learning.clustering.similarity import contradicts
-from rulewheel.learning.conduct_conflicts import Behaviour, behaviour_of, clash_in_conduct
-from rulewheel.learning.scope_overlap import lies_within, may_overlap
-from rulewheel.learning.shortlist import Postings, Shortlist, stated_in, text_of_examples
+from rulewheel.learning.comparing.clashes import Clash
+from rulewheel.learning.comparing.conduct_conflicts import Behaviour, behaviour_of, clash_in_conduct
+from rulewheel.learning.comparing.scope_overlap import lies_within, may_overlap
+from rulewheel.learning.comparing.shortlist import Postings, Shortlist, stated_in, text_of_examples
 from rulewheel.learning.synthesis.backtest import backtest_examples
 from rulewheel.syntax.languages import family_of, language_of
 

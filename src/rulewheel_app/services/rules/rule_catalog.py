@@ -11,13 +11,13 @@ from rulewheel.domain.rules import Rule, RuleContent
 from rulewheel.domain.search import Kind, Query
 from rulewheel.errors import BadInputError
 from rulewheel.ids import id_among
-from rulewheel.learning.conflicts import Rivals, conflict
+from rulewheel.learning.comparing.conflicts import Rivals, conflict
 from rulewheel.levels.compose import Level
 from rulewheel.measures.standing import Standing
 from rulewheel.publication.public_rule import public
 from rulewheel_app.destinations.levels import Origin, PlacedRule, placed_rules
 from rulewheel_app.services.personal.home import has_journal, home_beside, personal_beside
-from rulewheel_app.services.review.read_rules import MOST_MATCHES, holds_words, search_documents
+from rulewheel_app.services.rules.read_rules import MOST_MATCHES, holds_words, search_documents
 from rulewheel_app.services.sync.rules_in_force import bundled, is_trusted_here, other_levels
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_streams.jobs.standings import standings_of

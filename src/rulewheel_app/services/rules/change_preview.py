@@ -11,7 +11,7 @@ from rulewheel.domain.proposals import Backtest
 from rulewheel.domain.rules import Maturity, Rule, RuleContent
 from rulewheel.domain.values import Value
 from rulewheel.ids import content_id
-from rulewheel.learning.scope_overlap import lies_within
+from rulewheel.learning.comparing.scope_overlap import lies_within
 from rulewheel.learning.synthesis.backtest import backtest_examples
 from rulewheel.learning.synthesis.exclusions import JudgedFinding, flags_of
 from rulewheel.learning.synthesis.repository_hits import Trial
@@ -22,7 +22,7 @@ from rulewheel_app.services.review.briefs import Other, PreviewConflict, conflic
 from rulewheel_app.services.review.replay.replay_checks import replay_alone
 from rulewheel_app.services.review.replay.results import Replay
 from rulewheel_app.services.review.repository_objections import repository_of
-from rulewheel_app.services.review.rule_history import Difference, differences
+from rulewheel_app.services.rules.rule_history import Difference, differences
 from rulewheel_app.services.served import served
 from rulewheel_app.services.sync.rules_in_force import other_levels
 from rulewheel_app.services.workspace import Workspace

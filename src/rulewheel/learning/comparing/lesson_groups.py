@@ -7,7 +7,7 @@ from heapq import nlargest
 import numpy as np
 
 from rulewheel.domain.vectors import unpack
-from rulewheel.learning.lesson_likeness import ALIKE, Teaching, likeness
+from rulewheel.learning.comparing.lesson_likeness import ALIKE, Teaching, likeness
 
 # Each rule is compared with the earlier ones that share most keys with it, and with those whose
 # vectors are nearest among the latest.

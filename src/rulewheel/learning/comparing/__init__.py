@@ -1,0 +1,1 @@
+"""How rules stand to each other: in conflict, as a special case, or as one lesson."""

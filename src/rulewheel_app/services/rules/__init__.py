@@ -1,0 +1,1 @@
+"""Reading and changing approved rules, and judging their findings."""
