@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 
 from rulewheel.language.detector.model import Model
 from rulewheel.language.detector.score import THRESHOLD, detect
-from rulewheel.language.detector.signals import BUCKETS, Reading, bucket_of, read
+from rulewheel.language.detector.signals import BUCKETS, Signals, bucket_of, read
 from rulewheel.language.detector.speech_acts import OBJECTING, OTHERWISE
 from rulewheel.language.typed_text import typed_text
 from rulewheel.language.words import sentences
@@ -35,7 +35,7 @@ class Prompt:
     durable: bool = False
 
     @cached_property
-    def reading(self) -> Reading:
+    def reading(self) -> Signals:
         return read(sentences(typed_text(self.text) or ""))
 
 

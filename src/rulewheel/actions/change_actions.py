@@ -14,7 +14,7 @@ _WORDED_BY_GIT = re.compile(
 )
 
 
-class FileChange(NamedTuple):
+class TouchedFile(NamedTuple):
     """`path` is from the repository's top. A move is a deletion and a creation.
 
     `sides` is called only if a rule asks for the text, and then perhaps often.
@@ -26,7 +26,7 @@ class FileChange(NamedTuple):
 
 
 def actions_of_change(
-    files: Sequence[FileChange],
+    files: Sequence[TouchedFile],
     message: str | None = None,
     branch: str | None = None,
     tree: str = TREE,

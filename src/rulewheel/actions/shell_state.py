@@ -10,7 +10,7 @@ from functools import partial
 from rulewheel.actions.action import Action, Sides
 from rulewheel.actions.surroundings import Surroundings
 from rulewheel.syntax.shell import Command, parse_script
-from rulewheel.syntax.shell_values import UNKNOWN, unescaped, value_of
+from rulewheel.syntax.shell_values import UNKNOWN, braced, unescaped, value_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class ShellState:
     def files(self, paths: Iterable[str]) -> list[str]:
         """Absolute, with globs and braces spelled out, and without those that cannot be known."""
         found: list[str] = []
-        for path in (each for written in paths for each in _braced(written)):
+        for path in (each for written in paths for each in braced(written)):
             path = self.surroundings.home + path[1:] if path[:2] in ("~", "~/") else path
             is_unknown = path[:1] in ("", UNKNOWN) or (self.lost and not os.path.isabs(path))
             is_device = path.startswith("/dev/") and not path.startswith("/dev/shm/")
@@ -183,11 +183,3 @@ def _reads_a_file(command: Command) -> bool:
 
 def _emptied(around: Surroundings, file: str) -> Sides:
     return Sides(around.text_of(file) or "", "", whole=False)
-
-
-def _braced(path: str) -> list[str]:
-    """`a.{b,c}` names two files."""
-    before, _, rest = path.partition("{")
-    choices, closed, after = rest.partition("}")
-    is_list = closed and "," in choices
-    return [before + choice + after for choice in choices.split(",")] if is_list else [path]

@@ -18,6 +18,14 @@ _SINGLE_QUOTED = r"(?s)'([^']*)'?|\$'((?:[^'\\]|\\.)*)'?"
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
+def braced(path: str) -> list[str]:
+    """`a.{b,c}` names two files."""
+    before, _, rest = path.partition("{")
+    choices, closed, after = rest.partition("}")
+    is_list = closed and "," in choices
+    return [before + choice + after for choice in choices.split(",")] if is_list else [path]
+
+
 def value_of(word: str, expand: Callable[[str], str] = UNKNOWN.__add__) -> str:
     """`expand` is given each `$NAME`, `${...}`, `$(...)` and backquoted command as written."""
     if _SPECIAL.isdisjoint(word):

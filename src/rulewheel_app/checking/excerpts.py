@@ -8,7 +8,7 @@ from functools import partial
 from typing import Literal
 
 from rulewheel.actions.action import Sides
-from rulewheel.actions.change_actions import FileChange
+from rulewheel.actions.change_actions import TouchedFile
 from rulewheel.checks.findings import ActiveCheck, Checker, Finding
 from rulewheel.errors import BadInputError
 from rulewheel.ids import content_id
@@ -84,13 +84,13 @@ def excerpts_of(diff: str, path: str | None = None) -> list[Excerpt]:
     return excerpts
 
 
-def changes_of(diff: str, path: str | None = None) -> list[FileChange]:
+def changes_of(diff: str, path: str | None = None) -> list[TouchedFile]:
     changes = []
     for file in files_in_diff(diff, path):
         sides = partial(_sides, file)
         how: Literal["created", "changed"] = "created" if file.created else "changed"
         changes.append(
-            FileChange(repo_path_of(file.path), "deleted" if file.deleted else how, sides)
+            TouchedFile(repo_path_of(file.path), "deleted" if file.deleted else how, sides)
         )
     return changes
 

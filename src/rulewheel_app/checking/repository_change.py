@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from rulewheel.actions.action import Action, Sides
-from rulewheel.actions.change_actions import TREE, FileChange, actions_of_change
+from rulewheel.actions.change_actions import TREE, TouchedFile, actions_of_change
 from rulewheel.checks.conduct.settle import OF_A_DIFF, OF_VERSIONS, Change
 from rulewheel.errors import WrongCallError
 from rulewheel_app.agents.shell_detection import agent_here
@@ -93,7 +93,7 @@ class RepositoryChange:
             actions.append(Action("branch", TREE, texts={"name": branch}))
         return Change(actions, known, leaves=bool(base and actions))
 
-    def _has_more_than_head(self, asked: Comparison, files: list[FileChange]) -> bool:
+    def _has_more_than_head(self, asked: Comparison, files: list[TouchedFile]) -> bool:
         return bool(self._uncommitted(asked.staged, None) if asked.base else files)
 
     def _uncommitted(self, staged: bool, base: str | None) -> list[ChangedPath]:
@@ -108,14 +108,14 @@ class RepositoryChange:
         new = (ChangedPath("A", p, p, origins[p], "on disk") for p in untracked if p in origins)
         return [*changed, *new]
 
-    def _files(self, changed: list[ChangedPath], on_disk: bool) -> Iterator[FileChange]:
+    def _files(self, changed: list[ChangedPath], on_disk: bool) -> Iterator[TouchedFile]:
         for each in changed:
             if each.status in "DR" and not is_generated(each.old_path):
-                yield FileChange(each.old_path, "deleted")
+                yield TouchedFile(each.old_path, "deleted")
             if each.status != "D" and not is_generated(each.path):
                 how: Literal["created", "changed"] = "changed"
                 how = "created" if each.status in "ARC" else how
-                yield FileChange(each.path, how, cache(partial(self._sides, each, on_disk)))
+                yield TouchedFile(each.path, how, cache(partial(self._sides, each, on_disk)))
 
     def _sides(self, file: ChangedPath, on_disk: bool) -> Sides:
         try:

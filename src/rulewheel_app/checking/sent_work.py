@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from rulewheel.actions.action import Action, Sides
-from rulewheel.actions.change_actions import FileChange, actions_of_change
+from rulewheel.actions.change_actions import TouchedFile, actions_of_change
 from rulewheel.checks.conduct.episodes import played, steps_of
 from rulewheel.checks.conduct.settle import (
     OF_A_DIFF,
@@ -40,7 +40,7 @@ class SentWork:
     """
 
     excerpts: Sequence[Excerpt] = ()
-    files: Sequence[FileChange] | None = None
+    files: Sequence[TouchedFile] | None = None
     steps: object = None
     past: bool = True
     branch: str | None = None
@@ -87,13 +87,13 @@ def _at_head(top: Path, path: str) -> str | None:
     return plain_text(data) or ""
 
 
-def _whole_files(work: SentWork) -> Iterator[FileChange]:
+def _whole_files(work: SentWork) -> Iterator[TouchedFile]:
     for file in work.excerpts:
         path = repo_path_of(file.path)
         old = work.earlier(path) if work.earlier else ""
         if not work.earlier or old != file.content:
             sides = partial(Sides, old or "", file.content, bool(work.earlier))
-            yield FileChange(path, "created" if old is None else "changed", sides)
+            yield TouchedFile(path, "created" if old is None else "changed", sides)
 
 
 def _scan_steps(checks: Sequence[ActiveCheck], work: SentWork, resting: Mapping[str, str]) -> Scan:

@@ -48,6 +48,11 @@ class Visit:
     workspace: Workspace
     form: Form
 
+    @property
+    def own_view(self) -> Workspace:
+        """This machine's personal rules are shown only to the person whose they are."""
+        return replace(self.workspace, has_personal_rules=self.caller.is_at_own_machine)
+
     def may(self, role: str) -> bool:
         token = self.caller.token
         return token is None or token.role in (role, TokenRole.MAINTAINER)

@@ -20,7 +20,7 @@ from rulewheel_app.local.place import Place
 from rulewheel_app.local.spool import spooled
 from rulewheel_app.local.trusted_rewrites import trust_rewrites
 from rulewheel_app.repo.checkout import Checkout
-from rulewheel_app.services.spool.spooled_events import Reader
+from rulewheel_app.services.spool.spooled_events import SpoolReader
 from tests.support.cli import Cli
 
 HOOK = str(Path(sys.executable).with_name("rulewheel-hook"))
@@ -179,7 +179,7 @@ def stored(cli: Cli) -> bytes:
 
 def recorded(cli: Cli, type_: str) -> list[Any]:
     """The `data` of the spooled events of this type, as a drain would send them."""
-    reader = Reader(Place(str(cli.home), Checkout(str(cli.folder))), "shop", "maintainer")
+    reader = SpoolReader(Place(str(cli.home), Checkout(str(cli.folder))), "shop", "maintainer")
     read = [each for file in spooled(reader.place) for each in reader.read(file)]
     assert all(isinstance(each, Event) for each in read), read
     distinct = {event.id: event.data for event in read}

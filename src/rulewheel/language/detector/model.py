@@ -7,7 +7,7 @@ import json
 import os
 from functools import cache
 
-from rulewheel.language.detector.signals import Reading, bucket_of
+from rulewheel.language.detector.signals import Signals, bucket_of
 from rulewheel.record import Record
 
 SIGNALS_FILE, WORDING_FILE = "signals.json", "wording.bin"
@@ -21,7 +21,7 @@ class Model(Record):
     step: float
     wording: bytes
 
-    def contributions(self, reading: Reading) -> dict[str, float]:
+    def contributions(self, reading: Signals) -> dict[str, float]:
         buckets = memoryview(self.wording).cast("b")
         steps = sum(buckets[bucket] for bucket in set(map(bucket_of, reading.runs)))
         found = {name: self.signals[name] * value for name, value in reading.signals.items()}

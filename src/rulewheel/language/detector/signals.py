@@ -17,7 +17,7 @@ _FEW_RUNS = 20
 _OPENING_CHARS = 80
 
 
-class Reading:
+class Signals:
     def __init__(self, signals: dict[str, float], runs: set[str]) -> None:
         self.signals = signals
         self.runs = runs
@@ -28,7 +28,7 @@ class Reading:
         return float(max(len(self.runs), _FEW_RUNS) ** -0.5)
 
 
-def read(sentences: list[Sentence]) -> Reading:
+def read(sentences: list[Sentence]) -> Signals:
     words = clause_words(sentences)
     signals: dict[str, float] = {}
     for name, position in _ACTS.found_in(words):
@@ -41,7 +41,7 @@ def read(sentences: list[Sentence]) -> Reading:
     for row in (words, general):
         runs.update(map(" ".join, pairwise(row)))
         runs.update(map(" ".join, zip(row, row[1:], row[2:], strict=False)))
-    return Reading(signals, runs)
+    return Signals(signals, runs)
 
 
 def bucket_of(run: str) -> int:

@@ -10,7 +10,7 @@ from rulewheel.domain.rules import Maturity
 from rulewheel.errors import RulewheelError, WrongCallError
 from rulewheel.publication.public_rule import public
 from rulewheel_app.console.edit_form import changes_in
-from rulewheel_app.console.pages.rules import Here, Place, own_view, pauses_of, rule_page
+from rulewheel_app.console.pages.rules import Here, Place, pauses_of, rule_page
 from rulewheel_app.console.render import Failure, failure, see
 from rulewheel_app.console.visits import Maintainer, Visit
 from rulewheel_app.services.rules import findings
@@ -30,7 +30,7 @@ _LONGEST_REASON = 1000
 # A finding's id is any producer's text, so it stays out of the path.
 @router.post("/rules/{rule_id}/findings")
 def judge(visit: Maintainer, rule_id: str, place: Here) -> Response:
-    catalog, said, row = Catalog(own_view(visit)), visit.form["correct"], visit.form["row"]
+    catalog, said, row = Catalog(visit.own_view), visit.form["correct"], visit.form["row"]
     found = catalog.named(rule_id)
     try:
         if said not in ("true", "false"):
@@ -51,7 +51,7 @@ def change(
     to: Maturity | None = None,  # the level that the page offered, or two clicks would be two
     version: Annotated[int | None, Query(ge=1)] = None,
 ) -> Response:
-    catalog, opened = Catalog(own_view(visit)), f"version-{version}" if version else action
+    catalog, opened = Catalog(visit.own_view), f"version-{version}" if version else action
     found, reason = catalog.named(rule_id), visit.form["reason"]
     try:
         with catalog.keeper_of(found) as keeper:
@@ -88,7 +88,7 @@ def _lifecycle(
     if found.origin.level == "pack":
         raise RulewheelError("it is a pack's rule, which `rulewheel packs switch` changes")
     digest = visit.form["approve"] or visit.form["digest"] or None
-    return Lifecycle(keeper, found.rule.id, digest, confirm, own_view(visit))
+    return Lifecycle(keeper, found.rule.id, digest, confirm, visit.own_view)
 
 
 def _pause(visit: Visit, keeper: Workspace, found: CatalogRule) -> None:

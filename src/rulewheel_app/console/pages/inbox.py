@@ -19,7 +19,6 @@ from rulewheel_app.services.review.decide_proposal import Review
 from rulewheel_app.services.review.ranking import AT_A_TIME, Ranking
 from rulewheel_app.services.review.replay.memory import ReplayMemory
 from rulewheel_app.services.sync.sync_files import sync_for_server
-from rulewheel_app.services.workspace import Workspace
 
 router = APIRouter()
 View = Literal["", "cards", "list"]
@@ -57,7 +56,7 @@ def inbox(
 ) -> Response:
     if not visit.may("reader"):
         return see(visit.link("/feedback"))
-    ranking = Ranking(workspace := _workspace(visit), place.memory)
+    ranking = Ranking(workspace := visit.own_view, place.memory)
     total = len(ranking.proposals)
     view = place.view or ("list" if total > _LONG_LIST else "cards")
     pager = Pager(place.number, _ROWS if view == "list" else AT_A_TIME, total)
@@ -92,7 +91,7 @@ def decide(
     proposal_id: str,
     action: Literal["approve", "dismiss", "edit"],
 ) -> Response:
-    review, form = Review(_workspace(visit), place.memory), visit.form
+    review, form = Review(visit.own_view, place.memory), visit.form
     found, digest = review.proposal(proposal_id), form["digest"] or None
     enforce = form["enforce"] == "true" or form["personal"] == "enforced"
     try:
@@ -126,10 +125,6 @@ def decide(
     return see(place.link(visit, "/", decided=found.id))
 
 
-def _workspace(visit: Visit) -> Workspace:
-    return replace(visit.workspace, has_personal_rules=visit.caller.is_at_own_machine)
-
-
 def _require_undecided(found: Proposal, action: str, visit: Visit) -> None:
     """The same decision again is no fault. Another reason, or other content, would go unseen."""
     reason, digest = visit.form["reason"].strip(), visit.form["digest"]
@@ -147,7 +142,7 @@ def _shown(
     opened: str = "",
     enforced: bool = False,
 ) -> Response:
-    review = Review(_workspace(visit), place.memory)
+    review = Review(visit.own_view, place.memory)
     found, preview = review.proposal(proposal_id), review.preview(proposal_id)
     return page(
         "entry" if place.is_part else "proposal",

@@ -6,7 +6,6 @@ from fastapi import APIRouter, Response
 
 from rulewheel.errors import RulewheelError
 from rulewheel_app.console.pager import PageNumber, sliced
-from rulewheel_app.console.pages.rules import own_view
 from rulewheel_app.console.render import Failure, failure, page, see
 from rulewheel_app.console.visits import Maintainer, Reader, Visit
 from rulewheel_app.services.admin import dead_letters
@@ -45,7 +44,7 @@ def deal_with(
 
 
 def _page(visit: Visit, failed: Failure | None, number: int = 1, letter: int = 1) -> Response:
-    whole = overview_of(own_view(visit))
+    whole = overview_of(visit.own_view)
     attention, pager = sliced(whole.attention, number, _PAGE_SIZE)
     set_aside = dead_letters.chosen_letters(visit.workspace, (), visit.caller.is_operator)
     listed, letter_pager = sliced(set_aside, letter, _PAGE_SIZE)

@@ -40,13 +40,8 @@ class Place:
 Here = Annotated[Place, Depends()]
 
 
-def own_view(visit: Visit) -> Workspace:
-    """This machine's personal rules are shown only to the person whose they are."""
-    return replace(visit.workspace, has_personal_rules=visit.caller.is_at_own_machine)
-
-
 def pauses_of(visit: Visit) -> LocalPauses | None:
-    workspace = own_view(visit)
+    workspace = visit.own_view
     if not (workspace.has_personal_rules and workspace.folder):
         return None
     pauses = LocalPauses(workspace, workspace.folder)
@@ -63,7 +58,7 @@ def list_rules(
     number: PageNumber = 1,
 ) -> Response:
     wanted = RuleFilter(q.strip(), status or None, severity or None, level or None)
-    catalog = Catalog(own_view(visit))
+    catalog = Catalog(visit.own_view)
     listed, pager = sliced(catalog.find(wanted), number, _RULES)
     return page(
         "rules",
@@ -96,7 +91,7 @@ def rule_page(
     replay: bool = False,
 ) -> Response:
     """`opened` names the form that was sent, which is shown again."""
-    catalog = Catalog(here := own_view(visit))
+    catalog = Catalog(here := visit.own_view)
     found, pauses = catalog.named(rule_id), pauses_of(visit)
     rule, is_a_packs = found.rule, found.origin.level == "pack"
     with catalog.keeper_of(found) as keeper:

@@ -9,6 +9,7 @@ from itertools import islice
 
 from rulewheel.actions.wrappers import heads_of
 from rulewheel.syntax.shell import parse_script
+from rulewheel.syntax.shell_values import braced
 from rulewheel_app.hooks.guard.api_requests import request_in
 from rulewheel_app.hooks.guard.protected_files import ProtectedFiles
 from rulewheel_app.hooks.guard.rulewheel_commands import decisions_of
@@ -104,7 +105,7 @@ class ScriptGuard:
             ):
                 pattern = globs and not set("*?[").isdisjoint(path)
                 found = glob.iglob(os.path.expanduser(path), root_dir=folder) if pattern else ()
-                for each in (*_braced(path), *islice(found, _MOST_MATCHES)):
+                for each in (*braced(path), *islice(found, _MOST_MATCHES)):
                     if name := self._own.named_by(each, folder):
                         return f"change {name}"
         return None
@@ -165,13 +166,6 @@ def _changes_unseen_files(words: list[str]) -> bool:
         return True
     changed = _changed_by([*words, "$@"] if "xargs" in words else words)
     return any(word.startswith(("$", "`")) and "\n" not in word for word in changed)
-
-
-def _braced(path: str) -> list[str]:
-    """`a.{b,c}` names two files."""
-    before, _, rest = path.partition("{")
-    choices, closed, after = rest.partition("}")
-    return [before + choice + after for choice in choices.split(",")] if closed else [path]
 
 
 def _takes_script(word: str, following: str) -> bool:

@@ -17,6 +17,7 @@ from rulewheel_app.services.personal.home import has_journal, home_beside, perso
 from rulewheel_app.services.review.views import RuleView
 from rulewheel_app.services.rules.read_rules import holds_words, list_rules
 from rulewheel_app.services.rules.rulebook import Rulebook
+from rulewheel_app.services.sync.committed_rules import views_of
 from rulewheel_app.services.sync.rules_in_force import is_trusted_here, other_levels
 from rulewheel_app.services.workspace import Workspace
 
@@ -45,7 +46,7 @@ def with_other_levels(
         with personal_beside(workspace) as kept:
             personal = list_rules(kept, retired)[0]
     packs = other_levels(workspace, folder)[0]
-    taken = list(zip(_views(workspace, packs), packs, strict=True))
+    taken = list(zip(views_of(workspace, packs), packs, strict=True))
     return _listed(own, taken, personal, is_trusted_here(workspace))
 
 
@@ -57,7 +58,7 @@ def pack_rule_named(workspace: Workspace, folder: Path, prefix: str) -> RuleView
     with workspace.reading() as state:
         if not packs or any(id_.startswith(prefix) for id_ in state.rules.by_id(retired_too=True)):
             return None
-    return _views(workspace, [packs[id_among(packs, prefix, "rule", workspace.project)]])[0]
+    return views_of(workspace, [packs[id_among(packs, prefix, "rule", workspace.project)]])[0]
 
 
 def found_in_other_levels(workspace: Workspace, folder: Path, query: Query) -> Iterator[Found]:
@@ -104,23 +105,4 @@ def _bundled(views: Sequence[RuleView]) -> list[BundledRule]:
         )
         for view in views
         if not view.retired_at
-    ]
-
-
-def _views(workspace: Workspace, rules: Sequence[PlacedRule]) -> list[RuleView]:
-    if not rules:
-        return []
-    with workspace.reading() as state:
-        evaluations, findings = state.verdicts.counts(), state.findings.counts()
-    return [
-        RuleView(
-            **dict(rule) | {"revised_at": rule.approved_at},
-            project_id=workspace.project,
-            maturity_level=rule.maturity,
-            approved_by=None,
-            retired_at=None,
-            evaluations=evaluations.get(rule.id, 0),
-            findings=findings.get(rule.id, 0),
-        )
-        for rule in rules
     ]

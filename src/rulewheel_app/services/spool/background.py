@@ -19,7 +19,7 @@ from rulewheel_app.services.admin.trust import is_trusted, require_trusted
 from rulewheel_app.services.capture.import_instructions import follow_directives
 from rulewheel_app.services.spool.drain import DrainAttempt, empty_spool
 from rulewheel_app.services.spool.publish_rules import keep_preferences, keep_rules, prepare_index
-from rulewheel_app.services.spool.spooled_events import Reader
+from rulewheel_app.services.spool.spooled_events import SpoolReader
 from rulewheel_app.services.spool.targets import OwnJournal, SpoolTarget
 from rulewheel_app.services.spool.upkeep import bound_the_spool, expire_elsewhere, look_around
 from rulewheel_app.services.sync.sync_files import HandEditedError, sync_bundle
@@ -38,7 +38,7 @@ def drain(place: Place, catch_up: bool) -> None:
         require_trusted(top)
         settings = load_settings(top)
         project = project_of(settings, top)
-        reader = Reader(place, project, actor_of(settings, top), settings.team)
+        reader = SpoolReader(place, project, actor_of(settings, top), settings.team)
         if is_apart(settings.home):  # the hook may not have known what rulewheel.yaml names
             place = Place(str(settings.home), place.checkout, place.project)
         note_project(place, project, settings.project)

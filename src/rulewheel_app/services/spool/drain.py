@@ -15,13 +15,13 @@ from rulewheel_app.local.private_files import remove, write_json
 from rulewheel_app.local.spool import spooled
 from rulewheel_app.services.personal.records import keep_personal
 from rulewheel_app.services.spool.hook_health import LAST_DRAIN
-from rulewheel_app.services.spool.spooled_events import Reader, note_damage
+from rulewheel_app.services.spool.spooled_events import SpoolReader, note_damage
 from rulewheel_app.services.spool.targets import SpoolTarget
 
 _FILES_AT_ONCE = 200
 
 
-def empty_spool(reader: Reader, journal: SpoolTarget) -> int:
+def empty_spool(reader: SpoolReader, journal: SpoolTarget) -> int:
     """Returns the number of events sent. A file goes only once they are durable."""
     sent, files = 0, spooled(reader.place)
     for batch in batches(files, _FILES_AT_ONCE):

@@ -23,7 +23,7 @@ from rulewheel_app.local.spool import DRAIN_LOCK, spooled
 from rulewheel_app.repo.checkout import Checkout
 from rulewheel_app.services.spool.drain import DrainAttempt, empty_spool
 from rulewheel_app.services.spool.publish_rules import keep_preferences, keep_rules, prepare_index
-from rulewheel_app.services.spool.spooled_events import Reader
+from rulewheel_app.services.spool.spooled_events import SpoolReader
 from rulewheel_app.services.spool.targets import OwnJournal, SpoolTarget
 from rulewheel_app.services.spool.upkeep import look_around
 from rulewheel_app.services.workspace import Workspace
@@ -59,7 +59,7 @@ def take_spool(workspace: Workspace, folder: Path, asked: bool = False) -> int:
             look_around(place, deployment.clock().timestamp())
             with DrainAttempt(place):
                 journal = _journal(workspace, folder)
-                reader = Reader(place, workspace.project, workspace.actor, workspace.team)
+                reader = SpoolReader(place, workspace.project, workspace.actor, workspace.team)
                 sent += empty_spool(reader, journal)
                 if settings.server_url:
                     keep_rules(place.home, workspace.project, journal, settings)

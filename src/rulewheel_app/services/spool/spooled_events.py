@@ -43,7 +43,7 @@ class _Record(Value):
 
 
 @dataclass(frozen=True)
-class Reader:
+class SpoolReader:
     """It adds what the hook had no time to find out."""
 
     place: Place

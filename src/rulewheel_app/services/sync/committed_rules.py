@@ -1,9 +1,10 @@
 """The rules that a clone carries, and that a shared journal has never seen."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from rulewheel.ids import id_among
-from rulewheel_app.destinations.bundle import harmless
+from rulewheel_app.destinations.bundle import BundledRule, harmless
 from rulewheel_app.destinations.bundle_file import carried_bundle
 from rulewheel_app.services.review.views import RuleView
 from rulewheel_app.services.rules.read_rules import known_rules
@@ -24,19 +25,24 @@ def only_committed(workspace: Workspace, folder: Path) -> list[RuleView]:
         return []
     known = known_rules(workspace)
     unknown = [harmless(rule) for rule in bundle.rules if rule.id not in known]
+    return views_of(workspace, sorted(unknown, key=lambda rule: (rule.approved_at, rule.id)))
+
+
+def views_of(workspace: Workspace, rules: Sequence[BundledRule]) -> list[RuleView]:
+    """Of rules that the journal lacks, though it counts their verdicts."""
+    if not rules:
+        return []
     with workspace.reading() as state:
-        evaluations, findings = (
-            (state.verdicts.counts(), state.findings.counts()) if unknown else ({}, {})
-        )
+        evaluations, findings = state.verdicts.counts(), state.findings.counts()
     return [
         RuleView(
             **dict(rule) | {"revised_at": rule.revised_at or rule.approved_at},
-            project_id=bundle.project,
+            project_id=workspace.project,
             maturity_level=rule.maturity,
             approved_by=None,
             retired_at=None,
             evaluations=evaluations.get(rule.id, 0),
             findings=findings.get(rule.id, 0),
         )
-        for rule in sorted(unknown, key=lambda rule: (rule.approved_at, rule.id))
+        for rule in rules
     ]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from rulewheel.actions.action import Action, Sides
-from rulewheel.actions.change_actions import FileChange, actions_of_change
+from rulewheel.actions.change_actions import TouchedFile, actions_of_change
 from rulewheel_app.repo.git import BlobReader, ChangedPath, parse_raw_diff, resolve_commit, run_git
 from rulewheel_app.repo.text_files import plain_text
 
@@ -31,14 +31,14 @@ def newest_commits(repo: Path, most: int, blobs: BlobReader) -> list[PastCommit]
     rows = [row.split(" ", 2) for row in log.decode(errors="replace").split("\0")[:-1]]
     ids = "".join(f"{row[0]}\n" for row in rows).encode()
     raw = run_git(repo, "diff-tree", "--stdin", "--root", "-r", "-z", "--no-renames", stdin=ids)
-    files: dict[str, list[FileChange]] = {}
-    own: list[FileChange] = []
+    files: dict[str, list[TouchedFile]] = {}
+    own: list[TouchedFile] = []
     for each in parse_raw_diff(raw):
         if isinstance(each, str):
             own = files[each] = []
         else:
             sides = cache(partial(_sides, each, blobs))
-            own.append(FileChange(each.path, _HOW.get(each.status, "changed"), sides))
+            own.append(TouchedFile(each.path, _HOW.get(each.status, "changed"), sides))
     return [
         PastCommit(
             id_,
