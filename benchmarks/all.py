@@ -22,6 +22,7 @@ PARTS = {
     "hook": "-m benchmarks.hook",
     "hook-limits": "-m benchmarks.hook_limits",
     "check": "-m benchmarks.check",
+    "start_up": "-m benchmarks.start_up --keep {keep}/projects",
     "scale": "-m benchmarks.scale --keep {keep}/projects",
     "limits": "-m benchmarks.limits",
     "console": "-m benchmarks.console --keep {keep}/projects",

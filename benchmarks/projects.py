@@ -70,14 +70,21 @@ def _ingest(cli, rows):
     return cost_of(cli, "ingest", file)
 
 
+def approvals(state, count):
+    """Of proposals for new rules, picked at random."""
+    new = [one for one in state.proposals.having(Status.PENDING) if not one.draft.rule_id]
+    for one in random.Random(0).sample(new, count):
+        command = ApproveProposal(actor="maintainer", proposal_id=one.id, digest=one.digest)
+        yield Event(one.id, PROJECT, APPROVED_AT, command)
+
+
 def _approve(deployment, count):
-    """As the processor does, but without looking for links, which would take minutes in all."""
+    """As the processor does, but without looking for links."""
     with deployment.store.writing(PROJECT) as writer:
-        new = [one for one in writer.proposals.having(Status.PENDING) if not one.draft.rule_id]
-        for one in random.Random(0).sample(new, count):
-            command = ApproveProposal(actor="maintainer", proposal_id=one.id, digest=one.digest)
-            writer.append([event := Event(one.id, PROJECT, APPROVED_AT, command)])
-            writer.decide(decide_command(event, one, None), APPROVED_AT, event)
+        for event in approvals(writer, count):
+            proposal = writer.proposals.get(event.data.proposal_id)
+            writer.append([event])
+            writer.decide(decide_command(event, proposal, None), APPROVED_AT, event)
         return list(writer.rules.by_id())
 
 

@@ -25,6 +25,7 @@ for name in (
 # Schemas, patterns and the commands themselves are built when they are first used.
 with TemporaryDirectory() as folder:
     cli = Cli(Path(folder, "home"), Path(folder, "work"))
+    cli.ok("--help")
     cli.learn(utcnows())
     cli.ingest([remark(0, "Use pnpm instead of npm.")])
 gc.freeze()

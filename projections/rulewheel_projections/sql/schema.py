@@ -71,7 +71,8 @@ journal = Table(
     Column("packed", LargeBinary),
     Index("journal_event", "project", "topic", "event_id", unique=True),
     Index("journal_order", "project", "position"),
-    Index("journal_steps", "project", "sequence", sqlite_where=_IS_STEP, postgresql_where=_IS_STEP),
+    # On Postgres too it holds only steps. To say so here would load that dialect for every command.
+    Index("journal_steps", "project", "sequence", sqlite_where=_IS_STEP),
 )
 
 # The embedded log. Only an exact repeat has the same `fingerprint`.

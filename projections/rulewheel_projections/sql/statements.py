@@ -5,7 +5,7 @@ Each is built once, since building one takes several times as long as running it
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_json
 from sqlalchemy import (
@@ -25,7 +25,10 @@ from sqlalchemy import (
     select,
     update,
 )
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.dialects import sqlite
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql
 
 Names = tuple[str, ...]
 
@@ -35,9 +38,17 @@ def equal_to(**values: object) -> dict[str, object]:
     return {f"its_{name}": value for name, value in values.items()}
 
 
-def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+def upsert(connection: Connection, table: Table) -> "sqlite.Insert | postgresql.Insert":
     """An insert that can say what to do on a conflict."""
-    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+    return _insert(table, connection.dialect.name == "sqlite")
+
+
+def _insert(table: Table, on_sqlite: bool) -> "sqlite.Insert | postgresql.Insert":
+    if on_sqlite:
+        return sqlite.insert(table)
+    from sqlalchemy.dialects import postgresql  # slow to load
+
+    return postgresql.insert(table)
 
 
 def one_of(
@@ -76,7 +87,7 @@ def put_rows(connection: Connection, table: Table, keys: Names, *rows: Mapping[s
 
 @cache
 def _putting(table: Table, keys: Names, columns: Names, on_sqlite: bool) -> Executable:
-    insert = sqlite.insert(table) if on_sqlite else postgresql.insert(table)
+    insert = _insert(table, on_sqlite)
     replaced = {name: insert.excluded[name] for name in columns if name not in keys}
     return insert.on_conflict_do_update(index_elements=keys, set_=replaced)
 
@@ -116,14 +127,12 @@ def _json(table: Table, rows: list[dict[str, Any]]) -> str:
 def _inserting(
     table: Table, columns: Names, returning: Names, least: str | None, on_sqlite: bool
 ) -> Executable:
-    insert: sqlite.Insert | postgresql.Insert = sqlite.insert(table)
+    insert = _insert(table, on_sqlite)
     if not on_sqlite:
         # As one JSON text: the driver takes far longer to escape each cell.
         shape = literal_column(f"NULL::{table.name}", Text)
         source = func.json_populate_recordset(shape, cast(bindparam("rows", type_=Text), JSON))
-        insert = postgresql.insert(table).from_select(
-            columns, select(source.table_valued(*columns))
-        )
+        insert = insert.from_select(columns, select(source.table_valued(*columns)))
     if least is None:
         insert = insert.on_conflict_do_nothing()
     else:

@@ -12,38 +12,8 @@ from typing import Annotated
 import typer
 
 from rulewheel.errors import RulewheelError, WrongCallError
-from rulewheel_app.cli.capture import detect, forget, ingest, learn
-from rulewheel_app.cli.capture.import_git import import_git
-from rulewheel_app.cli.capture.import_github import import_github
-from rulewheel_app.cli.capture.import_instructions import import_instructions
-from rulewheel_app.cli.capture.import_terraphim import import_terraphim
-from rulewheel_app.cli.capture.import_transcripts import transcripts
-from rulewheel_app.cli.enforce import check, mcp, sync, thesaurus
-from rulewheel_app.cli.help_sections import Sectioned
-from rulewheel_app.cli.measure import findings, meta, record, report
-from rulewheel_app.cli.operate import (
-    cluster,
-    dead_letters,
-    events,
-    journal,
-    projects,
-    repair,
-    replay,
-    schemas,
-    serve,
-    tokens,
-)
-from rulewheel_app.cli.review import (
-    graph,
-    keyboard_review,
-    packs,
-    personal_rules,
-    proposals,
-    rules,
-    try_rule,
-)
+from rulewheel_app.cli.command_table import Sectioned
 from rulewheel_app.cli.session import Session, turn_personal
-from rulewheel_app.cli.start import demo, doctor, init, trust
 from rulewheel_app.terminal import say
 
 _ON_PERSONAL_RULES = "rules proposals review findings report audit forget export digest".split()
@@ -56,43 +26,6 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["--help", "-h"]},
 )
-importing = typer.Typer(
-    help="Bring in instruction files, git history, past chats, or a journal.", no_args_is_help=True
-)
-importing.command("instructions")(import_instructions)
-importing.command("git")(import_git)
-importing.command("journal")(journal.import_journal)
-importing.command("transcripts")(transcripts)
-importing.command("github")(import_github)
-importing.command("terraphim")(import_terraphim)
-
-for command in (
-    *(demo.demo, init.init, doctor.doctor, trust.trust, init.uninstall),
-    *(detect.correct, ingest.ingest, detect.detect, forget.forget),
-    *(keyboard_review.review, serve.serve),
-    *(check.check, sync.sync, thesaurus.replace, mcp.mcp),
-    *(report.report, report.recurrence, report.audit),
-    *(journal.drain, journal.sweep, journal.export, journal.digest),
-    *(repair.rebuild, repair.reconcile, replay.replay, cluster.worker, schemas.schemas),
-):
-    app.command()(command)
-app.add_typer(importing, name="import")
-app.add_typer(ingest.corrections, name="corrections")
-app.add_typer(proposals.app, name="proposals")
-rules.app.command("test")(try_rule.try_rule)
-app.add_typer(rules.app, name="rules")
-app.add_typer(packs.app, name="packs")
-app.add_typer(personal_rules.app, name="personal")
-app.add_typer(graph.app, name="graph")
-app.add_typer(learn.app, name="learn")
-app.add_typer(findings.app, name="findings")
-app.add_typer(meta.app, name="meta")
-app.add_typer(record.app, name="record")
-app.add_typer(dead_letters.app, name="dead-letters")
-app.add_typer(events.app, name="events")
-app.add_typer(projects.app, name="projects")
-app.add_typer(cluster.topics, name="topics")
-app.add_typer(tokens.app, name="tokens")
 
 
 def _print_version(wanted: bool) -> None:
@@ -133,7 +66,6 @@ def start(
 
 @cache
 def _command() -> Callable[..., object]:
-    """Building it takes longer than most commands, and the demo runs many."""
     return typer.main.get_command(app)
 
 
@@ -154,6 +86,8 @@ def run(arguments: list[str]) -> int:
 
 def main() -> None:
     gc.set_threshold(50_000)  # imports make many objects, and few are garbage
+    # Pydantic would search every installed package for one, and show it each private value.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a rule may hold any script's letters
             stream.reconfigure(errors="backslashreplace")

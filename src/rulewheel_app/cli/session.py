@@ -78,13 +78,14 @@ class Session:
     def workspace(self) -> "Workspace":
         """With what the hooks have just captured."""
         from rulewheel_app.services.spool.foreground import take_spool
-        from rulewheel_app.services.sync.take_in import follow_files
 
         workspace = self.bare_workspace
         if not self.lacks_a_server:  # or the spool would go to the wrong journal
             try:
                 # A gate only reads the files, and may run where nothing can be written.
                 if self._command not in _NEEDING_NO_JOURNAL:
+                    from rulewheel_app.services.sync.take_in import follow_files
+
                     follow_files(workspace, Path.cwd())
                 take_spool(workspace, Path.cwd())
             except (RulewheelError, OSError) as error:  # the command still runs
@@ -156,10 +157,11 @@ class Session:
 
     def follow_directives(self) -> None:
         """So that a rule whose line has gone is among the proposals."""
-        from rulewheel_app.services.capture.import_instructions import follow_directives
-
         try:
-            self.mention_gone(follow_directives(self.workspace, Path.cwd()))
+            if self.workspace.has_directives():  # what reads their files is slow to load
+                from rulewheel_app.services.capture.import_instructions import follow_directives
+
+                self.mention_gone(follow_directives(self.workspace, Path.cwd()))
         except (RulewheelError, OSError) as error:  # the command still runs
             say(f"Changes to the instruction files may have been missed: {error}")
 

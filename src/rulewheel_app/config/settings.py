@@ -26,7 +26,6 @@ from rulewheel.meta.settings import MetaLoopSettings
 from rulewheel.personal_names import PERSONAL_PROJECT
 from rulewheel_app.config.destination_settings import DestinationSettings
 from rulewheel_app.config.trusted_settings import untrusted_settings
-from rulewheel_app.config.yaml_file import name_of, read_mapping
 from rulewheel_app.local.hook_settings_copy import DEFAULT_CONTEXT_BUDGET
 from rulewheel_app.local.project_homes import home_for, note_name, personal_home
 from rulewheel_app.repo.checkout import Checkout, nearest_with
@@ -282,6 +281,8 @@ def _holds_settings(file: Path) -> bool:
 
 
 def _read(file: Path) -> dict[str, Any]:
+    from rulewheel_app.config.yaml_file import name_of, read_mapping  # slow to load
+
     values: dict[str, Any] = {}
     for key, value in read_mapping(file).items():
         name = name_of(key)

@@ -5,12 +5,11 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from pydantic import SecretStr
 
 from rulewheel.domain.edits import Edit
-from rulewheel.domain.graph import Graph
 from rulewheel.domain.model_ports import Embedder, RemoteReader
 from rulewheel.domain.rules import RuleContent
 from rulewheel.domain.search import Search
@@ -20,20 +19,12 @@ from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.events.envelope import INPUTS, Event, Payload, Topic
 from rulewheel.events.inputs import CorrectionCaptured
 from rulewheel.events.wire import decode
-from rulewheel.kafka.broker import Broker
-from rulewheel.kafka.topics import create_topics
 from rulewheel.learning.synthesis.repository_hits import Trial
 from rulewheel.personal_names import PERSONAL_PROJECT
 from rulewheel_app.config.settings import Settings
 from rulewheel_app.deployment.embedded_log import EmbeddedLog
 from rulewheel_app.deployment.log import Log
 from rulewheel_app.local.private_home import close_to_others, create_private
-from rulewheel_app.models.endpoint import parse_endpoint
-from rulewheel_projections.graph.neo4j import GraphAddress, Neo4jGraph
-from rulewheel_projections.graph.sql import SqlGraph
-from rulewheel_projections.projection import Projection
-from rulewheel_projections.search.server import SearchAddress, ServerSearch
-from rulewheel_projections.search.sql import SqlSearch
 from rulewheel_projections.sql.arrivals import Arrival, arrivals
 from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.dead_letters import DeadLetters
@@ -41,6 +32,13 @@ from rulewheel_projections.sql.inbox import Inbox
 from rulewheel_projections.sql.screening import screen, screen_name
 from rulewheel_projections.sql.store import Store
 from rulewheel_streams.context import Context, Progress
+
+if TYPE_CHECKING:
+    from rulewheel.domain.graph import Graph
+    from rulewheel.kafka.broker import Broker
+    from rulewheel_projections.graph.neo4j import Neo4jGraph
+    from rulewheel_projections.projection import Projection
+    from rulewheel_projections.search.server import ServerSearch
 
 DATABASE_FILE = "rulewheel.db"
 _SECONDS_FOR_A_SERVER = 5
@@ -51,7 +49,7 @@ def now() -> datetime:
 
 
 class Deployment:
-    """Models and processors are loaded on first use, so a command that only reads loads none."""
+    """Models, processors and servers' clients are loaded on first use: reading needs none."""
 
     def __init__(
         self,
@@ -104,7 +102,7 @@ class Deployment:
         self.log.settle(project, progress, topics)
 
     @cached_property
-    def projections(self) -> dict[str, Projection]:
+    def projections(self) -> dict[str, "Projection"]:
         """The search and graph servers that are set, by name."""
         servers = self._search_server, self._graph_server
         return {server.name: server for server in servers if server}
@@ -116,22 +114,28 @@ class Deployment:
         )
 
     def search(self, project: str) -> Search:
+        from rulewheel_projections.search.sql import SqlSearch
+
         if self._search_server is None:
             return SqlSearch(self.database)
         self._caught_up(self._search_server.name, project)
         return self._search_server
 
-    def graph(self, project: str) -> Graph:
+    def graph(self, project: str) -> "Graph":
+        from rulewheel_projections.graph.sql import SqlGraph
+
         if self._graph_server is None:
             return SqlGraph(self.database)
         self._caught_up(self._graph_server.name, project)
         return self._graph_server
 
     @cached_property
-    def _search_server(self) -> ServerSearch | None:
+    def _search_server(self) -> "ServerSearch | None":
         settings = self.settings
         if not settings.search_url:
             return None
+        from rulewheel_projections.search.server import SearchAddress, ServerSearch
+
         address = SearchAddress(
             url=settings.search_url,
             engine=settings.search_engine,
@@ -143,10 +147,12 @@ class Deployment:
         return ServerSearch(address, settings.namespace)
 
     @cached_property
-    def _graph_server(self) -> Neo4jGraph | None:
+    def _graph_server(self) -> "Neo4jGraph | None":
         settings = self.settings
         if not settings.graph_url:
             return None
+        from rulewheel_projections.graph.neo4j import GraphAddress, Neo4jGraph
+
         password = _revealed(settings.graph_password)
         address = GraphAddress(
             settings.graph_url, settings.graph_user, password, settings.graph_database
@@ -231,7 +237,9 @@ class Deployment:
         self.database.close()
 
 
-def broker_of(settings: Settings) -> Broker:
+def broker_of(settings: Settings) -> "Broker":
+    from rulewheel.kafka.broker import Broker
+
     if not settings.kafka_servers:
         raise WrongCallError("that needs Kafka: set kafka_servers")
     return Broker(
@@ -249,6 +257,8 @@ def broker_of(settings: Settings) -> Broker:
 
 
 def create_missing_topics(settings: Settings) -> list[str]:
+    from rulewheel.kafka.topics import create_topics
+
     return create_topics(broker_of(settings), settings.kafka_partitions, settings.kafka_replication)
 
 
@@ -279,6 +289,7 @@ def _database(settings: Settings) -> Database:
 
 def _embedder(settings: Settings, notify: Callable[[str], None]) -> Embedder | None:
     from rulewheel_app.models.embedder_cooldown import EmbedderWithCooldown
+    from rulewheel_app.models.endpoint import parse_endpoint
     from rulewheel_app.models.hosted_embedder import HostedEmbedder
     from rulewheel_app.models.minilm import MiniLM
 
@@ -295,6 +306,7 @@ def _embedder(settings: Settings, notify: Callable[[str], None]) -> Embedder | N
 
 
 def hosted_reader(settings: Settings, seconds: float) -> RemoteReader | None:
+    from rulewheel_app.models.endpoint import parse_endpoint
     from rulewheel_app.models.hosted_reader import HostedReader
 
     if not settings.model:

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -34,7 +35,13 @@ def read_bundle(top: Path) -> Bundle | None:
     """None if there is none. One that cannot be used is an error, so that no gate passes on it."""
     if not os.path.lexists(top / BUNDLE_FILE):
         return None
-    return bundle_in(inside(top, BUNDLE_FILE).read_bytes(), rule_files_in(str(top)))
+    return _parsed(inside(top, BUNDLE_FILE).read_bytes(), tuple(rule_files_in(str(top)).items()))
+
+
+@lru_cache(maxsize=2)
+def _parsed(head: bytes, rule_files: tuple[tuple[str, bytes], ...]) -> Bundle:
+    """A command asks several times, and the files are nearly always the same."""
+    return bundle_in(head, dict(rule_files))
 
 
 def carried_bundle(folder: Path, project: str | None = None) -> Bundle | None:

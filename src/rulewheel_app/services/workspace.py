@@ -8,7 +8,6 @@ from typing import TypeVar
 from uuid import uuid4
 
 from rulewheel.errors import RulewheelError
-from rulewheel.events.admission import admit
 from rulewheel.events.envelope import INPUTS, Event, Payload, Topic
 from rulewheel.events.inputs import Command, EditProposal
 from rulewheel.events.operator_acts import Housekeeping
@@ -66,6 +65,10 @@ class Workspace:
             due = state.clusters.due(self.deployment.settings.min_corrections)
         return self.deployment.log.backlog(self.project) + len(due)
 
+    def has_directives(self) -> bool:
+        with self.reading() as state:
+            return bool(state.directives.paths())
+
     def is_known(self) -> bool:
         """Not by its journal: the daily jobs write to that of any project that is named."""
         with self.reading() as state:
@@ -74,6 +77,8 @@ class Workspace:
 
     def append(self, data: _Data, id_: str, source: str = Event.source) -> Event[_Data]:
         """As of now. When it returns, the event is redacted and durable."""
+        from rulewheel.events.admission import admit  # slow to load, and of no use for reading
+
         event = admit(Event(id_, self.project, self.deployment.clock(), data, source))
         self.deployment.append([event])
         return event

@@ -9,7 +9,7 @@ import typer
 from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.errors import NotFoundError, WrongCallError
 from rulewheel_app.cli.measure.report import mention_committed, print_record
-from rulewheel_app.cli.review import change_rule, pause_rule, rule_options
+from rulewheel_app.cli.review import change_rule, pause_rule, rule_options, try_rule
 from rulewheel_app.cli.review.keyboard_review import decide_one
 from rulewheel_app.cli.review.proposals import display, review_of
 from rulewheel_app.cli.session import AsJson, RuleId, session_of
@@ -212,3 +212,6 @@ def search(
         say("Nothing found.")
     if wanted in (None, Kind.RULE):
         mention_committed(workspace, "searched")
+
+
+app.command("test")(try_rule.try_rule)

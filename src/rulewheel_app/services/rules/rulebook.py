@@ -9,7 +9,6 @@ from typing import Any
 from rulewheel.checks.scope import in_scope
 from rulewheel.domain.search import Query
 from rulewheel.ids import id_among
-from rulewheel.learning.comparing.conflicts import conflict
 from rulewheel.syntax.languages import language_of
 from rulewheel_app.destinations.bundle import merged
 from rulewheel_app.destinations.bundle_file import carried_bundle
@@ -73,6 +72,8 @@ class Rulebook:
 
     def conflicts(self, rule: PlacedRule | None) -> Iterator[Opposed]:
         """All, or one rule's. The graph has them already for the rules that the journal knows."""
+        from rulewheel.learning.comparing.conflicts import conflict  # slow to load
+
         for found in conflicts_of(self._workspace).items:
             ids = {found.rule.id, found.other.id}
             if ids <= self.all.keys() and (rule is None or rule.id in ids):

@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from rulewheel.domain.rules import TAKEN_FROM, Rule
 from rulewheel.errors import OutageError
-from rulewheel_app.services.rules.rule_history import changes_since, rule_history
 from rulewheel_app.services.workspace import Workspace
 
 
@@ -28,6 +27,8 @@ def digest_seen(workspace: Workspace, rule: Rule, is_relative: bool = False) -> 
     seen = workspace.bookmarks("rules seen", workspace.actor).all().get(rule.id)
     if seen is None or seen == rule.digest:
         return None
+    from rulewheel_app.services.rules.rule_history import changes_since, rule_history  # slow
+
     for change in changes_since(rule_history(workspace, rule.id), seen):
         has_moved = any(one.field == "maturity" for one in change.differences)
         if change.actor not in (None, TAKEN_FROM) or (is_relative and has_moved):

@@ -21,11 +21,8 @@ from rulewheel_app.local.private_files import (
 from rulewheel_app.local.rule_files import kept_bundle, note_project
 from rulewheel_app.local.spool import DRAIN_LOCK, spooled
 from rulewheel_app.repo.checkout import Checkout
-from rulewheel_app.services.spool.drain import DrainAttempt, empty_spool
 from rulewheel_app.services.spool.publish_rules import keep_preferences, keep_rules, prepare_index
-from rulewheel_app.services.spool.spooled_events import SpoolReader
 from rulewheel_app.services.spool.targets import OwnJournal, SpoolTarget
-from rulewheel_app.services.spool.upkeep import look_around
 from rulewheel_app.services.workspace import Workspace
 
 _SECONDS_IN_SILENCE = 2
@@ -37,7 +34,7 @@ def take_spool(workspace: Workspace, folder: Path, asked: bool = False) -> int:
 
     A team's server is used only when `asked`, so that no other command waits for it.
     """
-    deployment, sent = workspace.deployment, 0
+    deployment = workspace.deployment
     settings = deployment.settings
     places = places_here(workspace, folder)
     for file in (place.file(SYNC_DECLINED) for place in places):
@@ -48,6 +45,16 @@ def take_spool(workspace: Workspace, folder: Path, asked: bool = False) -> int:
         return 0
     if not settings.server_url:
         places = [p for p in places if p.firings or spooled(p)] + _elsewhere(workspace, folder)
+    return _drain(workspace, folder, places) if places else 0
+
+
+def _drain(workspace: Workspace, folder: Path, places: list[Place]) -> int:
+    # Imported late: they are slow to load, and often nothing has been spooled.
+    from rulewheel_app.services.spool.drain import DrainAttempt, empty_spool
+    from rulewheel_app.services.spool.spooled_events import SpoolReader
+    from rulewheel_app.services.spool.upkeep import look_around
+
+    deployment, settings, sent = workspace.deployment, workspace.deployment.settings, 0
     for place in places:
         _note(place, workspace)
         with Lock(place.file(DRAIN_LOCK), _SECONDS_IN_SILENCE) as free:
@@ -71,6 +78,8 @@ def take_spool(workspace: Workspace, folder: Path, asked: bool = False) -> int:
 
 def note_changes(workspace: Workspace, folder: Path, fixed: Iterable[str] = ()) -> None:
     """Before and after `check --fix`, so that its work does not pass for a person's correction."""
+    from rulewheel_app.services.spool.upkeep import look_around
+
     files = set(map(os.path.realpath, fixed))
     for place in (place for place in places_here(workspace, folder) if place.firings):
         with suppress(OSError):  # the fixes stand, and `doctor` names a home that cannot be used

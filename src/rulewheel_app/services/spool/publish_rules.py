@@ -1,7 +1,8 @@
 """Leaving the rules and the settings where the hook finds them."""
 
+from typing import TYPE_CHECKING
+
 from rulewheel_app.config.settings import Settings
-from rulewheel_app.destinations.bundle import Bundle
 from rulewheel_app.hooks.rules.index import Index
 from rulewheel_app.local.hook_failures import FailingOpen
 from rulewheel_app.local.hook_settings_copy import PREFERENCES
@@ -17,8 +18,11 @@ from rulewheel_app.local.private_files import (
 from rulewheel_app.local.rule_files import kept_bundle
 from rulewheel_app.services.spool.targets import SpoolTarget
 
+if TYPE_CHECKING:
+    from rulewheel_app.destinations.bundle import Bundle
 
-def keep_rules(home: str, project: str, journal: SpoolTarget, settings: Settings) -> Bundle:
+
+def keep_rules(home: str, project: str, journal: SpoolTarget, settings: Settings) -> "Bundle":
     """Read under the lock, so that a slow drain never puts older rules over an approval's."""
     file = kept_bundle(home, project)
     with Lock(f"{file}.lock", settings.wait_timeout):

@@ -18,7 +18,6 @@ from rulewheel.events.inputs import TakeInRules
 from rulewheel.limits import MAX_EVENT_BYTES
 from rulewheel_app.destinations.bundle import Bundle, BundledRule, harmless, is_edited
 from rulewheel_app.destinations.bundle_file import carried_bundle, stages_in_history
-from rulewheel_app.destinations.hand_edits import written_position
 from rulewheel_app.local.place import trust_record
 from rulewheel_app.local.rule_files import committed_stamp
 from rulewheel_app.local.trusted_rewrites import trust_rewrites
@@ -82,6 +81,8 @@ def _differing(
     workspace: Workspace, top: Path, committed: Bundle, known: dict[str, Rule]
 ) -> Iterator[tuple[str, BundledRule | None]]:
     """Each rule on which the files know better than the journal."""
+    from rulewheel_app.destinations.hand_edits import written_position  # slow to load
+
     own, theirs = own_bundle(workspace), committed.stages
     ours, filed = {one.id: one for one in own.rules}, {one.id: one for one in committed.rules}
     with workspace.reading() as state:
