@@ -75,7 +75,7 @@ def approvals(state, count):
     new = [one for one in state.proposals.having(Status.PENDING) if not one.draft.rule_id]
     for one in random.Random(0).sample(new, count):
         command = ApproveProposal(actor="maintainer", proposal_id=one.id, digest=one.digest)
-        yield Event(one.id, PROJECT, APPROVED_AT, command)
+        yield Event(one.id, state.name, APPROVED_AT, command)
 
 
 def _approve(deployment, count):

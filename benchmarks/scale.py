@@ -11,7 +11,7 @@ from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks import check, projects
+from benchmarks import approvals, check, projects
 from benchmarks.commits import write_history
 from benchmarks.measuring import copy_of, cost_of, fresh_copy, print_head, print_row
 from benchmarks.reclustering import recluster, vectors_of
@@ -19,10 +19,11 @@ from rulewheel_app.services.capture.capture_rows import Capture
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_app.sources.files.reader import read_rows
 from tests.support.samples import lines
+from tests.support.stacks import own_stack
 
 ADDED, WARM_UP = 500, 30
 # For each of `--size` corrections.
-COMMITS, FILES = 0.02, 0.02
+COMMITS, FILES, APPROVALS = 0.02, 0.02, 0.01
 
 
 def adding(folder, sizes):
@@ -67,6 +68,15 @@ def _more(folder, size, count):
     file = folder / f"more-{size}.jsonl"
     file.write_text(lines(projects.more_corrections(size, count, seed=2)))
     return file
+
+
+def approving(folder, sizes):
+    counts = [int(size * APPROVALS) for size in sizes]
+    drafts = approvals.drafts_in(projects.ingested(folder, sizes[1])[0], counts[1])
+    print_head("Approving, CPU", *(f"{count:,} proposals" for count in counts), "Ratio")
+    _compare("Embedded", approvals.embedded(drafts, counts), "{:.1f} s")
+    with own_stack("approvals", ("postgres", "kafka", "neo4j")):
+        _compare("In a worker", approvals.in_a_worker(drafts, counts), "{:.1f} s")
 
 
 def memory(folder, sizes):
@@ -145,7 +155,8 @@ def _compare(name, figures, form):
 
 
 PARTS = {
-    one.__name__: one for one in (adding, covering, memory, daily, ingest, git, checking, rebuild)
+    one.__name__: one
+    for one in (adding, covering, approving, memory, daily, ingest, git, checking, rebuild)
 }
 
 

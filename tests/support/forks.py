@@ -31,6 +31,7 @@ class Fork:
         self._process = _FORKS.Process(target=_run, args=given)
         with _ASKING:
             self._process.start()
+        self.pid = self._process.pid
         self.terminate, self.kill = self._process.terminate, self._process.kill
 
     def poll(self) -> int | None:

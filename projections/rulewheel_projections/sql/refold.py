@@ -28,6 +28,7 @@ def refold(project: Project, advance: Advance = lambda _: None, passes: bool = T
     for table in STATE:
         if passes or table not in evaluations.TABLES:
             project.connection.execute(delete(table).where(table.c.project == project.name))
+    project.rules.restamp()
     count = fold_journal(project.journal, project, advance, passes)
     _cache(project, _USUAL_KIB)
     return count

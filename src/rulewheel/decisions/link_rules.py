@@ -1,6 +1,6 @@
 """Links between rules: those that a person enters, and those that a rule's content implies."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Container, Iterable, Iterator, Sequence
 
 from rulewheel.domain.links import Link, Relation
@@ -15,6 +15,21 @@ from rulewheel.events.decisions import (
 from rulewheel.events.envelope import Event
 from rulewheel.events.inputs import LinkCommand, UnlinkRules
 from rulewheel.learning.comparing.conflicts import Rivals, conflict, refinement
+
+_MOST_UNINDEXED = 32
+
+
+class _Index:
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self.held = set(map(id, rules))
+        self._rules = rules
+        self._rivals = Rivals([rule.content for rule in rules])
+
+    def rivals_of(self, rule: Rule) -> list[Rule]:
+        return [self._rules[position] for position in self._rivals.of(rule.content)]
+
+
+_LATEST = deque([_Index(())], maxlen=1)
 
 
 def decide_link(
@@ -39,8 +54,7 @@ def decide_link(
 def detect_links(rule: Rule, others: Iterable[Rule], links: Sequence[Link]) -> list[Decision]:
     """For a rule that is new or revised. What a person entered is left as it is."""
     others = [other for other in others if other.id != rule.id]
-    rivals = Rivals([other.content for other in others]).of(rule.content)
-    found = {link.key: link for position in rivals for link in _implied(rule, others[position])}
+    found = {link.key: link for rival in _rivals(rule, others) for link in _implied(rule, rival)}
     ended = [
         link
         for link in links
@@ -55,6 +69,19 @@ def detect_links(rule: Rule, others: Iterable[Rule], links: Sequence[Link]) -> l
             standing[key] = link
             decisions.append(RulesLinked(link=link))
     return decisions
+
+
+def _rivals(rule: Rule, others: Sequence[Rule]) -> list[Rule]:
+    """From one approval to the next few rules change, so only those are indexed afresh."""
+    if len(others) <= _MOST_UNINDEXED:
+        return _Index(others).rivals_of(rule)
+    index = _LATEST[0]
+    if len(newer := [other for other in others if id(other) not in index.held]) > _MOST_UNINDEXED:
+        _LATEST.append(index := _Index(others))
+        newer = []
+    current = set(map(id, others))
+    older = [other for other in index.rivals_of(rule) if id(other) in current]
+    return older + _Index(newer).rivals_of(rule)
 
 
 def _implied(one: Rule, other: Rule) -> Iterator[Link]:

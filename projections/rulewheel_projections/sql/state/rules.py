@@ -2,13 +2,33 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
+from uuid import uuid4
 
 from sqlalchemy import Connection, select
 
 from rulewheel.domain.rules import Rule
-from rulewheel_projections.sql.schema import rules
+from rulewheel_projections.sql.schema import bookmarks, rules
 from rulewheel_projections.sql.state.rows import Rows
+from rulewheel_projections.sql.statements import equal_to, put_rows, selecting
+
+# A bookmark that gets a random value with each change, so that a process may keep what it read.
+_STAMP = {"shelf": "rules", "key": "stamp"}
+_STAMP_KEYS = ("project", *_STAMP)
+
+
+class _Read(NamedTuple):
+    """A project's rules, the oldest first."""
+
+    stamp: str | None
+    every: dict[str, Rule]
+    in_force: dict[str, Rule]
+
+    @classmethod
+    def of(cls, stamp: str | None, found: Iterable[Rule]) -> "_Read":
+        every = {rule.id: rule for rule in sorted(found, key=attrgetter("approved_at", "id"))}
+        return cls(stamp, every, {id_: rule for id_, rule in every.items() if not rule.retired_at})
 
 
 class Rules(Rows):
@@ -39,24 +59,40 @@ class Rules(Rows):
 
     def by_id(self, retired_too: bool = False) -> dict[str, Rule]:
         """Those in force, the oldest first."""
-        query = self._select(rules.c.id, rules.c.body).order_by(rules.c.approved_at, rules.c.id)
-        query = query if retired_too else query.where(~rules.c.retired)
-        return {id_: _parsed(body) for id_, body in self._run(query).all()}
+        stamp, latest = self._stamp(), _latest(self._project)
+        if not stamp or (read := latest[0]).stamp != stamp:
+            latest[0] = read = _Read.of(stamp, map(_parsed, self._column("body").all()))
+        return dict(read.every if retired_too else read.in_force)
 
     def positions(self) -> dict[str, int]:
         """By rule, the step that last changed it."""
         return {id_: step or 0 for id_, step in self._run(self._select(*rules.c["id", "sequence"]))}
 
     def put(self, rule: Rule, sequence: int, mirrored: bool = False) -> None:
-        rule = rule.model_copy(update={"mirrored": mirrored})
+        body = rule.model_copy(update={"mirrored": mirrored}).model_dump_json()
         self._put(
             {"id": rule.id},
             sequence=sequence,
             approved_at=rule.approved_at,
             trial_since=rule.trial_since,
             retired=rule.retired_at is not None,
-            body=rule.model_dump_json(),
+            body=body,
         )
+        read = (latest := _latest(self._project))[0]
+        was_current, stamp = read.stamp and read.stamp == self._stamp(), self.restamp()
+        if was_current:
+            latest[0] = _Read.of(stamp, (read.every | {rule.id: _parsed(body)}).values())
+
+    def restamp(self) -> str:
+        """Whatever changes the table must call it."""
+        row = {"project": self._project, **_STAMP, "value": uuid4().hex}
+        put_rows(self._connection, bookmarks, _STAMP_KEYS, row)
+        return row["value"]
+
+    def _stamp(self) -> str | None:
+        its = equal_to(project=self._project, **_STAMP)
+        stamp: str | None = self._connection.scalar(selecting(bookmarks, "value", _STAMP_KEYS), its)
+        return stamp
 
 
 class Approved(NamedTuple):
@@ -71,7 +107,13 @@ def approved_rules(connection: Connection) -> list[Approved]:
     return [Approved(*row) for row in connection.execute(query)]
 
 
+@lru_cache(maxsize=64)
+def _latest(_project: str) -> list[_Read]:
+    """A place for what this process last read."""
+    return [_Read.of(None, ())]
+
+
 @lru_cache(maxsize=16_384)
 def _parsed(body: str) -> Rule:
-    """Every batch and most pages read all the rules, and few have changed since the last."""
+    """When another process has changed the rules, most are still the same."""
     return Rule.model_validate_json(body)

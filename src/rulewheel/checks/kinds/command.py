@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from rulewheel.actions.command_match import fitted, matches, places_of, swap_at, words_of
@@ -19,9 +19,11 @@ from rulewheel.errors import BadInputError
 from rulewheel.syntax.source import Source
 
 if TYPE_CHECKING:
+    from rulewheel.actions.action import Action
     from rulewheel.actions.other_forms import Forms
 
 _PREFIXES = r"^((\w+=\S*|sudo|env|exec|nohup|time|command)\s+)*"
+_forms_of = lru_cache(maxsize=4096)(forms_of)
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class CommandCheck(Check):
         old, new = words_of(self.command), words_of(self.rewrite)
         if source.language != "bash" or not old or old == new or old[0] not in source.text:
             return
-        forms = forms_of(self.command, self.rewrite)
+        forms = _forms_of(self.command, self.rewrite)
         for command in source.commands:
             span = command[0].start, command[-1].end
             if not places_of(command, old) and self._has_other_form(
@@ -70,10 +72,7 @@ class CommandCheck(Check):
     def _has_other_form(self, forms: "Forms | None", text: str) -> bool:
         if not forms or cue_of(forms[0]) not in text or "$(" in text or "`" in text:
             return False  # a substitution's commands are looked at by themselves
-        around = Surroundings()
-        return any(
-            is_other_form(forms, each) for each in actions_of_script(text, around.top, around)
-        )
+        return any(is_other_form(forms, each) for each in _actions_of(text))
 
     def _stands_within(self, text: str, start: int) -> bool:
         """Whether it is part of a rewrite like `npm run lint && npm test`."""
@@ -117,6 +116,13 @@ class CommandCheck(Check):
         if len(following) == 1 and re.fullmatch(r"[\w-]+", word := following.pop()):
             longer = CommandCheck(f"{self.command} {word}", f"{self.rewrite} {word}")
             yield Narrowing(longer, f"every command but `{longer.command}`", 1)
+
+
+@lru_cache(maxsize=1024)
+def _actions_of(command: str) -> "tuple[Action, ...]":
+    """Every rule about its program asks."""
+    around = Surroundings()
+    return tuple(actions_of_script(command, around.top, around))
 
 
 def _starting(words: str) -> str:

@@ -1,7 +1,7 @@
 """Rules and proposals that cannot both be followed, and those that are a case of another."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from rulewheel.domain.proposals import Backtest
 from rulewheel.domain.rules import Example, RuleContent
@@ -12,6 +12,9 @@ from rulewheel.learning.comparing.scope_overlap import lies_within, may_overlap
 from rulewheel.learning.comparing.shortlist import Postings, Shortlist, stated_in, text_of_examples
 from rulewheel.learning.synthesis.backtest import backtest_examples
 from rulewheel.syntax.languages import family_of, language_of
+from rulewheel.syntax.source import Source
+
+_source = lru_cache(maxsize=1024)(Source)
 
 
 class Rivals:
@@ -123,14 +126,25 @@ def _topics(content: RuleContent) -> list[str]:
 
 def _flags_the_cure(flagger: RuleContent, curer: RuleContent) -> bool:
     """Its check passes every one of the other's mistakes, and flags every correction."""
-    undone = [Example(wrong=e.right, right=e.wrong) for e in _readable(flagger, curer)]
-    result = _tried(flagger, undone)
+    examples = _readable(flagger, curer)
+    if not (examples and _flags(flagger, examples[0].right)):
+        return False
+    result = _tried(flagger, [Example(wrong=e.right, right=e.wrong) for e in examples])
     return result is not None and result.caught == result.originals and not result.corrected_flagged
 
 
 def flags_every_mistake(flagger: RuleContent, other: RuleContent) -> bool:
-    result = _tried(flagger, _readable(flagger, other))
+    examples = _readable(flagger, other)
+    if not (examples and _flags(flagger, examples[0].wrong)):
+        return False
+    result = _tried(flagger, examples)
     return result is not None and result.caught == len(other.examples)
+
+
+def _flags(flagger: RuleContent, text: str) -> bool:
+    """Most pairs of rules fail at their first example, and so need no back-test."""
+    check = flagger.check
+    return check.reads_files and bool(check.find(_source(text, next(iter(check.languages), None))))
 
 
 def _tried(flagger: RuleContent, examples: Sequence[Example]) -> Backtest | None:
