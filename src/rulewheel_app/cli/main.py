@@ -85,7 +85,8 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # imports make many objects, and few are garbage
+    gc.set_threshold(300_000)  # imports make many objects, and few are garbage
+    gc.callbacks.append(lambda *_: gc.set_threshold(50_000))  # from the first collection on
     # Pydantic would search every installed package for one, and show it each private value.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     for stream in (sys.stdout, sys.stderr):

@@ -5,7 +5,6 @@ from pathlib import PurePosixPath, PureWindowsPath
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import AfterValidator, AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
-from pydantic_settings import NoDecode
 
 from rulewheel.checks.managed_block import PROSE_SUFFIXES
 from rulewheel.domain.values import FilePath, Name
@@ -60,7 +59,7 @@ class CustomDestination(BaseModel):
 class DestinationSettings(BaseModel):
     """Part of `Settings`. `docs/reference/settings.md` explains each."""
 
-    instructions: Annotated[tuple[Instructed, ...] | None, NoDecode, BeforeValidator(_listed)] = (
+    instructions: Annotated[tuple[Instructed, ...] | None, BeforeValidator(_listed)] = (
         None
     )
     instruction_budget: int = Field(6000, ge=1000, le=30_000)

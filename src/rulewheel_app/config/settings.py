@@ -9,13 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, field_validator
-from pydantic_settings import (
-    BaseSettings,
-    EnvSettingsSource,
-    PydanticBaseSettingsSource,
-    SettingsConfigDict,
-)
+from pydantic import ConfigDict, Field, SecretStr, field_validator
 
 from rulewheel.domain.clusters import Thresholds
 from rulewheel.domain.rules import Statement
@@ -31,6 +25,7 @@ from rulewheel_app.local.project_homes import home_for, note_name, personal_home
 from rulewheel_app.repo.checkout import Checkout, nearest_with
 
 FILE_NAME = "rulewheel.yaml"
+_PREFIX = "rulewheel_"
 _MISNAMED = "[Rr]ule[Ww]heel.[yY]*[lLt]"
 PUBLIC_API = "https://api.github.com"
 _LONGEST_WAIT = 30 * 24 * 3600
@@ -54,22 +49,17 @@ _OFF_WITHOUT: dict[str, dict[str, object]] = {
 }
 
 
-class _Variables(EnvSettingsSource):
-    """Each as text. The base class would first study the type of every field, set or not."""
-
-    def __call__(self) -> dict[str, Any]:
-        prefix, names = self.env_prefix.lower(), self.settings_cls.model_fields
-        return {name: value for name in names if (value := self.env_vars.get(prefix + name))}
+def _variables() -> dict[str, Any]:
+    """Each as text. The case of a name is ignored, and an empty one is unset."""
+    given = {name.lower(): value for name, value in os.environ.items() if value}
+    return {name: value for name in Settings.model_fields if (value := given.get(_PREFIX + name))}
 
 
-class Settings(BaseSettings, Bar, DestinationSettings):
+class Settings(Bar, DestinationSettings):
     """`docs/reference/settings.md` explains each."""
 
-    model_config = SettingsConfigDict(
-        env_prefix="RULEWHEEL_",
-        env_ignore_empty=True,
-        enable_decoding=False,  # its failures are not validation errors
-        frozen=True,
+    model_config = ConfigDict(
+        validate_default=True,
         extra="forbid",
         coerce_numbers_to_str=True,
         protected_namespaces=(),
@@ -140,16 +130,8 @@ class Settings(BaseSettings, Bar, DestinationSettings):
     model_key: SecretStr | None = None
     model_timeout: float = Field(30, gt=0, le=_LONGEST_WAIT)
 
-    @classmethod
-    def settings_customise_sources(
-        cls,
-        settings_cls: type[BaseSettings],
-        init_settings: PydanticBaseSettingsSource,
-        env_settings: PydanticBaseSettingsSource,
-        dotenv_settings: PydanticBaseSettingsSource,
-        file_secret_settings: PydanticBaseSettingsSource,
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return init_settings, _Variables(settings_cls)
+    def __init__(self, /, **given: Any) -> None:
+        super().__init__(**_variables() | given)
 
     @field_validator("agents", "instructions", mode="before")
     @classmethod
@@ -254,7 +236,7 @@ def _in_its_home(settings: Settings, checkout: Checkout, file: Path | None) -> S
 def _layered(given: dict[str, Any], written: dict[str, Any], file: Path | None) -> Settings:
     places = f"RULEWHEEL_* variables or {file}" if file else "RULEWHEEL_* variables"
     with invalid_as(WrongCallError, f"a setting is wrong, in flags, {places}: "):
-        return Settings(**written | _Variables(Settings)() | given)
+        return Settings(**written | _variables() | given)
 
 
 def written_settings(folder: Path) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """A YAML file as text, lists and mappings, read as its author meant it."""
 
+from copy import deepcopy
+from functools import lru_cache
 from pathlib import Path
 
 import yaml
@@ -22,7 +24,13 @@ def read_mapping(file: Path) -> dict[str, object]:
     """Every value stays text, or `5:00` would be 300 and a project `007` 7. A null is empty."""
     if file.stat().st_size > _LARGEST_FILE:
         raise WrongCallError(f"{file} is larger than {_LARGEST_FILE // 1024} KiB")
-    text = plainly_laid_out(decode(file.read_bytes()))
+    return deepcopy(_parsed(file, file.read_bytes()))
+
+
+@lru_cache(maxsize=8)
+def _parsed(file: Path, content: bytes) -> dict[str, object]:
+    """A command asks about ten times."""
+    text = plainly_laid_out(decode(content))
     try:
         document = _Reader().document(text)
     except yaml.MarkedYAMLError as error:
