@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 from rulewheel.events.envelope import Topic
 from rulewheel.kafka.broker import Broker
@@ -18,16 +19,20 @@ from rulewheel_streams.runners.faust_agents import agent_app, calm_the_collector
 async def main(servers, namespace, total):
     marks = []
 
-    def count(records):
+    reached = {}
+
+    def count(records, _generation):
+        reached[records[-1].partition] = records[-1].offset + 1
         marks.append((time.monotonic(), (marks[-1][1] if marks else 0) + len(records)))
         if marks[-1][1] >= total:
             start = next(mark for mark in marks if mark[1] >= total / 10)
             print((marks[-1][1] - start[1]) / (marks[-1][0] - start[0]), flush=True)
             os._exit(0)
 
+    sink = SimpleNamespace(is_full=lambda: False, take=count, reached=reached.get)
     calm_the_collector()
     folder = Path(tempfile.mkdtemp())
-    await agent_app(Broker(servers, namespace), Topic.VERDICTS, 2000, count, folder).start()
+    await agent_app(Broker(servers, namespace), Topic.VERDICTS, 2000, sink, folder).start()
     await asyncio.sleep(3600)
 
 

@@ -1,29 +1,36 @@
-"""A run of events through a cluster while its workers are killed and its servers restarted."""
+"""A run of events through a cluster while its workers and servers are killed, frozen and cut off."""
 
-import random
+import multiprocessing
+import shutil
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from threading import Event as Flag
+from threading import Thread
 
-import psycopg
-
+from rulewheel.batches import batches
 from rulewheel.errors import OutageError
 from rulewheel.events.envelope import Event, Topic
-from rulewheel.events.inputs import ApproveProposal
 from rulewheel.kafka.producer import Message, Producer
-from rulewheel.limits import MAX_EVENT_BYTES
-from tests.support import samples
-from tests.support.cluster import Cluster, cluster, eventually, graph_settings, search_settings
-from tests.support.pipeline import captured, pipelines, verdict
-from tests.support.stacks import SERVERS, own_stack
+from rulewheel_projections.sql.database import Database
+from rulewheel_projections.sql.offsets import Offsets
+from tests.support.cluster import Cluster, cluster, graph_settings, search_settings
+from tests.support.fault_plan import Fault, Saboteur, servers_signalled
+from tests.support.fault_traffic import PROJECTS, TOOLS, calm_digests, spoiled, traffic
+from tests.support.stacks import own_stack
 
-PROJECTS = ("north", "south", "west")
-_TOOLS = (("npm", "pnpm"), ("pip", "uv"))
-_BAD = (b"not json", b"", b'{"specversion": "1.0"}', b"\xff\xfe\x00", b" " * (MAX_EVENT_BYTES + 1))
+_FAULTS_AT_ONCE = 2
+_MOST_AHEAD = 40_000  # or the faults would be over long before the work
+_STALLED_SECONDS = 240
+_UNFINISHED = """
+    SELECT (SELECT count(*) FROM outbox) + coalesce(sum(p.sequence - coalesce(f.sequence, 0)), 0)
+    FROM projects p CROSS JOIN (VALUES ('drafting'), ('search'), ('graph')) AS n(name)
+    LEFT JOIN followers f ON f.project = p.project AND f.name = n.name
+"""
 
 
 @dataclass
@@ -38,177 +45,145 @@ class Outcome:
             self.problems.append(f"{what}: {str(found)[:300]}, not {str(wanted)[:300]}")
 
 
+@dataclass
+class _Tally:
+    """What was sent, counted apart from the product."""
+
+    keys: set[str] = field(default_factory=set)
+    findings: set[str] = field(default_factory=set)
+    evaluations: int = 0
+
+    def of(self, events: Iterable[Event]) -> Iterator[Event]:
+        for event in events:
+            self.keys.add(f"{event.project} {event.data.TOPIC.value} {event.id}")
+            for one in event.data.verdicts if event.data.TOPIC is Topic.VERDICTS else ():
+                self.evaluations += 1
+                self.findings.update(f"{event.project} {one.rule_id} {f.id}" for f in one.findings)
+            yield event
+
+
 def fault_run(
-    folder: Path, size: int, kills: int, seed: int = 1, restarted: tuple[str, ...] = SERVERS
+    folder: Path,
+    size: int,
+    faults: Sequence[Fault],
+    one_in: int = 20,
+    seed: int = 1,
+    say: Callable[[str], None] = print,
 ) -> Outcome:
-    """The servers that are not `restarted` are those of the usual stack."""
-    rng, outcome = random.Random(seed), Outcome()
-    events = _traffic(size, rng)
-    with (
-        own_stack("faults", restarted) as stack,
-        cluster(folder, kafka_partitions=4, **search_settings(), **graph_settings()) as team,
-        closing(Producer(team.broker)) as producer,
-        pipelines(folder / "embedded") as open_embedded,
-    ):
-        team.cli.digest()  # creates the tables
-        # The same events with no faults, in one process: what the cluster has to arrive at.
-        calm = open_embedded(batch_size=500)
-        calm.send(*events, project=PROJECTS[0])
-        approvals = _approvals(calm)
-        calm.send(*approvals, project=PROJECTS[0])
+    """The servers that get no signal are those of the usual stack. The logs stay in `folder`."""
+    outcome, tally = Outcome(), _Tally()
+    with ExitStack() as held:
+        apart = held.enter_context(multiprocessing.get_context("spawn").Pool(1))
+        held.callback(shutil.rmtree, folder / "embedded", ignore_errors=True)
+        calm = apart.apply_async(calm_digests, (folder / "embedded", size, one_in, seed))
+        stack = held.enter_context(own_stack("faults", servers_signalled(faults), logs=folder))
+        servers = search_settings() | graph_settings()
+        team = held.enter_context(cluster(folder, worker=False, kafka_partitions=4, **servers))
+        watch = held.enter_context(closing(_Watch(team)))
+        saboteur = held.enter_context(closing(Saboteur(team, stack, seed)))
+        events = tally.of(traffic(folder, size, one_in, seed))
+        messages = spoiled(events, size, seed, outcome.sent)
 
-        faults: list[Callable[[], object]] = [lambda: _kill_one(team, rng, outcome)] * kills
-        faults += [lambda name=name: stack.restart(name) for name in restarted]
-        rng.shuffle(faults)
-        faults.insert(1, team.start_worker)  # a rebalance
-        # Sent at the start, so some come before their proposals and have to wait.
-        messages = _spoiled([*approvals, *events], rng, outcome)
-        _send_during(faults, messages, producer, team, outcome)
+        def wait_while(waiting: Callable[[], object]) -> None:
+            while waiting():
+                assert not saboteur.own_exits(), "a worker exited by itself"
+                assert time.monotonic() - watch.moved < _STALLED_SECONDS, "the workers stalled"
+                time.sleep(0.1)
 
+        producer = held.enter_context(closing(Producer(team.broker)))
+        pool = held.enter_context(ThreadPoolExecutor(_FAULTS_AT_ONCE))
+        begun: list[Future[None]] = []
+        for some in batches(messages, max(1, min(2000, size // (4 * len(faults))))):
+            wait_while(lambda some=some: not _sent(producer, some, outcome))
+            sent = outcome.sent["events"]
+            # The first fault comes once the workers are at work.
+            wait_while(lambda sent=sent: watch.applied <= max(0, sent - _MOST_AHEAD))
+            while len(begun) < len(faults) * min(1, 1.05 * sent / size) // 1:
+                wait_while(lambda: sum(not one.done() for one in begun) >= _FAULTS_AT_ONCE)
+                begun.append(pool.submit(saboteur.do, fault := faults[len(begun)]))
+                outcome.sent[f"{fault.kind}s of {fault.target}"] += 1
+                say(f"{sent:,} sent, {watch.applied:,} handled. Fault {len(begun)}: {fault}")
+        for one in begun:
+            one.result()
+
+        say("Waiting for the workers")
+        total = sum(outcome.sent[kind] for kind in ("events", "duplicates", "bad records"))
+        wait_while(lambda: watch.applied < total)
         for project in PROJECTS:
-            _keep_alive(team, outcome)
             team.cli.using(project=project).ok("drain")
-        _verify(team, [*events, *approvals], outcome)
-        for project in PROJECTS:
-            digest = team.cli.using(project=project).digest().strip()
-            outcome.expect(f"digest of {project}", digest, calm.digest(project))
+        say("Waiting for the outbox, search and the graph")
+        wait_while(lambda: team.sql(_UNFINISHED) != [(0,)])
+        say("Counting and reconciling")
+        _verify(team, tally, outcome)
+        say("Comparing digests with those of the run with no faults")
+        found = {name: team.cli.using(project=name).digest().strip() for name in PROJECTS}
+        outcome.expect("digests", found, calm.get())
+        outcome.expect("workers that exited by themselves", saboteur.own_exits(), [])
     return outcome
 
 
-def _traffic(size: int, rng: random.Random) -> list[Event]:
-    """One in twenty is a correction: of two lessons, or a one-off. The rest are verdicts."""
-    events: list[Event] = [
-        captured(samples.preference(*tools), p) for p in PROJECTS for tools in _TOOLS
-    ]
-    for number in range(size - len(events)):
-        project = PROJECTS[number % len(PROJECTS)]
-        if number % 20:
-            findings = [f"f{rng.randrange(size)}" for _ in range(rng.choice((0, 0, 1, 2)))]
-            events.append(
-                verdict(f"rule-{number % 7}", f"e{number}", findings, number % 100, project)
-            )
-            continue
-        when = {"occurred_at": samples.day(rng.uniform(0, 10))}
-        rows = (
-            samples.utcnow(number, **when),
-            samples.timeout(number, **when),
-            samples.change("once", number, f"old_{number}(NOUN)", f"new_{number}(NOUN)", **when),
-        )
-        events.append(captured(rows[min(2, number // 60 % 4)], project))
-    return events
+class _Watch:
+    """How far the workers have come. In a thread, since the database may not answer."""
+
+    def __init__(self, team: Cluster) -> None:
+        self._database = Database.on_postgres(team.database_url)
+        self._closed = Flag()
+        self.applied, self.moved = 0, time.monotonic()
+        self._thread = Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join()
+        self._database.close()
+
+    def _run(self) -> None:
+        last = None
+        while not self._closed.wait(0.5):
+            with suppress(OutageError):
+                self.applied = sum(Offsets(self._database).all().values())
+                with self._database.reading() as connection:
+                    signs = (
+                        "SELECT min(position), (SELECT sum(sequence) FROM followers) FROM outbox"
+                    )
+                    now = self.applied, connection.exec_driver_sql(signs).one()
+                if now != last:
+                    last, self.moved = now, time.monotonic()
 
 
-def _approvals(calm) -> list[Event]:
-    """Three people approve each tool preference."""
-    events: list[Event] = []
-    for project in PROJECTS:
-        with calm.store.reading(project) as state:
-            proposals = [p for p in state.proposals.having(None) if p.evidence_count == 1]
-        for proposal in proposals:
-            for actor in ("lead", "maintainer", "reviewer"):
-                command = ApproveProposal(
-                    actor=actor, proposal_id=proposal.id, digest=proposal.digest
-                )
-                events.append(Event(f"{actor}-{proposal.id}", project, samples.START, command))
-    return events
+def _sent(producer: Producer, messages: Sequence[Message], outcome: Outcome) -> bool:
+    try:
+        producer.send(messages)
+    except OutageError:
+        outcome.sent["refused batches"] += 1
+        return False
+    return True
 
 
-def _spoiled(events: Sequence[Event], rng: random.Random, outcome: Outcome) -> list[Message]:
-    messages: list[Message] = []
-    for event in events:
-        messages.append(Message.of(event))
-        if rng.random() < 0.05:
-            messages.append(Message.of(events[rng.randrange(outcome.sent["events"] + 1)]))
-            outcome.sent["duplicates"] += 1
-        outcome.sent["events"] += 1
-    for topic in (Topic.CORRECTIONS, Topic.VERDICTS, Topic.APPROVALS):
-        for value in _BAD:
-            messages.insert(rng.randrange(len(messages)), Message(topic, "bad", value))
-            outcome.sent["bad records"] += 1
-    return messages
-
-
-def _send_during(
-    faults, messages: list[Message], producer: Producer, team: Cluster, outcome: Outcome
-) -> None:
-    """Each fault has its share of the traffic, trickled out for as long as the fault lasts."""
-    share = -(-len(messages) // len(faults))
-    with ThreadPoolExecutor(1) as pool:
-        for number, fault in enumerate(faults):
-            waiting, running = messages[number * share : (number + 1) * share], pool.submit(fault)
-            while waiting or not running.done():
-                _keep_alive(team, outcome)
-                size = max(1, len(waiting) // 8) if not running.done() else 2000
-                try:
-                    producer.send(waiting[:size])
-                    del waiting[:size]
-                except OutageError:
-                    outcome.sent["refused batches"] += 1
-                time.sleep(0 if running.done() else 0.5)
-            running.result()
-
-
-def _kill_one(team: Cluster, rng: random.Random, outcome: Outcome) -> None:
-    """Once something is being applied again, so that the kill lands in the middle of work."""
-    seen = _query(team, "SELECT max(position) FROM journal")
-    eventually(lambda: _query(team, "SELECT max(position) FROM journal") != seen)
-    victim = rng.choice(team.workers)
-    victim.kill()
-    victim.wait()
-    outcome.sent["kills"] += 1
-
-
-def _keep_alive(team: Cluster, outcome: Outcome) -> None:
-    """As a supervisor would."""
-    for worker in [worker for worker in team.workers if worker.poll() is not None]:
-        outcome.sent["workers that exited by themselves"] += worker.returncode > 0
-        team.workers.remove(worker)
-        team.start_worker()
-
-
-def _query(team: Cluster, sql: str) -> list[tuple]:
-    with psycopg.connect(team.database_url) as connection:
-        return connection.execute(sql).fetchall()
-
-
-def _verify(team: Cluster, events: Sequence[Event], outcome: Outcome) -> None:
-    journaled = Counter(
-        _query(team, "SELECT project, topic, event_id FROM journal WHERE sequence IS NULL")
+def _verify(team: Cluster, tally: _Tally, outcome: Outcome) -> None:
+    rows = team.sql(
+        "SELECT concat_ws(' ', project, topic, event_id) FROM journal WHERE sequence IS NULL"
     )
-    wanted = Counter({(event.project, event.data.TOPIC.value, event.id) for event in events})
-    outcome.expect("events lost", wanted - journaled, Counter())
-    outcome.expect("events doubled or invented", journaled - wanted, Counter())
+    journaled = {key for (key,) in rows}
+    outcome.expect("events lost", tally.keys - journaled, set())
+    outcome.expect("events invented", journaled - tally.keys, set())
+    outcome.expect("events doubled", len(rows) - len(journaled), 0)
 
-    verdicts = [
-        (e.project, v) for e in events if e.data.TOPIC is Topic.VERDICTS for v in e.data.verdicts
-    ]
+    counted = team.sql("SELECT sum(evaluations) FROM evaluation_days")
+    outcome.expect("evaluations", counted, [(tally.evaluations,)])
     counts = {
-        "findings": len(
-            {(project, v.rule_id, f.id) for project, v in verdicts for f in v.findings}
-        ),
-        "proposals": len(PROJECTS) * (len(_TOOLS) + 2),
-        "rules": len(PROJECTS) * len(_TOOLS),
+        "findings": len(tally.findings),
+        "proposals": len(PROJECTS) * (len(TOOLS) + 2),
+        "rules": len(PROJECTS) * len(TOOLS),
     }
-    evaluations = len({(project, v.rule_id, v.evaluation_id) for project, v in verdicts})
-    counted = _query(team, "SELECT sum(evaluations) FROM evaluation_days")
-    outcome.expect("evaluations", counted, [(evaluations,)])
     for table, count in counts.items():
-        outcome.expect(table, _query(team, f"SELECT count(*) FROM {table}"), [(count,)])
+        outcome.expect(table, team.sql(f"SELECT count(*) FROM {table}"), [(count,)])
     # A batch that Kafka took but could not confirm is sent again, bad records included.
-    [(letters,)] = _query(team, "SELECT count(*) FROM dead_letters")
+    [(letters,)] = team.sql("SELECT count(*) FROM dead_letters")
     outcome.expect("a letter for each bad record", letters >= outcome.sent["bad records"], True)
-    outcome.expect(
-        "good events set aside",
-        _query(team, "SELECT id FROM dead_letters WHERE project IS NOT NULL"),
-        [],
-    )
+    set_aside = team.sql("SELECT id FROM dead_letters WHERE project IS NOT NULL")
+    outcome.expect("good events set aside", set_aside, [])
 
-    behind = """
-        SELECT 1 FROM projects p CROSS JOIN (VALUES ('search'), ('graph')) AS n(name)
-        LEFT JOIN followers f ON f.project = p.project AND f.name = n.name
-        WHERE coalesce(f.sequence, 0) < p.sequence
-    """
-    eventually(lambda: not _query(team, behind))
     checked = team.cli.run("reconcile", "--check")
     outcome.expect(
         "reconcile", (checked.code, checked.stdout), (0, "No drift in state, search, graph.\n")

@@ -62,7 +62,7 @@ class Neo4jGraph:
             cypher_writes.write(cypher, updates)
 
     def scan(self, project: str) -> Iterator[tuple[Key, Record]]:
-        with self._server.transaction(project, write=True) as cypher:
+        with self._server.transaction(project, write=True, long=True) as cypher:
             yield from cypher_writes.scan(cypher)
 
     def projects(self) -> list[str]:
@@ -97,6 +97,11 @@ class Neo4jGraph:
     def date_figures(self, moment: datetime) -> None:
         with self._server.transaction(write=True) as cypher:
             cypher.run(f"MATCH {_MARKER} SET n.figures_at = $moment", moment=moment.astimezone(UTC))
+
+    def figures_at(self) -> datetime | None:
+        with self._server.transaction(write=True) as cypher:
+            rows = cypher.run(f"MATCH {_MARKER} RETURN n.figures_at")
+        return next((moment.to_native() for (moment,) in rows if moment), None)
 
     def stand_in(self, label: str) -> Self:
         return self

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property, partial
+from importlib import import_module
 from pathlib import Path
 from threading import Lock
 from typing import Any, Literal
 from urllib.parse import SplitResult, unquote, urlsplit
 
+from rulewheel.deadlines import Calls, NoAnswerError
 from rulewheel.errors import OutageError, RulewheelError, WrongCallError
 
 _TIMEOUT_SECONDS = 15
@@ -42,12 +45,20 @@ class Connection:
     def call(self, request: Callable[[Any], Any]) -> Any:
         """The answer's JSON. `request` gets either client, so it may use only what both have."""
         on_opensearch = self._address.engine == "opensearch"
+        send = self._on_opensearch if on_opensearch else self._on_elasticsearch
         try:
-            return (self._on_opensearch if on_opensearch else self._on_elasticsearch)(request)
+            import_module(self._address.engine + "py" * on_opensearch)  # not on the server's time
+            return self._calls.make(partial(send, request), _TIMEOUT_SECONDS)
+        except NoAnswerError as error:
+            raise OutageError(self.failure(error)) from error
         except ImportError as error:
             raise RulewheelError(
                 f"a search server needs Rulewheel's `cluster` extra installed: {error}"
             ) from error
+
+    @cached_property
+    def _calls(self) -> Calls:
+        return Calls("search", f"the search server {self._url}")
 
     def failure(self, cause: object) -> str:
         return f"cannot use the search server {self._url}: {str(cause)[:_LONGEST_CAUSE]}"

@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import (
     URL,
     Connection,
+    Engine,
     Executable,
     Row,
     create_engine,
@@ -28,8 +29,6 @@ from rulewheel_projections.sql.schema import REVISION, metadata
 from rulewheel_projections.sql.statistics import describe_data
 
 _BUSY_SECONDS = 120
-# Left to itself, the system takes over two hours to notice that the server has vanished.
-_PATIENCE = {"connect_timeout": 5, "keepalives_idle": 30, "keepalives_interval": 5}
 
 
 class Database:
@@ -42,16 +41,7 @@ class Database:
             self._engine = create_engine(url, connect_args={"timeout": _BUSY_SECONDS})
             event.listen(self._engine, "connect", _prepare_sqlite)
         else:
-            self._engine = create_engine(
-                url,
-                pool_pre_ping=True,
-                pool_size=10,
-                max_overflow=20,
-                # At a stricter default, a writer would see the state from before it had its lock.
-                isolation_level="READ COMMITTED",
-                connect_args={k: v for k, v in _PATIENCE.items() if k not in url.query},
-            )
-            event.listen(self._engine, "connect", _prepare_postgres, insert=True)
+            self._engine, self._lease = _postgres_engine(url)
         self._migrate()
 
     @classmethod
@@ -80,17 +70,16 @@ class Database:
     def reading(self) -> Iterator[Connection]:
         """One snapshot, which holds no writer up."""
         with self._connection() as connection:
-            start = "BEGIN" if self.is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
-            connection.exec_driver_sql(start)
+            snapshot = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+            connection.exec_driver_sql("BEGIN" if self.is_sqlite else f"{snapshot}; {self._lease}")
             yield connection
 
     @contextmanager
     def writing(self, lock: str | None = None, shared: bool = False) -> Iterator[Connection]:
         """All or nothing. Writers that name the same lock take turns; on SQLite, all do."""
         with self._connection() as connection:
-            if self.is_sqlite:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            elif lock is not None:
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else self._lease)
+            if lock is not None:
                 take_lock(connection, lock, shared)
             yield connection
             connection.commit()
@@ -107,8 +96,11 @@ class Database:
 
     @contextmanager
     def turn(self, lock: str, wait: bool = True) -> Iterator[bool]:
-        """Whether it is this process's turn at work outside the database. Postgres only."""
-        with self._connection() as connection:
+        """Whether it is this process's turn at work outside the database. Postgres only.
+
+        A process that freezes loses its turn, and gets an OutageError at the end of the block.
+        """
+        with self.writing() as connection:
             if wait:
                 take_lock(connection, lock)
             attempt = select(func.pg_try_advisory_xact_lock(_lock_key(lock)))
@@ -179,6 +171,27 @@ def _lock_key(name: str) -> int:
 def _is_too_big(error: DBAPIError) -> bool:
     """Postgres counts a value that no index can hold among its operational errors."""
     return str(getattr(error.orig, "sqlstate", "")).startswith("54")
+
+
+def _postgres_engine(url: URL) -> tuple[Engine, str]:
+    """With the statement that begins a transaction's lease."""
+    from rulewheel_projections.sql.postgres_session import Heartbeats, Session, lease
+
+    engine = create_engine(
+        url,
+        pool_pre_ping=True,
+        pool_size=10,
+        max_overflow=30,
+        pool_timeout=10,
+        # At a stricter default, a writer would see the state from before it had its lock.
+        isolation_level="READ COMMITTED",
+    )
+    heartbeats = Heartbeats()
+    event.listen(engine, "do_connect", lambda _dialect, _record, _args, given: Session.open(given))
+    event.listen(engine, "connect", _prepare_postgres, insert=True)
+    event.listen(engine, "checkout", heartbeats.start)
+    event.listen(engine, "checkin", heartbeats.stop)
+    return engine, lease()
 
 
 def _prepare_postgres(connection: Any, _record: Any) -> None:

@@ -3,10 +3,10 @@
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import CTE, delete, func, select
 
 from rulewheel_projections.sql.database import Database
-from rulewheel_projections.sql.schema import followers, projects
+from rulewheel_projections.sql.schema import followers, journal, projects
 from rulewheel_projections.sql.statements import put_rows
 
 
@@ -49,3 +49,26 @@ class Follower:
     def turn(self, project: str, wait: bool = True) -> AbstractContextManager[bool]:
         """One process at a time follows one project."""
         return self._database.turn(f"follower {self.name} {project}", wait)
+
+
+def last_steps(database: Database) -> dict[str, int]:
+    """Of every project, in one query."""
+    names = _project_names()
+    joined = names.outerjoin(projects, projects.c.project == names.c.name)
+    query = select(names.c.name, func.coalesce(projects.c.sequence, 0)).select_from(joined)
+    return {name: step for name, step in database.read(query) if name}
+
+
+def last_positions(database: Database) -> dict[str, int]:
+    """Of every project's journal, in one query. Verdicts move it too, which are no steps."""
+    names = _project_names()
+    last = select(func.max(journal.c.position)).where(journal.c.project == names.c.name)
+    return {name: at for name, at in database.read(select(names, last.scalar_subquery())) if name}
+
+
+def _project_names() -> CTE:
+    """One look into the index for each, and then a null."""
+    first = select(func.min(journal.c.project).label("name"))
+    names = first.cte(recursive=True)
+    following = first.where(journal.c.project > names.c.name).scalar_subquery()
+    return names.union_all(select(following).where(names.c.name.is_not(None)))

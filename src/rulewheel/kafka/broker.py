@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from rulewheel.deadlines import NoAnswerError
 from rulewheel.errors import OutageError, RulewheelError, WrongCallError
 from rulewheel.events.envelope import Topic
 
@@ -60,6 +61,7 @@ class Broker:
         options: dict[str, Any] = {
             "bootstrap_servers": self.addresses,
             "bootstrap_timeout_ms": milliseconds,
+            "request_timeout_ms": milliseconds,
             "client_id": "rulewheel",
             "security_protocol": self.security,
             "ssl_context": self.tls(),
@@ -79,7 +81,7 @@ class Broker:
             raise RulewheelError("Kafka needs Rulewheel's `cluster` extra installed") from error
         try:
             yield
-        except KafkaError as error:
+        except (KafkaError, NoAnswerError) as error:
             if "AuthorizationFailed" in repr(error):  # the client wraps some in a plain error
                 raise OutageError(
                     f"Kafka's ACLs do not let this account do that: {error}"

@@ -1,9 +1,12 @@
 """Appending to Kafka, with every delivery confirmed."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from threading import Event as Flag
 from threading import Lock
 from typing import Any, NamedTuple
 
+from rulewheel.deadlines import Calls, NoAnswerError
 from rulewheel.errors import OutageError
 from rulewheel.events.bindings import STRUCTURED
 from rulewheel.events.envelope import Event, Payload, Topic, kept_on
@@ -38,6 +41,10 @@ class Message(NamedTuple):
         return cls(topic, key, value, project if topic is Topic.DECISIONS else None)
 
 
+# The partitions that a message goes to, given how many there are.
+_Among = Callable[[Message, int], Iterable[int]]
+
+
 class Producer:
     """Connects on first use, and again after a failure. Threads may share one."""
 
@@ -46,6 +53,7 @@ class Producer:
         self._client: Any = None
         self._found: set[Topic] = set()
         self._lock = Lock()
+        self._calls = Calls("kafka", f"Kafka at {broker.servers}")
 
     def send(self, messages: Sequence[Message]) -> list[Position]:
         """Raises OutageError unless all are durable. Some may be even so, so send them again."""
@@ -54,39 +62,47 @@ class Producer:
     def send_to_each_partition(self, messages: Sequence[Message]) -> list[Position]:
         return self._send(messages, lambda _, count: range(count))
 
-    def _send(
-        self, messages: Sequence[Message], among: Callable[[Message, int], Iterable[int]]
-    ) -> list[Position]:
+    def _send(self, messages: Sequence[Message], among: _Among) -> list[Position]:
         if not messages:
             return []
-        if new := {message.topic for message in messages} - self._found:
-            require_topics(self._broker, new)
-            self._found |= new
-        client, name_of = None, self._broker.name_of
+        given_up = Flag()
         with self._broker.reached():
             from kafka.errors import KafkaError, MessageSizeTooLargeError
 
             try:
-                client = self._connected()
-                topics = {message.topic for message in messages}
-                counts = {topic: len(client.partitions_for(name_of(topic))) for topic in topics}
-                futures = [
-                    (m.topic, client.send(name_of(m.topic), m.value, m.key.encode(), _HEADERS, n))
-                    for m in messages
-                    for n in among(m, counts[m.topic])
-                ]
-                # `flush` returns quietly when the broker is dead. Only the futures tell.
-                stored = [(topic, one.get(self._broker.timeout_seconds)) for topic, one in futures]
-            except KafkaError as error:
-                self._found = set()
-                self._drop(client)  # it may hold records back, and send them out of order later
+                deliver = partial(self._deliver, messages, among, given_up)
+                return self._calls.make(deliver, self._broker.timeout_seconds)
+            except (KafkaError, NoAnswerError) as error:
+                given_up.set()
+                self.close()  # it may hold records back, and send them out of order later
                 if isinstance(error, MessageSizeTooLargeError):
                     raise self._too_large(max(messages, key=lambda m: len(m.value))) from error
                 raise
+
+    def _deliver(
+        self, messages: Sequence[Message], among: _Among, given_up: Flag
+    ) -> list[Position]:
+        topics, name_of = {message.topic for message in messages}, self._broker.name_of
+        if new := topics - self._found:
+            require_topics(self._broker, new)
+            self._found |= new
+        client = self._connected()
+        counts = {topic: len(client.partitions_for(name_of(topic))) for topic in topics}
+        futures = [
+            (m.topic, client.send(name_of(m.topic), m.value, m.key.encode(), _HEADERS, n))
+            for m in messages
+            for n in among(m, counts[m.topic])
+            if not given_up.is_set()
+        ]
+        # `flush` returns quietly when the broker is dead. Only the futures tell.
+        stored = [(topic, one.get(self._broker.timeout_seconds)) for topic, one in futures]
         return [Position(topic, one.partition, one.offset) for topic, one in stored]
 
     def close(self) -> None:
-        self._drop(self._client)
+        with self._lock:
+            client, self._client, self._found = self._client, None, set()
+        if client:
+            client.close(timeout=0)
 
     def _too_large(self, message: Message) -> OutageError:
         return OutageError(
@@ -97,28 +113,26 @@ class Producer:
     def _connected(self) -> Any:
         from kafka import KafkaProducer
 
+        if client := self._client:
+            return client
         patience = int(self._broker.timeout_seconds * 1000)
+        # Outside the lock, or callers would each wait out the others' time-outs.
+        made = KafkaProducer(
+            **self._broker.client_options() | {"request_timeout_ms": patience // 2},
+            acks="all",
+            enable_idempotence=True,
+            allow_auto_create_topics=False,  # such a topic would expire after a week
+            max_block_ms=patience,
+            delivery_timeout_ms=patience,
+            max_request_size=MAX_STEP_BYTES,
+            batch_size=256 * 1024,
+            linger_ms=2,
+        )
         with self._lock:
-            self._client = self._client or KafkaProducer(
-                **self._broker.client_options(),
-                acks="all",
-                enable_idempotence=True,
-                allow_auto_create_topics=False,  # such a topic would expire after a week
-                max_block_ms=patience,
-                request_timeout_ms=patience // 2,
-                delivery_timeout_ms=patience,
-                max_request_size=MAX_STEP_BYTES,
-                batch_size=256 * 1024,
-                linger_ms=2,
-            )
-            return self._client
-
-    def _drop(self, client: Any) -> None:
-        with self._lock:
-            if client is None or client is not self._client:
-                return
-            self._client = None
-        client.close(timeout=0)
+            client = self._client = self._client or made
+        if client is not made:
+            made.close(timeout=0)
+        return client
 
 
 def _its_partition(message: Message, count: int) -> list[int]:

@@ -175,7 +175,6 @@ def reading(broker: Broker) -> Iterator[TopicReader]:
             auto_offset_reset="earliest",
             allow_auto_create_topics=False,
             fetch_max_wait_ms=20,  # a fetch past one partition's end holds up the next one's
-            request_timeout_ms=int(broker.timeout_seconds * 1000),
         )
         with closing(consumer):
             yield TopicReader(broker, consumer)

@@ -38,7 +38,7 @@ class EmbeddedLog:
         with self._draining:
             runner.drain(project, progress, reads=Topic.CORRECTIONS in topics)
 
-    def expect_all(self) -> None:
+    def expect_all(self, project: str, others_too: bool) -> None:
         """A drain takes all that waits, whoever appended it."""
 
     def waiting(self, project: str, ids: Sequence[str] | None = None) -> list[bytes]:

@@ -1,7 +1,7 @@
 """The log on Kafka. Workers apply it, and say in Postgres how far they have come."""
 
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from itertools import chain
@@ -21,11 +21,14 @@ from rulewheel_projections.sql.followers import Follower
 from rulewheel_projections.sql.offsets import NextOffsets, Offsets, after
 from rulewheel_projections.sql.store import Store
 from rulewheel_streams.context import Progress
+from rulewheel_streams.runners.lanes import lane_of
 
 _POLL_SECONDS = 0.05
 _REMEMBERED_EVENTS = 100_000
 # Of each topic, so that asking stays cheap while the workers are far behind.
 _MOST_BYTES_SEARCHED = 2 * 1024 * 1024
+_AT_ONCE = 2000
+_ByLane = dict[str | None, NextOffsets]
 
 
 class ClusterLog:
@@ -35,27 +38,43 @@ class ClusterLog:
         self._store = store
         self._patience = patience
         self._followers = [Role.DRAFTING, *[Role.WORDING] * await_wording]
-        self._expected: NextOffsets = {}
+        self._expected: dict[str, _ByLane] = defaultdict(dict)  # by the project that waits
         self._origins: deque[str] = deque(maxlen=_REMEMBERED_EVENTS)
         self._lock = Lock()
 
     def append(self, events: Sequence[Event[Payload]]) -> None:
         positions = self.producer.send([Message.of(event) for event in events])
-        self._expect(after(positions))
+        sent = defaultdict(list)
+        for event, position in zip(events, positions, strict=True):
+            sent[event.project].append(position)
+        for project, own in sent.items():
+            self._expect(project, project, after(own))
         self._origins.extend(position.origin for position in positions)
 
     def settle(self, project: str, progress: Progress, topics: Collection[Topic]) -> None:
         with self._lock:
-            expected = {place: end for place, end in self._expected.items() if place[0] in topics}
+            expected = {
+                lane: {place: end for place, end in ends.items() if place[0] in topics}
+                for lane, ends in self._expected[project].items()
+            }
         self._wait("Processing", partial(self._short_of, expected), progress)
         for role in self._followers if Topic.CORRECTIONS in topics else ():
             self._wait(role.capitalize(), steps_behind(self._store, role, project), progress)
 
-    def expect_all(self) -> None:
-        self._expect(self._ends())
+    def expect_all(self, project: str, others_too: bool) -> None:
+        if others_too:
+            self._expect(project, None, self._ends())
+            return
+        reached = Offsets(self._store.database).all()
+        with reading(self._broker) as reader:
+            for topic in INPUTS:
+                starts = {part: offset for (t, part), offset in reached.items() if t is topic}
+                for record in chain.from_iterable(reader.read(topic, starts, _AT_ONCE)):
+                    if (lane := lane_of(record.value)) in (project, ""):
+                        self._expect(project, lane, after([record]))
 
     def unapplied(self) -> int:
-        return self._short_of(self._ends())
+        return self._short_of({None: self._ends()})
 
     def waiting(self, project: str, ids: Sequence[str] | None = None) -> list[bytes]:
         return []  # a topic cannot be asked for one project's events
@@ -103,14 +122,19 @@ class ClusterLog:
                 ends |= after(reader.tail(topic, starts))
         return ends
 
-    def _short_of(self, ends: NextOffsets) -> int:
-        reached = Offsets(self._store.database).all()
-        return sum(max(0, end - reached.get(place, 0)) for place, end in ends.items())
-
-    def _expect(self, ends: NextOffsets) -> None:
-        with self._lock:
+    def _short_of(self, expected: _ByLane) -> int:
+        reached = Offsets(self._store.database).of_lanes(expected)
+        left: NextOffsets = {}
+        for lane, ends in expected.items():
             for place, end in ends.items():
-                self._expected[place] = max(end, self._expected.get(place, 0))
+                left[place] = max(left.get(place, 0), end - reached[lane].get(place, 0))
+        return sum(left.values())
+
+    def _expect(self, project: str, lane: str | None, ends: NextOffsets) -> None:
+        with self._lock:
+            expected = self._expected[project].setdefault(lane, {})
+            for place, end in ends.items():
+                expected[place] = max(end, expected.get(place, 0))
 
     def _wait(self, stage: str, left: Callable[[], int], progress: Progress) -> None:
         if not count_down(left, self._patience, lambda done, total: progress(stage, done, total)):

@@ -22,8 +22,8 @@ class Log(Protocol):
     def settle(self, project: str, progress: Progress, topics: Collection[Topic]) -> None:
         """Return once what was appended to these topics is applied, and its proposals exist."""
 
-    def expect_all(self) -> None:
-        """Have `settle` also wait for what others have appended so far."""
+    def expect_all(self, project: str, others_too: bool) -> None:
+        """Have `settle` also wait for what anyone has appended to the project, or to others too."""
 
     def waiting(self, project: str, ids: Sequence[str] | None = None) -> list[bytes]:
         """Events, or the corrections with these ids, that the log knows are not yet applied."""

@@ -14,7 +14,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from rulewheel_app.http.bodies import read_json_body
-from rulewheel_app.http.gate import Gate
+from rulewheel_app.http.gate import Gate, foreign_sign
 from rulewheel_app.http.problems import answer_to
 
 API = "/api/v1"
@@ -45,7 +45,8 @@ class Guarded:
         request = Request(scope, receive)
         if not scope["path"].startswith("/api"):
             # Not in the routes' threads, or a slow broker would fail the health check too.
-            await asyncio.to_thread(self._gate.admit_probe, request.headers)
+            if foreign_sign(request.headers):  # only then may it ask the database
+                await asyncio.to_thread(self._gate.admit_probe, request.headers)
             return await self._app(scope, receive, send)
         # A lasting token is never taken from an address, which a proxy would log.
         in_address = request.query_params.get("token", "")

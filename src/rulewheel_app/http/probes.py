@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from anyio import CapacityLimiter
+from anyio.to_thread import run_sync
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse, PlainTextResponse
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
@@ -14,6 +16,7 @@ from rulewheel_app.services.monitoring.monitor import Monitor, exposition
 
 def probes_of(deployment: Deployment, gate: Gate) -> APIRouter:
     router, monitor = APIRouter(tags=["operations"]), Monitor(deployment)
+    threads = CapacityLimiter(20)  # their own, since in an outage the others may all be waiting
 
     @router.get("/healthz")
     async def health() -> dict[str, str]:
@@ -21,16 +24,18 @@ def probes_of(deployment: Deployment, gate: Gate) -> APIRouter:
         return {"status": "ok"}
 
     @router.get("/readyz", responses={503: {"description": "It is not ready, and says why."}})
-    def readiness(request: Request) -> JSONResponse:
+    async def readiness(request: Request) -> JSONResponse:
         """It could take an event, and read the current state."""
-        code, body = monitor.readiness().answer(is_local(_peer(request), request.headers))
+        found = await run_sync(monitor.readiness, limiter=threads)
+        code, body = found.answer(is_local(_peer(request), request.headers))
         return JSONResponse(body, code)
 
     @router.get("/metrics", response_class=PlainTextResponse)
-    def metrics(request: Request) -> Response:
+    async def metrics(request: Request) -> Response:
         """For Prometheus."""
         shown = partial(projects_shown, gate, _peer(request), request.headers)
-        return Response(exposition(monitor.metrics(shown)), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+        body = await run_sync(exposition, monitor.metrics(shown), limiter=threads)
+        return Response(body, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     return router
 

@@ -46,10 +46,13 @@ class Workspace:
         self.deployment.settle(self.project, progress)
 
     def settle_all(
-        self, progress: Progress = lambda *_: None, topics: Collection[Topic] = INPUTS
+        self,
+        progress: Progress = lambda *_: None,
+        topics: Collection[Topic] = INPUTS,
+        others_too: bool = False,
     ) -> None:
-        """The same, for all that anyone has appended so far."""
-        self.deployment.log.expect_all()
+        """The same, for all that anyone has appended so far, to this project or to others too."""
+        self.deployment.log.expect_all(self.project, others_too)
         self.deployment.settle(self.project, progress, topics)
 
     def bookmarks(self, *subject: object) -> Bookmarks:

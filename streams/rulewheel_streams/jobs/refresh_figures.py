@@ -3,19 +3,20 @@
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 from rulewheel.domain.worker_roles import Role
 from rulewheel.errors import OutageError
 from rulewheel_projections.graph.neo4j import Neo4jGraph
 from rulewheel_projections.sql.bookmarks import Bookmarks
-from rulewheel_projections.sql.followers import Follower
+from rulewheel_projections.sql.followers import Follower, last_positions, last_steps
 from rulewheel_projections.sql.store import Store
 from rulewheel_streams.context import Context
 from rulewheel_streams.jobs.rule_figures import figures_of
 from rulewheel_streams.jobs.shared_lessons import SharedLessons
 
 _BEGAN = "began"
+_REST = timedelta(hours=1)
 
 
 class FigureRefresher:
@@ -23,8 +24,8 @@ class FigureRefresher:
 
     def __init__(self, context: Context, graph: Neo4jGraph) -> None:
         self._context = context
-        self._graph = graph
-        self._lessons = SharedLessons(context.store, context.embedder, context.notify)
+        lessons = SharedLessons(context.store, context.embedder, context.notify)
+        self._rounds = _Rounds(context.store, graph, lessons, context.clock)
         self._round: Iterator[None] = iter(())
         self._next_look = 0.0
 
@@ -33,8 +34,7 @@ class FigureRefresher:
         for _ in self._round:
             return True
         if self._claimed():
-            context = self._context
-            self._round = _round(context.store, self._graph, self._lessons, context.clock)
+            self._round = self._rounds.one()
             return True
         return False
 
@@ -54,29 +54,61 @@ class FigureRefresher:
 
 def refresh_figures(store: Store, graph: Neo4jGraph, clock: Callable[[], datetime]) -> None:
     """A whole round, which calls no model."""
-    deque(_round(store, graph, SharedLessons(store, None, lambda _: None), clock), maxlen=0)
+    deque(_Rounds(store, graph, SharedLessons(store, None, lambda _: None), clock).one(), maxlen=0)
 
 
-def _round(
-    store: Store, graph: Neo4jGraph, shared: SharedLessons, clock: Callable[[], datetime]
-) -> Iterator[None]:
-    began, lessons = clock(), defaultdict[str, dict[str, str]](dict)
-    for lesson in shared.find():
-        for rule in lesson.rules:
-            lessons[rule.project][rule.rule_id] = lesson.id
-    failures = []
-    for project in store.projects():
-        try:
-            with Follower(store.database, Role.GRAPH.value).turn(project):
-                with store.reading(project) as state:
-                    figures = figures_of(state, clock()) if state.rules.any() else None
-                if figures is not None:
-                    graph.write_figures(project, figures, lessons[project])
-        except OutageError:
-            raise
-        except Exception as error:  # noqa: BLE001 - raised below, after the other projects
-            failures.append(error)
-        yield
-    if failures:
-        raise failures[0]
-    graph.date_figures(began)
+class _Rounds:
+    """A project in which nothing has happened is looked at once an hour, as its figures age."""
+
+    def __init__(
+        self, store: Store, graph: Neo4jGraph, shared: SharedLessons, clock: Callable[[], datetime]
+    ) -> None:
+        self._store = store
+        self._graph = graph
+        self._shared = shared
+        self._clock = clock
+        self._written: dict[str, tuple[int, dict[str, str]]] = {}
+        self._lessons: tuple[object, dict[str, dict[str, str]]] = None, {}
+        self._whole_at = self._dated = datetime.min.replace(tzinfo=UTC)
+
+    def one(self) -> Iterator[None]:
+        began, database = self._clock(), self._store.database
+        follower, dated = Follower(database, Role.GRAPH.value), self._graph.figures_at()
+        # A server that was wiped or set back has lost the last round's date too.
+        if abs(began - self._whole_at) > _REST or not dated or dated < self._dated:
+            self._written, self._lessons, self._whole_at = {}, (None, {}), began
+        positions, lessons = last_positions(database), self._lessons_by_project()
+        behind, failures = {lag.project for lag in follower.behind()}, []
+        for project, position in positions.items():
+            if self._written.get(project) == (now := (position, lessons.get(project, {}))):
+                continue
+            try:
+                self._write(follower, project, now[1])
+                if project not in behind:  # or the graph may lack a rule to write them on
+                    self._written[project] = now
+            except OutageError:
+                raise
+            except Exception as error:  # noqa: BLE001 - raised below, after the other projects
+                failures.append(error)
+            yield
+        if failures:
+            raise failures[0]
+        self._graph.date_figures(began)
+        self._dated = began
+
+    def _write(self, follower: Follower, project: str, lessons: dict[str, str]) -> None:
+        with follower.turn(project):
+            with self._store.reading(project) as state:
+                figures = figures_of(state, self._clock()) if state.rules.any() else None
+            if figures is not None:
+                self._graph.write_figures(project, figures, lessons)
+
+    def _lessons_by_project(self) -> dict[str, dict[str, str]]:
+        """Only a step changes a rule."""
+        if self._lessons[0] != (steps := last_steps(self._store.database)):
+            lessons = defaultdict[str, dict[str, str]](dict)
+            for lesson in self._shared.find():
+                for rule in lesson.rules:
+                    lessons[rule.project][rule.rule_id] = lesson.id
+            self._lessons = steps, lessons
+        return self._lessons[1]

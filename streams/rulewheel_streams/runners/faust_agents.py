@@ -2,13 +2,13 @@
 
 import asyncio
 import gc
-import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import faust
-import structlog
 
 from rulewheel.events.envelope import Topic
 from rulewheel.events.log import Record, records_in
@@ -16,13 +16,25 @@ from rulewheel.kafka.broker import Broker
 from rulewheel_streams.metrics import stage_of
 from rulewheel_streams.runners.faust_transport import Transport
 
-CRASHED = 70
 # Someone is waiting for a correction or a command. Verdicts are many, and gain by full batches.
 _GATHER_SECONDS, _GATHER_VERDICTS_SECONDS = 0.05, 0.4
-_log = structlog.get_logger()
+_SECONDS_TO_STOP = 10
+_GENERATION = attrgetter("generation_id")
+
+
+class Sink(Protocol):
+    def is_full(self) -> bool: ...
+
+    def take(self, records: Sequence[Record], generation: object) -> None:
+        """It returns at once. Within a generation, no record is left out."""
+
+    def reached(self, partition: int) -> int | None:
+        """The offset to commit."""
 
 
 class _App(faust.App):
+    sink: Sink
+
     def _init_fixups(self) -> list[Any]:
         """None, or DJANGO_SETTINGS_MODULE would load another program into the worker."""
         return []
@@ -31,14 +43,7 @@ class _App(faust.App):
         return Transport(self.conf.broker_consumer, self)
 
 
-def agent_app(
-    broker: Broker,
-    topic: Topic,
-    batch_size: int,
-    handle: Callable[[Sequence[Record]], None],
-    folder: Path,
-) -> faust.App:
-    """`handle` runs in a thread, and returns only once the batch is committed."""
+def agent_app(broker: Broker, topic: Topic, batch_size: int, sink: Sink, folder: Path) -> faust.App:
     app = _App(
         f"{broker.namespace}-{stage_of(topic)}",
         broker=[f"kafka://{address}" for address in broker.addresses],
@@ -46,16 +51,20 @@ def agent_app(
         broker_commit_interval=1.0,
         broker_heartbeat_interval=1.0,
         broker_session_timeout=10.0,
+        broker_rebalance_timeout=20.0,
+        broker_request_timeout=30.0,
         broker_max_poll_records=batch_size,
         consumer_auto_offset_reset="earliest",
         stream_buffer_maxsize=2 * batch_size,
         stream_recovery_delay=0,
+        stream_wait_empty=False,  # a rebalance waits for no batch
         topic_allow_declare=False,
         topic_disable_leader=True,
         web_enabled=False,
         env={},  # or it would obey other programs' variables, such as BROKER_URL
         datadir=folder / stage_of(topic),
     )
+    app.sink = sink
     # Raw bytes: Faust stalls on a value that it cannot decode, and loses the one before it.
     source = app.topic(
         broker.name_of(topic), key_serializer="raw", value_serializer="raw", allow_empty=True
@@ -63,31 +72,35 @@ def agent_app(
 
     within = _GATHER_VERDICTS_SECONDS if topic is Topic.VERDICTS else _GATHER_SECONDS
 
-    async def commit(stream: Any, batch: list[Any]) -> None:
-        try:
-            records = records_in(topic, (event.message for event in batch))
-            await asyncio.to_thread(handle, records)
-            for event in batch:
-                await stream.ack(event)
-        except BaseException as error:  # noqa: BLE001
-            # Faust would go on, and commit an offset past the batch. Only dying is safe.
-            _log.error("batch_abandoned", topic=topic.value, cause=repr(error))
-            os._exit(CRASHED)
-
-    in_flight: list[asyncio.Task[None]] = []
+    this_app = object()
 
     async def consume(stream: Any) -> None:
-        # The next batch gathers while the database is busy, but starts only after this one.
-        async for batch in stream.noack_take(batch_size, within=within):
-            if in_flight:
-                await asyncio.shield(in_flight[0])
-            in_flight[:] = [asyncio.create_task(commit(stream, batch))]
+        try:
+            async for batch in stream.noack_take(batch_size, within=within):
+                while sink.is_full():
+                    await asyncio.sleep(within)
+                for generation, messages in groupby((e.message for e in batch), _GENERATION):
+                    sink.take(records_in(topic, messages), (this_app, generation))
+                for event in batch:  # this only frees them: the sink says what is committed
+                    await stream.ack(event)
+        except Exception as error:  # noqa: BLE001 - Faust would go on, and leave the batch out
+            await app.crash(error)
 
     app.agent(source, name=stage_of(topic))(consume)
     # With its buffer nearly full, Faust pauses the partitions and sleeps a whole second, long
     # after the buffer has run dry. A full buffer holds the fetcher back by itself.
     app.consumer.on_buffer_full = lambda _: None  # type: ignore[method-assign,assignment]
     return app
+
+
+async def end_app(app: Any, starting: asyncio.Future[None]) -> None:
+    """However far it has come. Its consumer must leave the group, or its partitions would wait."""
+    starting.cancel()
+    stopping = asyncio.ensure_future(app.stop())
+    await asyncio.wait([stopping], timeout=_SECONDS_TO_STOP)
+    thread = app.consumer._thread
+    if thread._consumer and thread.thread_loop.is_running():
+        asyncio.run_coroutine_threadsafe(thread._consumer.stop(), thread.thread_loop)
 
 
 def calm_the_collector() -> None:

@@ -23,7 +23,7 @@ class Vitals:
     def __init__(self, roles: Collection[str], stuck_after: float) -> None:
         self._states = dict.fromkeys(roles, (State.STARTING, ""))
         self._stuck_after = stuck_after
-        self._trying_since: dict[str, float] = {}
+        self._trying_since: dict[object, tuple[str, float]] = {}
         self._pulse: float | None = None
 
     def note(self, roles: Collection[str], state: State, cause: str = "") -> None:
@@ -41,7 +41,7 @@ class Vitals:
 
     @contextmanager
     def trying(self, role: str) -> Iterator[None]:
-        self._trying_since[role] = monotonic()
+        self._trying_since[key := object()] = role, monotonic()  # it may have several at once
         try:
             yield
         except Exception as error:
@@ -51,13 +51,14 @@ class Vitals:
         else:
             self.note([role], State.OK)
         finally:
-            del self._trying_since[role]
+            del self._trying_since[key]
 
     def now(self) -> dict[str, tuple[State, str]]:
         """Each role's state, and its cause."""
         now, states = monotonic(), dict(self._states)
+        tries = list(self._trying_since.values())
         for role in states:
-            lasted = now - min(self._trying_since.get(role, now), self._pulse or now)
+            lasted = now - min([self._pulse or now, *(at for its, at in tries if its == role)])
             if lasted > self._stuck_after:
                 states[role] = State.STUCK, f"no progress for {lasted:,.0f} s"
         return states

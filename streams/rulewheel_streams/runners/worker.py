@@ -3,21 +3,21 @@
 import asyncio
 import os
 import signal
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
+from concurrent import futures
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Event, Thread
+from threading import Event
 from typing import TypeVar
 
 import structlog
 
+from rulewheel.deadlines import in_background
 from rulewheel.domain.worker_roles import Role
 from rulewheel.errors import OutageError
 from rulewheel.events.envelope import Topic
-from rulewheel.events.log import Record
 from rulewheel.kafka.broker import Broker
 from rulewheel.kafka.producer import Producer
 from rulewheel.kafka.topic_faults import small_topics
@@ -28,8 +28,10 @@ from rulewheel_projections.sql.outbox import relay
 from rulewheel_streams.context import Context
 from rulewheel_streams.metrics import RETRIES
 from rulewheel_streams.runners import followers
-from rulewheel_streams.runners.faust_agents import CRASHED, agent_app, calm_the_collector
+from rulewheel_streams.runners.faust_agents import agent_app, calm_the_collector, end_app
 from rulewheel_streams.runners.intake import process
+from rulewheel_streams.runners.lanes import Lanes
+from rulewheel_streams.runners.overtaking import Overtaking
 from rulewheel_streams.runners.purge import Purge
 from rulewheel_streams.runners.skipped_input import InputOffsets
 from rulewheel_streams.runners.vitals import State, Vitals
@@ -66,56 +68,70 @@ class Worker:
             signal.signal(number, lambda *_: self.stopping.set())
         self._warn_of_expiry()
         calm_the_collector()
-        passes = {role.value: one for role in roles if (one := self._pass_of(role))}
+        overtaking = {role: Overtaking(self.vitals.trying(role)) for role in roles}
+        passes = {r.value: one for r in roles if (one := self._pass_of(r, overtaking[r]))}
         if Role.OUTBOX in roles:  # beside it, since a purge waits for the broker
             purge = Purge(self.context.store, self.broker, self.producer, self.stopping)
             passes[_PURGE] = purge.one_pass
-        agents = [role for role in roles if role in _TOPIC_OF]
+        agents = {role: overtaking[role] for role in roles if role in _TOPIC_OF}
         self.vitals.expect([*agents, *passes])
-        threads = [Thread(target=self._follow, args=item, daemon=True) for item in passes.items()]
-        for thread in threads:
-            thread.start()
+        following = [in_background(partial(self._follow, *item)) for item in passes.items()]
         with TemporaryDirectory(prefix="rulewheel-worker-") as folder:
-            code = asyncio.run(self._run_agents(agents, Path(folder)))
-        for thread in threads:
-            thread.join(_GRACE_SECONDS / len(threads))
-        _log.info("stopped", code=code)
-        return code
-
-    async def _run_agents(self, roles: Sequence[Role], folder: Path) -> int:
-        apps = []
-        for role in roles:
-            topic = _TOPIC_OF[role]
-            size = self.batch_size * (_VERDICTS_TO_A_CORRECTION if topic is Topic.VERDICTS else 1)
-            offsets = InputOffsets(self.context.store.database, self.broker)
-            handle = partial(self._handle, role, offsets)
-            apps.append(agent_app(self.broker, topic, size, handle, folder))
-        starting = asyncio.gather(*(app.start() for app in apps))
-        starting.add_done_callback(
-            lambda done: done.cancelled() or done.exception() or _log.info("started")
-        )
-        while not self.stopping.is_set():
-            failure = starting.exception() if starting.done() else None
-            if failure or any(app.crashed or app.should_stop for app in apps):
-                causes = [repr(c) for c in (failure, *(app.crash_reason for app in apps)) if c]
-                _log.error("agent_crashed", causes=causes)
-                os._exit(CRASHED)
-            self.vitals.pulse()
-            self.vitals.started(roles if starting.done() else ())
-            await asyncio.sleep(0.1)
-        stopping = asyncio.gather(*(app.stop() for app in apps))
-        if (await asyncio.wait([stopping], timeout=_GRACE_SECONDS))[1]:
-            _log.warning("stopped_without_committing")
-            os._exit(0)  # what was not committed comes again
+            asyncio.run(self._run_agents(agents, Path(folder)))
+        futures.wait(following, _GRACE_SECONDS)
+        _log.info("stopped", code=0)
         return 0
 
-    def _handle(self, role: Role, offsets: InputOffsets, records: Sequence[Record]) -> None:
-        def apply() -> None:
-            for batch in chain(offsets.skipped_before(records), [records]):
-                process(self.context, batch)
-                offsets.advance(batch)
+    async def _run_agents(self, agents: Mapping[Role, Overtaking], folder: Path) -> None:
+        started = {role: Event() for role in agents}
+        running = [
+            asyncio.create_task(self._run_agent(role, overtaking, started[role], folder))
+            for role, overtaking in agents.items()
+        ]
+        is_said = False
+        while not self.stopping.is_set():
+            if not is_said and (is_said := all(one.is_set() for one in started.values())):
+                _log.info("started")
+            self.vitals.pulse()
+            await asyncio.sleep(0.1)
+        if running and (await asyncio.wait(running, timeout=_GRACE_SECONDS))[1]:
+            _log.warning("stopped_without_committing")
+            os._exit(0)  # what was not committed comes again
 
-        self._retrying(role, apply)
+    async def _run_agent(
+        self, role: Role, overtaking: Overtaking, started: Event, folder: Path
+    ) -> None:
+        """Faust gives up at many failures that an outage causes, so then a new app is made."""
+        topic = _TOPIC_OF[role]
+        size = self.batch_size * (_VERDICTS_TO_A_CORRECTION if topic is Topic.VERDICTS else 1)
+        offsets = InputOffsets(self.context.store.database, self.broker)
+        lanes = Lanes(topic, size, partial(process, self.context), offsets, overtaking)
+
+        def apply() -> None:
+            self._follow(role, lanes.one_pass)
+            overtaking.finish(_GRACE_SECONDS)
+
+        applying = None
+        while not self.stopping.is_set():
+            app = agent_app(self.broker, topic, size, lanes, folder)
+            starting = asyncio.ensure_future(app.start())
+            while not self.stopping.is_set():
+                failure = starting.exception() if starting.done() else None
+                if failure or app.crashed or app.should_stop:
+                    RETRIES.labels(role).inc()
+                    cause = f"cannot use Kafka at {self.broker.servers}: "
+                    _log.warning(
+                        "outage", role=role, cause=cause + repr(failure or app.crash_reason)
+                    )
+                    break
+                if starting.done() and not applying:
+                    started.set()
+                    applying = in_background(apply)
+                await asyncio.sleep(0.1)
+            if applying and self.stopping.is_set():
+                await asyncio.wrap_future(applying)  # so that the last commit has its batches
+            await end_app(app, starting)
+            await asyncio.to_thread(self.stopping.wait, _LONGEST_PAUSE / 2)
 
     def _retrying(self, role: str, action: Callable[[], T]) -> T:
         def wait(error: OutageError, tried: int) -> None:
@@ -127,19 +143,17 @@ class Worker:
 
         return through_outages(wait)(self.vitals.trying(role)(action))
 
-    def _pass_of(self, role: Role) -> followers.Pass | None:
+    def _pass_of(self, role: Role, overtaking: Overtaking) -> followers.Pass | None:
         if role in self.projections:
             return followers.projecting(self.context, self.projections[role])
         if role is Role.OUTBOX:
             return self._publish
         if role is Role.GITHUB:
             return self.read_merges
-        makers = {
-            Role.DRAFTING: followers.drafting,
-            Role.WORDING: followers.wording,
-            Role.JOBS: followers.jobs,
-        }
-        return makers[role](self.context) if role in makers else None
+        if role is Role.WORDING:
+            return followers.wording(self.context)
+        makers = {Role.DRAFTING: followers.drafting, Role.JOBS: followers.jobs}
+        return makers[role](self.context, overtaking) if role in makers else None
 
     def _publish(self) -> bool:
         self.context.store.guard()  # a backup's outbox would hide the newer steps behind old ones

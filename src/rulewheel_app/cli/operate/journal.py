@@ -21,7 +21,7 @@ def drain(context: typer.Context) -> None:
     take_spool(session.bare_workspace, Path.cwd(), asked=True)
     workspace = session.workspace
     with progress() as report:
-        workspace.settle_all(report)
+        workspace.settle_all(report, others_too=True)
 
 
 def sweep(context: typer.Context) -> None:

@@ -6,10 +6,11 @@ from typing import TypeVar
 
 import structlog
 from prometheus_client import REGISTRY, Metric, generate_latest
-from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from rulewheel.errors import OutageError
+from rulewheel.waits import waited_seconds
 from rulewheel_app.deployment.deployment import Deployment
 from rulewheel_app.services.monitoring.inputs import InputReader
 from rulewheel_app.services.monitoring.probe import Probe
@@ -78,9 +79,10 @@ class Monitor:
         return found
 
     def metrics(self, shown: Callable[[], Shown]) -> Iterator[Metric]:
-        """`shown` is called only while the database answers, since it may check a token."""
+        """`shown` counts only while the database answers, since it may check a token."""
         database, log, inputs = self._database.ask(), self._log.ask(), self._inputs.ask()
         stored, rules = self._stored.ask(), self._rules.ask()
+        names = Probe(_everything if self._settings.public_metrics else shown).ask()
         is_up = bool(_tried("database", database))
         yield GaugeMetricFamily("rulewheel_database_up", "Whether it answers.", value=is_up)
         if self._settings.kafka_servers:
@@ -91,7 +93,15 @@ class Monitor:
         if is_up:
             yield from _tried("lags", stored) or ()
             if (counts := _tried("rules", rules)) is not None:
-                yield from rule_metrics(counts, None if self._settings.public_metrics else shown())
+                yield from rule_metrics(counts, names())
+        waits = CounterMetricFamily("rulewheel_waited_seconds", "On slow calls.", labels=["on"])
+        for awaited, seconds in waited_seconds().items():
+            waits.add_metric([awaited], seconds)
+        yield waits
+
+
+def _everything() -> Shown:
+    return None
 
 
 def exposition(metrics: Iterable[Metric]) -> bytes:

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from rulewheel.errors import OutageError
 
 T = TypeVar("T")
-_PATIENCE_SECONDS = 4
+_PATIENCE_SECONDS = 2.5
 _SLOW_SECONDS, _REST_FACTOR, _STALE_SECONDS = 1, 10, 120
 
 
