@@ -26,10 +26,6 @@ class Stack:
         assert done.returncode == 0, done.stderr
         return done.stdout
 
-    def restart(self, server: str) -> None:
-        self.run("down", server)
-        self.run("up", server)
-
     def kill(self, server: str) -> None:
         _send(signal.SIGKILL, self._freeze(server))
 

@@ -83,7 +83,7 @@ class Session(psycopg.Connection[Any]):
             while True:
                 if ready := (yield state):
                     since, is_lost = monotonic(), False
-                elif (quiet := monotonic() - since) > self._patience:
+                elif (quiet := monotonic() - since) > self._patience / (3 if is_lost else 1):
                     if is_lost or self._is_probe:
                         raise _SilenceError("it has stopped answering")
                     is_lost, since = not self._is_being_served(quiet), monotonic()
