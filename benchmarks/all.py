@@ -32,6 +32,7 @@ PARTS = {
     "transactions": "-m benchmarks.transactions",
     "scrapes": "-m benchmarks.scrapes",
     "acls": "-m benchmarks.acls",
+    "hung": "-m benchmarks.hung",
     "faults": "-m benchmarks.faults",
 }
 

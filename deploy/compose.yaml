@@ -24,7 +24,6 @@ x-rulewheel: &rulewheel
     context: ..
     dockerfile: deploy/Dockerfile
   init: true
-  # A worker exits with 70 rather than skip a batch, and counts on being started again.
   restart: unless-stopped
   stop_grace_period: 45s
   environment:

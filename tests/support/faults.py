@@ -1,4 +1,4 @@
-"""A run of events through a cluster while its workers and servers are killed, frozen and cut off."""
+"""Events sent through a cluster while its workers and servers are killed, frozen and cut off."""
 
 import multiprocessing
 import shutil

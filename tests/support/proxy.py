@@ -21,6 +21,8 @@ class Proxy:
         self._flowing: dict[socket.socket, Event] = {}
         self._usual = Event()
         self._usual.set()
+        self._unwanted: bytes | None = None
+        self.turned_away = 0
         Thread(target=self._accept, daemon=True).start()
 
     @contextmanager
@@ -31,6 +33,16 @@ class Proxy:
             yield
         finally:
             self._usual.set()
+
+    @contextmanager
+    def dead(self, to: bytes = b"") -> Iterator[None]:
+        """Each connection is closed when it first speaks, or only each that says `to`."""
+        self._unwanted = to
+        self.cut()
+        try:
+            yield
+        finally:
+            self._unwanted = None
 
     def strand(self) -> None:
         """Those that are open now stall for good, and new ones work."""
@@ -66,6 +78,9 @@ class Proxy:
                 data = source.recv(1 << 18)
                 self._flowing[source].wait()
                 if not data:
+                    break
+                if (unwanted := self._unwanted) is not None and unwanted in data:
+                    self.turned_away += 1
                     break
                 sink.sendall(data.replace(*self._renamed))
         del self._flowing[source]

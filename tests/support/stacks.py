@@ -42,7 +42,7 @@ class Stack:
             shutil.copy(log, folder / f"{server}.log")
 
     def _freeze(self, server: str) -> list[int]:
-        """The process that this stack started, and its descendants. Each parent is stopped first."""
+        """The process that this stack started, and its descendants. Parents are stopped first."""
         found = [int(re.findall(r"pid=(\d+)", self.run("status", server))[0])]
         frozen = []
         while found:

@@ -3,11 +3,24 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import UTC, datetime
 from functools import cache
+from typing import Any
 
-from sqlalchemy import Connection, Executable, delete, func, insert, literal, null, select, true
+from sqlalchemy import (
+    Connection,
+    Executable,
+    Row,
+    delete,
+    func,
+    insert,
+    literal,
+    null,
+    select,
+    true,
+)
 
-from rulewheel.events.envelope import Topic
+from rulewheel.events.envelope import Topic, kept_on
 from rulewheel.kafka.producer import Message
+from rulewheel_projections.sql import purges
 from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.journal import sealed_body
 from rulewheel_projections.sql.schema import journal, outbox
@@ -64,11 +77,31 @@ def relay(database: Database, send: Callable[[Sequence[Message]], object]) -> in
         if not (rows := database.read(_oldest())):
             return 0
         held = (row for row in rows if row.record is not None or row.body is not None)
-        send([_message(r.topic, r.project, r.event_id, r.record or sealed_body(r)) for r in held])
-        with database.writing() as connection:
-            sent = one_of(connection, outbox.c.position, (row.position for row in rows))
-            connection.execute(delete(outbox).where(sent))
+        due = [_message(r.topic, r.project, r.event_id, r.record or sealed_body(r)) for r in held]
+        is_confirmed = False
+        try:
+            send(due)
+            is_confirmed = True
+        finally:
+            with database.writing() as connection:
+                _settle(connection, rows, is_confirmed)
         return len(rows)
+
+
+def _settle(
+    connection: Connection, rows: Sequence[Row[*tuple[Any, ...]]], is_confirmed: bool
+) -> None:
+    """A process that froze may have sent its copies after another's newer ones, even after a
+    tombstone. So what has left the outbox meanwhile is queued again, to be read as it is now.
+    """
+    sent = one_of(connection, outbox.c.position, (row.position for row in rows))
+    position, now = outbox.c.position, datetime.now(UTC)
+    asked = delete(outbox).returning(position) if is_confirmed else select(position)
+    still = set(connection.scalars(asked.where(sent)))
+    late = [row for row in rows if row.position not in still and row.event_id]
+    if again := [(row.topic, row.project, row.event_id, None, now) for row in late]:
+        insert_rows(connection, outbox, _COLUMNS, again)
+        purges.request(connection, {kept_on(Topic(row.topic)) for row in late})
 
 
 @cache
