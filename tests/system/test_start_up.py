@@ -39,3 +39,16 @@ def test_listing_rules_loads_no_model_no_client_and_no_processor(cli):
     loaded = loaded_by(cli, "rules", "list")
     assert "sqlalchemy" in loaded
     assert not loaded & {*MODELS, *CLIENTS, *SERVERS, "rulewheel_streams.runners.intake"}
+
+
+def test_rule_files_that_were_taken_in_are_not_parsed_again(tmp_path):
+    cli = Cli(tmp_path / "home", tmp_path / "work")
+    subprocess.run(["git", "init", "--quiet"], cwd=cli.folder, check=True)
+    cli.learn(samples.utcnows())
+    cli.ok("sync")
+    cli.ok("rules", "list")
+    assert "yaml" not in loaded_by(cli, "rules", "list")
+
+    (file,) = cli.folder.glob(".rulewheel/rules/*")
+    file.with_stem("by-hand").write_text("statement: Keep functions short.\n")
+    assert "Keep functions short." in cli.ok("rules", "list").stdout

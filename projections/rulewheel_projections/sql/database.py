@@ -3,7 +3,7 @@
 import hashlib
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,6 @@ from sqlalchemy import (
 )
 from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
-from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_fixed
 
 from rulewheel.errors import OutageError, RulewheelError, WrongCallError
 from rulewheel_projections.sql.schema import REVISION, metadata
@@ -208,6 +207,15 @@ def _prepare_postgres(connection: Any, _record: Any) -> None:
 def _prepare_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
     connection.isolation_level = None  # `Database` begins its own transactions
     connection.execute("PRAGMA synchronous = FULL")
+    with suppress(sqlite3.OperationalError):  # the switch meets it again
+        if connection.execute("PRAGMA journal_mode").fetchone() == ("wal",):
+            return
+    _switch_to_wal(connection)
+
+
+def _switch_to_wal(connection: sqlite3.Connection) -> None:
+    from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_fixed  # slow to load
+
     # Switching to WAL ignores the busy timeout, which shows when several first runs race.
     busy = retry_if_exception(
         lambda e: getattr(e, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY

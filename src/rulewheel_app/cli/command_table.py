@@ -1,12 +1,14 @@
 """Every command, by the section of `rulewheel --help` that lists it. Each is loaded when used."""
 
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping
+from copy import copy
+from functools import cache, partial
 from pkgutil import resolve_name
 from typing import Any
 
 import typer
 from typer.core import TyperGroup
+from typer.models import CommandInfo
 
 # Where in this package the function of a command is, or the app of a group.
 _SECTIONS = {
@@ -71,29 +73,53 @@ _LONGEST_SUMMARY = 120
 
 
 class _Commands(Mapping[str, Any]):
+    """Building a command takes a millisecond or two, so each is built when it is named."""
+
+    def __init__(self, builders: Mapping[str, Callable[[], Any]]) -> None:
+        self._builders = {name: cache(build) for name, build in builders.items()}
+
     def __getitem__(self, name: str) -> Any:
-        return _loaded(name, _PLACES[name])
+        return self._builders[name]()
 
     def __iter__(self) -> Iterator[str]:
-        return iter(_PLACES)
+        return iter(self._builders)
 
     def __len__(self) -> int:
-        return len(_PLACES)
+        return len(self._builders)
 
 
-@cache
 def _loaded(name: str, place: str) -> Any:
-    own, holder = resolve_name(f"{__package__}.{place}"), typer.Typer(rich_markup_mode=None)
-    if isinstance(own, typer.Typer):
-        holder.add_typer(own, name=name)
-    else:
-        holder.command(name)(own)
-    return typer.main.get_group(holder).commands[name]
+    own = resolve_name(f"{__package__}.{place}")
+    if not isinstance(own, typer.Typer):
+        return _built(CommandInfo(name, callback=own))
+    bare, holder = copy(own), typer.Typer(rich_markup_mode=None)
+    bare.registered_commands, bare.registered_groups = [], []
+    holder.add_typer(bare, name=name)
+    group: Any = typer.main.get_group(holder).commands[name]
+    group.commands = _Commands({word: partial(_built, info) for word, info in _members(own)})
+    return group
+
+
+def _members(app: typer.Typer) -> Iterator[tuple[str, CommandInfo]]:
+    """With those of the apps that were added to it, which are no groups of their own."""
+    for info in app.registered_commands:
+        assert info.callback
+        yield info.name or typer.main.get_command_name(info.callback.__name__), info
+    for added in app.registered_groups:
+        assert added.typer_instance and not added.name
+        yield from _members(added.typer_instance)
+
+
+def _built(info: CommandInfo) -> Any:
+    holder = typer.Typer(rich_markup_mode=None)
+    holder.registered_commands = [info]
+    (command,) = typer.main.get_group(holder).commands.values()
+    return command
 
 
 class Sectioned(TyperGroup):
     def __init__(self, **settings: Any) -> None:
-        settings["commands"] = _Commands()
+        settings["commands"] = _Commands({name: partial(_loaded, name, at) for name, at in _PLACES.items()})
         super().__init__(**settings)
 
     def invoke(self, ctx: Any) -> Any:

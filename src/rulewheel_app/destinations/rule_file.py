@@ -10,7 +10,6 @@ from rulewheel.checks.scope import compile_scope
 from rulewheel.domain.rules import Maturity
 from rulewheel.domain.values import explain
 from rulewheel.errors import BadInputError
-from rulewheel.text.yaml_text import as_yaml
 from rulewheel_app.destinations.bundle import BundledRule
 from rulewheel_app.destinations.markdown import one_line
 from rulewheel_app.repo.bundle_files import damaged, rule_fields
@@ -22,6 +21,8 @@ _LEFT_OUT = {"id", "shadow", "blocks", "inherited"}
 
 
 def rule_text(rule: BundledRule) -> str:
+    from rulewheel.text.yaml_text import as_yaml  # slow to load
+
     fields = rule.model_dump(mode="json", exclude_defaults=True, exclude=_LEFT_OUT)
     fields |= {"modality": rule.modality, "severity": rule.severity}
     if rule.shadow != (rule.maturity is Maturity.EXPERIMENTAL):  # an older bundle said both

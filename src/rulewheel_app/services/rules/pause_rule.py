@@ -45,16 +45,21 @@ class LocalPauses:
 
     def for_everyone(self, full_id: str) -> datetime | None:
         """The end of a pause that is committed."""
-        until = None if full_id.startswith(PERSONAL_MARK) else self._committed.get(full_id)
+        if full_id.startswith(PERSONAL_MARK):
+            return None
+        until = (self._known if full_id in self._known else self._committed).get(full_id)
         return until if until and until.timestamp() > self._now else None
 
     @cached_property
+    def _known(self) -> dict[str, datetime | None]:
+        return known_rules(self._workspace)
+
+    @cached_property
     def _committed(self) -> dict[str, datetime | None]:
-        filed = {}
         with suppress(BadInputError):  # a team's server may lack a committed rule
             if bundle := carried_bundle(self._folder, self._workspace.project):
-                filed = {rule.id: rule.paused_until for rule in bundle.rules}
-        return filed | known_rules(self._workspace)
+                return {rule.id: rule.paused_until for rule in bundle.rules}
+        return {}
 
     def in_words(self, full_id: str) -> str:
         """Empty if it is not paused."""

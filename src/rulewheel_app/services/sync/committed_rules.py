@@ -6,8 +6,10 @@ from pathlib import Path
 from rulewheel.ids import id_among
 from rulewheel_app.destinations.bundle import BundledRule, harmless
 from rulewheel_app.destinations.bundle_file import carried_bundle
+from rulewheel_app.repo.committed_project import carrier_of, project_in
 from rulewheel_app.services.review.views import RuleView
 from rulewheel_app.services.rules.read_rules import known_rules
+from rulewheel_app.services.sync.taken_in_mark import are_taken_in
 from rulewheel_app.services.workspace import Workspace
 
 
@@ -21,6 +23,9 @@ def committed_named(workspace: Workspace, folder: Path, prefix: str) -> RuleView
 
 def only_committed(workspace: Workspace, folder: Path) -> list[RuleView]:
     """The oldest first. The bundle does not say who approved them."""
+    top = None if workspace.server else carrier_of(folder)
+    if top and project_in(top) == workspace.project and are_taken_in(workspace, top):
+        return []
     if (bundle := carried_bundle(folder, workspace.project)) is None:
         return []
     known = known_rules(workspace)

@@ -12,20 +12,19 @@ from pathlib import Path
 
 from rulewheel.batches import batches
 from rulewheel.domain.rules import TAKEN_FROM, Rule, RuleContent
-from rulewheel.domain.search import Kind
 from rulewheel.errors import BadInputError
 from rulewheel.events.inputs import TakeInRules
 from rulewheel.limits import MAX_EVENT_BYTES
 from rulewheel_app.destinations.bundle import Bundle, BundledRule, harmless, is_edited
 from rulewheel_app.destinations.bundle_file import carried_bundle, stages_in_history
 from rulewheel_app.local.place import trust_record
-from rulewheel_app.local.rule_files import committed_stamp
 from rulewheel_app.local.trusted_rewrites import trust_rewrites
 from rulewheel_app.repo.branches import is_in_mid_operation
 from rulewheel_app.repo.checkout import Checkout
 from rulewheel_app.repo.committed_project import carrier_of, project_in
 from rulewheel_app.services.sync.committed_rules import committed_named
 from rulewheel_app.services.sync.rules_in_force import bundled, own_bundle
+from rulewheel_app.services.sync.taken_in_mark import are_taken_in, note_taken_in
 from rulewheel_app.services.workspace import Workspace
 
 
@@ -33,11 +32,10 @@ def follow_files(workspace: Workspace, folder: Path) -> None:
     """Before a command or a drain."""
     if (top := carrier_of(folder)) is None or not _follows(workspace, top):
         return
-    marks = workspace.bookmarks("taken in")
-    if marks.all().get("stamp") != _stamp(workspace, top):
+    if not are_taken_in(workspace, top):
         with suppress(BadInputError):  # whatever needs the bundle names its fault
             _take_in(workspace, top)
-            marks.put({"stamp": _stamp(workspace, top)})
+            note_taken_in(workspace, top)
 
 
 def keeper_of_rule(workspace: Workspace, folder: Path, prefix: str) -> Workspace:
@@ -144,8 +142,3 @@ def _mirror(
         "matured_at": known.matured_at if rule.maturity is known.maturity else now,
     }
     return rule.model_copy(update=update)
-
-
-def _stamp(workspace: Workspace, top: Path) -> str:
-    with workspace.reading() as state:
-        return f"{committed_stamp(str(top))} {state.documents.last_change(Kind.RULE)}"
