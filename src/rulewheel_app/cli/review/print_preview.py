@@ -1,6 +1,9 @@
 """A proposal or a rule, drawn for the terminal."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.text import Text
@@ -11,15 +14,16 @@ from rulewheel.domain.rules import RuleContent
 from rulewheel.text.sequences import common_ends
 from rulewheel_app.cli.review.graph_text import link_line
 from rulewheel_app.destinations.levels import Origin
-from rulewheel_app.services.review.approval_explained import limits_of
 from rulewheel_app.services.review.check_text import check_as_text, episode_lines
-from rulewheel_app.services.review.incoming_rules import IncomingRule
-from rulewheel_app.services.review.previews import Preview
-from rulewheel_app.services.review.replay.results import Replay
-from rulewheel_app.services.rules.change_preview import ChangePreview
 from rulewheel_app.services.rules.read_rules import LinkedRule
-from rulewheel_app.services.rules.rule_history import Difference, HistoryEntry
 from rulewheel_app.terminal import SHORT_ID, counted, inert
+
+if TYPE_CHECKING:  # slow to load, and showing a rule needs none
+    from rulewheel_app.services.review.incoming_rules import IncomingRule
+    from rulewheel_app.services.review.previews import Preview
+    from rulewheel_app.services.review.replay.results import Replay
+    from rulewheel_app.services.rules.change_preview import ChangePreview
+    from rulewheel_app.services.rules.rule_history import Difference, HistoryEntry
 
 
 class _Page:
@@ -97,6 +101,8 @@ def print_preview(preview: Preview) -> None:
 
 def print_card(preview: Preview) -> None:
     """All that a new rule would commit, and a little of its evidence. Any other gets the whole."""
+    from rulewheel_app.services.review.approval_explained import limits_of  # slow to load
+
     if preview.replaces or preview.destination.quotes_a_prompt:
         print_preview(preview)
         return
