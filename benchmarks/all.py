@@ -23,7 +23,9 @@ PARTS = {
     "hook-limits": "-m benchmarks.hook_limits",
     "check": "-m benchmarks.check",
     "start_up": "-m benchmarks.start_up --keep {keep}/projects",
-    "scale": "-m benchmarks.scale --keep {keep}/projects",
+    "many_rules": "-m benchmarks.scale rules approving --keep {keep}/projects",
+    "scale": "-m benchmarks.scale adding covering memory daily ingest git checking rebuild"
+    " --keep {keep}/projects",
     "limits": "-m benchmarks.limits",
     "console": "-m benchmarks.console --keep {keep}/projects",
     "throughput": "-m benchmarks.throughput",

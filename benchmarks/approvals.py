@@ -6,12 +6,11 @@ import os
 import tempfile
 import time
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
 from benchmarks import projects
-from rulewheel.domain.proposals import Status
-from rulewheel.events.envelope import Event, Topic
-from rulewheel.events.inputs import ProposeRule
+from rulewheel.events.envelope import Topic
 from rulewheel_app.config.settings import Settings
 from rulewheel_app.deployment.deployment import Deployment
 from rulewheel_app.deployment.kafka_log import count_down, steps_behind
@@ -20,20 +19,13 @@ from tests.support.cluster import PATIENCE_SECONDS, cluster, graph_settings
 WARM_UP = 10
 
 
-def drafts_in(home, count):
-    """Rules that were learned from the workload."""
-    with projects.opened(home) as deployment, deployment.store.reading(projects.PROJECT) as state:
-        chosen = (event.data.proposal_id for event in projects.approvals(state, count))
-        return [state.proposals.get(id_).draft.content for id_ in chosen]
-
-
-def embedded(drafts, counts):
+def embedded(counts):
     """For each count, the CPU time of its approvals."""
     with tempfile.TemporaryDirectory() as home, projects.opened(Path(home)) as deployment:
-        return _in_turn(deployment, drafts, counts, time.process_time)
+        return _in_turn(deployment, counts, time.process_time)
 
 
-def in_a_worker(drafts, counts):
+def in_a_worker(counts):
     """For each count, the worker's CPU time until Neo4j has them all."""
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -47,19 +39,18 @@ def in_a_worker(drafts, counts):
             namespace=team.namespace,
         )
         with closing(Deployment(settings, print)) as deployment:
-            return _in_turn(deployment, drafts, counts, lambda: _cpu_of(team.workers[0].pid))
+            return _in_turn(deployment, counts, lambda: _cpu_of(team.workers[0].pid))
 
 
-def _in_turn(deployment, drafts, counts, cpu):
+def _in_turn(deployment, counts, cpu):
     """Each count has a project of its own, which starts with no rule."""
     seconds = []
     for number, count in enumerate((WARM_UP, *counts)):
         project = f"approvals-{number}"
-        commands = (ProposeRule(actor="maintainer", content=one) for one in drafts[:count])
-        now = projects.APPROVED_AT
-        _apply(deployment, [Event(f"p{n}", project, now, one) for n, one in enumerate(commands)])
+        written = islice(projects.written_proposals(project), count)
+        _apply(deployment, [event for event, _ in written])
         with deployment.store.reading(project) as state:
-            events = list(projects.approvals(state, state.proposals.count(Status.PENDING)))
+            events = projects.approvals(state, count)
         start = cpu()
         _apply(deployment, events)
         seconds.append(cpu() - start)

@@ -1,5 +1,6 @@
 """Projects of any size, made through the pipeline. Each is built once in its folder."""
 
+import itertools
 import json
 import random
 from contextlib import closing
@@ -7,13 +8,14 @@ from dataclasses import asdict
 from datetime import timedelta
 
 from benchmarks.measuring import Cost, cost_of, fresh_copy
-from benchmarks.workload import CORRECTIONS_TO_A_LESSON, START, WINDOW, corrections
+from benchmarks.workload import CORRECTIONS_TO_A_LESSON, START, WINDOW, corrections, rule_of
 from rulewheel.decisions.proposal_commands import decide_command
 from rulewheel.domain.judgements import Audience
 from rulewheel.domain.proposals import Status
 from rulewheel.events import verdicts as v
+from rulewheel.events.decisions import ProposalDrafted
 from rulewheel.events.envelope import Event
-from rulewheel.events.inputs import ApproveProposal
+from rulewheel.events.inputs import ApproveProposal, ProposeRule
 from rulewheel_app.config.settings import Settings
 from rulewheel_app.deployment.deployment import Deployment
 from tests.support.cli import Cli
@@ -63,6 +65,34 @@ def in_use(folder, size):
     return home
 
 
+def with_more_rules(folder, size, rules):
+    """The project in use, with rules about further lessons, up to that many in all."""
+    home, unfinished = folder / f"in-use-{size}-{rules}", folder / f"unfinished-{size}"
+    if not home.exists():
+        fresh_copy(in_use(folder, size), unfinished)
+        with opened(unfinished) as deployment:
+            with deployment.store.writing(PROJECT) as writer:
+                wanted = rules - size // CORRECTIONS_TO_A_RULE
+                written = written_proposals(PROJECT, size // CORRECTIONS_TO_A_LESSON)
+                for event, drafted in itertools.islice(written, wanted):
+                    writer.append([event])
+                    writer.decide([drafted], APPROVED_AT, event)
+                    _approve_one(writer, _approval(PROJECT, drafted.proposal))
+                assert len(writer.rules.by_id()) == rules, "some rules were refused"
+            deployment.settle(PROJECT)
+        unfinished.rename(home)
+    return home
+
+
+def written_proposals(project, first_lesson=0):
+    """Each command with its draft. The few that would be refused are left out."""
+    for lesson in itertools.count(first_lesson):
+        command = ProposeRule(actor="maintainer", content=rule_of(lesson))
+        event = Event(f"lesson-{lesson}", project, APPROVED_AT, command)
+        if isinstance(drafted := decide_command(event, None, None)[0], ProposalDrafted):
+            yield event, drafted
+
+
 def _ingest(cli, rows):
     file = cli.folder.parent / "corrections.jsonl"
     with file.open("w") as stream:
@@ -73,19 +103,26 @@ def _ingest(cli, rows):
 def approvals(state, count):
     """Of proposals for new rules, picked at random."""
     new = [one for one in state.proposals.having(Status.PENDING) if not one.draft.rule_id]
-    for one in random.Random(0).sample(new, count):
-        command = ApproveProposal(actor="maintainer", proposal_id=one.id, digest=one.digest)
-        yield Event(one.id, state.name, APPROVED_AT, command)
+    return [_approval(state.name, one) for one in random.Random(0).sample(new, count)]
+
+
+def _approval(project, proposal):
+    command = ApproveProposal(actor="maintainer", proposal_id=proposal.id, digest=proposal.digest)
+    return Event(proposal.id, project, APPROVED_AT, command)
 
 
 def _approve(deployment, count):
-    """As the processor does, but without looking for links."""
     with deployment.store.writing(PROJECT) as writer:
         for event in approvals(writer, count):
-            proposal = writer.proposals.get(event.data.proposal_id)
-            writer.append([event])
-            writer.decide(decide_command(event, proposal, None), APPROVED_AT, event)
+            _approve_one(writer, event)
         return list(writer.rules.by_id())
+
+
+def _approve_one(writer, event):
+    """As the processor does, but without looking for links."""
+    proposal = writer.proposals.get(event.data.proposal_id)
+    writer.append([event])
+    writer.decide(decide_command(event, proposal, None), APPROVED_AT, event)
 
 
 def _reports(rule_ids, findings):

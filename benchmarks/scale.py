@@ -8,7 +8,8 @@ import sysconfig
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from multiprocessing import Pipe, Process
 from pathlib import Path
 
 from benchmarks import approvals, check, projects
@@ -27,29 +28,62 @@ COMMITS, FILES, APPROVALS = 0.02, 0.02, 0.01
 
 
 def adding(folder, sizes):
-    homes = {size: projects.ingested(folder, size)[0] for size in sizes}
+    homes = [(f"{size:,}", size, projects.ingested(folder, size)[0]) for size in sizes]
     _add_in_turns("With no rules", homes, projects.APPROVED_AT)
 
 
 def covering(folder, sizes):
-    homes = {size: projects.in_use(folder, size) for size in sizes}
+    homes = [(f"{size:,}", size, projects.in_use(folder, size)) for size in sizes]
     _add_in_turns("With a rule for every 20", homes, projects.NOW)
+
+
+def rules(folder, sizes):
+    """Only the rules grow, so it needs only the smaller project."""
+    size, (few, many) = sizes[0], (one // projects.CORRECTIONS_TO_A_RULE for one in sizes)
+    homes = [
+        (f"{few:,} rules", size, projects.in_use(folder, size)),
+        (f"{many:,} rules", size, projects.with_more_rules(folder, size, many)),
+    ]
+    _add_in_turns(f"With {size:,} corrections", homes, projects.NOW)
 
 
 def _add_in_turns(name, homes, now):
     """One at a time, from row to proposal, and in turns so that a busy moment slows both."""
-    print_head("Adding a correction, CPU", *(f"{size:,}" for size in homes), "Ratio")
+    print_head("Adding a correction, CPU", *(title for title, _, _ in homes), "Ratio")
     seconds, adders = defaultdict(float), {}
     with ExitStack() as stack:
-        for size, home in homes.items():
-            copy = stack.enter_context(copy_of(home))
-            adders[size] = _adder(
-                stack.enter_context(projects.opened(copy, now)), size, copy.parent
-            )
+        for title, size, home in homes:
+            adders[title] = stack.enter_context(_in_a_process(home, size, now))
         for number in range(WARM_UP + ADDED):
-            for size, adder in adders.items():
-                seconds[size] += next(adder) * (number >= WARM_UP)
+            for title, add_one in adders.items():
+                seconds[title] += add_one() * (number >= WARM_UP)
     _compare(name, [1000 * each / ADDED for each in seconds.values()], "{:.1f} ms")
+
+
+@contextmanager
+def _in_a_process(home, size, now):
+    """Of its own, or each project would use or spoil what the other has cached."""
+    with copy_of(home) as copy:
+        ours, theirs = Pipe()
+        (process := Process(target=_add_when_asked, args=(theirs, copy, size, now))).start()
+        theirs.close()
+
+        def add_one():
+            ours.send(True)
+            return ours.recv()
+
+        try:
+            yield add_one
+        finally:
+            process.kill()
+            process.join()
+
+
+def _add_when_asked(pipe, home, size, now):
+    with projects.opened(home, now) as deployment:
+        adder = _adder(deployment, size, home.parent)
+        while pipe.recv():
+            pipe.send(next(adder))
 
 
 def _adder(deployment, size, folder):
@@ -70,13 +104,12 @@ def _more(folder, size, count):
     return file
 
 
-def approving(folder, sizes):
+def approving(_folder, sizes):
     counts = [int(size * APPROVALS) for size in sizes]
-    drafts = approvals.drafts_in(projects.ingested(folder, sizes[1])[0], counts[1])
     print_head("Approving, CPU", *(f"{count:,} proposals" for count in counts), "Ratio")
-    _compare("Embedded", approvals.embedded(drafts, counts), "{:.1f} s")
+    _compare("Embedded", approvals.embedded(counts), "{:.1f} s")
     with own_stack("approvals", ("postgres", "kafka", "neo4j")):
-        _compare("In a worker", approvals.in_a_worker(drafts, counts), "{:.1f} s")
+        _compare("In a worker", approvals.in_a_worker(counts), "{:.1f} s")
 
 
 def memory(folder, sizes):
@@ -156,7 +189,7 @@ def _compare(name, figures, form):
 
 PARTS = {
     one.__name__: one
-    for one in (adding, covering, approving, memory, daily, ingest, git, checking, rebuild)
+    for one in (adding, covering, rules, approving, memory, daily, ingest, git, checking, rebuild)
 }
 
 

@@ -16,6 +16,12 @@ from itertools import accumulate
 from keyword import iskeyword
 from pathlib import Path
 
+from rulewheel.checks.code.syntax_rule import SyntaxRule
+from rulewheel.checks.kinds.code import CodeCheck
+from rulewheel.checks.kinds.command import CommandCheck
+from rulewheel.checks.kinds.guidance import Guidance
+from rulewheel.domain.rules import Example, RuleContent
+
 START = datetime(2025, 3, 1, tzinfo=UTC)
 WINDOW = timedelta(days=14)
 CORRECTIONS_TO_A_LESSON = 12
@@ -116,12 +122,48 @@ def instance_of(lesson, rng):
     names = named(own, known.names) | {"x": x, "y": y}
     lines = [line.format(**names) for line in own.choice(CODE)]
     if kind in (4, 8):
-        lines = [
-            re.sub(r"(\w+)=(\w+)", lambda m: f"{{ {m[1]}: {m[2].lower()} }}", s) for s in lines
-        ]
+        lines = list(map(in_typescript, lines))
         texts = [TYPESCRIPT.format(name=function.name, x=x, y=y, line=line) for line in lines]
         return change(f"web/{function.path.removesuffix('.py')}.ts", *texts)
     return change(f"src/{function.path}", *map(function.holding, lines))
+
+
+def in_typescript(line):
+    return re.sub(r"(\w+)=(\w+)", lambda m: f"{{ {m[1]}: {m[2].lower()} }}", line)
+
+
+def rule_of(lesson):
+    """Of the form that its corrections would teach. To learn one takes about 20 corrections."""
+    own, known, kind = random.Random(f"lesson {lesson}"), library(), lesson % 10
+    if kind == 3:
+        said = own.choice(SAID)[0].format(**named(own, known.words))
+        return RuleContent(statement=said, check=Guidance())
+    if kind == 7:
+        old, new = instance_of(lesson, own).values()
+        return RuleContent(
+            statement=f"Use `{new}` instead of `{old}`.",
+            check=CommandCheck(old, new),
+            examples=[Example(wrong=old, right=new)],
+        )
+    names, forms = named(own, known.names), own.choice(CODE)
+    language, suffix = ("typescript", ".ts") if kind in (4, 8) else ("python", ".py")
+
+    def sides(x, y):
+        lines = (form.format(**names, x=x, y=y) for form in forms)
+        return list(map(in_typescript, lines) if suffix == ".ts" else lines)
+
+    pattern, fix = (side.removeprefix("$A = ") for side in sides("$A", "$B"))
+    examples = [
+        Example(path=one.path.removesuffix(".py") + suffix, wrong=wrong, right=right)
+        for one in own.sample(known.functions, 3)
+        for wrong, right in [sides(*one.variables[:2])]
+    ]
+    return RuleContent(
+        statement=f"Use `{fix}` instead of `{pattern}`.",
+        scope=[f"*{suffix}"],
+        check=CodeCheck((SyntaxRule(language, {"pattern": pattern}, fix=fix),)),
+        examples=examples,
+    )
 
 
 def one_off(rng):
