@@ -26,11 +26,17 @@ from rulewheel.syntax.notebook_diffs import without_outputs
 from rulewheel.text.redaction import redact
 
 _Data = TypeVar("_Data", bound=Payload)
+# Spelling out its defaults cannot take such a record near the limit.
+_PLAINLY_SMALL = MAX_EVENT_BYTES // 32
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
-def admit(event: Event[P]) -> Event[P]:
-    """Idempotent, so a processor can apply it again to what other producers send."""
+def admit(event: Event[P], sent_bytes: int = MAX_EVENT_BYTES) -> Event[P]:
+    """Idempotent, so a processor can apply it again to what other producers send.
+
+    One that came as a small record, and is left as it was, need not be encoded to be measured.
+    """
+    sent = event
     if isinstance(event.data, CorrectionCaptured) and isinstance(event.data.content, DiffPair):
         content = unfenced(event.data.content)
         require_diffs(content)
@@ -46,7 +52,8 @@ def admit(event: Event[P]) -> Event[P]:
     if isinstance(event.data, CorrectionCaptured):
         correction = without_own_secrets(event.data)
         event = _trimmed(replace(event, data=correction), correction)
-    check_size(size_of(event))
+    if event is not sent or sent_bytes > _PLAINLY_SMALL:
+        check_size(size_of(event))
     return event
 
 

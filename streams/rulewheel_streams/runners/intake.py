@@ -54,7 +54,7 @@ def process(
             project = event.project  # so that its letter is forgotten with the project
             if not admitted:
                 _screen(context, event, once_stored)
-                event = admit(event)
+                event = admit(event, len(record.value))
             if isinstance(event.data, Housekeeping):
                 chores.append(event)
             else:
