@@ -119,7 +119,9 @@ def _built(info: CommandInfo) -> Any:
 
 class Sectioned(TyperGroup):
     def __init__(self, **settings: Any) -> None:
-        settings["commands"] = _Commands({name: partial(_loaded, name, at) for name, at in _PLACES.items()})
+        settings["commands"] = _Commands(
+            {name: partial(_loaded, name, at) for name, at in _PLACES.items()}
+        )
         super().__init__(**settings)
 
     def invoke(self, ctx: Any) -> Any:

@@ -59,9 +59,7 @@ class CustomDestination(BaseModel):
 class DestinationSettings(BaseModel):
     """Part of `Settings`. `docs/reference/settings.md` explains each."""
 
-    instructions: Annotated[tuple[Instructed, ...] | None, BeforeValidator(_listed)] = (
-        None
-    )
+    instructions: Annotated[tuple[Instructed, ...] | None, BeforeValidator(_listed)] = None
     instruction_budget: int = Field(6000, ge=1000, le=30_000)
     destinations: tuple[CustomDestination, ...] = ()
     auto_sync: bool = True
