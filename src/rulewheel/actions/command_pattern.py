@@ -8,7 +8,6 @@ from rulewheel.actions.command_line import CommandLine, family_of, layers_of, na
 from rulewheel.actions.known_options import ANY_ORDER
 from rulewheel.actions.wrappers import heads_of, is_assignment
 from rulewheel.errors import BadInputError
-from rulewheel.syntax.shell import parse_script
 from rulewheel.syntax.shell_values import UNKNOWN, value_of
 
 TYPE_CHECKING = False
@@ -42,6 +41,8 @@ _STAR = "\1"
 
 
 def command_pattern(text: str) -> CommandPattern:
+    from rulewheel.syntax.shell import parse_script
+
     if "\xa0" in text:  # as from a web page. The rule would never match
         raise BadInputError(f"`{text}` has a no-break space. Type a plain one")
     script = parse_script(text)

@@ -32,7 +32,7 @@ class Checklist:
         }
         if allowance:
             for index in sorted(self._literal.intersection(found)):
-                found[index] = allowance.hits_among(found[index])
+                found[index] = allowance.first_of(found[index], lambda hit: (hit.start, hit.end))
         return {index: hits for index, hits in found.items() if hits}
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from rulewheel.syntax.shell import end_of_expansion
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +27,8 @@ def braced(path: str) -> list[str]:
 
 def value_of(word: str, expand: Callable[[str], str] = UNKNOWN.__add__) -> str:
     """`expand` is given each `$NAME`, `${...}`, `$(...)` and backquoted command as written."""
+    from rulewheel.syntax.shell import end_of_expansion
+
     if _SPECIAL.isdisjoint(word):
         return word
     parts, at, quoted = [], 0, False

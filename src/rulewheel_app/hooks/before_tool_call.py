@@ -18,6 +18,9 @@ _SURELY_SHALLOW = 50  # brackets
 
 def before(run: HookRun) -> None:
     payload, call = run.payload, run.payload.call
+    with run.failing_open:
+        if call.path and call.writes and (source := run.source(call.path)):
+            source.ask_git_early()
     try:
         if call.command and run.judges_command:
             with run.failing_open:

@@ -10,6 +10,10 @@ from rulewheel.record import Record
 from rulewheel_app.local.private_files import read_bytes
 from rulewheel_app.repo.checkout import Checkout
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 _SECRET_NAMES = frozenset(
     """
     .git-credentials .htpasswd .my.cnf .netrc .npmrc .pgpass .pypirc _netrc kubeconfig
@@ -86,15 +90,23 @@ class SourceFile(Record):
         """Git knows every place that a pattern can be in, so it is asked first."""
         top = self.checkout.top
         if self.checkout.shared:
-            from rulewheel_app.hooks.spawn import exit_code_of
-
-            git = ["git", "-C", top, "-c", "core.fsmonitor=false"]
-            code = exit_code_of([*git, "check-ignore", "--quiet", "--", f"./{self.path}"])
-            if code in (0, 1):
+            if (code := self._gits_answer()) in (0, 1):
                 return code == 0
         elif not os.path.exists(os.path.join(top, ".gitignore")):
             return False
         return _is_ignored_without_git(top, self.path)
+
+    def ask_git_early(self) -> None:
+        """For `may_be_read`, so that git works while the hook does."""
+        if self.checkout.shared and not is_secret(self.path):
+            _ = self._gits_answer
+
+    @cached_property
+    def _gits_answer(self) -> Callable[[], int | None]:
+        from rulewheel_app.hooks.spawn import started
+
+        git = ["git", "-C", self.checkout.top, "-c", "core.fsmonitor=false"]
+        return started([*git, "check-ignore", "--quiet", "--", f"./{self.path}"])
 
 
 def _is_ignored_without_git(top: str, path: str) -> bool:

@@ -1,10 +1,16 @@
 """Starting other programs without importing subprocess, where the platform allows."""
 
+from __future__ import annotations
+
 import os
 import sys
 
 from rulewheel_app.local.place import Place
 from rulewheel_app.local.private_files import write_bytes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 DRAIN_STARTED = "drain.started"
 
@@ -36,19 +42,20 @@ def start_drain(place: Place, catch_up: bool) -> None:
         os.posix_spawn(command[0], command, variables, file_actions=_silenced(), setpgroup=0)
 
 
-def exit_code_of(command: list[str]) -> int | None:
-    """None if it cannot be run."""
+def started(command: list[str]) -> Callable[[], int | None]:
+    """Returns what waits for its exit code, which is None if it cannot be run."""
     variables = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE")}
     variables.pop("GIT_LITERAL_PATHSPECS", None)
     try:
         if sys.platform == "win32":
             import subprocess
 
-            return subprocess.run(command, env=variables, capture_output=True).returncode
+            null = subprocess.DEVNULL
+            return subprocess.Popen(command, env=variables, stdout=null, stderr=null).wait
         child = os.posix_spawnp(command[0], command, variables, file_actions=_silenced())
     except OSError:
-        return None
-    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        return lambda: None
+    return lambda: os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
 def _silenced() -> list[tuple[int, int, str, int, int]]:

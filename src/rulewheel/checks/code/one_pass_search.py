@@ -87,7 +87,7 @@ def sift(
 
 
 def _allowed(nodes: list[SgNode], allowance: Allowance | None) -> list[SgNode]:
-    return allowance.nodes_among(nodes) if allowance else nodes
+    return allowance.first_of(nodes, span) if allowance else nodes
 
 
 def _possible(shapes: Sequence[Shape], text: str) -> list[Shape]:

@@ -69,9 +69,13 @@ class HistoryFile(History):
         under_way = self._conversation.under_way.items()
         running = (entry for call, own in under_way if call.startswith("&") for entry in own)
         yield from (action for action in map(_action, running) if matches(pattern, action))
-        cues = [json.dumps(cue)[1:-1] for cue in pattern["cues"]]
-        # A folder may hold a match, whatever its own name.
-        cues += ['/"'] * ("paths" in pattern and bool(cues))
+        cues = list(map(_escaped, pattern["cues"]))
+        if cues and "paths" in pattern and "commands" not in pattern:
+            globs = [
+                list(map(_escaped, own)) for own, _, holds in pattern["paths"]["globs"] if holds
+            ]
+            cues = [max(own, key=len) for own in globs if min(map(self._last_place, own)) >= 0]
+            cues.append('/"')  # a folder may hold a match, whatever its own name
         starts, text = tuple(f'{{"verb": "{verb}"' for verb in pattern["verbs"]), self._text
         for start, end in self._lines_with(cues or starts):
             if text.startswith(starts, start):
@@ -101,6 +105,10 @@ class HistoryFile(History):
     @cached_property
     def _text(self) -> str:
         return read_bytes(self._file).decode(errors="replace") + "\n"
+
+
+def _escaped(text: str) -> str:
+    return json.dumps(text)[1:-1]
 
 
 def _entry(action: Action) -> Json:
