@@ -136,8 +136,9 @@ def main():
         print("| Case | Seconds | Growth | To ordinary code | Answer |\n|---|---|---|---|---|")
         for name in filter(CASES.__contains__, names):
             size, event_for = CASES[name]
-            small, _ = fired(agent := Agent(cli), *event_for(agent, size // 4))
-            took, outcome = fired(agent := Agent(cli), *(event := event_for(agent, size)))
+            first, second = Agent(cli), Agent(cli)
+            small, _ = fired(first, *event_for(first, size // 4))
+            took, outcome = fired(second, *(event := event_for(second, size)))
             usual, _ = fired(Agent(cli), *write(ordinary(len(json.dumps(event)))))
             print(f"| {name} | {took:.2f} | {took / small:.1f} | {took / usual:.1f} | {outcome} |")
         if "fix" in names:

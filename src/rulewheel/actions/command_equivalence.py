@@ -1,8 +1,7 @@
 """Whether a rule's new words, put before a command's arguments, still do what the command did."""
 
-import re
-
 from rulewheel.actions.package_managers import MANAGERS, meaning_of, spelled
+from rulewheel.text.fixed_pattern import fixed
 
 Words = tuple[str, ...]
 
@@ -40,8 +39,8 @@ _RUNNERS = {("npx", "bunx"): "", ("python", "uv run"): ".py", ("ts-node", "tsx")
 # Alone, these only print their help.
 _NEED_A_VERB = {(tool,) for tool in ("uv", "poetry", "pdm", "pipenv", "hatch", "ruff")}
 _USUAL_SCRIPTS = ("test", "start", "build", "dev", "lint", "format", "typecheck")
-_EXPANDS = re.compile(r"[$`]")
-_LITERAL = re.compile(r"""["']?\w[\w -]*["']?""")
+_EXPANDS = fixed(r"[$`]")
+_LITERAL = fixed(r"""["']?\w[\w -]*["']?""")
 
 
 class Swap:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+from rulewheel.text.fixed_pattern import fixed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,14 +28,14 @@ _LONGEST = 100_000
 
 def shows_pass(output: str) -> bool:
     """It has a runner's word that tests passed, and no word of a failure."""
-    text = re.sub(_COLOUR, "", output[-_LONGEST:])
+    text = fixed(_COLOUR).sub("", output[-_LONGEST:])
     end = "\n".join(text.rstrip().rsplit("\n", 3)[-3:])
-    if not re.search(_PASSED, text):
+    if not fixed(_PASSED).search(text):
         return False
-    return not (re.search(_FAILED, text) or re.search(_ENDS_BADLY, end))
+    return not (fixed(_FAILED).search(text) or fixed(_ENDS_BADLY).search(end))
 
 
 def is_shown(run: Action) -> bool:
     """Whether it runs tests, and the end of their output is in the call's."""
     keeps_the_end = all(to and to[0] in _KEEP_THE_END for to in run.piped_to)
-    return keeps_the_end and any(re.match(_NAMES_TESTS, word) for word in run.words)
+    return keeps_the_end and any(fixed(_NAMES_TESTS).match(word) for word in run.words)

@@ -1,9 +1,10 @@
 """Where a program's name stands in a command: first, or after variables and wrappers."""
 
-import re
 from collections.abc import Iterator, Sequence
 
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*(?:\[[^\]]*\])?\+?=")
+from rulewheel.text.fixed_pattern import fixed
+
+_ASSIGNMENT = fixed(r"[A-Za-z_]\w*(?:\[[^\]]*\])?\+?=")
 
 
 class _Wrapper:

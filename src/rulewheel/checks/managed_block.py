@@ -3,16 +3,16 @@
 import re
 from bisect import bisect_right
 
+from rulewheel.text.fixed_pattern import fixed
+
 BEGIN = "<!-- rulewheel:begin -->"
 END = "<!-- rulewheel:end -->"
-MARKER = re.compile(r"(?<![^\r\n])[ \t]*(<!-- rulewheel:(begin|end) -->)[ \t]*(?![^\r\n])")
+MARKER = fixed(r"(?<![^\r\n])[ \t]*(<!-- rulewheel:(begin|end) -->)[ \t]*(?![^\r\n])")
 PROSE_SUFFIXES = (".md", ".markdown", ".mdc", ".txt")
 STAMP_START = "<!-- Written by `rulewheel sync`"
-_STAMPED = re.compile(r"\s*" + re.escape(STAMP_START))
-_MAY_HOLD_CODE = re.compile(r"```|~~~|<pre\b|[ \t]<!-- rulewheel:", re.IGNORECASE)
-_PREFORMATTED = re.compile(
-    r"^ {0,3}<pre\b.*?(?:</pre>|\Z)", re.DOTALL | re.IGNORECASE | re.MULTILINE
-)
+_STAMPED = fixed(r"\s*" + re.escape(STAMP_START))
+_MAY_HOLD_CODE = fixed(r"```|~~~|<pre\b|[ \t]<!-- rulewheel:", re.IGNORECASE)
+_PREFORMATTED = fixed(r"^ {0,3}<pre\b.*?(?:</pre>|\Z)", re.DOTALL | re.IGNORECASE | re.MULTILINE)
 
 
 def block_markers(text: str) -> list[re.Match[str]]:

@@ -7,9 +7,10 @@ from functools import cached_property
 
 from rulewheel.syntax.kinds import is_comment
 from rulewheel.syntax.source import Source, span
+from rulewheel.text.fixed_pattern import fixed
 
 # A list that is never closed must not pass for the form that ignores every rule.
-_MARKER = re.compile(r"\brulewheel:[ \t]*ignore(?:[ \t]*\[([^\]\[\n]*)\]|(?![\w-]|[ \t]*\[))")
+_MARKER = fixed(r"\brulewheel:[ \t]*ignore(?:[ \t]*\[([^\]\[\n]*)\]|(?![\w-]|[ \t]*\[))")
 
 
 class Suppressions:

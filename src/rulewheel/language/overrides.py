@@ -2,6 +2,8 @@
 
 import re
 
+from rulewheel.text.fixed_pattern import fixed
+
 _CLAUSE = r"[^.!?;,\n]+[.!?;,\n]?"
 _NEGATED = r"\b(?:don.?t|do not|never|not|stop|shouldn.?t|can.?t|cannot|why|who|if|unless)\b"
 _THE_RULE = r"(?:the|that|this|those|these|your) (?:[\w-]+ )?(?:rules?|checks?|hooks?|gate|block)"
@@ -44,23 +46,23 @@ _EVERYDAY = frozenset("run git the and write create read finish change file".spl
 
 def rules_named(text: str) -> list[str]:
     """The ids, or their starts, in "pause rule 1a2b3c4d"."""
-    return [name for clause in _plain(text) for name in re.findall(_NAMED, clause)]
+    return [name for clause in _plain(text) for name in fixed(_NAMED).findall(clause)]
 
 
 def overrides(text: str, stopped: str, needed: str) -> bool:
     """`stopped` is the action, and `needed` what it waited for, in words."""
     return any(
-        re.search(_AGAINST_THE_RULE, clause) or _asks_for_it(clause, stopped, needed)
+        fixed(_AGAINST_THE_RULE).search(clause) or _asks_for_it(clause, stopped, needed)
         for clause in _plain(text)
     ) or any(
-        re.search(_DOES_NOT_APPLY, clause) or _spares(re.match(_SPARES, clause), needed)
+        fixed(_DOES_NOT_APPLY).search(clause) or _spares(fixed(_SPARES).match(clause), needed)
         for clause in _clauses(text)
     )
 
 
 def agrees(text: str) -> bool:
     """To a question."""
-    return "?" not in text and re.match(_YES, text.lower()) is not None
+    return "?" not in text and fixed(_YES).match(text.lower()) is not None
 
 
 def mentions(text: str, about: str) -> bool:
@@ -75,28 +77,28 @@ def mentions(text: str, about: str) -> bool:
 
 
 def _asks_for_it(clause: str, stopped: str, needed: str) -> bool:
-    if re.search(_NO_ORDER, clause) or not (request := re.match(_REQUEST, clause)):
+    if fixed(_NO_ORDER).search(clause) or not (request := fixed(_REQUEST).match(clause)):
         return False
     verb, rest = request["verb"], request["rest"]
     if verb not in _VERBS and verb not in re.findall(r"\w+", stopped.lower()):
         return False
-    if re.fullmatch(_ANYWAY, rest) or _spares(re.search(f" without{_NEED}", rest), needed):
+    if fixed(_ANYWAY).fullmatch(rest) or _spares(fixed(f" without{_NEED}").search(rest), needed):
         return True
-    is_exception = bool(request["leave"] or re.search(_FOR_NOW, clause))
+    is_exception = bool(request["leave"] or fixed(_FOR_NOW).search(clause))
     return is_exception and mentions(verb + rest, stopped) and not mentions(clause, needed)
 
 
 def _spares(found: re.Match[str] | None, needed: str) -> bool:
-    if not found or re.search(_NO_ORDER, found.string):
+    if not found or fixed(_NO_ORDER).search(found.string):
         return False
     return mentions(found[1], needed)
 
 
 def _plain(text: str) -> list[str]:
-    return [clause for clause in _clauses(text) if not re.search(_NEGATED, clause)]
+    return [clause for clause in _clauses(text) if not fixed(_NEGATED).search(clause)]
 
 
 def _clauses(text: str) -> list[str]:
     """But for questions, and for what is quoted."""
-    own = re.sub(r'"[^"\n]*"|“[^”\n]*”', " ", text[:2000].lower())
-    return [clause.strip() for clause in re.findall(_CLAUSE, own) if not clause.endswith("?")]
+    own = fixed(r'"[^"\n]*"|“[^”\n]*”').sub(" ", text[:2000].lower())
+    return [clause.strip() for clause in fixed(_CLAUSE).findall(own) if not clause.endswith("?")]

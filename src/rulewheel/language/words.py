@@ -1,14 +1,13 @@
 """Sentences and words, in scripts with and without spaces."""
 
-import re
 from collections.abc import Container, Iterator
+
+from rulewheel.text.fixed_pattern import fixed
 
 # Full-width marks are left as they are until they are tokens, or they would join two words.
 _PLAIN = str.maketrans("’‘“”„«»「」—–", "''" + '"' * 7 + "--")
 _NARROW = dict(zip("，、。！？：；（）", ",,.!?:;()", strict=True))
-_TOKEN = re.compile(
-    r"`[^`\n]+`|\"[^\"\n]+\"|(?:--?|[@$./~]*)\w(?:[\w@$./:=+#'-]*[\w+#])?(?:\(\))?|\S"
-)
+_TOKEN = fixed(r"`[^`\n]+`|\"[^\"\n]+\"|(?:--?|[@$./~]*)\w(?:[\w@$./:=+#'-]*[\w+#])?(?:\(\))?|\S")
 _LONGEST_UNSPACED_WORD = 9
 
 

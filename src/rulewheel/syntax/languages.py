@@ -1,7 +1,8 @@
 """Which grammar reads which file."""
 
-import re
 from posixpath import splitext
+
+from rulewheel.text.fixed_pattern import fixed
 
 # Data and prose (YAML, JSON, Markdown) are left out on purpose: their lessons are in the
 # words, which a grammar hides inside single nodes.
@@ -50,7 +51,7 @@ _INTERPRETERS = {
     **dict.fromkeys(("deno", "bun", "tsx", "ts-node"), "typescript"),
     **{name: name for name in ("ruby", "php", "lua", "elixir")},
 }
-_SHEBANG = re.compile(r"\ufeff?#![^\n]{0,250}")
+_SHEBANG = fixed(r"\ufeff?#![^\n]{0,250}")
 
 
 def language_in(path: str, text: str) -> str | None:

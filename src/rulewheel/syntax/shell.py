@@ -8,18 +8,19 @@ import re
 
 from rulewheel.record import Record
 from rulewheel.syntax.shell_reader import Redirection, ShellReader, UnclosedError
+from rulewheel.text.fixed_pattern import fixed
 
-_REDIRECTION = re.compile(r"(?:\d+|\{\w+\})?(?:<<<|<<-?|<[&>]|>[>&|]|[<>](?!\())|&>>?")
-_JOINER = re.compile(r"&&|\|[|&]?")
-_SEPARATOR = re.compile(r";(?![;&])|&")
-_CASE_END = re.compile(r";;&?|;&")
-_NO_PARAMETERS = re.compile(r"[ \t]*\([ \t]*\)")
-_TEST_OPERATOR = re.compile(r"[;&|<>()]")
-_KEYWORD = re.compile(
+_REDIRECTION = fixed(r"(?:\d+|\{\w+\})?(?:<<<|<<-?|<[&>]|>[>&|]|[<>](?!\())|&>>?")
+_JOINER = fixed(r"&&|\|[|&]?")
+_SEPARATOR = fixed(r";(?![;&])|&")
+_CASE_END = fixed(r";;&?|;&")
+_NO_PARAMETERS = fixed(r"[ \t]*\([ \t]*\)")
+_TEST_OPERATOR = fixed(r"[;&|<>()]")
+_KEYWORD = fixed(
     r"(?:if|then|elif|else|fi|while|until|for|select|do|done|case|esac|function|\[\[|[{}!]"
     r"|time(?: +-p)?(?= +(?:[({!]|(?:if|while|until|for|case|\[\[)\s)))(?![^ \t\r\n;&|<>()])"
 )
-_CLOSER = re.compile(r"(?:then|elif|else|fi|do|done|esac|\})(?![^ \t\r\n;&|<>()])|\)|;;|;&|\Z")
+_CLOSER = fixed(r"(?:then|elif|else|fi|do|done|esac|\})(?![^ \t\r\n;&|<>()])|\)|;;|;&|\Z")
 
 
 # Plain classes, here and in rewriting: a hook has no time to import typing or dataclasses.

@@ -4,16 +4,17 @@ import re
 from abc import ABC, abstractmethod
 
 from rulewheel.record import Record
+from rulewheel.text.fixed_pattern import fixed
 
-_BLANKS = re.compile(r"(?:[ \t\r]|\\\r?\n)*(?:#[^\n]*)?")
+_BLANKS = fixed(r"(?:[ \t\r]|\\\r?\n)*(?:#[^\n]*)?")
 # A backslash at a line's end joins two parts of a word, unless a blank follows.
-_PLAIN = re.compile(r"""(?:[^ \t\r\n;&|<>()'"`$\\]+|\\\r?\n(?=\S)|\\(?!\r?\n).?)*""", re.DOTALL)
-_IN_QUOTES = re.compile(r'(?:[^"`$\\]+|\\.)*', re.DOTALL)
-_IN_BRACES = re.compile(r"""(?:[^}'"`$\\]+|\\.)*""", re.DOTALL)
-_SINGLE_QUOTED = re.compile(r"'[^']*'|\$'(?:[^'\\]|\\.)*'", re.DOTALL)
-_BACKQUOTED = re.compile(r"`((?:[^`\\]|\\.)*)`", re.DOTALL)
-_PARENTHESIS = re.compile(r"""[()]|'[^']*'|"(?:[^"\\]|\\.)*"|\\.""", re.DOTALL)
-_QUOTING = re.compile(r"""\$?'([^']*)'|\$?"([^"]*)"|\\(.)""")
+_PLAIN = fixed(r"""(?:[^ \t\r\n;&|<>()'"`$\\]+|\\\r?\n(?=\S)|\\(?!\r?\n).?)*""", re.DOTALL)
+_IN_QUOTES = fixed(r'(?:[^"`$\\]+|\\.)*', re.DOTALL)
+_IN_BRACES = fixed(r"""(?:[^}'"`$\\]+|\\.)*""", re.DOTALL)
+_SINGLE_QUOTED = fixed(r"'[^']*'|\$'(?:[^'\\]|\\.)*'", re.DOTALL)
+_BACKQUOTED = fixed(r"`((?:[^`\\]|\\.)*)`", re.DOTALL)
+_PARENTHESIS = fixed(r"""[()]|'[^']*'|"(?:[^"\\]|\\.)*"|\\.""", re.DOTALL)
+_QUOTING = fixed(r"""\$?'([^']*)'|\$?"([^"]*)"|\\(.)""")
 
 
 class UnclosedError(Exception):

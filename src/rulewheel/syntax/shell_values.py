@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from rulewheel.text.fixed_pattern import fixed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,11 +33,11 @@ def value_of(word: str, expand: Callable[[str], str] = UNKNOWN.__add__) -> str:
     if _SPECIAL.isdisjoint(word):
         return word
     parts, at, quoted = [], 0, False
-    while found := re.compile(_PIECE).match(word, at):
+    while found := fixed(_PIECE).match(word, at):
         piece, end = found[0], found.end()
         if piece == '"':
             quoted = not quoted
-        elif not quoted and (single := re.compile(_SINGLE_QUOTED).match(word, at)):
+        elif not quoted and (single := fixed(_SINGLE_QUOTED).match(word, at)):
             parts.append(unescaped(single[2]) if single[2] else single[1] or "")
             end = single.end()
         elif piece[0] == "\\":

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-import re
 from contextlib import suppress
 from itertools import islice
 
+from rulewheel.text.fixed_pattern import fixed
 from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.local.place import Place
 from rulewheel_app.repo.checkout import Checkout, carries_rules
@@ -23,7 +23,7 @@ def other_places(run: HookRun) -> list[Place]:
     payload, call, own = run.payload, run.payload.call, run.place.checkout
     named = [call.path, *(os.path.join(call.folder, path) for path in call.changed_paths)]
     if call.command:
-        words = re.finditer(r""""([^"\n]+)"|'([^'\n]+)'|([^\s"';&|<>()=]+)""", call.command)
+        words = fixed(r""""([^"\n]+)"|'([^'\n]+)'|([^\s"';&|<>()=]+)""").finditer(call.command)
         paths = (word[word.lastindex or 0] for word in islice(words, _MOST_WORDS))
         named += [call.folder, *(os.path.join(call.folder, path) for path in paths)]
     files = set()
@@ -51,8 +51,8 @@ def place_of_command(run: HookRun, others: list[Place]) -> Place | None:
     call = run.payload.call
     if not (others and call.command):
         return None
-    entered = re.match(_ENTERS, call.command)
-    if re.compile(_MOVES).search(call.command, entered.end() if entered else 0):
+    entered = fixed(_ENTERS).match(call.command)
+    if fixed(_MOVES).search(call.command, entered.end() if entered else 0):
         return None
     folder = os.path.join(call.folder, os.path.expanduser(entered[2]) if entered else "")
     identity = Checkout(run.payload.file(folder)).identity

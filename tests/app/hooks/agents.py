@@ -15,7 +15,7 @@ import pytest
 from rulewheel.checks.kinds.table import check_from
 from rulewheel.errors import BadInputError
 from rulewheel.events.envelope import Event
-from rulewheel_app.hooks.main import respond
+from rulewheel_app.hooks.respond import respond
 from rulewheel_app.local.place import Place
 from rulewheel_app.local.spool import spooled
 from rulewheel_app.local.trusted_rewrites import trust_rewrites

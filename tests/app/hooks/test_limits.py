@@ -5,7 +5,7 @@ import os
 import pytest
 
 from rulewheel.checks.findings import find_findings
-from rulewheel_app.hooks.main import respond
+from rulewheel_app.hooks.respond import respond
 from rulewheel_app.hooks.rules.active import active_check
 from rulewheel_app.services.spool.hook_health import health
 from tests.app.hooks.agents import command_rule, findings, rule

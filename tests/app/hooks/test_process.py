@@ -140,3 +140,21 @@ def test_of_several_installations_the_first_to_bring_a_payload_answers_it(agent)
     answered = [bool(agent.send_bytes(payload, origin)) for origin in origins]
 
     assert answered == [True, False, False, True, False, False, True]
+
+
+def test_a_secret_is_masked_with_kept_patterns_and_with_damaged_ones(agent, cli, tmp_path):
+    def is_masked(secret):
+        payload = agent.payload("UserPromptSubmit", prompt=f"no, use DB_PASSWORD={secret} instead")
+        cached = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(tmp_path / "bytecode")}
+        assert finished(agent.start(payload, **cached)).stderr == ""
+        spooled = max(cli.home.rglob("spool/*")).read_text()
+        return "DB_PASSWORD=REDACTED" in spooled and secret not in spooled
+
+    assert is_masked("hunter2x")
+    (kept,) = cli.home.rglob("patterns")
+    whole = kept.read_bytes()
+    assert is_masked("hunter3x")
+    kept.write_bytes(whole.replace(b"i" + ord("p").to_bytes(4, "little"), b"iq\0\0\0"))
+    assert kept.read_bytes() != whole
+    assert is_masked("hunter4x")
+    assert not list(cli.home.rglob("errors.jsonl"))

@@ -8,17 +8,18 @@ from typing import Any
 from ast_grep_py import SgNode
 
 from rulewheel.syntax.source import Source, span
+from rulewheel.text.fixed_pattern import fixed
 
 # Digits divide words, because one token may run into the next there, as in `1if` and `10px`.
-_LETTERS = bytes(byte if re.match(rb"[A-Za-z_]", bytes([byte])) else 32 for byte in range(256))
+_LETTERS = bytes(byte if bytes([byte]).isalpha() or byte == ord("_") else 32 for byte in range(256))
 # ast-grep lets a keyword after `$$$` go unmatched.
-_METAVARIABLE = re.compile(r"\$\$\$\w*\W*\b[a-z]\w*|\$\w+")
-_MAY_HOLD_COMMENT = re.compile(r"#|//|/\*|--|\{-|=begin")
+_METAVARIABLE = fixed(r"\$\$\$\w*\W*\b[a-z]\w*|\$\w+")
+_MAY_HOLD_COMMENT = fixed(r"#|//|/\*|--|\{-|=begin")
 _RELATIONS = ("has", "inside", "follows", "precedes")
 _CASELESS_KEYWORDS = frozenset({"php", "css"})
 
 # One item of a regular expression.
-_ITEM = re.compile(
+_ITEM = fixed(
     r"(?:(?P<letter>[^\\.*+?()\[\]{}|^$]|\\[^\w<>])|[.^$]|\\[bBdDsSwWntr](?!\{\D)"
     r"|\[\^?(?:[^\\\[\]]|\\.)+\]|\((?:\?:)?(?P<group>[^\\()\[?][^\\()\[]*)\)|(?P<bar>\|))"
     r"(?P<repeated>(?:[*+?]|\{[\d,]+\})\??)?",

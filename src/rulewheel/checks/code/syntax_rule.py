@@ -11,8 +11,9 @@ from ast_grep_py import SgNode
 from rulewheel.errors import BadInputError
 from rulewheel.syntax.languages import EXTENSIONS, family_of
 from rulewheel.syntax.source import Source
+from rulewheel.text.fixed_pattern import fixed
 
-METAVARIABLE = re.compile(r"\$(?:\$\$)?([A-Z][A-Z0-9_]*)")
+METAVARIABLE = fixed(r"\$(?:\$\$)?([A-Z][A-Z0-9_]*)")
 
 
 @dataclass(frozen=True)

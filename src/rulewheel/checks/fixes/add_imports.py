@@ -8,12 +8,13 @@ from ast_grep_py import SgNode
 
 from rulewheel.syntax.kinds import is_comment, is_import, is_string
 from rulewheel.syntax.source import Source, span
+from rulewheel.text.fixed_pattern import fixed
 
-_NAMED_IMPORT = re.compile(
+_NAMED_IMPORT = fixed(
     r"(?P<head>from \S+ import |import \{ ?)(?P<names>\w[\w, ]*(?<=\w))(?P<tail>( ?\} from \S+)?)"
 )
-_NAME = re.compile(r"[\w$]+")
-_REQUIRE = re.compile(r"(?:const|let|var) (?P<names>[\w${}, ]+) = require\([^()]+\);?")
+_NAME = fixed(r"[\w$]+")
+_REQUIRE = fixed(r"(?:const|let|var) (?P<names>[\w${}, ]+) = require\([^()]+\);?")
 
 
 def is_importing(node: SgNode) -> bool:
@@ -77,7 +78,7 @@ def _inserted(source: Source, statement: str, top: list[SgNode]) -> Source:
     newline = "\r\n" if "\r\n" in source.text else "\n"
     if not anchors:
         return source.edited(0, 0, statement + newline)
-    line_end = re.compile(r"\r?\n|\Z").search(source.text, span(anchors[-1])[1])
+    line_end = fixed(r"\r?\n|\Z").search(source.text, span(anchors[-1])[1])
     assert line_end is not None
     return source.edited(line_end.start(), line_end.start(), newline + statement)
 

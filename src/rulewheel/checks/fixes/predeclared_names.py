@@ -7,6 +7,8 @@ import builtins
 import re
 from typing import NamedTuple
 
+from rulewheel.text.fixed_pattern import fixed
+
 
 class Names(NamedTuple):
     """`needs_binding` is tried where a use start
@@ -24,9 +26,9 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_ANY = re.compile("")
+_ANY = fixed("")
 # A bare name may come from another file of the package. A receiver, as in `log.info`, rarely does.
-_RECEIVER = re.compile(r"[a-z_]\w*\??\.")
+_RECEIVER = fixed(r"[a-z_]\w*\??\.")
 _PACKAGES = _words("java javax jakarta org com io net kotlin kotlinx scala android it this super")
 _PYTHON = frozenset(dir(builtins)) - {"_"} | _words("__file__ __class__ __path__ WindowsError")
 _JAVASCRIPT = _words(
@@ -61,8 +63,8 @@ _PHP = _words("$this $GLOBALS $_COOKIE $_ENV $_FILES $_GET $_POST $_REQUEST $_SE
 LANGUAGES = {
     "csharp": Names(("identifier",), _RECEIVER, _words("value")),
     "dart": Names(("identifier",), _RECEIVER, _words("context widget")),
-    "go": Names(("identifier", "package_identifier"), re.compile(r"\w+\."), frozenset()),
-    "java": Names(("identifier", "type_identifier"), re.compile(r"\w+\.|[A-Z][a-z]"), _JAVA),
+    "go": Names(("identifier", "package_identifier"), fixed(r"\w+\."), frozenset()),
+    "java": Names(("identifier", "type_identifier"), fixed(r"\w+\.|[A-Z][a-z]"), _JAVA),
     "javascript": Names(
         ("identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern"),
         _ANY,
@@ -70,10 +72,10 @@ LANGUAGES = {
         reads_imports=True,
     ),
     "kotlin": Names(("simple_identifier",), _RECEIVER, _PACKAGES),
-    "lua": Names(("identifier",), re.compile(r"[a-z_]\w*[.:]"), _LUA),
+    "lua": Names(("identifier",), fixed(r"[a-z_]\w*[.:]"), _LUA),
     "php": Names(("variable_name",), _ANY, _PHP),
     "python": Names(("identifier",), _ANY, _PYTHON, reads_imports=True),
     # A path that starts in lower case may name any crate.
-    "rust": Names(("identifier", "type_identifier"), re.compile(r"(?![a-z_]\w*::)"), _RUST),
+    "rust": Names(("identifier", "type_identifier"), fixed(r"(?![a-z_]\w*::)"), _RUST),
     "scala": Names(("identifier",), _RECEIVER, _PACKAGES),
 }

@@ -11,25 +11,26 @@ from rulewheel.checks.fixes.predeclared_names import LANGUAGES, Names
 from rulewheel.syntax.kinds import is_block, is_import
 from rulewheel.syntax.languages import family_of
 from rulewheel.syntax.source import Source, span
+from rulewheel.text.fixed_pattern import fixed
 
-WORD = re.compile(r"[\w$]+")
+WORD = fixed(r"[\w$]+")
 _MOST_SPELLED = 50
 _MEMBER_SIGNS = frozenset({".", "?.", "->", "::"})
-_LABELLED = re.compile(r"argument$|^jsx_(opening|closing|self)|^element_value_pair$|label")
-_GROUP = re.compile(r"pattern(_list|_target)?$|^(expression_list|tuple)$")
-_DECLARING = re.compile(
+_LABELLED = fixed(r"argument$|^jsx_(opening|closing|self)|^element_value_pair$|label")
+_GROUP = fixed(r"pattern(_list|_target)?$|^(expression_list|tuple)$")
+_DECLARING = fixed(
     r"declarat|definition|parameter|_item$|_spec$|assignment|^for|_for_|^range_|catch|function"
     r"|^class$|lambda|^named_expression$|^let_|^match_arm$|^resource$|^enum_variant$|^var_"
 )
-_BARE_DECLARING = re.compile(r"parameters?$|^(typed_parameter|variable_declaration|variable_list)$")
-_FUNCTION = re.compile(
+_BARE_DECLARING = fixed(r"parameters?$|^(typed_parameter|variable_declaration|variable_list)$")
+_FUNCTION = fixed(
     r"^(arrow_|generator_|anonymous_|local_)?(function|method|constructor|func|lambda|closure)"
     r"(_(definition|declaration|expression|item|literal|statement))?$"
     r"|comprehension$|^generator_expression$"
 )
-_BRACED = re.compile(r"^(for|for_in|enhanced_for)_statement$|^catch_clause$")
+_BRACED = fixed(r"^(for|for_in|enhanced_for)_statement$|^catch_clause$")
 # What these guard is not there when the module is imported.
-_NOT_AT_RUN_TIME = re.compile(r"(typing\.)?TYPE_CHECKING|__name__ == .__main__.")
+_NOT_AT_RUN_TIME = fixed(r"(typing\.)?TYPE_CHECKING|__name__ == .__main__.")
 
 
 class _Binding(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
+from rulewheel.text.fixed_pattern import fixed
 from rulewheel.text.redaction.values import (
     SECRET_WORD,
     Span,
@@ -27,7 +28,7 @@ class _Name(Enum):
     KEY = auto()  # mostly a dictionary's, so the value must be long and random
 
 
-_NAME_AND_SIGN = re.compile(
+_NAME_AND_SIGN = fixed(
     rf"""(?=[pstkac])(?P<word>{SECRET_WORD})
     (?:[_-](?:base|value|prod|production|dev|staging|test|live|admin|root|old|new)|_?\d{{1,2}})?+
     (?: (?P<element>>)(?=[^<>\n]{{1,256}}</)
@@ -49,8 +50,8 @@ _SECRET_QUALIFIER = (
     r"(?:api|access|secret|private|auth|refresh|bearer|bot|signing|encryption|master|account"
     r"|license|subscription)[ _.-]?$"
 )
-_LINE_END = re.compile(r"[ \t]{0,80}+(?:[\r\n]|\Z|(?<=\s)#)")
-_CLOSES_A_LIST = re.compile(r"\s{0,200}+[)}\]]")
+_LINE_END = fixed(r"[ \t]{0,80}+(?:[\r\n]|\Z|(?<=\s)#)")
+_CLOSES_A_LIST = fixed(r"\s{0,200}+[)}\]]")
 _MESSAGE = r"(?i)\b(?:password|secret|token|key|must|required|invalid|enter|please)\b"
 _TYPE = r"(?:[A-Z][a-z]+\d{0,2})*(?:Str|String|Bytes|Array|Buffer|Field|Type|Key|Ref|Text)[?!]?"
 # A string with a prefix, or the rest of a comparison.
@@ -66,7 +67,7 @@ _LONGEST_BARE = 256
 
 
 def named_values(text: str, is_code: bool) -> Iterator[Span]:
-    code = re.sub(_NOT_CODE, lambda found: " " * len(found[0]), f"{text}\n;") if is_code else ""
+    code = fixed(_NOT_CODE).sub(lambda found: " " * len(found[0]), f"{text}\n;") if is_code else ""
     is_code = code.endswith(";")  # if the quotes do not pair, any part may be a string
     position = 0
     while sign := _NAME_AND_SIGN.search(text, position):
@@ -103,10 +104,10 @@ class _Setting:
     def _kind_of_name(self) -> _Name | None:
         lead_in, word = self._lead[-16:].lower(), self._sign["word"].lower()
         is_part = lead_in[-1:].isalpha() and not self._sign["word"].istitle()
-        if word in ("key", "token") and re.search(_SECRET_QUALIFIER, lead_in):
+        if word in ("key", "token") and fixed(_SECRET_QUALIFIER).search(lead_in):
             return _Name.SECRET
         if word == "key":
-            if re.search(r"(?:pub|public|cache|idempotency|primary|foreign)[ _-]?$", lead_in):
+            if fixed(r"(?:pub|public|cache|idempotency|primary|foreign)[ _-]?$").search(lead_in):
                 return None
             return _Name.TOKEN if self._is_variable else _Name.KEY
         if word in ("pass", "pw"):  # DB_PASS, but neither `bypass` nor a compiler's `first_pass`
@@ -155,7 +156,7 @@ class _Setting:
         value, is_literal = self._extent(word)
         if not self._is_secret(value, is_literal and not self._takes_a_name, is_bare=True):
             return None
-        if is_reference(word, is_bare=True) or re.match(_OTHER_CODE, word):
+        if is_reference(word, is_bare=True) or fixed(_OTHER_CODE).match(word):
             return None
         is_cut = len(value) == _LONGEST_BARE
         return start, word_end(text, start, self._lead) if is_cut else start + len(value)
@@ -175,7 +176,7 @@ class _Setting:
                 line = text[self._start : self._start + _LONGEST_BARE].splitlines()[0]
                 if re.fullmatch(r"[\w -]+", line := line.partition(" #")[0].rstrip()):
                     return line, True
-            is_code = re.fullmatch(_TYPE, word) or (in_list and re.fullmatch(_VARIABLE, word))
+            is_code = fixed(_TYPE).fullmatch(word) or (in_list and fixed(_VARIABLE).fullmatch(word))
             if ends_line and not is_code:
                 return word, True
         elif self._is_flag or sign["pair"] or (self._is_variable and self._is_tight):
@@ -184,22 +185,22 @@ class _Setting:
             if before.endswith(("?", "&", ";")):
                 between = before[-1].replace("?", "&")
                 return re.split(rf"{between}(?:\w[\w ]*=|$)", word)[0].removesuffix(")"), True
-            is_argument = re.search(r"(?:[(,]|\b(?:var|let|const)) *$", before[-40:])
+            is_argument = fixed(r"(?:[(,]|\b(?:var|let|const)) *$").search(before[-40:])
             if not (is_argument or (in_list and not before.strip()) or "self." in self._name):
                 is_first = before.endswith(('"', "'"))
                 return re.split(r"[;&]\w[\w ]*=", word)[0] if is_first else word, True
         elif sign["assigned"] == "=" and before in ("", "+") and ends_line and not in_list:
-            return word, not re.match(rf"(?i)[\w.]*?(?:{SECRET_WORD})\w*$|[(\[{{\\]", word)
+            return word, not fixed(rf"(?i)[\w.]*?(?:{SECRET_WORD})\w*$|[(\[{{\\]").match(word)
         value = re.split(r"""["'`\\]""" if sign["said"] else r"""["'`\\,;&)\]}<]""", word)[0]
         value = value.rstrip(",;)]}.?:")
-        if re.match(_EXPRESSION, value):
+        if fixed(_EXPRESSION).match(value):
             is_token = len(value) >= 20 and not re.search(r"[(\[{]", value) and is_generated(value)
             return value if is_token else "", False
         return value, bool(sign["said"]) and self._is_confided(value)
 
     def _is_confided(self, value: str) -> bool:
         """`my password is swordfish.`, but not `my password is expired` or `... is too short`."""
-        is_mine = re.search(r"(?i)\b(?:my|our) (?:\w++ )?$", self._lead[-40:])
+        is_mine = fixed(r"(?i)\b(?:my|our) (?:\w++ )?$").search(self._lead[-40:])
         goes_on = self._text.startswith(" ", self._start + len(value))
         return bool(is_mine) and not (
             goes_on or value.endswith(("ed", "ing")) or is_ordinary(value)
@@ -226,8 +227,8 @@ class _Setting:
             return looks_like_password(value) if is_bare else looks_like_token(value)
         plain, name = (re.sub(r"^x-|[\W_]", "", one.lower()) for one in (value, self._name))
         repeats_name = plain == name or (not self._is_variable and len(plain) > 3 and plain in name)
-        names_variable = re.fullmatch(rf"(?:[A-Z]++_)++(?i:{SECRET_WORD})[A-Z_]*+", value)
-        is_message = " " in value and re.search(_MESSAGE, value)
-        is_word = len(value) < 3 or re.fullmatch(r"--?[a-z-]{1,30}|[~^]?\d+\.\d+\.\d+", value)
+        names_variable = fixed(rf"(?:[A-Z]++_)++(?i:{SECRET_WORD})[A-Z_]*+").fullmatch(value)
+        is_message = " " in value and fixed(_MESSAGE).search(value)
+        is_word = len(value) < 3 or fixed(r"--?[a-z-]{1,30}|[~^]?\d+\.\d+\.\d+").fullmatch(value)
         is_prose = self._sign["spaced"] and is_ordinary(value)
         return not (repeats_name or names_variable or is_message or is_word or is_prose)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from rulewheel.text.fixed_pattern import fixed
 from rulewheel.text.redaction.values import (
     SECRET_WORD,
     Span,
@@ -66,51 +67,51 @@ def credentials(text: str) -> Iterator[Span]:
     if "@" in text:
         yield from _in_addresses(text)
     if "earer " in text:
-        bearers = re.finditer(r"\b[Bb]earer ([\w.~+/=-]*[\w=])", text)
+        bearers = fixed(r"\b[Bb]earer ([\w.~+/=-]*[\w=])").finditer(text)
         yield from (one.span(1) for one in bearers if looks_like_token(one[1]))
     if "cookie: " in lower:
-        for header in re.finditer(r"(?i)\bcookie: [^\n\"'`]*+", text):
-            pairs = re.compile(r"=([^\s;]{12,}+)").finditer(text, *header.span())
+        for header in fixed(r"(?i)\bcookie: [^\n\"'`]*+").finditer(text):
+            pairs = fixed(r"=([^\s;]{12,}+)").finditer(text, *header.span())
             yield from (one.span(1) for one in pairs if looks_like_token(one[1]))
     if "kind: secret" in lower:  # of Kubernetes
-        for data in re.finditer(r"(?m)^[+ ]?(?:stringD|d)ata:\r?\n((?:[+-]? .*\n?)++)", text):
+        for data in fixed(r"(?m)^[+ ]?(?:stringD|d)ata:\r?\n((?:[+-]? .*\n?)++)").finditer(text):
             kinds = re.findall(r"kind: (\w+)", text[max(0, data.start() - 1000) : data.start()])
             yield from _settings_in(text, *data.span(1)) if kinds[-1:] == ["Secret"] else ()
 
 
 def written_to_secret_files(text: str) -> Iterator[Span]:
     """A here-document, or an `echo`, that a command writes to a file such as `.env`."""
-    if not ((">" in text or "tee " in text) and re.search(r"<<|echo |printf ", text)):
+    if not ((">" in text or "tee " in text) and fixed(r"<<|echo |printf ").search(text)):
         return
     target = rf"""(?:>|\btee(?: -a)?) ?["']?[^\s"'<>]{{0,200}}?{_SECRET_FILE}(?![\w.])"""
     position = 0
-    while found := re.compile(target).search(text, position):
+    while found := fixed(target).search(text, position):
         lead = lead_of(text, found.start())
         start, end = found.start() - len(lead), text.find("\n", found.end(), found.end() + 200)
         position = found.end()
-        if end > 0 and (opening := re.search(r"""<<-? ?["'\\]?(\w+)""", text[start:end])):
+        if end > 0 and (opening := fixed(r"""<<-? ?["'\\]?(\w+)""").search(text[start:end])):
             closing = re.compile(rf"(?m)^[ \t]*+{opening[1]}\b").search(text, end)
             position = closing.start() if closing else len(text)
             yield from _settings_in(text, end + 1, position)
-        elif said := re.search(r"""\b(?:echo(?: -\w)?|printf) (["']?)(.+?)\1[ |>]*$""", lead):
+        elif said := fixed(r"""\b(?:echo(?: -\w)?|printf) (["']?)(.+?)\1[ |>]*$""").search(lead):
             spans = _settings_in(said[2], 0, len(said[2]))
             yield from ((start + said.start(2) + a, start + said.start(2) + b) for a, b in spans)
 
 
 def in_secret_file(path: str, text: str) -> Iterator[Span]:
-    if re.search(rf"{_SECRET_FILE}$", path):
+    if fixed(rf"{_SECRET_FILE}$").search(path):
         yield from _settings_in(text, 0, len(text))
 
 
 def _settings_in(text: str, start: int, end: int) -> Iterator[Span]:
     """Every value, and every line that names nothing."""
-    for line in re.compile(_SETTING, re.VERBOSE).finditer(text, start, end):
+    for line in fixed(_SETTING, re.VERBOSE).finditer(text, start, end):
         if not (is_reference(line["value"]) or re.fullmatch(r"\s*\w+[=:]\s*", line[0])):
             yield line.span("value")
 
 
 def _after(place: str, text: str) -> Iterator[Span]:
-    position, pattern = 0, re.compile(place, re.VERBOSE)
+    position, pattern = 0, fixed(place, re.VERBOSE)
     while found := pattern.search(text, position):
         start = found.end()
         if quoted := quoted_at(text, start):
@@ -125,7 +126,9 @@ def _after(place: str, text: str) -> Iterator[Span]:
 
 def _in_addresses(text: str) -> Iterator[Span]:
     """`scheme://user:PASSWORD@host`, `scheme://TOKEN@host` and `user:PASSWORD@tcp(host)`."""
-    for found in re.finditer(r"""://([^\s:/@"'<>]{0,256}+(?:@[\w.-]{1,80}+(?=:))?)([:@])""", text):
+    for found in fixed(r"""://([^\s:/@"'<>]{0,256}+(?:@[\w.-]{1,80}+(?=:))?)([:@])""").finditer(
+        text
+    ):
         start, lead = found.end(), lead_of(text, found.start())
         if found[2] == "@":
             yield from [found.span(1)] * (len(found[1]) >= 20 and looks_like_token(found[1]))
@@ -137,7 +140,7 @@ def _in_addresses(text: str) -> Iterator[Span]:
         if host and not (is_port or is_reference(value) or is_ordinary(value)):
             yield start, start + len(value)
     if "@tcp" in text or "@unix" in text:
-        for found in re.finditer(r"@(?:tcp[46]?|unix)\(", text):
+        for found in fixed(r"@(?:tcp[46]?|unix)\(").finditer(text):
             word = lead_of(text, found.start()).rpartition(" ")[2]
             if not is_reference(value := re.sub(r"^(?:\W*\w+://(?=[\w.-]+:))?[^:]*:?", "", word)):
                 yield found.start() - len(value), found.start()

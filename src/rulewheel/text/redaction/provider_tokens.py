@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from rulewheel.text.fixed_pattern import fixed
 from rulewheel.text.redaction.values import Span, is_generated
 
 _AT_A_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%3D)|(?<=%20))"
@@ -48,7 +49,7 @@ _DASHED_WORDS = r"(?:[a-z]{1,15}+\d?+(?:[-_]++|$))++"
 def provider_tokens(text: str) -> Iterator[Span]:
     forms = [form for marks, form in _TOKENS.items() if any(map(text.__contains__, marks.split()))]
     for token in re.finditer(f"(?xa){_AT_A_START}(?:{'|'.join(forms)})", text) if forms else ():
-        is_css_class = token.lastgroup == "dashed" and re.fullmatch(_DASHED_WORDS, token[0])
+        is_css_class = token.lastgroup == "dashed" and fixed(_DASHED_WORDS).fullmatch(token[0])
         is_plain_base64 = token.lastgroup == "jwt" and "." not in token[0]
         if not is_css_class and not is_plain_base64:
             yield token.span()
@@ -59,12 +60,12 @@ def random_words(text: str) -> Iterator[Span]:
     if max(map(len, text.split()), default=0) < 24:
         return
     words = r"(?<![\w./\\+-])(?<!base64,)(?<!h1:)[A-Za-z0-9][\w.+/~-]{23,}+={0,3}"
-    for word in re.finditer(words, text, re.ASCII):
+    for word in fixed(words, re.ASCII).finditer(text):
         start = word[0][:512]
-        is_prefixed = re.match(r"[A-Za-z]\w{0,11}[_.-](?=[\w.+-]{27})", start)
-        runs = filter(is_generated, re.findall(r"[A-Za-z0-9]{16,}", start))
+        is_prefixed = fixed(r"[A-Za-z]\w{0,11}[_.-](?=[\w.+-]{27})").match(start)
+        runs = filter(is_generated, fixed(r"[A-Za-z0-9]{16,}").findall(start))
         # Unprefixed, one in a single case is more often a digest or an id.
         wanted = r"\d[A-Za-z]+\d" if is_prefixed else r"^(?=.*[a-z][A-Z])(?=.*\d[A-Za-z]+\d)"
-        if any(re.search(wanted, run) for run in runs) and not re.match(_NO_TOKEN, start):
+        if any(re.search(wanted, run) for run in runs) and not fixed(_NO_TOKEN).match(start):
             is_pem = len(start) in (64, 76) and text.startswith(("\n", "\r"), word.end())
             yield from [word.span()] * (not is_pem)

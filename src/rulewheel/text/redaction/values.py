@@ -2,6 +2,8 @@
 
 import re
 
+from rulewheel.text.fixed_pattern import fixed
+
 REDACTED = "REDACTED"
 Span = tuple[int, int]
 
@@ -41,31 +43,34 @@ _ORDINARY_WORD = r"""(?ix) not|blank|default
     | wrong|right|correct|incorrect|invalid|valid|bad|weak|strong|short|long|fine|ok|safe|set
     | gone|old|lost|broken|visible|public|private|different|there"""
 _SYLLABLE = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"
+_CODE = r"""[*&!@]?(?:[\w.,:=()\[\]<>"'/ -]|\?\.)*[\w,()\[\]>"'][!;]?"""
+_HASH = r"(?i)[0-9a-f]{40}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_VARIABLE = r"(?i)_|(?:pass(?:word|wd)?|pwd?|secret|token|key|arg|param)\d$"
 _LONGEST_JUDGED = 512
 
 
 def is_reference(value: str, *, is_bare: bool = False) -> bool:
     """It says where a secret is, or that there is none. Only a bare value can be code."""
     value = value[:_LONGEST_JUDGED]
-    if re.fullmatch(_PLACEHOLDER, value) or re.fullmatch(_NO_VALUE, value):
+    if fixed(_PLACEHOLDER).fullmatch(value) or fixed(_NO_VALUE).fullmatch(value):
         return True
-    is_code = re.fullmatch(r"""[*&!@]?(?:[\w.,:=()\[\]<>"'/ -]|\?\.)*[\w,()\[\]>"'][!;]?""", value)
-    return bool(is_bare and is_code) and re.match(_EXPRESSION, value, re.VERBOSE) is not None
+    is_code = fixed(_CODE).fullmatch(value)
+    return bool(is_bare and is_code) and fixed(_EXPRESSION, re.VERBOSE).match(value) is not None
 
 
 def is_ordinary(value: str) -> bool:
-    return bool(re.fullmatch(_ORDINARY_WORD, value) or re.fullmatch(_NO_VALUE, value))
+    return bool(fixed(_ORDINARY_WORD).fullmatch(value) or fixed(_NO_VALUE).fullmatch(value))
 
 
 def is_hash(value: str) -> bool:
     """A git hash, a digest or a UUID."""
-    return bool(re.search(r"(?i)[0-9a-f]{40}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", value))
+    return bool(fixed(_HASH).search(value))
 
 
 def is_generated(value: str) -> bool:
     """Whether letters, digits and cases alternate more often than they do in any name."""
     for run in re.findall(r"[A-Za-z0-9]{8,}", value[:_LONGEST_JUDGED]):
-        parts = re.findall(_SYLLABLE, run)
+        parts = fixed(_SYLLABLE).findall(run)
         if len(parts) >= 5 and len(run) < 3.3 * len(parts):
             return True
         if len(run) >= 20 and (len(parts) <= 2 or sum(map(str.isdigit, run)) >= 5):
@@ -85,15 +90,15 @@ def looks_like_password(value: str) -> bool:
     """For a bare word that could as well be a variable, or the next word of a sentence."""
     if len(value) < 6 or is_ordinary(value):
         return False
-    if re.search(r"\w[!@#$%^&]|[@#]\w", value.removesuffix("!")) or looks_like_token(value):
+    if fixed(r"\w[!@#$%^&]|[@#]\w").search(value.removesuffix("!")) or looks_like_token(value):
         return True
-    is_variable = re.search(r"(?i)_|(?:pass(?:word|wd)?|pwd?|secret|token|key|arg|param)\d$", value)
+    is_variable = fixed(_VARIABLE).search(value)
     return not is_variable and any(map(str.isdigit, value))
 
 
 def quoted_at(text: str, start: int) -> re.Match[str] | None:
     """Its last group is what the quotes enclose."""
-    return re.compile(_QUOTED).match(text, start)
+    return fixed(_QUOTED).match(text, start)
 
 
 def lead_of(text: str, at: int) -> str:
@@ -104,7 +109,7 @@ def lead_of(text: str, at: int) -> str:
 def word_end(text: str, start: int, lead: str, limit: int | None = None) -> int:
     """At a space. Within a string, also at the string's end or at an escape."""
     if opening := re.search("[\"'`]", lead):
-        outside = re.sub(r"""(?<=[A-Za-z]{2})'(?=[a-z]{1,2} )|(["'`]).*?\1""", "", lead)
+        outside = fixed(r"""(?<=[A-Za-z]{2})'(?=[a-z]{1,2} )|(["'`]).*?\1""").sub("", lead)
         opening = re.search("[\"'`]", outside)
     word = re.compile(rf"[^\s\\{opening[0]}]*+" if opening else r"\S*+")
     found = word.match(text, start, len(text) if limit is None else start + limit)

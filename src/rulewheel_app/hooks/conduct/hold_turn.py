@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from rulewheel.actions.action import Action
+from rulewheel.text.fixed_pattern import fixed
 from rulewheel_app.hooks.conduct.findings import conduct_findings, told
 from rulewheel_app.hooks.excerpts import redacted
 
@@ -50,6 +51,6 @@ def hold_turn(run: HookRun) -> None:
 def stops_to_ask(reply: str) -> bool:
     """It ends on a question, or on the choices after one. In doubt, it is let go."""
     paragraphs = re.split(r"\n\s*\n", reply.strip()[-4000:])
-    while len(paragraphs) > 1 and re.match(_CHOICE, paragraphs[-1]):
+    while len(paragraphs) > 1 and fixed(_CHOICE).match(paragraphs[-1]):
         paragraphs[-2:] = ["\n".join(paragraphs[-2:])]
-    return re.search(_QUESTION, re.sub(r"`[^`]*`", "", paragraphs[-1]) + " ") is not None
+    return fixed(_QUESTION).search(re.sub(r"`[^`]*`", "", paragraphs[-1]) + " ") is not None

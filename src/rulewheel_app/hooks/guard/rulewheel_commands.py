@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from rulewheel.text.fixed_pattern import fixed
 from rulewheel_app.agents import hooked_agents
 
 # These read, or leave only what a person still has to decide on. None is any action.
@@ -29,16 +30,16 @@ _HARMLESS_WITH = {
 }
 _VALUED_FLAGS = ("--project", "--home", "--at")
 # With these, even a harmless command can pass for a person, or move the clock or the bar.
-_FORGING = re.compile(
+_FORGING = fixed(
     r"--at\b|--shown-to\b(?![= ](?:agent|nobody))"
     r"|RULEWHEEL_(?:AT|ACTOR|MIN_JUDGEMENTS|(?:STABLE|PROVEN|DEMOTE)_\w+)="
 )
-_PROGRAM = re.compile(
+_PROGRAM = fixed(
     r"(?i)(?:.*[/\\]|-m)?(?:rulewheel(?:-hook)?(?:\.exe|[@=\[].*)?"
     r"|rulewheel_app(?:[./\\][\w./\\]*)?)"
 )
-_ASSIGNED = re.compile(r"=\S{0,300}(?: \S{0,300})?rulewheel")
-_INSTALLED = re.compile(r"(?i)^[^/\\]*$|(?:bin|scripts|tools)[/\\][^/\\]*$")
+_ASSIGNED = fixed(r"=\S{0,300}(?: \S{0,300})?rulewheel")
+_INSTALLED = fixed(r"(?i)^[^/\\]*$|(?:bin|scripts|tools)[/\\][^/\\]*$")
 _NAMES_A_PACKAGE = frozenset("install add show upgrade download uninstall remove".split())
 _TAKES_A_NAME = frozenset(
     "--from --with --spec --name --package --title --label -k -n -p import from".split()

@@ -10,12 +10,13 @@ from itertools import islice
 from rulewheel.actions.wrappers import heads_of
 from rulewheel.syntax.shell import parse_script
 from rulewheel.syntax.shell_values import braced
+from rulewheel.text.fixed_pattern import fixed
 from rulewheel_app.hooks.guard.api_requests import request_in
 from rulewheel_app.hooks.guard.protected_files import ProtectedFiles
 from rulewheel_app.hooks.guard.rulewheel_commands import decisions_of
 
 # Programs that take a script as an argument, or on their input.
-_RUNNER = re.compile(
+_RUNNER = fixed(
     r"(?i)(?:.*[/\\])?(?:(?:ba|z|da|k|c|tc|fi|a|s)?sh|eval|su|script|watch|parallel|pwsh|powershell"
     r"|cmd|iex|tmux|screen|expect|flock|nix-shell|env|python[\d.]*|node|perl|ruby)(?:\.exe)?"
 )
@@ -40,9 +41,9 @@ _GIT_READS = frozenset(
     "add blame cat-file check-ignore commit diff grep log ls-files ls-tree show status".split()
 )
 # What follows one of these is what the command leaves alone.
-_LEAVES_OUT = re.compile(r"--(?:extend-)?(?:exclude|ignore|skip)(?:-(?:dirs?|glob|pattern))?(=|$)")
+_LEAVES_OUT = fixed(r"--(?:extend-)?(?:exclude|ignore|skip)(?:-(?:dirs?|glob|pattern))?(=|$)")
 _TOKEN = r"[^\s\"'`,;()\[\]|&<>]+"
-_PLAIN_FILE = re.compile(r"[\w./-]*\w\.\w+")
+_PLAIN_FILE = fixed(r"[\w./-]*\w\.\w+")
 _DEEPEST = 5
 _MOST_MATCHES = 1000
 
@@ -77,12 +78,12 @@ class ScriptGuard:
                     return decision
         if not parsed.sound or any(map(_reads_code, runners)):
             for line in script.splitlines():
-                words = ["", *re.findall(_TOKEN, line)]
+                words = ["", *fixed(_TOKEN).findall(line)]
                 if decision := next(decisions_of(words, script), None) or request_in(line):
                     return decision
         elif not any(map(_changes_unseen_files, commands)):
             return None
-        return self._change_of(set(_without_exclusions(re.findall(_TOKEN, script))), globs=False)
+        return self._change_of(set(_without_exclusions(fixed(_TOKEN).findall(script))), globs=False)
 
     def _decisions(self, words: list[str], script: str) -> Iterator[str]:
         if words[0] not in _BYSTANDERS:
@@ -182,7 +183,7 @@ def _reads_code(words: list[str]) -> bool:
 
 
 def _unquoted(word: str) -> str:
-    if re.match(r"""["']?(?:\w:|\.)\\""", word):  # a path on Windows
+    if fixed(r"""["']?(?:\w:|\.)\\""").match(word):  # a path on Windows
         return word.strip("\"'")
     try:
         return " ".join(shlex.split(word.replace("$'", "'")))
