@@ -1,7 +1,7 @@
 """The hook and `check --fix` on awkward input: each at full size, and at a quarter of it.
 
-Time that grows as the input does gives a growth of at most 4. The hook's time is also given as a
-multiple of its time for the same number of bytes of ordinary code, written to a file.
+Each runs within 1 GiB of address space and 10 seconds of CPU, or the benchmark fails. Time that
+grows as the input does gives a growth of at most 4.
 
 Usage: python -m benchmarks.hook_limits [CASE...]
 """
@@ -15,6 +15,7 @@ import time
 from pathlib import Path
 
 from benchmarks.hook import conduct_checks
+from rulewheel.text.redaction import redact
 from rulewheel_app.local.hook_failures import ERRORS
 from rulewheel_app.local.private_files import read_lines
 from tests.app.hooks.agents import HOOK, Agent, Answer, command_rule, rule
@@ -31,6 +32,15 @@ RULES = [
     *(rule(f"conduct-{number}", check) for number, check in enumerate(conduct_checks())),
 ]
 FUNCTION = "def total(items):\n    return sum(item.price for item in items)\n\n\n"
+# A small process in between, since a child's peak memory starts from its parent's.
+CAPPED = """
+import resource, subprocess, sys
+resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+code = subprocess.call(sys.argv[1:])
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(code, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024, file=sys.stderr)
+"""
 
 
 def write(content, path="a.py"):
@@ -48,6 +58,10 @@ def edit(agent, content):
 
 def run(command):
     return "PreToolUse", {"tool_name": "Bash", "tool_input": {"command": command}}
+
+
+def ran(command, output):
+    return "PostToolUse", run(command)[1] | {"tool_response": {"stdout": output}}
 
 
 def ordinary(size):
@@ -90,61 +104,75 @@ CASES = {
     "notebook": (30_000_000, lambda _, n: write(notebook(n), "a.ipynb")),
     "substitutions": (5000, lambda _, n: run("echo " + "$(npm " * n + ")" * n)),
     "parentheses": (20_000, lambda _, n: run("(" * n + "npm i" + " )" * n)),
+    "expansions": (20_000, lambda _, n: run("npm i " + "${a:-" * n + "}" * n)),
+    "braces": (2000, lambda _, n: run("rm " + "{a,b}" * n + ".py")),
+    "wrappers": (20_000, lambda _, n: run("sudo env " * n + "npm i")),
+    "evals": (20_000, lambda _, n: run("eval " * n + "npm i")),
+    "unclosed-quotes": (50_000, lambda _, n: run("npm i " + "\"$('`" * n)),
+    "long-word": (4_000_000, lambda _, n: run("npm install " + "a/" * (n // 2))),
+    "long-output": (10_000_000, lambda _, n: ran("pytest | tail", "1 passed\n" * (n // 9))),
     "many-commands": (20_000, lambda _, n: run("npm install a && touch b.py; " * n)),
     "many-words": (200_000, lambda _, n: run("npm install " + "name " * n)),
     "here-document": (5_000_000, lambda _, n: run(f"cat > c.py <<'E'\n{ordinary(n)}E\n")),
     "prompt": (200_000, lambda _, n: ("UserPromptSubmit", {"prompt": "no, use uv not pip. " * n})),
+    "secret-names": (50_000, lambda _, n: write(f"# {'key=' * n}\n\n\n\nprint(1)\n")),
     "history": (16, history),
 }
 
 
-def fired(agent, event, fields):
-    """Its seconds, and what came of it."""
-    payload, started = agent.payload(event, **fields), time.perf_counter()
-    said = subprocess.run(
-        [HOOK, "claude"], input=payload, env=agent.environment, capture_output=True, timeout=60
-    ).stdout
-    took, outcome = time.perf_counter() - started, Answer(json.loads(said or "{}")).decision
-    for file in agent.cli.home.rglob(ERRORS):
+def capped(command, **options):
+    """Its seconds of CPU, its peak memory in MiB, and its output."""
+    done = subprocess.run([sys.executable, "-c", CAPPED, *command], capture_output=True, **options)
+    code, seconds, memory = done.stderr.split()[-3:]
+    assert int(code) == 0, done.stderr.decode()
+    return float(seconds), float(memory), done.stdout
+
+
+def fired(cli, event_for, size):
+    agent = Agent(cli)
+    event, fields = event_for(agent, size)
+    payload = agent.payload(event, **fields)
+    took, memory, said = capped([HOOK, "claude"], input=payload, env=agent.environment)
+    outcome = Answer(json.loads(said or "{}")).decision
+    for file in cli.home.rglob(ERRORS):
         outcome += f" Noted: {read_lines(str(file))[0]['cause']}"
         file.unlink()
-    return took, outcome.strip()
+    return took, f"{memory:.0f} | {outcome.strip()}"
 
 
-def fixed(cli, path, text):
-    cli.write({path: text})
-    command, started = [Path(sys.executable).with_name("rulewheel"), "check"], time.perf_counter()
-    subprocess.run(
-        [*command, "--fix", path], cwd=cli.folder, env=cli.environment, capture_output=True
-    )
-    took = time.perf_counter() - started
-    assert (cli.folder / path).read_text() != text, "nothing was fixed"
-    return took
+def fixed(cli, lines):
+    cli.write({"remarks.py": remarks(lines)})
+    command = [Path(sys.executable).with_name("rulewheel"), "check", "--fix", "remarks.py"]
+    took, memory, _ = capped(command, cwd=cli.folder, env=cli.environment)
+    assert (cli.folder / "remarks.py").read_text().endswith("repr(1)\n"), "nothing was fixed"
+    return took, f"{memory:.0f} |"
+
+
+def redacted(_, count):
+    started = time.process_time()
+    redact("key=" * count)
+    return time.process_time() - started, "|"
 
 
 def main():
+    measures = {
+        name: (size, lambda cli, n, event_for=event_for: fired(cli, event_for, n))
+        for name, (size, event_for) in CASES.items()
+    } | {"fix": (20_000, fixed), "redaction": (50_000, redacted)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="*", help=f"of {', '.join(CASES)}, fix; all by default")
-    names = parser.parse_args().cases or [*CASES, "fix"]
+    parser.add_argument("cases", nargs="*", help=f"of {', '.join(measures)}; all by default")
+    names = parser.parse_args().cases or list(measures)
     with tempfile.TemporaryDirectory() as scratch:
         bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": f"{scratch}/bytecode"}
         cli = Cli(Path(scratch, "home"), Path(scratch, "shop"), bytecode)
         Repository(cli.folder)
         Agent(cli).follows(*RULES, format=2)
-        for event in (write(ordinary(100)), run("npm i > a.py")):  # for the bytecode and the index
-            fired(Agent(cli), *event)
-        print("| Case | Seconds | Growth | To ordinary code | Answer |\n|---|---|---|---|---|")
-        for name in filter(CASES.__contains__, names):
-            size, event_for = CASES[name]
-            first, second = Agent(cli), Agent(cli)
-            small, _ = fired(first, *event_for(first, size // 4))
-            took, outcome = fired(second, *(event := event_for(second, size)))
-            usual, _ = fired(Agent(cli), *write(ordinary(len(json.dumps(event)))))
-            print(f"| {name} | {took:.2f} | {took / small:.1f} | {took / usual:.1f} | {outcome} |")
-        if "fix" in names:
-            texts = map(remarks, (1, 5000, 20_000))
-            _, small, took = (fixed(cli, "remarks.py", text) for text in texts)
-            print(f"| `check --fix` on 20,000 comments | {took:.2f} | {took / small:.1f} | | |")
+        print("| Case | Size | CPU, s | Growth | Peak, MiB | Answer |\n|---|---|---|---|---|---|")
+        for name in names:
+            size, measure = measures[name]
+            measure(cli, 1)  # for the bytecode and the index
+            (small, _), (took, rest) = measure(cli, size // 4), measure(cli, size)
+            print(f"| {name} | {size:,} | {took:.2f} | {took / small:.1f} | {rest} |", flush=True)
 
 
 if __name__ == "__main__":

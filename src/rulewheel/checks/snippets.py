@@ -1,6 +1,6 @@
 """The code around a hit: enough to parse, and to find the place again."""
 
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from rulewheel.checks.hit import Hit
@@ -24,16 +24,14 @@ def snippet_of(hit: Hit, source: Source) -> Snippet | None:
         return None
     final = source.position(len(source.text))[0]
     extents = [(max(1, first - _LINES_AROUND), min(final, last + _LINES_AROUND)), (first, last)]
-    if hit.node is not None:
-        spans = map(span, (hit.node, *hit.node.ancestors()))
-        short = list(takewhile(lambda each: each[1] - each[0] <= MAX_SNIPPET_CHARS, spans))
-        extents[:0] = [
-            (source.position(start)[0], source.position(end)[0]) for start, end in reversed(short)
-        ]
-    for top, bottom in extents:
-        if source.offset(bottom + 1, 1) - source.offset(top, 1) <= MAX_SNIPPET_CHARS:
-            lines = [source.line(number) for number in range(top, bottom + 1)]
+    spans = map(span, () if hit.node is None else (hit.node, *hit.node.ancestors()))
+    short = list(takewhile(lambda each: each[1] - each[0] <= MAX_SNIPPET_CHARS, spans))
+    enclosing = ((source.position(start)[0], source.position(end)[0]) for start, end in short[::-1])
+    for top, bottom in chain(enclosing, extents):
+        start, end = source.offset(top, 1), source.offset(bottom + 1, 1)
+        if end - start <= MAX_SNIPPET_CHARS:
+            lines = source.text[start : end - 1].split("\n")
             margin = lines[0][: len(lines[0]) - len(lines[0].lstrip(" \t"))]
-            text = "\n".join(line.removeprefix(margin).removesuffix("\r") for line in lines)
+            text = "\n".join([line.removeprefix(margin).removesuffix("\r") for line in lines])
             return Snippet(text.rstrip("\n"), first - top + 1)
     return None

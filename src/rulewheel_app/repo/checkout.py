@@ -80,7 +80,9 @@ def as_name(text: str) -> str:
 
 def shown_path(path: str) -> str:
     """Fit for an event, though a name may hold a line end or bytes of no encoding."""
-    return "".join(ascii(c)[1:-1] if _is_control(c) else c for c in path)[-1024:]
+    if not path.isprintable():
+        path = "".join(ascii(c)[1:-1] if _is_control(c) else c for c in path)
+    return path[-1024:]
 
 
 def _followed(base: str, pointer: str, prefix: str = "") -> str:

@@ -154,7 +154,7 @@ def test_a_secret_is_masked_with_kept_patterns_and_with_damaged_ones(agent, cli,
     (kept,) = cli.home.rglob("patterns")
     whole = kept.read_bytes()
     assert is_masked("hunter3x")
-    kept.write_bytes(whole.replace(b"i" + ord("p").to_bytes(4, "little"), b"iq\0\0\0"))
+    kept.write_bytes(whole.replace(b"p\0\0\0", b"q\0\0\0"))
     assert kept.read_bytes() != whole
     assert is_masked("hunter4x")
     assert not list(cli.home.rglob("errors.jsonl"))

@@ -7,7 +7,7 @@ matches are then put to each rule that could be the reason.
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from ast_grep_py import SgNode
@@ -91,8 +91,8 @@ def _allowed(nodes: list[SgNode], allowance: Allowance | None) -> list[SgNode]:
 
 
 def _possible(shapes: Sequence[Shape], text: str) -> list[Shape]:
-    words, folded = vocabulary_of(text), text.casefold()
-    return [shape for shape in shapes if shape.needs.are_met(words, folded)]
+    words, holds = vocabulary_of(text), cache(text.casefold().__contains__)
+    return [shape for shape in shapes if shape.needs.are_met(words, holds)]
 
 
 def _without_constraints(rule: SyntaxRule) -> dict[str, Any]:

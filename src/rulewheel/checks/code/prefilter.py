@@ -1,6 +1,7 @@
 """What a text must hold for an ast-grep rule to match in it. Unsure means needing nothing."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -40,10 +41,9 @@ class Needs:
     def __add__(self, other: "Needs") -> "Needs":
         return Needs(self.words | other.words, self.choices + other.choices)
 
-    def are_met(self, words: frozenset[bytes], folded: str) -> bool:
-        """By a text, given its vocabulary and its case-folded form."""
-        has = folded.__contains__
-        return self.words <= words and all(any(map(has, texts)) for texts in self.choices)
+    def are_met(self, words: frozenset[bytes], holds: Callable[[str], bool]) -> bool:
+        """By a text, given its vocabulary and what its case-folded form holds."""
+        return self.words <= words and all(any(map(holds, texts)) for texts in self.choices)
 
     def rarest(self) -> frozenset[str]:
         choices = [*self.choices, *(frozenset({word.decode().lower()}) for word in self.words)]

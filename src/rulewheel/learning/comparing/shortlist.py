@@ -42,7 +42,7 @@ class Shortlist:
         return {
             position
             for position in self._by_needed_word.under([b"", *words])
-            if any(needs.are_met(words, folded) for needs in self._needs[position])
+            if any(needs.are_met(words, folded.__contains__) for needs in self._needs[position])
         }
 
     def flagged_by(self, check: Check) -> set[int]:
