@@ -30,7 +30,7 @@ def in_a_worker(counts):
     with (
         tempfile.TemporaryDirectory() as folder,
         contextlib.redirect_stdout(io.StringIO()),
-        cluster(Path(folder), **graph_settings()) as team,
+        cluster(Path(folder), worker=True, **graph_settings()) as team,
     ):
         settings = Settings(
             home=folder,

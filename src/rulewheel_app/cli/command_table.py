@@ -106,7 +106,8 @@ def _members(app: typer.Typer) -> Iterator[tuple[str, CommandInfo]]:
         assert info.callback
         yield info.name or typer.main.get_command_name(info.callback.__name__), info
     for added in app.registered_groups:
-        assert added.typer_instance and not added.name
+        assert added.typer_instance
+        assert not added.name
         yield from _members(added.typer_instance)
 
 

@@ -84,7 +84,7 @@ class Session:
             try:
                 # A gate only reads the files, and may run where nothing can be written.
                 if self._command not in _NEEDING_NO_JOURNAL:
-                    from rulewheel_app.services.sync.take_in import follow_files
+                    from rulewheel_app.services.sync.follow_files import follow_files
 
                     follow_files(workspace, Path.cwd())
                 take_spool(workspace, Path.cwd())

@@ -36,7 +36,7 @@ def forget(
     """Remove corrections, or the whole project, from every store. It cannot be undone."""
     from rulewheel_app.services.admin import forget
     from rulewheel_app.services.personal.forget import PersonalLoss, drop_indexes
-    from rulewheel_app.services.sync.take_in import follow_files
+    from rulewheel_app.services.sync.follow_files import follow_files
 
     if everything == (bool(ids) or containing is not None):
         raise WrongCallError("give corrections' ids or --containing TEXT, or else --all")

@@ -22,8 +22,8 @@ from rulewheel_app.services.spool.publish_rules import keep_preferences, keep_ru
 from rulewheel_app.services.spool.spooled_events import SpoolReader
 from rulewheel_app.services.spool.targets import OwnJournal, SpoolTarget
 from rulewheel_app.services.spool.upkeep import bound_the_spool, expire_elsewhere, look_around
+from rulewheel_app.services.sync.follow_files import follow_files
 from rulewheel_app.services.sync.sync_files import HandEditedError, sync_bundle
-from rulewheel_app.services.sync.take_in import follow_files
 from rulewheel_app.services.workspace import Workspace
 
 

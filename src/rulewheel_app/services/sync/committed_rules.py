@@ -9,7 +9,7 @@ from rulewheel_app.destinations.bundle_file import carried_bundle
 from rulewheel_app.repo.committed_project import carrier_of, project_in
 from rulewheel_app.services.review.views import RuleView
 from rulewheel_app.services.rules.read_rules import known_rules
-from rulewheel_app.services.sync.taken_in_mark import are_taken_in
+from rulewheel_app.services.sync.follow_files import are_taken_in
 from rulewheel_app.services.workspace import Workspace
 
 

@@ -5,37 +5,24 @@ anywhere. Once a person or a job changes it here, it is the journal's own again.
 """
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
 from rulewheel.batches import batches
 from rulewheel.domain.rules import TAKEN_FROM, Rule, RuleContent
-from rulewheel.errors import BadInputError
 from rulewheel.events.inputs import TakeInRules
 from rulewheel.limits import MAX_EVENT_BYTES
 from rulewheel_app.destinations.bundle import Bundle, BundledRule, harmless, is_edited
 from rulewheel_app.destinations.bundle_file import carried_bundle, stages_in_history
 from rulewheel_app.local.place import trust_record
 from rulewheel_app.local.trusted_rewrites import trust_rewrites
-from rulewheel_app.repo.branches import is_in_mid_operation
 from rulewheel_app.repo.checkout import Checkout
 from rulewheel_app.repo.committed_project import carrier_of, project_in
 from rulewheel_app.services.sync.committed_rules import committed_named
+from rulewheel_app.services.sync.follow_files import follows_files
 from rulewheel_app.services.sync.rules_in_force import bundled, own_bundle
-from rulewheel_app.services.sync.taken_in_mark import are_taken_in, note_taken_in
 from rulewheel_app.services.workspace import Workspace
-
-
-def follow_files(workspace: Workspace, folder: Path) -> None:
-    """Before a command or a drain."""
-    if (top := carrier_of(folder)) is None or not _follows(workspace, top):
-        return
-    if not are_taken_in(workspace, top):
-        with suppress(BadInputError):  # whatever needs the bundle names its fault
-            _take_in(workspace, top)
-            note_taken_in(workspace, top)
 
 
 def keeper_of_rule(workspace: Workspace, folder: Path, prefix: str) -> Workspace:
@@ -43,18 +30,12 @@ def keeper_of_rule(workspace: Workspace, folder: Path, prefix: str) -> Workspace
     if workspace.server and committed_named(workspace, folder, prefix):
         workspace = replace(workspace, server=None)
     top = carrier_of(folder) if workspace.folder and not workspace.server else None
-    if prefix and top and not _follows(workspace, top):
-        _take_in(workspace, top, prefix)
+    if prefix and top and not follows_files(workspace, top):
+        take_in_files(workspace, top, prefix)
     return workspace
 
 
-def _follows(workspace: Workspace, top: Path) -> bool:
-    """A journal that others share is not one branch's to change, and a merge may be aborted."""
-    settings = workspace.deployment.settings
-    return not (settings.server_url or settings.database_url or is_in_mid_operation(Checkout(top)))
-
-
-def _take_in(workspace: Workspace, top: Path, only: str = "") -> None:
+def take_in_files(workspace: Workspace, top: Path, only: str = "") -> None:
     committed = carried_bundle(top, workspace.project)
     if committed is None or project_in(top) != workspace.project:
         return
