@@ -110,6 +110,7 @@ CASES = {
     "evals": (20_000, lambda _, n: run("eval " * n + "npm i")),
     "unclosed-quotes": (50_000, lambda _, n: run("npm i " + "\"$('`" * n)),
     "long-word": (4_000_000, lambda _, n: run("npm install " + "a/" * (n // 2))),
+    "long-path": (400_000, lambda _, n: run("rm " + "a/" * (n // 2) + " .rulewheel/project")),
     "long-output": (10_000_000, lambda _, n: ran("pytest | tail", "1 passed\n" * (n // 9))),
     "many-commands": (20_000, lambda _, n: run("npm install a && touch b.py; " * n)),
     "many-words": (200_000, lambda _, n: run("npm install " + "name " * n)),

@@ -10,9 +10,12 @@ if TYPE_CHECKING:
 else:
 
     class Record:
+        def __init_subclass__(cls):
+            cls._fields = {name: vars(cls).get(name) for name in cls.__annotations__}
+            cls._required = cls._fields.keys() - vars(cls).keys()
+
         def __init__(self, *values, **named):
-            fields, defaults = type(self).__annotations__, vars(type(self))
-            given = dict(zip(fields, values, strict=False), **named)
-            if given.keys() - fields.keys() or fields.keys() - given.keys() - defaults.keys():
-                raise TypeError(f"{type(self).__name__} takes {', '.join(fields)}")
-            vars(self).update({name: given.get(name, defaults.get(name)) for name in fields})
+            given = dict(zip(self._fields, values, strict=False), **named) if values else named
+            if not self._required <= given.keys() <= self._fields.keys():
+                raise TypeError(f"{type(self).__name__} takes {', '.join(self._fields)}")
+            self.__dict__ = self._fields | given

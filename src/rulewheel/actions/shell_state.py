@@ -9,6 +9,7 @@ from functools import partial
 
 from rulewheel.actions.action import Action, Sides
 from rulewheel.actions.surroundings import Surroundings
+from rulewheel.limits import MAX_PATH_CHARS
 from rulewheel.syntax.shell import Command, parse_script
 from rulewheel.syntax.shell_values import UNKNOWN, braced, unescaped, value_of
 
@@ -63,7 +64,7 @@ class ShellState:
             path = self.surroundings.home + path[1:] if path[:2] in ("~", "~/") else path
             is_unknown = path[:1] in ("", UNKNOWN) or (self.lost and not os.path.isabs(path))
             is_device = path.startswith("/dev/") and not path.startswith("/dev/shm/")
-            if not (is_unknown or is_device or path == "-"):
+            if not (is_unknown or is_device or path == "-" or len(path) > MAX_PATH_CHARS):
                 file = os.path.normpath(os.path.join(self.folder, path.replace(UNKNOWN, "")))
                 is_glob = not set("*?").isdisjoint(path)
                 found += (is_glob and self.surroundings.matching(file)) or [file]

@@ -6,6 +6,7 @@ import os
 from contextlib import suppress
 from itertools import islice
 
+from rulewheel.limits import MAX_PATH_CHARS
 from rulewheel.text.fixed_pattern import fixed
 from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.local.place import Place
@@ -27,7 +28,7 @@ def other_places(run: HookRun) -> list[Place]:
         paths = (word[word.lastindex or 0] for word in islice(words, _MOST_WORDS))
         named += [call.folder, *(os.path.join(call.folder, path) for path in paths)]
     files = set()
-    for path in filter(None, named):
+    for path in (path for path in named if 0 < len(path) <= MAX_PATH_CHARS):
         with suppress(ValueError):  # no file can have that name
             files.add(payload.file(os.path.expanduser(path)))
     folders = {file if os.path.isdir(file) else os.path.dirname(file) for file in files}

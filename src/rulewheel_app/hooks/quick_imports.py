@@ -10,11 +10,11 @@ from types import ModuleType
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from importlib.machinery import ModuleSpec
+    from importlib.machinery import ModuleSpec, PathFinder
     from importlib.util import MAGIC_NUMBER, cache_from_source
 else:  # the same, without importing importlib
     from _frozen_importlib import ModuleSpec
-    from _frozen_importlib_external import MAGIC_NUMBER, cache_from_source
+    from _frozen_importlib_external import MAGIC_NUMBER, PathFinder, cache_from_source
 
 _OWN = ("rulewheel.", "rulewheel_app.")
 
@@ -25,6 +25,7 @@ def quicken_imports() -> None:
     _defer("inspect")
     _defer("copy")
     _defer("hashlib", sha256=_sha256)
+    sys.meta_path.insert(0, _ParserAlone())
 
 
 class _OwnBytecode:
@@ -71,6 +72,27 @@ class _OwnBytecode:
             self._places[folder] = cache_from_source(f"{folder}{os.sep}*.py").rpartition("*")
         start, _, end = self._places[folder]
         return start + stem + end
+
+
+class _ParserAlone:
+    """ast-grep's package only adds type hints to its extension, and they are slow to make."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        if name != "ast_grep_py" or not (usual := PathFinder.find_spec(name)):
+            return None
+        spec = ModuleSpec(name, self, loader_state=usual.loader)  # type: ignore[arg-type]
+        spec.submodule_search_locations = usual.submodule_search_locations
+        return spec
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        try:
+            extension = __import__("ast_grep_py.ast_grep_py", fromlist=["SgRoot"])
+            vars(module).update(SgNode=extension.SgNode, SgRoot=extension.SgRoot)
+        except (ImportError, AttributeError):  # a release that is laid out otherwise
+            vars(module)["__spec__"].loader_state.exec_module(module)
 
 
 def _sha256(data: bytes = b"") -> object:

@@ -49,7 +49,11 @@ class Place:
         return os.path.join(self.folder, *names)
 
     def note_firing(self, agent: str) -> None:
-        write_bytes(self.file("fired", agent), os.fsencode(self.checkout.top))
+        file, top = self.file("fired", agent), os.fsencode(self.checkout.top)
+        if read_bytes(file) == top:
+            os.utime(file)  # far quicker than replacing it
+        else:
+            write_bytes(file, top)
 
     @property
     def firings(self) -> list[str]:

@@ -55,7 +55,7 @@ def stamp_of_files_in(folder: str) -> str:
 def read_bytes(path: str) -> bytes:
     """Empty if there is no such file."""
     try:
-        with open(path, "rb") as stream:
+        with open(path, "rb", buffering=0) as stream:
             return stream.read()
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
         return b""

@@ -74,6 +74,16 @@ def test_a_hook_out_of_time_says_so_and_leaves_an_unread_decision_to_the_person(
     assert "checked only in part: the limit is 0.3 seconds" in notes(cli)
 
 
+def test_a_word_too_long_for_a_path_hides_neither_a_rule_nor_a_protected_file(agent, cli):
+    agent.follows(command_rule(graduated=True))
+    word = "a/" * 100_000
+
+    answer = agent.tries("Bash", command=f"npm test; rm {word} .rulewheel/project")
+
+    assert answer.input["command"].startswith("pnpm test;")
+    assert (answer.decision, ".rulewheel/project" in answer.reason) == ("ask", True)
+
+
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_long_run_of_comments_changes_no_finding(newline):
     todo = code_rule("no-todo", rule={"kind": "comment", "regex": "^# TODO"})

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from ast_grep_py import SgNode
 
+from rulewheel.record import Record
 from rulewheel.syntax.source import Source, span
 from rulewheel.text.fixed_pattern import fixed
 
@@ -28,8 +28,7 @@ _ITEM = fixed(
 )
 
 
-@dataclass(frozen=True)
-class Needs:
+class Needs(Record):
     """All the `words`, as `vocabulary_of` gives them, and anywhere one text of each choice.
 
     The texts are in lower case.

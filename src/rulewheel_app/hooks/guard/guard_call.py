@@ -2,7 +2,6 @@
 
 import os
 
-from rulewheel_app.hooks.guard.protected_files import ProtectedFiles, names_one
 from rulewheel_app.hooks.hook_run import HookRun
 from rulewheel_app.local.project_homes import usual_home
 
@@ -23,9 +22,11 @@ _UNREAD = "run a command that is too long for Rulewheel to read"
 
 
 def guard(run: HookRun, has_time: bool = True) -> None:
-    if run.home:
-        return
     payload, place, call = run.payload, run.place, run.payload.call
+    if run.home or not (call.command or call.changed_paths):
+        return
+    from rulewheel_app.hooks.guard.protected_files import ProtectedFiles, names_one
+
     home = usual_home(place.home)  # the personal rules lie there
     own, folder = ProtectedFiles(home, place.checkout.top), payload.file(call.folder)
     act = None

@@ -2,6 +2,7 @@
 
 import os
 
+from rulewheel.limits import MAX_PATH_CHARS
 from rulewheel_app.agents import hooked_agents
 
 
@@ -29,7 +30,9 @@ class ProtectedFiles:
     def named_by(self, path: str, folder: str) -> str | None:
         """What to call the file or folder, if it is one of them. A link counts by either name."""
         whole = os.path.join(folder, os.path.expanduser(path).replace("\0", ""))
-        return self._name(os.path.normpath(whole)) or self._name(os.path.realpath(whole))
+        plain = os.path.normpath(whole)
+        is_possible = len(plain) <= MAX_PATH_CHARS
+        return self._name(plain) or (self._name(os.path.realpath(whole)) if is_possible else None)
 
     def _name(self, file: str) -> str | None:
         if os.path.join(file, "").startswith(self._home):
