@@ -3,7 +3,6 @@
 import glob
 import os
 import re
-import shlex
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -43,6 +42,10 @@ _GIT_READS = frozenset(
 # What follows one of these is what the command leaves alone.
 _LEAVES_OUT = fixed(r"--(?:extend-)?(?:exclude|ignore|skip)(?:-(?:dirs?|glob|pattern))?(=|$)")
 _TOKEN = r"[^\s\"'`,;()\[\]|&<>]+"
+_PIECE = (
+    r"""([^'"\\ \t\r\n]++)|'([^']*+)'|"(?P<double>(?:[^"\\]|\\.)*+)"|\\(.)"""
+    r"|[ \t\r\n]++\Z()|\A[ \t\r\n]++()|(?P<blank>[ \t\r\n]++)|(?P<unclosed>.)"
+)
 _PLAIN_FILE = fixed(r"[\w./-]*\w\.\w+")
 _DEEPEST = 5
 _MOST_MATCHES = 1000
@@ -185,7 +188,13 @@ def _reads_code(words: list[str]) -> bool:
 def _unquoted(word: str) -> str:
     if fixed(r"""["']?(?:\w:|\.)\\""").match(word):  # a path on Windows
         return word.strip("\"'")
-    try:
-        return " ".join(shlex.split(word.replace("$'", "'")))
-    except ValueError:
-        return word
+    # Not by `shlex`, whose time grows with the square of a word's length.
+    parts = []
+    for piece in fixed(_PIECE, re.DOTALL).finditer(word.replace("$'", "'")):
+        if piece.lastgroup == "unclosed":
+            return word
+        text = piece[piece.lastindex or 0]
+        if piece.lastgroup == "double":
+            text = fixed(r'\\(["\\])').sub(r"\1", text)
+        parts.append(" " if piece.lastgroup == "blank" else text)
+    return "".join(parts)
