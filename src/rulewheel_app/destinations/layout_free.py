@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
 
 import yaml
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
 
-# Without tables, as some formatters wrap one like a paragraph. Each of its rows names a rule.
-_MARKDOWN = MarkdownIt("commonmark")
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
 _ROW = re.compile(r"(?=\| rule )")
 _BORDER = re.compile(r"\|(?:[ :-]+\|)+")
 # Formatters swap the two marks of emphasis, and disagree on where one opens.
@@ -21,7 +23,7 @@ _WRAPPED = re.compile(f"(?<=[{_WIDE}]) | (?=[{_WIDE}])")
 def markdown_lines(text: str) -> Iterator[str]:
     """One for each paragraph, item, heading and row, and for each line of code or HTML."""
     lead = ""
-    for token in _MARKDOWN.parse(text):
+    for token in _markdown().parse(text):
         if token.type in ("list_item_open", "heading_open"):
             lead = "- " if token.type == "list_item_open" else f"{token.markup} "
         elif token.type == "inline":
@@ -47,7 +49,15 @@ def plain_lines(text: str) -> Iterator[str]:
     return (" ".join(line.split()) for line in text.splitlines())
 
 
-def _words(token: Token) -> str:
+@cache
+def _markdown() -> "MarkdownIt":
+    """Without tables, as some formatters wrap one like a paragraph. Each row names a rule."""
+    from markdown_it import MarkdownIt  # slow to load
+
+    return MarkdownIt("commonmark")
+
+
+def _words(token: "Token") -> str:
     if token.type == "code_inline":
         return f"`{token.content.strip()}`"
     if token.type in ("softbreak", "hardbreak"):
