@@ -18,6 +18,7 @@ from rulewheel.events.envelope import Event, Topic
 from rulewheel.kafka.producer import Message, Producer
 from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.offsets import Offsets
+from tests.support.cli import Cli
 from tests.support.cluster import Cluster, cluster, graph_settings, search_settings
 from tests.support.fault_plan import Fault, Saboteur, servers_signalled
 from tests.support.fault_traffic import PROJECTS, TOOLS, calm_digests, spoiled, traffic
@@ -114,10 +115,10 @@ def fault_run(
         say("Waiting for the outbox, search and the graph")
         wait_while(lambda: team.sql(_UNFINISHED) != [(0,)])
         say("Counting and reconciling")
+        digests = apart.apply_async(_digests, (team.cli,))  # on the other core
         _verify(team, tally, outcome)
         say("Comparing digests with those of the run with no faults")
-        found = {name: team.cli.using(project=name).digest().strip() for name in PROJECTS}
-        outcome.expect("digests", found, calm.get())
+        outcome.expect("digests", digests.get(), calm.get())
         outcome.expect("workers that exited by themselves", saboteur.own_exits(), [])
     return outcome
 
@@ -158,6 +159,10 @@ def _sent(producer: Producer, messages: Sequence[Message], outcome: Outcome) -> 
         outcome.sent["refused batches"] += 1
         return False
     return True
+
+
+def _digests(cli: Cli) -> dict[str, str]:
+    return {name: cli.using(project=name).digest().strip() for name in PROJECTS}
 
 
 def _verify(team: Cluster, tally: _Tally, outcome: Outcome) -> None:

@@ -1,8 +1,9 @@
 """Appending to Kafka, with every delivery confirmed."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
-from threading import Event as Flag
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -45,6 +46,12 @@ class Message(NamedTuple):
 _Among = Callable[[Message, int], Iterable[int]]
 
 
+@dataclass
+class _Delivery:
+    client: Any = None
+    is_given_up: bool = False
+
+
 class Producer:
     """Connects on first use, and again after a failure. Threads may share one."""
 
@@ -65,43 +72,52 @@ class Producer:
     def _send(self, messages: Sequence[Message], among: _Among) -> list[Position]:
         if not messages:
             return []
-        given_up = Flag()
+        delivery = _Delivery()
         with self._broker.reached():
             from kafka.errors import KafkaError, MessageSizeTooLargeError
 
             try:
-                deliver = partial(self._deliver, messages, among, given_up)
+                deliver = partial(self._deliver, messages, among, delivery)
                 return self._calls.make(deliver, self._broker.timeout_seconds)
             except (KafkaError, NoAnswerError) as error:
-                given_up.set()
-                self.close()  # it may hold records back, and send them out of order later
+                delivery.is_given_up, self._found = True, set()
+                self._drop(delivery.client)  # it may hold records back, and send them out of order
                 if isinstance(error, MessageSizeTooLargeError):
                     raise self._too_large(max(messages, key=lambda m: len(m.value))) from error
                 raise
 
     def _deliver(
-        self, messages: Sequence[Message], among: _Among, given_up: Flag
+        self, messages: Sequence[Message], among: _Among, delivery: _Delivery
     ) -> list[Position]:
         topics, name_of = {message.topic for message in messages}, self._broker.name_of
         if new := topics - self._found:
             require_topics(self._broker, new)
             self._found |= new
-        client = self._connected()
+        client = delivery.client = self._connected()
         counts = {topic: len(client.partitions_for(name_of(topic))) for topic in topics}
         futures = [
             (m.topic, client.send(name_of(m.topic), m.value, m.key.encode(), _HEADERS, n))
             for m in messages
             for n in among(m, counts[m.topic])
-            if not given_up.is_set()
+            if not delivery.is_given_up
         ]
         # `flush` returns quietly when the broker is dead. Only the futures tell.
         stored = [(topic, one.get(self._broker.timeout_seconds)) for topic, one in futures]
         return [Position(topic, one.partition, one.offset) for topic, one in stored]
 
     def close(self) -> None:
+        self._drop(self._client)
+
+    def _drop(self, client: Any) -> None:
+        """Never a newer one, or each failure would fail the calls that came after it."""
         with self._lock:
-            client, self._client, self._found = self._client, None, set()
-        if client:
+            if client is None or client is not self._client:
+                return
+            self._client = None
+        from kafka.errors import KafkaError
+
+        client._sender.force_close()  # `close` raises before it gets there, if any record waits
+        with suppress(KafkaError):
             client.close(timeout=0)
 
     def _too_large(self, message: Message) -> OutageError:

@@ -3,11 +3,13 @@
 import json
 import os
 import signal
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
 import psycopg
 import pytest
+from kafka.producer.sender import Sender
 from sqlalchemy import text
 
 from rulewheel.errors import OutageError
@@ -33,6 +35,10 @@ def team(tmp_path):
 
 def said(team, event_name):
     return [line for line in team.logs() if line["event"].startswith(event_name)]
+
+
+def senders():
+    return {thread for thread in threading.enumerate() if isinstance(thread, Sender)}
 
 
 def test_a_frozen_worker_loses_its_lock_and_does_no_harm_when_it_wakes(team):
@@ -132,11 +138,13 @@ def test_while_kafka_hangs_each_write_is_refused_and_reads_go_on(team, tmp_path)
         def post(number):
             return api.post("events", json=event(f"e{number}"))
 
+        before = senders()
         eventually(lambda: post(0).is_success)
         with kafka.stalled(), ThreadPoolExecutor(50) as pool:
             answers = pool.map(post, range(50))  # more than the server has threads
             assert api.read("feedback/proposals")["items"] == []
             assert {(one.status_code, "Kafka" in one.text) for one in answers} == {(503, True)}
+            eventually(lambda: senders() <= before)  # none is left to send what was refused
         assert samples(api.get("/metrics").text, "waited_seconds_total", "on")["kafka"] > 0
         eventually(lambda: post(0).is_success)
 
