@@ -185,6 +185,7 @@ def main():
                 redirect_stdout(io.StringIO()),
                 cluster(Path(folder), worker=False, kafka_partitions=1) as team,
             ):
+                team.cli.items("rules")  # which makes the tables
                 rows = list(cases[name](team, Path(folder)))
             for what, result in rows:
                 print_row(what, str(result))
