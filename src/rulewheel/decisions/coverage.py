@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+from rulewheel.decisions.rule_reach import reaches
 from rulewheel.domain.centroids import Centroid
 from rulewheel.domain.corrections import Content
 from rulewheel.domain.edits import Edit
@@ -13,7 +14,6 @@ from rulewheel.events.decisions import CorrectionAnalyzed
 from rulewheel.learning.clustering.similarity import similarity
 from rulewheel.learning.comparing.conflicts import duplicate
 from rulewheel.learning.comparing.shortlist import Postings, Shortlist, stated_in
-from rulewheel.learning.splitting.embedded_changes import change_in_scope
 from rulewheel.learning.synthesis.backtest import hits_at, lingering
 from rulewheel.learning.synthesis.cases import Case
 
@@ -73,10 +73,6 @@ def _coverage_of(rules: list[Rule]) -> _Coverage:
             return known
     _LATEST.appendleft(coverage := _Coverage(rules))
     return coverage
-
-
-def reaches(rule: Rule, path: str | None) -> bool:
-    return path is None or change_in_scope(rule.content.scope, path)
 
 
 def analysis_of(correction_id: str, covered: Sequence[tuple[Edit, Rule]]) -> CorrectionAnalyzed:

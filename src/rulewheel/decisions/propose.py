@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
-from rulewheel.decisions.coverage import reaches
+from rulewheel.decisions.rule_reach import reaches
 from rulewheel.decisions.taught_drafts import draft_revision, draft_taught
 from rulewheel.domain.clusters import Cluster, Member, Thresholds
 from rulewheel.domain.edits import PROPOSED_ALONE

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from rulewheel.decisions.coverage import reaches
+from rulewheel.decisions.rule_reach import reaches
 from rulewheel.domain.proposals import AnalysisType
 from rulewheel.domain.rules import Rule
 from rulewheel.measures.effect import Effect, effect_of

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rulewheel.ids import id_among
-from rulewheel_app.destinations.bundle import BundledRule, harmless
-from rulewheel_app.destinations.bundle_file import carried_bundle
 from rulewheel_app.repo.committed_project import carrier_of, project_in
 from rulewheel_app.services.review.views import RuleView
 from rulewheel_app.services.rules.read_rules import known_rules
 from rulewheel_app.services.sync.follow_files import are_taken_in
 from rulewheel_app.services.workspace import Workspace
+
+if TYPE_CHECKING:
+    from rulewheel_app.destinations.bundle import BundledRule
 
 
 def committed_named(workspace: Workspace, folder: Path, prefix: str) -> RuleView | None:
@@ -26,6 +28,9 @@ def only_committed(workspace: Workspace, folder: Path) -> list[RuleView]:
     top = None if workspace.server else carrier_of(folder)
     if top and project_in(top) == workspace.project and are_taken_in(workspace, top):
         return []
+    from rulewheel_app.destinations.bundle import harmless  # slow to load
+    from rulewheel_app.destinations.bundle_file import carried_bundle
+
     if (bundle := carried_bundle(folder, workspace.project)) is None:
         return []
     known = known_rules(workspace)
@@ -33,7 +38,7 @@ def only_committed(workspace: Workspace, folder: Path) -> list[RuleView]:
     return views_of(workspace, sorted(unknown, key=lambda rule: (rule.approved_at, rule.id)))
 
 
-def views_of(workspace: Workspace, rules: Sequence[BundledRule]) -> list[RuleView]:
+def views_of(workspace: Workspace, rules: Sequence["BundledRule"]) -> list[RuleView]:
     """Of rules that the journal lacks, though it counts their verdicts."""
     if not rules:
         return []
