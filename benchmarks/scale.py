@@ -9,7 +9,7 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import ExitStack, contextmanager
-from multiprocessing import Pipe, Process
+from multiprocessing import get_context
 from pathlib import Path
 
 from benchmarks import approvals, check, projects
@@ -64,8 +64,9 @@ def _add_in_turns(name, homes, now):
 def _in_a_process(home, size, now):
     """Of its own, or each project would use or spoil what the other has cached."""
     with copy_of(home) as copy:
-        ours, theirs = Pipe()
-        (process := Process(target=_add_when_asked, args=(theirs, copy, size, now))).start()
+        ours, theirs = (spawning := get_context("spawn")).Pipe()
+        process = spawning.Process(target=_add_when_asked, args=(theirs, copy, size, now))
+        process.start()
         theirs.close()
 
         def add_one():
