@@ -75,12 +75,12 @@ def idle_rate():
 
 
 def worker_rate(workers):
-    """From the first tenth to the last record, which leaves out the start."""
+    """From its first commit. It reads ahead, so a later start would leave out more reading."""
     with fresh_cluster() as (team, producer, database):
         send_verdicts(producer, RECORDS)
         for _ in range(workers):
             team.start_worker(*("--role", "verdicts") * (len(team.workers) > 0))
-        (start, first), (end, last) = (when_applied(database, n) for n in (RECORDS / 10, RECORDS))
+        (start, first), (end, last) = (when_applied(database, n) for n in (1, RECORDS))
         assert database.execute("SELECT count(*) FROM evaluations").fetchone() == (RECORDS,)
         return (last - first) / (end - start)
 
