@@ -66,14 +66,14 @@ def frozen_worker(team, _folder):
 
 
 def backlog(team, _folder):
-    team.start_worker()
+    worker = team.start_worker()
     _await(team, _send(team, {"first": 1}))
-    many = _send(team, {"busy": 3000})
-    began = time.monotonic()
-    _await(team, _send(team, {"quiet": 1}))
-    one = _since(began)
-    _await(team, many)
-    yield "One correction behind 3,000 of another project", f"{one}; the 3,000 take {_since(began)}"
+    _send(team, {"busy": 3000})
+    quiet, began, spent = _send(team, {"quiet": 1}), time.monotonic(), _cpu(worker)
+    _await(team, quiet)
+    result = f"{_since(began)}, with {_cpu(worker) - spent:.1f} s of the worker's CPU"
+    yield "One correction behind 3,000 of another project, on one partition", result
+    yield "Of the 3,000, applied by then", team.sql("SELECT count(*) - 2 FROM corrections")[0][0]
 
 
 def hung_kafka(team, folder):
