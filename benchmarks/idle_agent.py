@@ -1,6 +1,6 @@
-"""A Faust agent that does nothing: the ceiling for a worker. Prints its records a second.
+"""A Faust agent that does nothing: the yardstick for a worker. Prints its records a second.
 
-It has the settings, the batches and the acknowledgements of a real one.
+It is Faust as it comes, one message to a record, with a worker's batches and acknowledgements.
 """
 
 import asyncio
@@ -8,33 +8,50 @@ import os
 import sys
 import tempfile
 import time
-from pathlib import Path
-from types import SimpleNamespace
+
+import faust
 
 from rulewheel.events.envelope import Topic
 from rulewheel.kafka.broker import Broker
-from rulewheel_streams.runners.faust_agents import agent_app, calm_the_collector
+from rulewheel_streams.runners.faust_agents import calm_the_collector
+
+BATCH = 2000
 
 
-async def main(servers, namespace, total):
-    marks = []
+async def main(broker, total):
+    app = faust.App(
+        f"{broker.namespace}-idle",
+        broker=[f"kafka://{address}" for address in broker.addresses],
+        broker_commit_interval=1.0,
+        broker_max_poll_records=BATCH,
+        consumer_auto_offset_reset="earliest",
+        stream_buffer_maxsize=2 * BATCH,
+        stream_recovery_delay=0,
+        topic_allow_declare=False,
+        topic_disable_leader=True,
+        web_enabled=False,
+        datadir=tempfile.mkdtemp(),
+    )
+    source = app.topic(broker.name_of(Topic.VERDICTS), key_serializer="raw", value_serializer="raw")
 
-    reached = {}
+    @app.agent(source, name="idle")
+    async def count(stream):
+        marks = [(0.0, 0)]
+        async for batch in stream.noack_take(BATCH, within=0.4):
+            marks.append((time.monotonic(), marks[-1][1] + len(batch)))
+            if marks[-1][1] >= total:
+                start = next(mark for mark in marks if mark[1] >= total / 10)
+                print((marks[-1][1] - start[1]) / (marks[-1][0] - start[0]), flush=True)
+                os._exit(0)
+            for event in batch:
+                await stream.ack(event)
 
-    def count(records, _generation):
-        reached[records[-1].partition] = records[-1].offset + 1
-        marks.append((time.monotonic(), (marks[-1][1] if marks else 0) + len(records)))
-        if marks[-1][1] >= total:
-            start = next(mark for mark in marks if mark[1] >= total / 10)
-            print((marks[-1][1] - start[1]) / (marks[-1][0] - start[0]), flush=True)
-            os._exit(0)
-
-    sink = SimpleNamespace(is_full=lambda: False, take=count, reached=reached.get)
+    # Or it would sleep a second at each full buffer.
+    app.consumer.on_buffer_full = lambda _: None  # type: ignore[method-assign,assignment]
     calm_the_collector()
-    folder = Path(tempfile.mkdtemp())
-    await agent_app(Broker(servers, namespace), Topic.VERDICTS, 2000, sink, folder).start()
+    await app.start()
     await asyncio.sleep(3600)
 
 
 if __name__ == "__main__":
-    asyncio.run(main(sys.argv[1], sys.argv[2], int(sys.argv[3])))
+    asyncio.run(main(Broker(sys.argv[1], sys.argv[2]), int(sys.argv[3])))

@@ -3,13 +3,14 @@
 import asyncio
 import gc
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, Protocol
 
 import faust
 
+from rulewheel.batches import batches
 from rulewheel.events.envelope import Topic
 from rulewheel.events.log import Record, records_in
 from rulewheel.kafka.broker import Broker
@@ -18,7 +19,7 @@ from rulewheel_streams.runners.faust_transport import Transport
 
 # Someone is waiting for a correction or a command. Verdicts are many, and gain by full batches.
 _GATHER_SECONDS, _GATHER_VERDICTS_SECONDS = 0.05, 0.4
-_SECONDS_TO_STOP = 10
+_SECONDS_TO_STOP, _FETCHES_AT_ONCE = 10, 16
 _GENERATION = attrgetter("generation_id")
 
 
@@ -55,7 +56,7 @@ def agent_app(broker: Broker, topic: Topic, batch_size: int, sink: Sink, folder:
         broker_request_timeout=30.0,
         broker_max_poll_records=batch_size,
         consumer_auto_offset_reset="earliest",
-        stream_buffer_maxsize=2 * batch_size,
+        stream_buffer_maxsize=_FETCHES_AT_ONCE,
         stream_recovery_delay=0,
         stream_wait_empty=False,  # a rebalance waits for no batch
         topic_allow_declare=False,
@@ -76,12 +77,13 @@ def agent_app(broker: Broker, topic: Topic, batch_size: int, sink: Sink, folder:
 
     async def consume(stream: Any) -> None:
         try:
-            async for batch in stream.noack_take(batch_size, within=within):
-                while sink.is_full():
-                    await asyncio.sleep(within)
-                for generation, messages in groupby((e.message for e in batch), _GENERATION):
-                    sink.take(records_in(topic, messages), (this_app, generation))
-                for event in batch:  # this only frees them: the sink says what is committed
+            async for fetches in stream.noack_take(_FETCHES_AT_ONCE, within=within):
+                for generation, own in groupby((e.message for e in fetches), _GENERATION):
+                    for messages in batches(chain(*(one.value for one in own)), batch_size):
+                        while sink.is_full():
+                            await asyncio.sleep(within)
+                        sink.take(records_in(topic, messages), (this_app, generation))
+                for event in fetches:  # this only frees them: the sink says what is committed
                     await stream.ack(event)
         except Exception as error:  # noqa: BLE001 - Faust would go on, and leave the batch out
             await app.crash(error)

@@ -1,8 +1,11 @@
-"""Faust's Kafka driver, mended for outages and for producers that use transactions.
+"""Faust's Kafka driver, mended for outages, for transactions and for speed.
 
 Faust reads aborted records, crashes when a commit fails, and calls a dead broker ten times a
 second. It commits what was acknowledged, up to the first hole in the offsets, and each transaction
 leaves one. Here it commits what its app says is in the database.
+
+Faust also spends more on passing a message along than a processor does on a verdict. So here one
+message carries all that a fetch brought from one partition.
 """
 
 import asyncio
@@ -13,7 +16,7 @@ import structlog
 from aiokafka import TopicPartition
 from aiokafka.errors import KafkaError
 from faust.transport.drivers import aiokafka
-from faust.types import TP
+from faust.types import TP, ConsumerMessage
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 2.0
 _log = structlog.get_logger()
@@ -53,6 +56,15 @@ def _back_off(client: Any) -> None:
 class _Consumer(aiokafka.Consumer):
     def _new_consumer_thread(self) -> _Thread:
         return _Thread(self, loop=self.loop, beacon=self.beacon)
+
+    async def _getmany(self, active_partitions: set[TP] | None, timeout: float) -> Any:
+        fetched = await super()._getmany(active_partitions, timeout)
+        return {tp: [records] for tp, records in fetched.items() if records}
+
+    def _to_message(self, tp: TP, record: Any) -> ConsumerMessage:
+        message = super()._to_message(tp, record[-1])
+        message.key, message.value = None, record
+        return message
 
     def _new_offset(self, tp: TP) -> int | None:
         self._acked[tp].clear()
