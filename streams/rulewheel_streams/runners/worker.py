@@ -79,6 +79,8 @@ class Worker:
         with TemporaryDirectory(prefix="rulewheel-worker-") as folder:
             asyncio.run(self._run_agents(agents, Path(folder)))
         futures.wait(following, _GRACE_SECONDS)
+        for role in overtaking.keys() - agents:
+            overtaking[role].finish(_GRACE_SECONDS / 4)
         _log.info("stopped", code=0)
         return 0
 

@@ -49,6 +49,7 @@ def test_an_overdue_sweep_runs_once_however_many_workers_come_back(tmp_path):
         for _ in range(3):
             team.start_worker("--role", "jobs")
         eventually(lambda: [line["event"] for line in team.logs()].count("started") == 4)
+        eventually(lambda: rows_of(team, count) != [(1,)])
         team.stop_workers()
 
         assert rows_of(team, count) == [(2,)]
