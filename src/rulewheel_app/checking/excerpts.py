@@ -9,7 +9,8 @@ from typing import Literal
 
 from rulewheel.actions.action import Sides
 from rulewheel.actions.change_actions import TouchedFile
-from rulewheel.checks.findings import ActiveCheck, Checker, Finding
+from rulewheel.checks.checker import Checker
+from rulewheel.checks.findings import ActiveCheck, Finding
 from rulewheel.errors import BadInputError
 from rulewheel.ids import content_id
 from rulewheel.text.diff_files import DiffFile, files_in_diff

@@ -12,7 +12,8 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from rulewheel.batches import batches
-from rulewheel.checks.findings import ActiveCheck, Checker, Finding, Past
+from rulewheel.checks.checker import Checker, Past
+from rulewheel.checks.findings import ActiveCheck, Finding
 from rulewheel.errors import RulewheelError
 from rulewheel_app.checking.apply_fixes import declined, may_fix
 

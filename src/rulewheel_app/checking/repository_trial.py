@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from rulewheel.checks.findings import ActiveCheck, Checker, Finding
+from rulewheel.checks.checker import Checker
+from rulewheel.checks.findings import ActiveCheck, Finding
 from rulewheel.checks.scope import in_scope
 from rulewheel.domain.rules import RuleContent
 from rulewheel.errors import RulewheelError

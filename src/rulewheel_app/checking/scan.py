@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from rulewheel.checks.findings import ActiveCheck, Checker, Finding, Past, Version
+from rulewheel.checks.checker import Checker, Past, Version
+from rulewheel.checks.findings import ActiveCheck, Finding
 from rulewheel.checks.managed_block import managed_lines
 from rulewheel.ids import content_id
 from rulewheel.limits import MAX_CHECKED_FILE_BYTES, largest_file

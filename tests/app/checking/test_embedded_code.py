@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rulewheel.checks.findings import find_findings
+from rulewheel.checks.checker import find_findings
 from rulewheel.learning.splitting.embedded_changes import change_in_scope
 from rulewheel.limits import MAX_CHECKED_FILE_BYTES
 from rulewheel_app.checking.excerpts import excerpts_of, scan_excerpts

@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from rulewheel.checks.findings import ActiveCheck, find_findings
+from rulewheel.checks.checker import find_findings
+from rulewheel.checks.findings import ActiveCheck
 from rulewheel.checks.hit import Fix
 from rulewheel.checks.kinds.command import CommandCheck
 from rulewheel.checks.kinds.guidance import Guidance

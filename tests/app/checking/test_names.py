@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from rulewheel.checks.checker import find_findings
 from rulewheel.checks.code.syntax_rule import SyntaxRule
-from rulewheel.checks.findings import find_findings
 from rulewheel.checks.kinds.code import CodeCheck
 from rulewheel.syntax.languages import language_of
 from rulewheel_app.checking.scan import scan

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from rulewheel.checks.findings import find_findings
+from rulewheel.checks.checker import find_findings
 from rulewheel_app.hooks.respond import respond
 from rulewheel_app.hooks.rules.active import active_check
 from rulewheel_app.services.spool.hook_health import health

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.check import rule_files
-from rulewheel.checks.findings import Checker
+from rulewheel.checks.checker import Checker
 from rulewheel_app.hooks.rules.active import active_check
 from tests.app.hooks.agents import (
     NOW,

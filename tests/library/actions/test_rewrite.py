@@ -1,7 +1,8 @@
 import pytest
 
 from rulewheel.actions.rewrite_command import Swaps, rewrite
-from rulewheel.checks.findings import ActiveCheck, find_findings
+from rulewheel.checks.checker import find_findings
+from rulewheel.checks.findings import ActiveCheck
 from rulewheel.checks.kinds.command import CommandCheck
 
 # The same program by its path, which is right whatever the arguments.

@@ -9,9 +9,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.check import rule_files
+from rulewheel.checks.checker import Checker
 from rulewheel.checks.code.prefilter import literals_of
 from rulewheel.checks.code.syntax_rule import SyntaxRule
-from rulewheel.checks.findings import Checker
 from rulewheel.checks.kinds.code import CodeCheck
 from rulewheel.syntax.source import Source
 from rulewheel_app.checking.scan import scan

@@ -1,9 +1,10 @@
 import pytest
 
 from rulewheel.checks.changed_as_asked import changed_as_asked
+from rulewheel.checks.checker import find_findings
 from rulewheel.checks.code.phrase import Phrase
 from rulewheel.checks.code.syntax_rule import SyntaxRule
-from rulewheel.checks.findings import ActiveCheck, find_findings
+from rulewheel.checks.findings import ActiveCheck
 from rulewheel.checks.kinds.code import CodeCheck
 
 UTCNOW = CodeCheck(

@@ -7,7 +7,8 @@ from collections.abc import Container
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from rulewheel.checks.findings import Finding, find_findings
+from rulewheel.checks.checker import find_findings
+from rulewheel.checks.findings import Finding
 from rulewheel.checks.snippets import Snippet
 from rulewheel.limits import MAX_SNIPPET_CHARS
 from rulewheel.text.redaction import redact

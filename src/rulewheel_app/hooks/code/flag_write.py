@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from rulewheel.checks.findings import Checker, Finding, Past, Version
+from rulewheel.checks.checker import Checker, Past, Version
+from rulewheel.checks.findings import Finding
 from rulewheel.text.redaction import redact
 from rulewheel_app.hooks.code.findings import (
     MOST_RECORDED,

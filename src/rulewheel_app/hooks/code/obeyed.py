@@ -6,7 +6,8 @@ from functools import cache
 from typing import Literal
 
 from rulewheel.checks.changed_as_asked import changed_as_asked
-from rulewheel.checks.findings import ActiveCheck, find_findings
+from rulewheel.checks.checker import find_findings
+from rulewheel.checks.findings import ActiveCheck
 from rulewheel.checks.snippets import Snippet
 from rulewheel.record import Record
 from rulewheel_app.hooks.edits.agents_commits import agents_commits

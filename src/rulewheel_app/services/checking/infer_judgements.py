@@ -9,7 +9,8 @@ from typing import Literal
 
 from rulewheel.batches import batches
 from rulewheel.checks.changed_as_asked import changed_as_asked
-from rulewheel.checks.findings import ActiveCheck, find_findings
+from rulewheel.checks.checker import find_findings
+from rulewheel.checks.findings import ActiveCheck
 from rulewheel.domain.judgements import Audience
 from rulewheel.domain.values import valid
 from rulewheel.events.envelope import Event

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from rulewheel.checks.findings import find_findings
+from rulewheel.checks.checker import find_findings
 from rulewheel.domain.judgements import Audience
 from rulewheel.errors import RulewheelError
 from rulewheel.events.attribution import Attribution
