@@ -88,7 +88,7 @@ def projecting(context: Context, projection: Projection) -> Pass:
 
 
 def jobs(context: Context, overtaking: Overtaking) -> Pass:
-    """A job falls due only with a project's next step, or by the clock. Idle ones cost nothing."""
+    """A job falls due only with a project's next step, or by the clock. So an idle one rests."""
     database, looked = context.store.database, dict[str, tuple[int, datetime]]()
     meta = context.meta_loop
     rest = timedelta(minutes=meta.every_minutes / _LOOKS_TO_A_META_STEP if meta.enabled else 60)
