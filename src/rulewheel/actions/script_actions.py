@@ -57,7 +57,10 @@ def _read(
         for action in own:
             action.after = before
         actions += own
-        if layers and depth < _DEEPEST and (inner := _script_in(layers[-1], command, state)):
+        inner = _script_in(layers[-1], command, state) if layers else None
+        if inner and depth >= _DEEPEST:
+            state.surroundings.passed_over(f"its scripts are nested past {_DEEPEST} levels")
+        elif inner:
             nested, last = _read(inner, state.subshell(), before, depth + 1)
             runs[id(command)].after = last
             actions += nested

@@ -64,7 +64,11 @@ class ShellState:
             path = self.surroundings.home + path[1:] if path[:2] in ("~", "~/") else path
             is_unknown = path[:1] in ("", UNKNOWN) or (self.lost and not os.path.isabs(path))
             is_device = path.startswith("/dev/") and not path.startswith("/dev/shm/")
-            if not (is_unknown or is_device or path == "-" or len(path) > MAX_PATH_CHARS):
+            if is_unknown or is_device or path == "-":
+                continue
+            if len(path) > MAX_PATH_CHARS:
+                self.surroundings.passed_over(f"a path has over {MAX_PATH_CHARS:,} characters")
+            else:
                 file = os.path.normpath(os.path.join(self.folder, path.replace(UNKNOWN, "")))
                 is_glob = not set("*?").isdisjoint(path)
                 found += (is_glob and self.surroundings.matching(file)) or [file]

@@ -28,6 +28,9 @@ class Surroundings:
         self.files: dict[str, str | None] = {}
         self.branches: dict[str, str] = {}  # by tree
 
+    def passed_over(self, why: str) -> None:
+        """Told of each part of a command that is beyond a limit, and so gives no action."""
+
     def locate(self, file: str) -> tuple[str, str]:
         """Its tree, and its path as an action has it."""
         for top, tree, lead in ((self.top, self.top, ""), (self.home, "", "~/")):

@@ -86,7 +86,7 @@ class HookRun:
     def worktrees(self) -> Worktrees:
         from rulewheel_app.hooks.conduct.worktrees import Worktrees
 
-        return Worktrees(self.place.checkout, self.source)
+        return Worktrees(self.place.checkout, self.source, self.failing_open.note)
 
     @cached_property
     def actions(self) -> list[Action]:

@@ -1,6 +1,7 @@
 """Input that is huge or awkward gets the right answer, or a note for `doctor`."""
 
 import os
+import shlex
 
 import pytest
 
@@ -55,6 +56,32 @@ def test_a_file_too_large_and_a_command_too_deep_are_noted(agent, cli, failing):
     for name in ("new.py", "old.py"):
         assert f"{name} was not checked: the limit is 4 MiB" in notes(cli)
     assert "nested too deeply" in notes(cli)
+
+
+def nested(command, levels):
+    return nested(f"sh -c {shlex.quote(command)}", levels - 1) if levels else command
+
+
+def test_a_script_too_deep_and_a_path_too_long_are_each_noted_once(agent, cli, failing):
+    agent.follows(
+        rule("no-push", {"kind": "forbid", "action": {"run": "git push"}}, graduated=True)
+    )
+
+    assert agent.runs(nested("git push", 5)).decision == "deny"
+    assert notes(cli).count("only in part") == 0
+    agent.tries("Bash", command=nested("git push", 6))
+    agent.tries("Bash", command=f"rm {'a' * 5000} {'b' * 5000}")
+
+    assert notes(cli).count("nested past 5 levels") == 1
+    assert notes(cli).count("a path has over 4,096 characters") == 1
+
+
+@pytest.mark.parametrize("command", ["rulewheel proposals approve 1234", "rm .rulewheel/project"])
+def test_a_decision_in_a_script_too_deep_is_left_to_the_person(agent, command):
+    agent.follows(command_rule())
+
+    assert agent.tries("Bash", command=nested(command, 7)).decision == "ask"
+    assert agent.tries("Bash", command=nested("rulewheel rules list", 7)).decision == ""
 
 
 def test_a_hook_out_of_time_says_so_and_leaves_an_unread_decision_to_the_person(

@@ -23,12 +23,18 @@ _LONGEST_OUTSIDE = 64 * 1024
 
 
 class Worktrees(Surroundings):
-    def __init__(self, own: Checkout, source: Callable[[str], SourceFile | None]) -> None:
+    def __init__(
+        self, own: Checkout, source: Callable[[str], SourceFile | None], note: Callable[[str], None]
+    ) -> None:
         super().__init__(own.top, os.path.realpath(os.path.expanduser("~")))
         self._own = own
         self._source = source
         self._checkouts: dict[str, Checkout] = {own.top: own}
         self._listed = cache(_listed)  # many rules ask git the same
+        self._note_once = cache(note)
+
+    def passed_over(self, why: str) -> None:
+        self._note_once(f"a command was checked only in part: {why}")
 
     def locate(self, file: str) -> tuple[str, str]:
         """Another clone of the project is a worktree of it too.

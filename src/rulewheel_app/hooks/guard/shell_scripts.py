@@ -75,11 +75,12 @@ class ScriptGuard:
         runners += [
             w for w in commands if w[0] not in _BYSTANDERS and any(map(_takes_script, w, w[1:]))
         ]
-        if depth < _DEEPEST:
-            for text in (word for words in runners for word in words if " " in word):
-                if decision := self.decision_in(text, depth + 1):
-                    return decision
-        if not parsed.sound or any(map(_reads_code, runners)):
+        inner = [word for words in runners for word in words if " " in word]
+        for text in inner if depth < _DEEPEST else ():
+            if decision := self.decision_in(text, depth + 1):
+                return decision
+        is_too_deep = bool(inner) and depth >= _DEEPEST
+        if not parsed.sound or is_too_deep or any(map(_reads_code, runners)):
             for line in script.splitlines():
                 words = ["", *fixed(_TOKEN).findall(line)]
                 if decision := next(decisions_of(words, script), None) or request_in(line):
