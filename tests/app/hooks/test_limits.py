@@ -9,7 +9,7 @@ from rulewheel.checks.checker import find_findings
 from rulewheel_app.hooks.respond import respond
 from rulewheel_app.hooks.rules.active import active_check
 from rulewheel_app.services.spool.hook_health import health
-from tests.app.hooks.agents import command_rule, findings, rule
+from tests.app.hooks.agents import command_rule, findings, recorded, rule
 
 
 def code_rule(name, graduated=True, **shape):
@@ -23,6 +23,11 @@ REMARKS = "import os\n" + "# a remark\n" * 200 + "# TODO more\n" + "# a remark\n
 
 def notes(cli):
     return str(health(cli.home, cli.folder).errors)
+
+
+def passed(cli):
+    verdicts = (each for data in recorded(cli, "verdicts.recorded") for each in data.verdicts)
+    return [verdict.rule_id for verdict in verdicts if not verdict.findings]
 
 
 def test_thousands_of_findings_on_one_line_or_nested_are_denied(agent, cli):
@@ -42,6 +47,16 @@ def test_past_the_allowance_new_code_is_denied_and_old_code_is_never_blamed(agen
     assert agent.writes("new.py", nested).decision == "deny"
     assert agent.edits("old.py", "print(0)\n", "").decision == ""
     assert "old.py was checked only in part: it has too many matches" in notes(cli)
+    assert passed(cli) == []
+
+
+def test_a_rule_whose_findings_are_too_far_down_to_be_recorded_has_not_passed(agent, cli):
+    others = (code_rule(name, rule={"pattern": f"{name}(x)"}) for name in ("eval", "exec"))
+    agent.follows(NO_PRINT, *others)
+
+    agent.writes("a.py", "print(1)\n" * 300 + "eval(x)\n")
+
+    assert passed(cli) == ["exec"]
 
 
 def test_a_file_too_large_and_a_command_too_deep_are_noted(agent, cli, failing):
@@ -101,7 +116,7 @@ def test_a_hook_out_of_time_says_so_and_leaves_an_unread_decision_to_the_person(
     assert "checked only in part: the limit is 0.3 seconds" in notes(cli)
 
 
-def test_a_word_too_long_for_a_path_hides_neither_a_rule_nor_a_protected_file(agent, cli):
+def test_a_word_too_long_for_a_path_hides_neither_a_rule_nor_a_protected_file(agent, failing):
     agent.follows(command_rule(graduated=True))
     word = "a/" * 100_000
 

@@ -35,6 +35,8 @@ def check_write(
     if rules := suspects(index, path, before if was_at == path else "", after):
         from rulewheel_app.hooks.code.flag_write import flag
 
+        for rule in rules:
+            found.pop(rule["id"], None)
         found |= flag(run, rules, source, before, after, was_at)
     evaluation = checksum(run.payload.conversation, run.payload.call.id, path, after)
     run.spool.verdicts(evaluation, found, "agent", run.payload.conversation)

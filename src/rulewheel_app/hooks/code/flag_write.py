@@ -35,7 +35,10 @@ _CHALLENGE = "If a rule is wrong here, call challenge_verdict with the finding's
 def flag(
     run: HookRun, rules: list[Json], source: SourceFile, before: str, after: str, was_at: str
 ) -> dict[str, list[Json]]:
-    """Advise or deny. Returns the findings by rule, as verdicts carry them."""
+    """Advise or deny. Returns the findings by rule, as verdicts carry them.
+
+    A rule is left out if it has none to record, and yet did not pass.
+    """
     past = Past(Version(was_at, before))
     checker = Checker(map(active_check, rules), most=_MOST_COUNTED)
     findings = checker.find(source.path, after, past)
@@ -59,7 +62,8 @@ def flag(
     elif advised := [finding for finding in news if not finding.suppressed]:
         heading = f"Rulewheel: this change to {source.path} goes against a rule. Please correct it."
         run.tell(_told(heading, advised, by_id, repo))
-    flagged = defaultdict(list)
+    passed = () if checker.is_partial else by_id.keys() - {each.check.id for each in news}
+    flagged = defaultdict[str, list[Json]](list, {id_: [] for id_ in by_id if id_ in passed})
     lines = redacted_file(after, [each for each in news[:MOST_RECORDED] if each.snippet])
     for finding in news[:MOST_RECORDED]:
         snippet = redacted_snippet(finding, lines)
