@@ -28,3 +28,33 @@ def test_on_a_terminal_diffs_are_coloured_and_one_key_approves(cli: Cli) -> None
     shown = in_a_terminal(cli, ["review"], {b"[q]uit": b"a"})
     assert b"\x1b[31m" in shown
     assert cli.only("rules")["approved_by"] == "maintainer"
+
+
+def test_a_card_leaves_what_holds_for_any_rule_to_the_legend(cli: Cli) -> None:
+    cli.ingest(utcnows())
+    shown = in_a_terminal(cli, ["review"], {b"[q]uit": b"q"})
+    assert b"Back-test" in shown
+    assert b"--enforce" not in shown
+
+
+def test_an_empty_review_says_where_proposals_come_from(cli: Cli) -> None:
+    assert "rulewheel correct" in cli.ok("review").stderr
+
+
+def test_a_correction_says_when_its_proposal_has_no_check(cli: Cli) -> None:
+    assert "no check" in cli.ok("correct", "why did you push when the suite was red?").stdout
+    assert "no check" not in cli.ok("correct", "use pnpm instead of npm").stdout
+
+
+@pytest.mark.usefixtures("repository")
+def test_a_rule_that_gives_way_is_named_when_it_is_approved_or_left_out(cli: Cli) -> None:
+    def enforce(said: str) -> str:
+        cli.ok("correct", said)
+        return cli.ok("review", stdin="f\n").stderr
+
+    assert "gives way" not in enforce("Always run `npm test` before you push.")
+    told = enforce("use pnpm instead of npm")
+    assert "It is not in force. Edit or retire one of the two." in told
+    assert "files in .rulewheel/" in told
+    assert "gives way" not in enforce("Never edit History.md")
+    assert "Left out: " in cli.ok("packs", "export", "../house").stderr

@@ -1,5 +1,7 @@
 """`rulewheel sync`."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,6 +14,8 @@ from rulewheel_app.terminal import SHORT_ID, counted, inert, print_model, say
 if TYPE_CHECKING:
     from rulewheel_app.services.sync.sync_files import Synced
     from rulewheel_app.services.workspace import Workspace
+
+_OWN_FOLDER = ".rulewheel/"
 
 
 def sync(
@@ -66,8 +70,30 @@ def sync_after_change(workspace: "Workspace") -> None:
     if result:
         _mention_behind(result)
     if result and result.changed:
-        say(f"Changed, for you to commit: {', '.join(result.changed)}")
+        mention_changed(result.changed)
         mention_unread(workspace.folder or Path.cwd())
+        _mention_giving_way(workspace, result.written)
+
+
+def mention_changed(paths: Sequence[str]) -> None:
+    """Rulewheel's own files are many for each rule, and would bury those that people read."""
+    own = [path for path in paths if path.startswith(_OWN_FOLDER)]
+    if len(own) > 2:
+        others = (path for path in paths if not path.startswith(_OWN_FOLDER))
+        paths = [*others, f"{counted(len(own), 'file')} in {_OWN_FOLDER}"]
+    say(f"Changed, for you to commit: {', '.join(paths)}")
+
+
+def _mention_giving_way(workspace: "Workspace", written: Sequence[str]) -> None:
+    """The command has just said that a rule holds, which a rival may undo."""
+    from rulewheel_app.services.rules.rulebook import Rulebook
+
+    changed = {Path(path).stem for path in written}
+    with suppress(RulewheelError):  # the change stands, whatever else is damaged
+        for rule in Rulebook(workspace, workspace.folder).all.values():
+            if rule.conflict and changed & {rule.id, *(id_ for id_, _ in rule.gives_way_to)}:
+                state = "" if rule.in_force else " It is not in force."
+                say(f"{rule.conflict}{state} Edit or retire one of the two.")
 
 
 def mention_unread(folder: Path) -> None:

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 _KEYS = "[a]pprove  approve and en[f]orce  [p]ersonal  [d]ismiss  [e]dit  [m]ore  [s]kip  [q]uit"
 _LEGEND = "After `a`, a new rule advises until it has proved accurate. `f` enforces it now. "
 _LEGEND += "`p` makes it your own in every repository, and `P` also enforces it."
+_NOTHING_PENDING = 'Nothing waits for review. `rulewheel correct "..."` proposes a rule in your '
+_NOTHING_PENDING += "own words, and `rulewheel import` learns from past work."
 
 
 def review(
@@ -54,6 +56,8 @@ def go_through(workspace: "Workspace", limit: int | None) -> None:
         approved = done["approved"] + done["personal"]
         left = len(ranking.proposals) - approved - done["dismissed"]
         print(f"{approved} approved, {done['dismissed']} dismissed, {left} still pending.")
+        if not chosen:
+            say(_NOTHING_PENDING)
         if len(chosen) < len(ranking.proposals):
             say("The rest wait until you run `rulewheel review`.")
     finally:

@@ -1,11 +1,11 @@
 """`rulewheel packs`."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from rulewheel_app.cli.enforce.sync import mention_changed
 from rulewheel_app.cli.review.confirm_incoming import Approve, confirm_incoming
 from rulewheel_app.cli.session import AsJson, session_of
 from rulewheel_app.terminal import counted, inert, print_list, say
@@ -81,7 +81,7 @@ def switch(
     """Switch a pack's rule off, put it in shadow, or enforce it."""
     count, changed = _packs(context).switch(named, mode)
     print(f"Switched {counted(count, 'rule')} to {mode}.")
-    _mention(changed)
+    mention_changed(changed)
 
 
 @app.command()
@@ -89,7 +89,7 @@ def remove(context: typer.Context, name: Name) -> None:
     """Take a pack and all its rules out of the project."""
     changed = _packs(context).remove(name)
     print(f"Removed pack {name}.")
-    _mention(changed)
+    mention_changed(changed)
 
 
 @app.command()
@@ -106,6 +106,9 @@ def export(
     rules = [rule for rule in book.rules.values() if rule.level == "project"]
     write_pack(folder, name or folder.resolve().name, rules)
     print(inert(f"Wrote {counted(len(rules), 'rule')} to {folder}."))
+    for rule in book.all.values():
+        if rule.level == "project" and rule.conflict and not rule.in_force:
+            say(f"Left out: {rule.conflict}")
 
 
 def _packs(context: typer.Context) -> "ProjectPacks":
@@ -115,8 +118,4 @@ def _packs(context: typer.Context) -> "ProjectPacks":
 
 
 def _offer(packs: "ProjectPacks", change: "PackChange", digest: str | None, as_json: bool) -> None:
-    confirm_incoming(change.preview, digest, as_json, lambda: _mention(packs.take(change)))
-
-
-def _mention(changed: Sequence[str]) -> None:
-    say(f"Changed, for you to commit: {', '.join(changed)}")
+    confirm_incoming(change.preview, digest, as_json, lambda: mention_changed(packs.take(change)))

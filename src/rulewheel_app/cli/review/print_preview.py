@@ -101,7 +101,10 @@ def print_preview(preview: Preview) -> None:
 
 def print_card(preview: Preview) -> None:
     """All that a new rule would commit, and a little of its evidence. Any other gets the whole."""
-    from rulewheel_app.services.review.approval_explained import limits_of  # slow to load
+    from rulewheel_app.services.review.approval_explained import (  # slow to load
+        SAID_OF_ANY_RULE,
+        limits_of,
+    )
 
     if preview.replaces or preview.destination.quotes_a_prompt:
         print_preview(preview)
@@ -114,7 +117,7 @@ def print_card(preview: Preview) -> None:
     page.heading("Enforcement")
     _check(page, preview.check)
     if preview.check.reads_files:
-        page.line("\n".join(preview.enforcement))
+        page.line("\n".join(one for one in preview.enforcement if one not in SAID_OF_ANY_RULE))
     for limit in limits_of(preview):
         page.line(limit, "yellow")
     if replay := preview.replay:

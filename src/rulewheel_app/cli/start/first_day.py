@@ -25,7 +25,7 @@ def offer_first_day(session: Session, top: Path, asked: bool) -> None:
         try:
             have_tasks_read(session, then_reviews=True)
         except RulewheelError as error:  # the rest of the first day needs no reader
-            say(f"The reading stopped: {error}.")
+            say(f"Not all was read: {error}.")
     waiting, pending = len(Reading(workspace).waiting()), count_proposals(workspace)
     if pending and in_terminal():
         go_through(workspace, AT_A_TIME)

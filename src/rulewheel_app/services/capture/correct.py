@@ -13,6 +13,7 @@ from rulewheel_app.services.capture.outlook import outlook_of
 from rulewheel_app.services.workspace import Workspace
 
 SOURCE = "rulewheel/correct"
+_NO_CHECK = "It has no check, so agents would only be told it. `rulewheel learn` may find one."
 
 
 class Proposed(Value):
@@ -56,7 +57,10 @@ def outcome_of(workspace: Workspace, correction_id: str) -> Recorded:
         clusters = filter(
             None, map(state.clusters.get, sorted(state.corrections.clusters_of(correction_id)))
         )
-        pending = filter(None, (state.proposals.get(cluster.proposal_id) for cluster in clusters))
+        found = filter(None, (state.proposals.get(cluster.proposal_id) for cluster in clusters))
+        pending = [offered(proposal) for proposal in found]
+        if pending and not any(one.draft.content.check.runs for one in pending):
+            outlook.append(_NO_CHECK)
         return Recorded(
             id=correction_id,
             correction_type=summary.correction_type,
@@ -64,7 +68,7 @@ def outcome_of(workspace: Workspace, correction_id: str) -> Recorded:
                 Proposed(
                     id=p.id, statement=p.draft.content.statement, evidence_count=p.evidence_count
                 )
-                for p in map(offered, pending)
+                for p in pending
             ),
             matched_rule_ids=summary.matched_rule_ids,
             outlook=tuple(outlook),

@@ -31,6 +31,10 @@ _CHANGES = {
 }
 _NEW_TRIAL = "Its trial starts again, so its record so far no longer counts towards graduation."
 _SKIP = "If you are sure of it, `proposals approve --enforce` skips the shadow."
+_STARTS = "It starts as experimental: in shadow, it reports and never blocks."
+_BLOCKS = "Once it has graduated, it blocks."
+_WARNS = "Once it has graduated, it only warns, as its severity is LOW."
+SAID_OF_ANY_RULE = (_STARTS, _BLOCKS, _SKIP)
 _NAMES: dict[Kind, str] = {
     "custom": "a custom destination",
     "pattern_scanner": "the pattern scanner",
@@ -120,9 +124,7 @@ def enforcement_of(
         return (*lines, f"The rule {verb} {after.force}.")
     if changed:
         return tuple(lines)
-    lines.append("It starts as experimental: in shadow, it reports and never blocks.")
-    does = "only warns, as its severity is LOW" if content.severity is Severity.LOW else "blocks"
-    return (*lines, f"Once it has graduated, it {does}.", _SKIP)
+    return (*lines, _STARTS, _WARNS if content.severity is Severity.LOW else _BLOCKS, _SKIP)
 
 
 def limits_of(content: RuleContent) -> tuple[str, ...]:
