@@ -28,11 +28,7 @@ def run_due_jobs(context: Context, project: str) -> None:
 
 def step_if_due(context: Context, project: str) -> None:
     """Run a step, if the schedule asks for one. A clock that was set back asks for one too."""
-    if not context.meta_loop.enabled:
-        return
-    last = _schedule(context, project).all().get(_LAST)
-    interval = timedelta(minutes=context.meta_loop.every_minutes)
-    if last and abs(context.clock() - datetime.fromisoformat(last)) < interval:
+    if not context.meta_loop.enabled or until_the_next_step(context, project) > timedelta(0):
         return
     from rulewheel_streams.jobs.meta_step import run_scheduled_step
 
@@ -43,6 +39,13 @@ def step_if_due(context: Context, project: str) -> None:
     except OutageError:
         _schedule(context, project).put({_LAST: ""})
         raise
+
+
+def until_the_next_step(context: Context, project: str) -> timedelta:
+    if not (last := _schedule(context, project).all().get(_LAST)):
+        return timedelta(0)
+    since = abs(context.clock() - datetime.fromisoformat(last))
+    return timedelta(minutes=context.meta_loop.every_minutes) - since
 
 
 def postpone(context: Context, project: str) -> None:

@@ -13,7 +13,7 @@ from rulewheel_projections.graph.neo4j import Neo4jGraph
 from rulewheel_projections.projection import Projection, copy_page, prepare
 from rulewheel_projections.sql.followers import Follower, last_steps
 from rulewheel_streams.context import Context
-from rulewheel_streams.jobs.due_jobs import run_due_jobs
+from rulewheel_streams.jobs.due_jobs import run_due_jobs, until_the_next_step
 from rulewheel_streams.jobs.refresh_figures import FigureRefresher
 from rulewheel_streams.jobs.sweep import sweep_if_due
 from rulewheel_streams.metrics import PROCESSING
@@ -27,7 +27,7 @@ Pass = Callable[[], bool]
 _REDRAFTS = 3
 _SECONDS_BETWEEN_CHECKS = 10
 _SECONDS_BETWEEN_READINGS = 60
-_LOOKS_TO_A_META_STEP = 5
+_LONGEST_REST = timedelta(hours=1)
 
 
 def drafting(context: Context, overtaking: Overtaking) -> Pass:
@@ -89,14 +89,12 @@ def projecting(context: Context, projection: Projection) -> Pass:
 
 def jobs(context: Context, overtaking: Overtaking) -> Pass:
     """A job falls due only with a project's next step, or by the clock. So an idle one rests."""
-    database, looked = context.store.database, dict[str, tuple[int, datetime]]()
-    meta = context.meta_loop
-    rest = timedelta(minutes=meta.every_minutes / _LOOKS_TO_A_META_STEP if meta.enabled else 60)
+    database, looked = context.store.database, dict[str, tuple[int, datetime, timedelta]]()
 
     def may_be_due(project: str, step: int) -> bool:
         if project not in looked:
             return True
-        then, at = looked[project]
+        then, at, rest = looked[project]
         return then != step or context.is_due(at) or abs(context.clock() - at) > rest
 
     def turn(project: str) -> AbstractContextManager[bool]:
@@ -109,7 +107,10 @@ def jobs(context: Context, overtaking: Overtaking) -> Pass:
             began = context.clock()
             sweep_if_due(context, project)
             run_due_jobs(context, project)
-            looked[project] = steps[project], began
+            rest = _LONGEST_REST
+            if context.meta_loop.enabled:
+                rest = min(rest, until_the_next_step(context, project) + (context.clock() - began))
+            looked[project] = steps[project], began, rest
 
         _each([one for one in steps if may_be_due(one, steps[one])], turn, run, overtaking)
         return False
