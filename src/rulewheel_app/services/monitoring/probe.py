@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from threading import Lock, Thread
+from threading import Lock
 from time import monotonic
 from typing import Generic, TypeVar
 
+from rulewheel.deadlines import in_background
 from rulewheel.errors import OutageError
 
 T = TypeVar("T")
@@ -32,8 +33,8 @@ class Probe(Generic[T]):
         """Starts it, so that several can run at once. The answer may raise OutageError."""
         with self._lock:
             if not self._reading or (self._reading.done() and monotonic() >= self._rests_until):
-                self._reading, self._deadline = Future(), monotonic() + _PATIENCE_SECONDS
-                Thread(target=self._run, args=[self._reading], daemon=True).start()
+                self._deadline = monotonic() + _PATIENCE_SECONDS
+                self._reading = in_background(self._run)
             reading, deadline = self._reading, self._deadline
 
         def answer() -> T:
@@ -45,17 +46,16 @@ class Probe(Generic[T]):
 
         return answer
 
-    def _run(self, reading: Future[T]) -> None:
+    def _run(self) -> T:
         started = monotonic()
         try:
             result = self._read()
-        except Exception as error:  # noqa: BLE001 - it is raised to each caller
+        except Exception:
             self._last = None
-            reading.set_exception(error)
-            return
+            raise
         if self._costly:
             now = monotonic()
             self._last = result, now
             if now - started > _SLOW_SECONDS:
                 self._rests_until = now + min(_REST_FACTOR * (now - started), _STALE_SECONDS / 2)
-        reading.set_result(result)
+        return result
