@@ -91,14 +91,19 @@ class Worker:
             for role, overtaking in agents.items()
         ]
         is_said = False
-        while not self.stopping.is_set():
+        while not (self.stopping.is_set() or any(one.done() for one in running)):
             if not is_said and (is_said := all(one.is_set() for one in started.values())):
                 _log.info("started")
             self.vitals.pulse()
             await asyncio.sleep(0.1)
+        # Without one of its agents, it would look healthy while that topic is never read.
+        failure = next(filter(None, (one.exception() for one in running if one.done())), None)
+        self.stopping.set()
         if running and (await asyncio.wait(running, timeout=_GRACE_SECONDS))[1]:
             _log.warning("stopped_without_committing")
-            os._exit(0)  # what was not committed comes again
+            os._exit(int(bool(failure)))  # what was not committed comes again
+        if failure:
+            raise failure
 
     async def _run_agent(
         self, role: Role, overtaking: Overtaking, started: Event, folder: Path

@@ -1,8 +1,11 @@
+import subprocess
+import sys
+
 import psycopg
 import pytest
 
 from tests.support.cli import Cli
-from tests.support.cluster import cluster, eventually
+from tests.support.cluster import PATIENCE_SECONDS, cluster, eventually
 from tests.support.model_server import ModelServer
 from tests.support.samples import lines, mixed, utcnows
 
@@ -78,3 +81,31 @@ def test_a_slow_model_holds_up_nothing_but_its_own_wording(tmp_path):
         rule_id = team.cli.approve(team.cli.only("proposals")["id"])
 
         assert team.cli.only("rules")["id"] == rule_id
+
+
+WITH_A_LOST_CERTIFICATE = """
+from dataclasses import replace
+from rulewheel_app.cli.main import main
+from rulewheel_streams.runners import worker
+
+def agent_app(broker, *rest, usual=worker.agent_app):
+    return usual(replace(broker, security="SSL", ca_file="lost.pem"), *rest)
+
+worker.agent_app = agent_app
+main()
+"""
+
+
+def test_a_worker_that_cannot_make_an_agent_ends_and_says_why(tmp_path):
+    with cluster(tmp_path, worker=False) as team:
+        arguments = "worker", "--role", "verdicts", "--metrics-port", "0"
+        ended = subprocess.run(
+            [sys.executable, "-c", WITH_A_LOST_CERTIFICATE, *arguments],
+            env=team.cli.environment,
+            cwd=team.cli.folder,
+            capture_output=True,
+            text=True,
+            timeout=PATIENCE_SECONDS,
+        )
+
+    assert (ended.returncode, "certificate files" in ended.stderr) == (2, True)
