@@ -69,6 +69,13 @@ def test_the_help_lists_every_command(tmp_path: Path) -> None:
     assert {command.split()[0] for command in commands() if command} <= set(listed)
 
 
+def test_no_groups_help_cuts_a_summary_off(tmp_path: Path) -> None:
+    groups = {command.split()[0] for command in commands() if " " in command}
+    helps = {group: Cli(tmp_path, tmp_path).ok(group, "--help").stdout for group in groups}
+    assert "rules" in helps
+    assert [group for group, text in helps.items() if re.search(r"[a-z]\.{3}$", text, re.M)] == []
+
+
 def test_the_generated_reference_and_plugins_are_current() -> None:
     generated = pages() | plugin_files()
     stale = [path.name for path, text in generated.items() if path.read_text() != text]

@@ -115,6 +115,8 @@ def _built(info: CommandInfo) -> Any:
     holder = typer.Typer(rich_markup_mode=None)
     holder.registered_commands = [info]
     (command,) = typer.main.get_group(holder).commands.values()
+    # Or a group's help cuts the sentence off at the end of the line.
+    command.short_help = command.get_short_help_str(_LONGEST_SUMMARY)
     return command
 
 

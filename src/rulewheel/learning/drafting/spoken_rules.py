@@ -86,7 +86,7 @@ def preference_check(wrong: str, right: str, kind: str, explicit: bool) -> Check
     if shown:
         # No fix, since `pathlib` does not stand where `os.path` stood.
         return CodeCheck(phrases=(Phrase(wrong),))
-    return Guidance("the preference names no command and no code")
+    return Guidance("its words could be prose as well as a command or code")
 
 
 def _from_remarks(lesson: Lesson) -> RuleContent:
