@@ -1,0 +1,2 @@
+# This stays, so that no clone brings the rule back.
+retired: 1
