@@ -29,7 +29,7 @@ _MOST_COUNTED = 1000
 # To offer a fix, the file is parsed again. So a large one gets fewer.
 _CHARS_FOR_FIXES = 300_000
 _LONGEST_QUOTE = 400
-_CHALLENGE = "If a rule is wrong here, call challenge_verdict with the finding's id."
+_CHALLENGE = "To dispute a finding, call challenge_verdict with its id."
 
 
 def flag(
