@@ -138,6 +138,13 @@ def test_only_the_first_edits_of_a_vast_correction_are_kept():
     assert len(edits_of(before, after, "a.js")) == MAX_EDITS_PER_CORRECTION
 
 
+def test_fewer_edits_are_kept_of_a_large_file():
+    before, after = (f"f({', '.join(f'{name}{n}' for n in range(150))});" for name in "ab")
+    rest = f"\n// {'x' * 200_000}"
+
+    assert len(edits_of(before + rest, after + rest, "a.js")) == 20
+
+
 def test_two_lines_in_turn_give_the_one_edit_that_was_made():
     assert edits_of("a(1)\nb(2)\n" * 500, "a(1)\nc(2)\n" * 500) == [("b(2)", "c(2)")]
 

@@ -17,6 +17,8 @@ from rulewheel.learning.splitting.lesson_edits import unread_edit
 from rulewheel.learning.splitting.spoken_edits import spoken_edits
 from rulewheel.limits import MAX_EDITS_PER_CORRECTION
 
+# Each edit may get a draft of its own, which reads its whole file.
+_MOST_CHARS_TO_DRAFT_FROM = MAX_EDITS_PER_CORRECTION * 40_000
 # A person who uses one of these has said that it is a rule.
 SAID_OUTRIGHT = ("rulewheel/correct", "rulewheel/console", "rulewheel/mcp")
 
@@ -47,9 +49,11 @@ def split(content: Content, last_command: str | None = None, outright: bool = Fa
     if isinstance(content, Preference):
         return spoken_edits(content)
     distinct: dict[str, Edit] = {}
+    room = _MOST_CHARS_TO_DRAFT_FROM
     for file in changed_files(content):
         for edit in file_edits(file):
-            distinct.setdefault(edit.signature, edit)
-            if len(distinct) == MAX_EDITS_PER_CORRECTION:
+            if distinct.setdefault(edit.signature, edit) is edit:
+                room -= len(file.before)
+            if len(distinct) == MAX_EDITS_PER_CORRECTION or room <= 0:
                 return list(distinct.values())
     return list(distinct.values())

@@ -11,6 +11,7 @@ from rulewheel.learning.splitting.delta import Delta, leaves_of
 from rulewheel.learning.splitting.edits import changed_files
 from rulewheel.learning.splitting.features import own_names, texts_of
 from rulewheel.learning.splitting.tokens import SELVES, WordRole, role_of
+from rulewheel.limits import MAX_EDIT_CHARS
 from rulewheel.syntax.kinds import is_block
 from rulewheel.syntax.source import Source
 from rulewheel.syntax.tree import Node, common_ancestor
@@ -92,7 +93,9 @@ class Site:
         in_header = _starts_in_header(changes, whole)
         site = cls(case, changes[0] if in_header else whole, in_place)
         site.replacement = None if in_header else site.replacement
-        return site if site.nodes else None
+        # A pattern spells out all its nodes, and one changed item may stand in a vast list.
+        is_usable = site.nodes and site.nodes[-1].end - site.nodes[0].start <= MAX_EDIT_CHARS
+        return site if is_usable else None
 
     def _repeats(self) -> set[Node]:
         """The second `x` of `x if x else y` was removed, but only as a copy of the first."""
