@@ -1,5 +1,6 @@
 """Input that is huge or awkward gets the right answer, or a note for `doctor`."""
 
+import gc
 import os
 import shlex
 
@@ -110,7 +111,11 @@ def test_a_hook_out_of_time_says_so_and_leaves_an_unread_decision_to_the_person(
         monkeypatch.setenv(name, value)
 
     payload = agent.payload("PreToolUse", tool_name="Bash", tool_input=given)
-    said = respond("claude", payload, seconds=0.3)
+    gc.disable()  # as in the hook's process: a collector's callback would swallow the alarm
+    try:
+        said = respond("claude", payload, seconds=0.3)
+    finally:
+        gc.enable()
 
     assert '"ask"' in said
     assert "checked only in part: the limit is 0.3 seconds" in notes(cli)
