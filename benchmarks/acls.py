@@ -23,6 +23,7 @@ from tests.app.http.api import in_thread
 from tests.support.acls import grant_as_documented, guarded_broker
 from tests.support.cluster import cluster, eventually
 from tests.support.samples import utcnows
+from tests.support.stacks import own_stack
 
 REFUSED = "ACLs do not let this account"
 TROUBLE = ("outage", "role_failed", "agent_crashed", "retention_unknown")
@@ -93,6 +94,10 @@ def writable(broker):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch, redirect_stdout(sys.stderr):
+    with (
+        own_stack("acls", ("postgres", "kafka")),
+        tempfile.TemporaryDirectory() as scratch,
+        redirect_stdout(sys.stderr),
+    ):
         try_each_principal(Path(scratch))
     print("Each principal did its job, and the reporter could not approve.")

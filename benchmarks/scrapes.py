@@ -13,6 +13,7 @@ import psycopg
 from benchmarks.measuring import print_head, print_row
 from tests.app.http.api import in_process
 from tests.support.cluster import cluster, eventually
+from tests.support.stacks import own_stack
 
 # Straight into the state: 2,500 rules in 50 projects, a year of use, and 250,000 judged findings.
 FILL = """
@@ -66,5 +67,5 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
+    with own_stack("scrapes", ("postgres", "kafka")), tempfile.TemporaryDirectory() as scratch:
         main(Path(scratch))

@@ -15,6 +15,7 @@ from kafka import KafkaConsumer, KafkaProducer
 from rulewheel.events.envelope import Topic
 from tests.app.http.api import event
 from tests.support.cluster import cluster
+from tests.support.stacks import own_stack
 
 RATE = 10
 
@@ -44,6 +45,7 @@ def run(team, seconds):
 
 if __name__ == "__main__":
     with (
+        own_stack("transactions", ("postgres", "kafka")),
         tempfile.TemporaryDirectory() as folder,
         redirect_stdout(sys.stderr),
         cluster(Path(folder)) as team,

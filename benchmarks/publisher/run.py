@@ -15,6 +15,7 @@ from pathlib import Path
 
 from tests.app.http.api import started
 from tests.support.cluster import cluster, eventually
+from tests.support.stacks import own_stack
 
 CORRECTIONS = 4
 
@@ -42,5 +43,5 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
+    with own_stack("publisher", ("postgres", "kafka")), tempfile.TemporaryDirectory() as scratch:
         sys.exit(main(Path(scratch)))
