@@ -95,7 +95,7 @@ def writable(broker):
 
 if __name__ == "__main__":
     with (
-        own_stack("acls", ("postgres", "kafka")),
+        own_stack("acls-database", ("postgres", "kafka")),
         tempfile.TemporaryDirectory() as scratch,
         redirect_stdout(sys.stderr),
     ):
