@@ -1,19 +1,17 @@
 """The dead letters that nobody has dealt with yet."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 from sqlalchemy import Connection, delete, func, select
 
 from rulewheel.events.dead_letter import DeadLetter
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.events.identity import Identity
-from rulewheel.events.operator_acts import LettersDiscarded
 from rulewheel.events.wire import encode
 from rulewheel_projections.sql import purges
 from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.journal import Journal
-from rulewheel_projections.sql.outbox import enqueue_kept, withdraw
+from rulewheel_projections.sql.outbox import discard_of, enqueue_kept, withdraw
 from rulewheel_projections.sql.schema import dead_letters, discarded_letters
 from rulewheel_projections.sql.statements import insert_rows
 
@@ -74,7 +72,7 @@ class DeadLetters:
             gone = connection.execute(listed.returning(*dead_letters.c["id", "project"])).all()
             withdraw(connection, Topic.DEAD_LETTERS, [id_ for id_, _ in gone])
             if gone and self._publish:
-                _enqueue(connection, [_discard(id_, project) for id_, project in gone])
+                _enqueue(connection, [discard_of(id_, project) for id_, project in gone])
                 purges.request(connection, [Topic.DEAD_LETTERS])
 
 
@@ -82,11 +80,6 @@ def enqueue_letters(connection: Connection) -> None:
     """All that are listed, for a topic that lacks them. Forgetting one waits for the commit."""
     bodies = connection.scalars(select(dead_letters.c.body).with_for_update()).all()
     _enqueue(connection, [DeadLetter.model_validate_json(body).as_event() for body in bodies])
-
-
-def _discard(letter_id: str, project: str | None) -> Event[Payload]:
-    act = LettersDiscarded(letter_ids=(letter_id,))
-    return Event(letter_id, project or "unknown", datetime.now(UTC), act)
 
 
 def _enqueue(connection: Connection, events: Sequence[Event[Payload]]) -> None:

@@ -18,12 +18,14 @@ from sqlalchemy import (
     true,
 )
 
-from rulewheel.events.envelope import Topic, kept_on
+from rulewheel.events.envelope import Event, Payload, Topic, kept_on
+from rulewheel.events.operator_acts import LettersDiscarded
+from rulewheel.events.wire import encode
 from rulewheel.kafka.producer import Message
 from rulewheel_projections.sql import purges
 from rulewheel_projections.sql.database import Database
 from rulewheel_projections.sql.journal import sealed_body
-from rulewheel_projections.sql.schema import journal, outbox
+from rulewheel_projections.sql.schema import discarded_letters, journal, outbox
 from rulewheel_projections.sql.statements import insert_rows, one_of
 
 _AT_ONCE, _BYTES_AT_ONCE = 2000, 8 * 1024 * 1024
@@ -69,6 +71,12 @@ def withdraw(connection: Connection, topic: Topic, keys: Collection[str], **wher
     connection.execute(unsent.where(outbox.c.event_id.in_(keys)))
 
 
+def discard_of(letter_id: str, project: str | None) -> Event[Payload]:
+    """On the topic, it takes the place of its letter."""
+    act = LettersDiscarded(letter_ids=(letter_id,))
+    return Event(letter_id, project or "unknown", datetime.now(UTC), act)
+
+
 def relay(database: Database, send: Callable[[Sequence[Message]], object]) -> int:
     """Publish the oldest rows, one process at a time. A row goes only after it is confirmed."""
     with database.turn("outbox", wait=False) as mine:
@@ -99,9 +107,17 @@ def _settle(
     asked = delete(outbox).returning(position) if is_confirmed else select(position)
     still = set(connection.scalars(asked.where(sent)))
     late = [row for row in rows if row.position not in still and row.event_id]
-    if again := [(row.topic, row.project, row.event_id, None, now) for row in late]:
+    if again := [(r.topic, r.project, r.event_id, _latest(connection, r), now) for r in late]:
         insert_rows(connection, outbox, _COLUMNS, again)
         purges.request(connection, {kept_on(Topic(row.topic)) for row in late})
+
+
+def _latest(connection: Connection, row: Row[*tuple[Any, ...]]) -> str | None:
+    """None is read from the journal when it is sent. A dead letter is in no journal."""
+    if row.topic != Topic.DEAD_LETTERS.value:
+        return None
+    is_gone = connection.scalar(select(discarded_letters.c.id).filter_by(id=row.event_id))
+    return encode(discard_of(row.event_id, row.project)).decode() if is_gone else None
 
 
 @cache

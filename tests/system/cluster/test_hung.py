@@ -111,6 +111,28 @@ def test_a_publisher_that_wakes_late_does_not_bring_back_what_was_forgotten(team
     assert b"aubergine" not in b"".join(kept.values())
 
 
+def test_a_publisher_that_wakes_late_does_not_bring_back_a_discarded_letter(team):
+    assert team.cli.run("ingest", "-", stdin='{"path": "aubergine"}\n').code == 1
+
+    def send_late(messages):
+        team.sql(f"SELECT pg_terminate_backend(pid) FROM {_OWN_LOCKS} WHERE locktype = 'advisory'")
+        team.cli.ok("dead-letters", "discard", team.cli.only("dead-letters")["id"])
+        relay(database, producer.send)
+        producer.send(messages)
+
+    with (
+        closing(Database.on_postgres(team.database_url)) as database,
+        closing(Producer(team.broker)) as producer,
+    ):
+        with pytest.raises(OutageError):
+            relay(database, send_late)
+        relay(database, producer.send)
+
+    with reading(team.broker) as reader:
+        values = [one.value for some in reader.read(Topic.DEAD_LETTERS, {}, 99) for one in some]
+    assert [b"aubergine" in value for value in values[-2:]] == [True, False]
+
+
 def test_a_worker_waits_quietly_for_a_broker_that_dies_as_it_starts_or_later(team):
     with closing(Proxy(team.broker.servers)) as kafka:
         with kafka.dead(to=b"faust-"):  # so it dies between the worker's first calls and its agents
