@@ -113,11 +113,14 @@ def _settle(
 
 
 def _latest(connection: Connection, row: Row[*tuple[Any, ...]]) -> str | None:
-    """None is read from the journal when it is sent. A dead letter is in no journal."""
+    """None is read from the journal. That has a forgotten letter's tombstone, but no discard."""
     if row.topic != Topic.DEAD_LETTERS.value:
         return None
     is_gone = connection.scalar(select(discarded_letters.c.id).filter_by(id=row.event_id))
-    return encode(discard_of(row.event_id, row.project)).decode() if is_gone else None
+    buried = select(journal.c.position).filter_by(topic=row.topic, event_id=row.event_id)
+    if not is_gone or connection.scalar(buried.filter_by(project=row.project)) is not None:
+        return None
+    return encode(discard_of(row.event_id, row.project)).decode()
 
 
 @cache
