@@ -111,12 +111,19 @@ def test_a_publisher_that_wakes_late_does_not_bring_back_what_was_forgotten(team
     assert b"aubergine" not in b"".join(kept.values())
 
 
-def test_a_publisher_that_wakes_late_does_not_bring_back_a_discarded_letter(team):
+@pytest.mark.parametrize("mark", [b"dead-letters.discarded", b"dead-letter.tombstone"])
+def test_a_publisher_that_wakes_late_does_not_bring_back_a_removed_letter(team, mark):
     assert team.cli.run("ingest", "-", stdin='{"path": "aubergine"}\n').code == 1
 
     def send_late(messages):
         team.sql(f"SELECT pg_terminate_backend(pid) FROM {_OWN_LOCKS} WHERE locktype = 'advisory'")
-        team.cli.ok("dead-letters", "discard", team.cli.only("dead-letters")["id"])
+        if mark.endswith(b"discarded"):
+            team.cli.ok("dead-letters", "discard", team.cli.only("dead-letters")["id"])
+        else:
+            team.start_worker()
+            team.cli.ok("forget", "--containing", "aubergine", "--yes")
+            team.await_publishing()
+            team.stop_workers()
         relay(database, producer.send)
         producer.send(messages)
 
@@ -131,6 +138,7 @@ def test_a_publisher_that_wakes_late_does_not_bring_back_a_discarded_letter(team
     with reading(team.broker) as reader:
         values = [one.value for some in reader.read(Topic.DEAD_LETTERS, {}, 99) for one in some]
     assert [b"aubergine" in value for value in values[-2:]] == [True, False]
+    assert mark in values[-1]
 
 
 def test_a_worker_waits_quietly_for_a_broker_that_dies_as_it_starts_or_later(team):
