@@ -58,6 +58,14 @@ class Store:
             new_among(writer.journal, [e for e in events if id(e) not in fresh])  # refuses a clash
             return added
 
+    def is_being_written(self, project: str) -> bool:
+        """If not, its journal will gain no row before its last. Postgres only."""
+        for lock in (f"project {project}", f"verdicts {project}"):
+            with self.database.turn(lock, wait=False) as is_free:
+                if not is_free:
+                    return True
+        return False
+
 
 class ProjectWriter(Project):
     def __init__(self, connection: Connection, name: str, publish: bool) -> None:

@@ -83,8 +83,10 @@ class _Rounds:
             if self._written.get(project) == (now := (position, lessons.get(project, {}))):
                 continue
             try:
+                # The graph may lack a rule to write them on, and a writer may commit out of order.
+                is_final = project not in behind and not self._store.is_being_written(project)
                 self._write(follower, project, now[1])
-                if project not in behind:  # or the graph may lack a rule to write them on
+                if is_final:
                     self._written[project] = now
             except OutageError:
                 raise

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from rulewheel.events.envelope import Event
+from rulewheel.events.verdicts import RulesDelivered
 from tests.support.analysts import QUERIES
 from tests.support.cluster import eventually
 from tests.support.graphs import Served, Shop, fill, served, wipe
@@ -73,6 +75,22 @@ def test_a_link_reaches_the_server_and_leaves_it(server: Served, shop: Shop):
     eventually(lambda: cli.ok("graph", "conflicts", "--json").json["total"] == 2)
     cli.ok("rules", "link", *ends, "--remove")
     eventually(lambda: cli.ok("graph", "conflicts", "--json").json["total"] == 1)
+
+
+def test_a_report_that_commits_after_a_later_one_is_counted_too(server: Served, shop: Shop):
+    def delivered(rule_id):
+        report = RulesDelivered(conversation="one", rule_ids=[rule_id])
+        return [Event(f"delivery-{rule_id}", PROJECT, datetime.now(UTC), report)]
+
+    def is_counted(rule_id):
+        return server.cypher(f"MATCH (:Rule {{{HERE}, id: '{rule_id}', deliveries: 1}}) RETURN 1")
+
+    with server.pipeline.store.writing(PROJECT) as slow:
+        slow.append(delivered(shop.uv))
+        server.pipeline.store.add_verdicts(PROJECT, delivered(shop.pip))
+        eventually(lambda: is_counted(shop.pip))
+
+    eventually(lambda: is_counted(shop.uv))
 
 
 def test_tampering_is_named_without_a_change_and_then_mended(server: Served, shop: Shop):
