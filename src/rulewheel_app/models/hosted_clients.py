@@ -6,6 +6,7 @@ import httpx2
 from pydantic_ai.embeddings import EmbeddingModel
 from pydantic_ai.models import Model
 
+from rulewheel_app.config.tls import tls_context
 from rulewheel_app.models.endpoint import Endpoint, Provider
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def http_client(endpoint: Endpoint) -> httpx2.AsyncClient:
 
     hooks = [send_only_our_key] if endpoint.base_url else []
     # The caller holds the time limit, over the whole call rather than each read.
-    return httpx2.AsyncClient(timeout=None, event_hooks={"request": hooks})
+    return httpx2.AsyncClient(timeout=None, verify=tls_context(), event_hooks={"request": hooks})
 
 
 def chat_model(endpoint: Endpoint, http: httpx2.AsyncClient) -> Model:

@@ -17,6 +17,7 @@ from rulewheel.events.wire import encode
 from rulewheel.limits import MAX_EVENT_BYTES
 from rulewheel.text.redaction import redact
 from rulewheel_app.config.settings import Settings
+from rulewheel_app.config.tls import tls_context
 from rulewheel_app.destinations.bundle import Bundle
 from rulewheel_app.services.admin.trust import distrusted
 
@@ -117,6 +118,7 @@ class TeamServer:
                 content=body,
                 headers=self._headers,
                 timeout=_TIMEOUT,
+                verify=tls_context(),
             )
         except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
             raise self._outage(f"cannot be reached: {error}") from error

@@ -12,6 +12,7 @@ import httpx2
 
 from rulewheel.errors import BadInputError, OutageError, RulewheelError
 from rulewheel.retry import through_outages
+from rulewheel_app.config.tls import tls_context
 
 _JSON, _RAW = "application/vnd.github+json", "application/vnd.github.raw+json"
 _PAGE = 100
@@ -57,6 +58,7 @@ class GitHubClient:
         self._http = httpx2.Client(
             headers=headers | secret,
             timeout=_SECONDS_TO_ANSWER,
+            verify=tls_context(),
             follow_redirects=True,  # as for a repository that was renamed
             max_redirects=_REDIRECTS,
             event_hooks={"request": [self._stay_on_server]},
