@@ -47,13 +47,18 @@ def compose(
     is_alone = len({placed.level for placed, _ in entries}) == 1
     contending = [entry for entry in entries if entry[1].acts or not is_alone]
     ranked = sorted(contending, key=lambda entry: entry[1].strength)[::-1]
-    standing = _Standing()
-    for placed, one in sorted(ranked, key=lambda entry: _rank(entry[0].level, entry[1], trusted)):
-        for level, other in standing.rivals_of(one):
-            if placed.in_force and (level != placed.level or (one.acts and other.acts)):
-                _settle(placed, one, other, level)
+    ranked.sort(key=lambda entry: _rank(entry[0].level, entry[1], trusted))
+    standing = defaultdict[tuple[Level, bool], _Standing](_Standing)  # by level, and if they act
+    for number, (placed, one) in enumerate(ranked):
+        rivals = set[int]()
+        for (level, acts), some in standing.items():
+            if level != placed.level or (one.acts and acts):
+                rivals |= some.rivals_of(one, level == placed.level)
+        for winner, other in (ranked[n] for n in sorted(rivals)):
+            if placed.in_force:
+                _settle(placed, one, other, winner.level)
         if placed.in_force:
-            standing.add(placed.level, one)
+            standing[placed.level, one.acts].add(number, one)
     return [placed for placed, _ in entries]
 
 
@@ -80,34 +85,34 @@ def _settle(placed: Placed[R], one: Contender, winner: Contender, level: Level) 
 
 
 class _Standing:
-    """The rules that have their place, indexed so that thousands need not all meet."""
+    """One level's rules that have their place, indexed so that thousands need not all meet."""
 
     def __init__(self) -> None:
-        self._rules: list[tuple[Level, Contender]] = []
-        self._by_mistake: defaultdict[str, list[int]] = defaultdict(list)
-        self._by_cure: defaultdict[str, list[int]] = defaultdict(list)
-        self._by_mended: defaultdict[str, list[int]] = defaultdict(list)
-        self._on_conduct: list[int] = []
-        self._on_commands: list[int] = []
+        self._rules: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
 
-    def add(self, level: Level, one: Contender) -> None:
-        number = len(self._rules)
-        self._rules.append((level, one))
-        for word in one.mistake_words:
-            self._by_mistake[word].append(number)
-        for text in one.mended:
-            self._by_mended[text].append(number)
-        for word in one.cure_words:
-            self._by_cure[word].append(number)
-        if one.check.watches_conduct or one.check.swap:
-            (self._on_commands if one.check.swap else self._on_conduct).append(number)
+    def add(self, number: int, one: Contender) -> None:
+        keys = {
+            "mistake": one.mistake_words,
+            "cure": one.cure_words,
+            "mended": one.mended,
+            "start": one.command_starts,
+            "watches": ["conduct"] * one.check.watches_conduct + ["command"] * bool(one.check.swap),
+        }
+        for name, texts in keys.items():
+            for text in texts:
+                self._rules[name, text].add(number)
 
-    def rivals_of(self, one: Contender) -> list[tuple[Level, Contender]]:
-        found = {n for word in one.cure_words for n in self._by_mistake[word]}
-        found.update(n for text in one.mended for n in self._by_mended[text])
-        found.update(n for word in one.mistake_words for n in self._by_cure[word])
-        if one.check.watches_conduct or one.check.swap:
-            found.update(self._on_conduct)
+    def rivals_of(self, one: Contender, same_level: bool) -> set[int]:
+        """All that `contradiction` could find fault with."""
+        watched = ["conduct"] * bool(one.check.swap)
         if one.check.watches_conduct:
-            found.update(self._on_commands)
-        return [self._rules[number] for number in sorted(found)]
+            watched = ["conduct", "command"]
+        found = self._under("mended", one.mended) | self._under("watches", watched)
+        flagging = self._under("mistake", one.cure_words)
+        if same_level:
+            return found | (flagging and flagging & self._under("cure", one.mistake_words))
+        nested = self._under("mended", one.command_starts) | self._under("start", one.mended)
+        return found | nested | flagging | self._under("cure", one.mistake_words)
+
+    def _under(self, name: str, texts: Iterable[str]) -> set[int]:
+        return set[int]().union(*(self._rules.get((name, text), ()) for text in texts))

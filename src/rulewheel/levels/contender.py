@@ -67,8 +67,14 @@ class Contender:
     def mended(self) -> set[str]:
         """What it replaces. Two rules may each mend another fault of one example."""
         if self.check.swap:
-            return {self.pairs[0][0], *self.check.swap[0].split()[:1]}
+            return {self.pairs[0][0]}
         return {old for old, _ in (self.check.replacements if self.check.runs else self.pairs)}
+
+    @cached_property
+    def command_starts(self) -> list[str]:
+        """Each shorter command that the one which it replaces begins with."""
+        words = self.check.swap[0].split() if self.check.swap else []
+        return [" ".join(words[:count]) for count in range(1, len(words))]
 
     @cached_property
     def cure_words(self) -> set[str]:

@@ -85,6 +85,8 @@ def test_drift_in_the_state_is_named_and_left_alone_until_it_is_mended(team, cli
     team.sql(f"DELETE FROM rules WHERE project = '{project}'")
     team.sql(f"UPDATE corrections SET author = 'x' WHERE project = '{project}' AND id = 'utcnow-0'")
     team.sql(f"INSERT INTO findings VALUES ('{project}', 'r', 'f', now(), NULL, 'a.py', 1)")
+    for note in cli.home.rglob("*.step"):  # so that the hooks' copy of the rules is written again
+        note.unlink()
     damaged = cli.digest()
 
     checked = cli.run("reconcile", "--check", "--json")

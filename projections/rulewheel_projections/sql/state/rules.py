@@ -19,16 +19,18 @@ _STAMP_KEYS = ("project", *_STAMP)
 
 
 class _Read(NamedTuple):
-    """A project's rules, the oldest first."""
+    """A project's rules, the oldest first, and the step that last changed each."""
 
     stamp: str | None
     every: dict[str, Rule]
     in_force: dict[str, Rule]
+    steps: dict[str, int]
 
     @classmethod
-    def of(cls, stamp: str | None, found: Iterable[Rule]) -> "_Read":
+    def of(cls, stamp: str | None, found: Iterable[Rule], steps: dict[str, int]) -> "_Read":
         every = {rule.id: rule for rule in sorted(found, key=attrgetter("approved_at", "id"))}
-        return cls(stamp, every, {id_: rule for id_, rule in every.items() if not rule.retired_at})
+        in_force = {id_: rule for id_, rule in every.items() if not rule.retired_at}
+        return cls(stamp, every, in_force, steps)
 
 
 class Rules(Rows):
@@ -59,14 +61,13 @@ class Rules(Rows):
 
     def by_id(self, retired_too: bool = False) -> dict[str, Rule]:
         """Those in force, the oldest first."""
-        stamp, latest = self._stamp(), _latest(self._project)
-        if not stamp or (read := latest[0]).stamp != stamp:
-            latest[0] = read = _Read.of(stamp, map(_parsed, self._column("body").all()))
+        read = self._read()
         return dict(read.every if retired_too else read.in_force)
 
-    def positions(self) -> dict[str, int]:
-        """By rule, the step that last changed it."""
-        return {id_: step or 0 for id_, step in self._run(self._select(*rules.c["id", "sequence"]))}
+    def with_steps(self) -> list[tuple[Rule, int]]:
+        """All, the oldest first, each with the step that last changed it."""
+        read = self._read()
+        return [(rule, read.steps[id_]) for id_, rule in read.every.items()]
 
     def put(self, rule: Rule, sequence: int, mirrored: bool = False) -> None:
         body = rule.model_copy(update={"mirrored": mirrored}).model_dump_json()
@@ -81,13 +82,22 @@ class Rules(Rows):
         read = (latest := _latest(self._project))[0]
         was_current, stamp = read.stamp and read.stamp == self._stamp(), self.restamp()
         if was_current:
-            latest[0] = _Read.of(stamp, (read.every | {rule.id: _parsed(body)}).values())
+            every = read.every | {rule.id: _parsed(body)}
+            latest[0] = _Read.of(stamp, every.values(), read.steps | {rule.id: sequence})
 
     def restamp(self) -> str:
         """Whatever changes the table must call it."""
         row = {"project": self._project, **_STAMP, "value": uuid4().hex}
         put_rows(self._connection, bookmarks, _STAMP_KEYS, row)
         return row["value"]
+
+    def _read(self) -> _Read:
+        stamp, latest = self._stamp(), _latest(self._project)
+        if not stamp or (read := latest[0]).stamp != stamp:
+            rows = self._run(self._select(*rules.c["id", "sequence", "body"])).all()
+            steps = {id_: step or 0 for id_, step, _ in rows}
+            latest[0] = read = _Read.of(stamp, (_parsed(body) for *_, body in rows), steps)
+        return read
 
     def _stamp(self) -> str | None:
         its = equal_to(project=self._project, **_STAMP)
@@ -110,7 +120,7 @@ def approved_rules(connection: Connection) -> list[Approved]:
 @lru_cache(maxsize=64)
 def _latest(_project: str) -> list[_Read]:
     """A place for what this process last read."""
-    return [_Read.of(None, ())]
+    return [_Read.of(None, (), {})]
 
 
 @lru_cache(maxsize=16_384)

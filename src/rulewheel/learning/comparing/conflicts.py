@@ -1,6 +1,6 @@
 """Rules and proposals that cannot both be followed, and those that are a case of another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from rulewheel.domain.proposals import Backtest
@@ -67,6 +67,19 @@ def conflict(one: RuleContent, other: RuleContent) -> Clash | None:
         if contradicts(*said):
             return Clash.CONTRADICTS
     return None
+
+
+def conflicts_among(
+    contents: Sequence[RuleContent], some: Sequence[int]
+) -> Iterator[tuple[int, int, Clash]]:
+    """By their positions, the pairs that have one of `some`."""
+    if not some:
+        return
+    rivals = Rivals(contents)
+    pairs = {(min(m, n), max(m, n)) for n in some for m in rivals.of(contents[n]) if m != n}
+    for m, n in sorted(pairs):
+        if clash := conflict(contents[m], contents[n]):
+            yield m, n, clash
 
 
 def refinement(narrow: RuleContent, wide: RuleContent) -> str | None:

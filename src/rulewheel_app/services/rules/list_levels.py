@@ -18,7 +18,7 @@ from rulewheel_app.services.review.views import RuleView
 from rulewheel_app.services.rules.read_rules import holds_words, list_rules
 from rulewheel_app.services.rules.rulebook import Rulebook
 from rulewheel_app.services.sync.committed_rules import views_of
-from rulewheel_app.services.sync.rules_in_force import is_trusted_here, other_levels
+from rulewheel_app.services.sync.rules_in_force import may_outrank, other_levels
 from rulewheel_app.services.workspace import Workspace
 
 
@@ -47,7 +47,7 @@ def with_other_levels(
             personal = list_rules(kept, retired)[0]
     packs = other_levels(workspace, folder)[0]
     taken = list(zip(views_of(workspace, packs), packs, strict=True))
-    return _listed(own, taken, personal, is_trusted_here(workspace))
+    return _listed(own, taken, personal, may_outrank(workspace, personal))
 
 
 def pack_rule_named(workspace: Workspace, folder: Path, prefix: str) -> RuleView | None:

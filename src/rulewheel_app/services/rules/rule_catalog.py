@@ -1,24 +1,25 @@
 """The rules of every level that a person may see, retired ones too, with their conflicts."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from rulewheel.domain.links import Relation
 from rulewheel.domain.rules import Rule, RuleContent
 from rulewheel.domain.search import Kind, Query
 from rulewheel.errors import BadInputError
 from rulewheel.ids import id_among
-from rulewheel.learning.comparing.conflicts import Rivals, conflict
+from rulewheel.learning.comparing.conflicts import conflicts_among
 from rulewheel.levels.compose import Level
 from rulewheel.measures.standing import Standing
 from rulewheel.publication.public_rule import public
 from rulewheel_app.destinations.levels import Origin, PlacedRule, placed_rules
 from rulewheel_app.services.personal.home import has_journal, home_beside, personal_beside
 from rulewheel_app.services.rules.read_rules import MOST_MATCHES, holds_words, search_documents
-from rulewheel_app.services.sync.rules_in_force import bundled, is_trusted_here, other_levels
+from rulewheel_app.services.sync.rules_in_force import bundled, may_outrank, other_levels
 from rulewheel_app.services.workspace import Workspace
 from rulewheel_streams.jobs.standings import standings_of
 
@@ -56,6 +57,54 @@ class RuleFilter:
         )
 
 
+class _Levels(NamedTuple):
+    own: list[Rule]
+    packs: list[PlacedRule]
+    personal: list[Rule]
+    trusted: bool
+
+
+class _Composed:
+    def __init__(self, levels: _Levels) -> None:
+        self.levels = levels
+        own, packs, personal, trusted = levels
+        ours, mine = ([bundled(r) for r in some if not r.retired_at] for some in (own, personal))
+        placed = placed_rules(ours, packs, mine, trusted)
+        self.losers = [rule for rule in placed if rule.gives_way_to]
+        origins = {rule.id: rule.origin for rule in placed}
+        by_level = {"project": own, "pack": list(map(_as_rule, packs)), "personal": personal}
+        self.all: Mapping[str, CatalogRule] = {
+            rule.id: CatalogRule(rule, Origin.model_validate(origins.get(rule.id, retired)))
+            for level, rules in by_level.items()
+            for retired in [{"level": level, "in_force": False}]
+            for rule in rules
+        }
+
+    @cached_property
+    def unlinked_conflicts(self) -> list[tuple[CatalogRule, CatalogRule, str]]:
+        """A journal has links only among its own rules."""
+        live = [one for one in self.all.values() if one.is_live]
+        outsiders = [n for n, one in enumerate(live) if one.origin.level != "project"]
+        return [
+            (live[m], live[n], clash.mutual)
+            for m, n, clash in conflicts_among([one.rule.content for one in live], outsiders)
+            if not live[m].origin.level == live[n].origin.level == "personal"
+        ]
+
+
+def _composed(project: str, levels: _Levels) -> _Composed:
+    """Each page of the console asks. Rules that have not changed are quick to compare."""
+    kept = _latest(project)
+    if not kept or (composed := kept[0]).levels != levels:
+        kept[:] = [composed := _Composed(levels)]
+    return composed
+
+
+@lru_cache(maxsize=16)
+def _latest(_project: str) -> list[_Composed]:
+    return []
+
+
 class Catalog:
     """The project's come first, and then its packs' and the person's, each the newest first.
 
@@ -76,16 +125,9 @@ class Catalog:
             with personal_beside(workspace) as kept, kept.reading() as state:
                 personal = list(state.rules.by_id(retired_too=True).values())[::-1]
                 self._links += state.links.all()
-        ours, mine = ([bundled(r) for r in some if not r.retired_at] for some in (own, personal))
-        self._placed = placed_rules(ours, packs, mine, is_trusted_here(workspace))
-        placed = {rule.id: rule.origin for rule in self._placed}
-        levels = {"project": own, "pack": list(map(_as_rule, packs)), "personal": personal}
-        self.all = {
-            rule.id: CatalogRule(rule, Origin.model_validate(placed.get(rule.id, retired)))
-            for level, rules in levels.items()
-            for retired in [{"level": level, "in_force": False}]
-            for rule in rules
-        }
+        levels = _Levels(own, packs, personal, may_outrank(workspace, personal))
+        self._composed = _composed(workspace.project, levels)
+        self.all = self._composed.all
 
     def named(self, prefix: str) -> CatalogRule:
         return self.all[id_among(self.all, prefix, "rule", self._workspace.project)]
@@ -137,25 +179,11 @@ class Catalog:
         ]
         settled = [
             (live[loser.id], live[id_], reason)
-            for loser in self._placed
+            for loser in self._composed.losers
             for id_, reason in loser.gives_way_to
         ]
-        pairs = (*linked, *_unlinked_conflicts(list(live.values())), *settled)
+        pairs = (*linked, *self._composed.unlinked_conflicts, *settled)
         return list({frozenset((p[0].rule.id, p[1].rule.id)): p for p in pairs}.values())
-
-
-def _unlinked_conflicts(
-    live: Sequence[CatalogRule],
-) -> Iterator[tuple[CatalogRule, CatalogRule, str]]:
-    """A journal has links only among its own rules."""
-    if not (outsiders := [n for n, one in enumerate(live) if one.origin.level != "project"]):
-        return
-    rivals = Rivals([one.rule.content for one in live])
-    pairs = {(min(m, n), max(m, n)) for n in outsiders for m in rivals.of(live[n].rule.content)}
-    for one, other in ((live[m], live[n]) for m, n in sorted(pairs) if m != n):
-        is_linked = one.origin.level == other.origin.level == "personal"
-        if not is_linked and (clash := conflict(one.rule.content, other.rule.content)):
-            yield one, other, clash.mutual
 
 
 def _as_rule(rule: PlacedRule) -> Rule:

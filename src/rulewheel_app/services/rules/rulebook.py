@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
-from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -72,18 +71,18 @@ class Rulebook:
 
     def conflicts(self, rule: PlacedRule | None) -> Iterator[Opposed]:
         """All, or one rule's. The graph has them already for the rules that the journal knows."""
-        from rulewheel.learning.comparing.conflicts import conflict  # slow to load
+        from rulewheel.learning.comparing.conflicts import conflicts_among  # slow to load
 
         for found in conflicts_of(self._workspace).items:
             ids = {found.rule.id, found.other.id}
             if ids <= self.all.keys() and (rule is None or rule.id in ids):
                 reason = found.reason or "a person said so"
                 yield self.all[found.rule.id], self.all[found.other.id], reason
-        for one, other in combinations([r for r in self.all.values() if not r.switched_off], 2):
-            ids = {one.id, other.id}
-            wanted = not ids <= self._in_journal and (rule is None or rule.id in ids)
-            if wanted and (clash := conflict(one, other)):
-                yield one, other, clash.mutual
+        live = [one for one in self.all.values() if not one.switched_off]
+        outsiders = [n for n, one in enumerate(live) if one.id not in self._in_journal]
+        for m, n, clash in conflicts_among(live, outsiders):
+            if rule is None or rule.id in (live[m].id, live[n].id):
+                yield live[m], live[n], clash.mutual
 
 
 def _concerns(rule: PlacedRule, path: str) -> bool:

@@ -33,6 +33,8 @@ from rulewheel_app.services.workspace import Workspace
 from rulewheel_projections.sql.state.project import Project
 
 _IDS_AT_ONCE = 500
+_OF_THE_RULE = BundledRule.model_fields.keys() - RuleContent.model_fields
+_OF_THE_RULE -= {"evidence", "prompt", "position"}
 
 
 def own_bundle(workspace: Workspace) -> Bundle:
@@ -119,11 +121,13 @@ def all_levels(
     workspace: Workspace, folder: Path | None, own: Sequence[BundledRule]
 ) -> list[PlacedRule]:
     """`own` are the project's rules."""
-    return placed_rules(own, *other_levels(workspace, folder), is_trusted_here(workspace))
+    packs, personal = other_levels(workspace, folder)
+    return placed_rules(own, packs, personal, may_outrank(workspace, personal))
 
 
-def is_trusted_here(workspace: Workspace) -> bool:
-    if not (workspace.has_personal_rules and (folder := workspace.folder)):
+def may_outrank(workspace: Workspace, personal: Sequence[object]) -> bool:
+    """Whether the repository is trusted to lift what the person's own rules forbid."""
+    if not (personal and workspace.has_personal_rules and (folder := workspace.folder)):
         return True
     home = hook_home(workspace.deployment.settings.home, folder)
     return RuleFiles(Place.around(str(folder), home)).is_trusted()
@@ -163,24 +167,16 @@ def require_known(workspace: Workspace) -> None:
 def _bundle(
     state: Project, evidence: Mapping[str | None, int], prompts: Mapping[str, BundledPrompt | None]
 ) -> Bundle:
-    rules = [rule for rule in state.rules.by_id(retired_too=True).values() if not rule.mirrored]
-    positions = state.rules.positions()
+    rules = [(rule, step) for rule, step in state.rules.with_steps() if not rule.mirrored]
     return Bundle(
         project=state.name,
         position=state.documents.last_change(Kind.RULE),
         rules=most_useful_first(
-            public(
-                bundled(
-                    rule,
-                    evidence.get(rule.id, 0),
-                    prompts.get(rule.proposal_id),
-                    positions[rule.id],
-                )
-            )
-            for rule in rules
+            public(bundled(rule, evidence.get(rule.id, 0), prompts.get(rule.proposal_id), step))
+            for rule, step in rules
             if not rule.retired_at
         ),
-        retired=dict(sorted((rule.id, rule.restores + 1) for rule in rules if rule.retired_at)),
+        retired=dict(sorted((rule.id, rule.restores + 1) for rule, _ in rules if rule.retired_at)),
     )
 
 
@@ -188,5 +184,5 @@ def bundled(
     rule: Rule, evidence: int = 0, prompt: BundledPrompt | None = None, position: int = 0
 ) -> BundledRule:
     more = {"evidence": evidence, "prompt": prompt, "position": position}
-    own = BundledRule.model_fields.keys() - {*RuleContent.model_fields, *more}
-    return BundledRule(**dict(rule.content) | {name: getattr(rule, name) for name in own} | more)
+    own = {name: getattr(rule, name) for name in _OF_THE_RULE}
+    return BundledRule(**vars(rule.content) | own | more)

@@ -65,7 +65,7 @@ def _differing(
     own, theirs = own_bundle(workspace), committed.stages
     ours, filed = {one.id: one for one in own.rules}, {one.id: one for one in committed.rules}
     with workspace.reading() as state:
-        positions = state.rules.positions()
+        positions = {rule.id: step for rule, step in state.rules.with_steps()}
     written = written_position(workspace.deployment.settings.home, workspace.project)
     for id_ in sorted(known.keys() | filed.keys()):
         rule, stage, other = ours.get(id_), own.stages.get(id_), theirs.get(id_, ())
