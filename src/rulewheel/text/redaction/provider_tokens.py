@@ -41,13 +41,14 @@ _TOKENS = {
     "AGE-SECRET-KEY-1": r"AGE-SECRET-KEY-1[A-Z0-9]{50,}",
     ":AA": r"\d{8,10}:AA[\w-]{30,}",  # Telegram
 }
+_BY_MARK = [(mark, form) for marks, form in _TOKENS.items() for mark in marks.split()]
 # A digest, a name that ends in a git hash, or a file's name or address.
 _NO_TOKEN = r"(?i)sha\d|md5|blake|h1|.*[_.-]g?[0-9a-f]{40}$|.*\.[a-z]{1,4}\d?(?:$|/)"
 _DASHED_WORDS = r"(?:[a-z]{1,15}+\d?+(?:[-_]++|$))++"
 
 
 def provider_tokens(text: str) -> Iterator[Span]:
-    forms = [form for marks, form in _TOKENS.items() if any(map(text.__contains__, marks.split()))]
+    forms = {form: None for mark, form in _BY_MARK if mark in text}
     for token in re.finditer(f"(?xa){_AT_A_START}(?:{'|'.join(forms)})", text) if forms else ():
         is_css_class = token.lastgroup == "dashed" and fixed(_DASHED_WORDS).fullmatch(token[0])
         is_plain_base64 = token.lastgroup == "jwt" and "." not in token[0]
