@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rulewheel.actions.shell_state import ShellState
     from rulewheel.syntax.shell import Command
 
-_SUBSTITUTION = r"(?s)s([^\w\s\\])((?:\\.|(?!\1).)*+)\1((?:\\.|(?!\1).)*+)\1(\w*)"
+_SUBSTITUTION = r"(?s)s([^\w\s\\])((?:\\.|(?!\1).|(?!))*+)\1((?:\\.|(?!\1).|(?!))*+)\1(\w*)"
 _FIND = (
     r"(?P<folder>[^-\n].*)(?:\n-type\nf)?(?:\n-name\n(?P<name>.+))?(?:\n-type\nf)?"
     r"\n(?:-delete|-exec\n(?P<then>(?s:.+))\n[;+])"

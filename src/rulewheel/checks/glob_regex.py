@@ -6,10 +6,10 @@ Translated plainly, `*a*a*a*a*b` takes time that grows with a power of the name'
 import re
 
 _STAR = r"\[\^/\]\*"
-_CLASS = r"\[\^?+\]?+(?:\\.|[^\]\\])*+\]"
+_CLASS = r"\[\^?+\]?+(?:\\.|[^\]\\]|(?!))*+\]"
 # Classes and escapes are matched too, so that nothing within one is taken for a star.
 _BETWEEN_STARS = re.compile(
-    rf"{_STAR}((?:{_CLASS}(?![*+])|\\[^/]|[^\\\[/()|$])*+)(?={_STAR})|{_CLASS}|\\.", re.DOTALL
+    rf"{_STAR}((?:{_CLASS}(?![*+])|\\[^/]|[^\\\[/()|$]|(?!))*+)(?={_STAR})|{_CLASS}|\\.", re.DOTALL
 )
 
 

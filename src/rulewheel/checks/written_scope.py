@@ -7,7 +7,7 @@ from itertools import islice
 from rulewheel.errors import BadInputError
 from rulewheel.limits import MAX_SCOPE_GLOBS
 
-_CHOICE = re.compile(r"(?<!\\)\{((?:\\.|[^\\{},])*+(?:,(?:\\.|[^\\{},])*+)++)\}")
+_CHOICE = re.compile(r"(?<!\\)\{((?:\\.|[^\\{},]|(?!))*+(?:,(?:\\.|[^\\{},]|(?!))*+|(?!))++)\}")
 _QUOTED = r"""(?:"[^"]++"|'[^']++')"""
 _TOKEN = re.compile(r"\\.|\[[^]]*+\]|.", re.DOTALL)
 # A route's parameter in a file name, as in `[id]`, `[...slug]` and `[[lang]].tsx`.
@@ -26,7 +26,7 @@ def as_meant(scope: Iterable[str]) -> tuple[str, ...]:
 
 def _listed(written: str) -> list[str]:
     """Commas or spaces part a list, unless they are plainly within a name."""
-    if re.fullmatch(rf"\[?(?:\s*+{_QUOTED}\s*+,?)++\]?", written):  # as in JSON or YAML
+    if re.fullmatch(rf"\[?(?:\s*+{_QUOTED}\s*+,?|(?!))++\]?", written):  # as in JSON or YAML
         return [quoted[1:-1] for quoted in re.findall(_QUOTED, written)]
     items, depth = [""], 0
     for token in _TOKEN.findall(written):

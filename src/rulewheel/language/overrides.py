@@ -15,7 +15,7 @@ _AGAINST_THE_RULE = (
 )
 _DOES_NOT_APPLY = rf"\b{_THE_RULE} (?:does not|doesn.?t|do not|don.?t) apply\b"
 # A complaint has the same words as an order: "you pushed without tests". Only its start tells.
-_FILLER = r"(?:(?:just|please|and|but|so|then|ok|okay|yes|now|this time|this once) )*+"
+_FILLER = r"(?:(?:just|please|and|but|so|then|ok|okay|yes|now|this time|this once) |(?!))*+"
 _REQUEST = (
     rf"{_FILLER}(?P<leave>(?:you (?:can|may)|go ahead and|i allow(?: you to)?"
     r"|(?:it.?s |it is |you.?re |you are )?(?:fine|ok|okay|allowed) to"

@@ -19,7 +19,7 @@ _DELIMITED = re.compile(r"""(\w{0,2}[@$#]*["'`]+|[/#*<!-]+ ?)?(.*?)(["'`]+#*| ?\
 # What a check may look for within a string, and says nothing itself. Then the words.
 _PIECE = re.compile(r"(\$?\{[A-Za-z_][\w.]*\}|\{\}|%(?:\(\w+\))?[sdrf]\b)|\\.|\w+", re.DOTALL)
 _PLAIN_CODE = re.compile(
-    r"""(?:[^\W\d]\w*+|\d{1,3}(?![\w.])|[\s.,()\[\]{}=!:+*;&|>?@]|-(?!-)|"\.\.\."|'\.\.\.')*+"""
+    r"""(?:[^\W\d]\w*+|\d{1,3}(?![\w.])|[\s.,()\[\]{}=!:+*;&|>?@]|-(?!-)|"\.\.\."|'\.\.\.'|(?!))*+"""
 )
 _KEY = re.compile(r"\s*(?:- )?[\"']?[A-Za-z_][\w.-]*[\"']?\s*[:=](?!//)\s*|\s*")
 

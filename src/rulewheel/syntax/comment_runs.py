@@ -3,7 +3,7 @@
 import re
 
 _LONGEST_RUN = 300
-_COMMENT_LINES = r"(?m)^[ \t]*+#.*+(?:\n\s*+#.*+)++"
+_COMMENT_LINES = r"(?m)^[ \t]*+#.*+(?:\n\s*+#.*+|(?!))++"
 
 
 def with_long_runs_joined(text: str, language: str | None) -> str:

@@ -7,7 +7,7 @@ from rulewheel.syntax.embedded_code import Part
 
 # Every tag is read, since an attribute's value may look like one.
 _OPENING = re.compile(
-    r"""<!--|<([a-z][\w:.-]*+)((?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>=]++|=){0,200}+)>""", re.I
+    r"""<!--|<([a-z][\w:.-]*+)((?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>=]++|=|(?!)){0,200}+)>""", re.I
 )
 _RAW = ("script", "style", "textarea")
 _ATTRIBUTE = re.compile(r"""(?<![\w:-])(lang|type)\s*=\s*["']?([\w/+-]*)""", re.I)

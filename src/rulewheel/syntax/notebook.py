@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rulewheel.syntax.embedded_code import Part
 from rulewheel.syntax.languages import EXTENSIONS, language_of
 
-_TOKEN = re.compile(r'"((?:[^"\\\n]++|\\.)*+)"?(\s*+:)?|[\[\]{}]')
+_TOKEN = re.compile(r'"((?:[^"\\\n]++|\\.|(?!))*+)"?(\s*+:)?|[\[\]{}]')
 _RUN = re.compile(r"\\ud[89ab]\w\w\\ud[c-f]\w\w|\\u[0-9a-f]{4}|\\.|[^\\]+", re.I)
 _IS_WHOLE = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat\w*)"')
 _IS_JSON = re.compile(r'\s*(?:"(?!"")|[\[\]{}][\s,\]}]*(?:["{]|\Z))')
@@ -25,10 +25,11 @@ _AROUND_PYTHON = ("time", "timeit", "capture", "prun", "debug", "px", "memit", "
 _WRITING = ("writefile", "file")
 # Within a string or brackets, what looks like a magic is Python.
 _LINE_MAGIC = re.compile(
-    r"^[ \t]*+(?:\w[\w, ]*+= *+)?(?:(?P<timed>%(?:time|timeit|prun) +(?:-[a-z] *\d* +)*+(?=\w))"
+    r"^[ \t]*+(?:\w[\w, ]*+= *+)?"
+    r"(?:(?P<timed>%(?:time|timeit|prun) +(?:-[a-z] *\d* +|(?!))*+(?=\w))"
     r"|(?P<whole>(?:%[A-Za-z]|!(?!=)|\?).*|[\w.]++\?\??$))"
     r"""|(?P<opens>[(\[{])|(?P<closes>[)\]}])|#.*|(?P<quote>"{3}|'{3})(?s:\\.|.)*?(?:(?P=quote)|\Z)"""
-    r"""|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?""",
+    r"""|"(?:[^"\\\n]|\\.|(?!))*+"?|'(?:[^'\\\n]|\\.|(?!))*+'?""",
     re.M,
 )
 _DEEPEST_INDENT = 32

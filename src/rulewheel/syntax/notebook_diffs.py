@@ -8,7 +8,7 @@ from rulewheel.syntax.notebook import may_be_source
 _SECTION = re.compile(r"^(?=diff --git |--- .*\n\+\+\+ |@@)", re.M)
 _FILE = re.compile(r'^(?:diff --git .* |\+\+\+ )(.*?)"?(?:\t.*|\r)?$', re.M)
 _JSON_LINE = re.compile(r"""\s*+(?:["\[\]{}].*|(?:[-+.\de]++|true|false|null|NaN),?\s*+)?""")
-_KEY = re.compile(r'\s*+"((?:[^"\\]++|\\.)*+)"\s*+:')
+_KEY = re.compile(r'\s*+"((?:[^"\\]++|\\.|(?!))*+)"\s*+:')
 _NEEDED = ("cell_type", "source")
 _HEADERS = ("@@", "diff --git ", "index ", "--- ", "+++ ", "\\")
 

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from rulewheel.text.redaction.values import REDACTED, is_generated, is_hash, is_reference
 
 _VALUE = re.compile(
-    r"""(?P<quote>["'`])(?P<quoted>(?:(?!(?P=quote))[^\\\n]|\\.){3,512}+)(?P=quote)
+    r"""(?P<quote>["'`])(?P<quoted>(?:(?!(?P=quote))[^\\\n]|\\.|(?!)){3,512}+)(?P=quote)
     | (["'`])[^"'`\n]{0,2}\3
     | (?:(?<=[:=][ ])|(?<==))(?P<bare>[^\s"'`()\[\],;]{4,512}+)(?=[ \t]*+(?:[\r\n#]|\Z))""",
     re.VERBOSE,

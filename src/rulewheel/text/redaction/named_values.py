@@ -30,12 +30,12 @@ class _Name(Enum):
 
 _NAME_AND_SIGN = fixed(
     rf"""(?=[pstkac])(?P<word>{SECRET_WORD})
-    (?:[_-](?:base|value|prod|production|dev|staging|test|live|admin|root|old|new)|_?\d{{1,2}})?+
+    (?:[_-](?:base|value|prod|production|dev|staging|test|live|admin|root|old|new)|_?\d{{1,2}}|(?!))?+
     (?: (?P<element>>)(?=[^<>\n]{{1,256}}</)
       | (?P<pair>["']?(?:\r?\n[ +-]{{1,40}}+value:[ ]|[ ]value=))
       | (?P<fallback>["']?[)\]]?(?:[ ](?:\|\||\?\?|\?:|or)[ ]|\.unwrap_or\()(?=["'])
                    | :[-=](?=[^\s}}]{{1,256}}+\}}))
-      | (?P<closed>\\?["'`]\]?|\*\*)?+[ \t]{{0,40}}+
+      | (?P<closed>\\?["'`]\]?|\*\*|(?!))?+[ \t]{{0,40}}+
         (?: (?P<beside>[!=]==?(?=[ ]|[bf]?["'])|,[ ]?(?:default[ ]?=)?(?=[ ]?["'])|\((?=["']))
           | (?P<assigned>(?::[ ]?[\w.&|\[\] ]{{1,40}}?[ ]=(?!=)
                        | :=(?=[ "]) | =>(?=[ "']) | \?= | = | :(?!:)(?:\*\*)?))
@@ -59,7 +59,7 @@ _OTHER_CODE = r"""[a-zA-Z]{1,2}["']{1,3}[{\w ]*+[{"']|f["']|=+[A-Za-z_.]+[):;,{]
 _VARIABLE = r"[A-Za-z_$][A-Za-z_.]*+\d?(?:\[\])?[?!]?[,;]?"
 _EXPRESSION = r"[*&!@:~+-]{0,2}+[^\W\d]\w*+(?:[(\[{|]|(?:\??\.|::|->|[*+/])[^\W\d])|[(\[{|>=/]"
 # Strings, here-documents and comments. One that is not closed runs to the end.
-_NOT_CODE = r"""(?sx) ("{3}|'{3}|["'`]) (?:\\.|(?!\1).)*+ \1?
+_NOT_CODE = r"""(?sx) ("{3}|'{3}|["'`]) (?:\\.|(?!\1).|(?!))*+ \1?
     | <<[<~-]?["']?([A-Za-z_]++) .*? (?:\n[ \t]*+\2\b|\Z)
     | /\*.*?(?:\*/|\Z) | \[\[\n.*?(?:\]\]|\Z) | (?:\#|//|--)[^\n]*+"""
 _NAME_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_.-"
@@ -227,7 +227,7 @@ class _Setting:
             return looks_like_password(value) if is_bare else looks_like_token(value)
         plain, name = (re.sub(r"^x-|[\W_]", "", one.lower()) for one in (value, self._name))
         repeats_name = plain == name or (not self._is_variable and len(plain) > 3 and plain in name)
-        names_variable = fixed(rf"(?:[A-Z]++_)++(?i:{SECRET_WORD})[A-Z_]*+").fullmatch(value)
+        names_variable = fixed(rf"(?:[A-Z]++_|(?!))++(?i:{SECRET_WORD})[A-Z_]*+").fullmatch(value)
         is_message = " " in value and fixed(_MESSAGE).search(value)
         is_word = len(value) < 3 or fixed(r"--?[a-z-]{1,30}|[~^]?\d+\.\d+\.\d+").fullmatch(value)
         is_prose = self._sign["spaced"] and is_ordinary(value)

@@ -74,7 +74,8 @@ def credentials(text: str) -> Iterator[Span]:
             pairs = fixed(r"=([^\s;]{12,}+)").finditer(text, *header.span())
             yield from (one.span(1) for one in pairs if looks_like_token(one[1]))
     if "kind: secret" in lower:  # of Kubernetes
-        for data in fixed(r"(?m)^[+ ]?(?:stringD|d)ata:\r?\n((?:[+-]? .*\n?)++)").finditer(text):
+        blocks = fixed(r"(?m)^[+ ]?(?:stringD|d)ata:\r?\n((?:[+-]? .*\n?|(?!))++)")
+        for data in blocks.finditer(text):
             kinds = re.findall(r"kind: (\w+)", text[max(0, data.start() - 1000) : data.start()])
             yield from _settings_in(text, *data.span(1)) if kinds[-1:] == ["Secret"] else ()
 

@@ -7,7 +7,7 @@ from rulewheel.text.redaction.values import Span
 
 _KEY_BEGINS = re.compile(r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----")
 # Lines may be quoted, escaped, concatenated, commented out or part of a diff.
-_KEY_GAP = r"""(?:\\{1,4}[nr]|b(?=["'])|[\s"'`\\,.#>*+-]|//(?= )){0,200}+"""
+_KEY_GAP = r"""(?:\\{1,4}[nr]|b(?=["'])|[\s"'`\\,.#>*+-]|//(?= )|(?!)){0,200}+"""
 _KEY_LINE = re.compile(
     _KEY_GAP + r"(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,200}+|REDACTED\b"
     rf"|(?P<body>[A-Za-z0-9+/=]{{16,}}+|[A-Za-z0-9+/=]++(?={_KEY_GAP}(?:=\S{{4}}{_KEY_GAP})?END )))"

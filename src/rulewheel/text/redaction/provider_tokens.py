@@ -44,7 +44,7 @@ _TOKENS = {
 _BY_MARK = [(mark, form) for marks, form in _TOKENS.items() for mark in marks.split()]
 # A digest, a name that ends in a git hash, or a file's name or address.
 _NO_TOKEN = r"(?i)sha\d|md5|blake|h1|.*[_.-]g?[0-9a-f]{40}$|.*\.[a-z]{1,4}\d?(?:$|/)"
-_DASHED_WORDS = r"(?:[a-z]{1,15}+\d?+(?:[-_]++|$))++"
+_DASHED_WORDS = r"(?:[a-z]{1,15}+\d?+(?:[-_]++|$)|(?!))++"
 
 
 def provider_tokens(text: str) -> Iterator[Span]:

@@ -9,29 +9,32 @@ Span = tuple[int, int]
 
 SECRET_WORD = r"pass(?:word|wd|phrase|wort)?|pwd?|secret|token|key|auth(?:orization)?|credentials?"
 _QUOTED = r"""(?x)[bruN]?(?: \\"(?P<escaped>[^"\\\n]*+)\\" | \"{3}(?P<triple>[^"\n]*+)\"{3}
-    | "(?P<double>(?:[^"\\\n]|\\.)*+)" | '(?P<single>(?:[^'\\\n]|\\.|'')*+)'
+    | "(?P<double>(?:[^"\\\n]|\\.|(?!))*+)" | '(?P<single>(?:[^'\\\n]|\\.|''|(?!))*+)'
     | `(?P<ticked>[^`\n]*+)` | [“‘](?P<curly>[^“”‘’\n]*+)[”’] )(?!\w)"""
 # As a person would spell it, which a random string hardly ever is.
-_NAME = r"(?:[A-Z_]{2,}+\d{0,2}+(?:_[A-Z0-9]++)*+|_*+(?:[A-Z]?[a-z]{2,}+\d?+_*+)++(?:[A-Z]{2,}+)?)"
+_NAME = (
+    r"(?:[A-Z_]{2,}+\d{0,2}+(?:_[A-Z0-9]++|(?!))*+"
+    r"|_*+(?:[A-Z]?[a-z]{2,}+\d?+_*+|(?!))++(?:[A-Z]{2,}+)?)"
+)
 _FILLED_IN = (
     rf"\$\{{\{{?[ \w.][^{{}}]*+\}}\}}?|\$\([a-z./][\w./-]*+(?: [^()]*+)?\)|\{{\{{[^{{}}]*+\}}\}}"
     rf"""|(?<![A-Za-z0-9])\#?\{{(?:{_NAME}|\w?)(?:[.\[(!:][\w.\[\]()'"!:]*+)?\}}|%\(\w++\)s"""
 )
-_PLACEHOLDER = rf"""(?x){REDACTED} | (?:[\w.:/@ -]*+(?:{_FILLED_IN}))++[\w.:/@ -]*+
+_PLACEHOLDER = rf"""(?x){REDACTED} | (?:[\w.:/@ -]*+(?:{_FILLED_IN})|(?!))++[\w.:/@ -]*+
     | \$(?:env:)?(?:{_NAME}|\d)(?:->\w++)? | %{_NAME}% | %[srvq] | \$\d
-    | (?:\$\{{\{{?|\{{\{{-?|\$\()(?:\.?{_NAME}(?:\.\w++|:[-?]\w*+)*+)?
-    | \{{(?:{_NAME}\.?)*+[\[(]?
+    | (?:\$\{{\{{?|\{{\{{-?|\$\()(?:\.?{_NAME}(?:\.\w++|:[-?]\w*+|(?!))*+)?
+    | \{{(?:{_NAME}\.?|(?!))*+[\[(]?
     | <[A-Za-z][A-Za-z _-]*+> | \[[A-Za-z ]*+\] | (.)\1*+ | [\W_]{{0,4}}
     | [\w-]{{0,12}}(?:\.\.\.|…) | (?i:your)[-_ ][A-Za-z _-]*+ | !(?:secret|vault|Ref|Sub|env)
     | (?:[a-z]{{2,12}}://|(?:~|\.\.?)/|/(?:home|Users|root|run|etc|var|tmp|usr|opt|mnt|dev|path)\b
          | [A-Z]:\\)[\w./\\:~-]*+"""
 _EXPRESSION = rf"""[*&!@]?(?:
-      (?:(?:{_NAME}|[a-z])(?:\??\.|::|->))*+{_NAME}(?:!?[(\[]|<(?={_NAME}[>,]))
+      (?:(?:{_NAME}|[a-z])(?:\??\.|::|->)|(?!))*+{_NAME}(?:!?[(\[]|<(?={_NAME}[>,]))
         (?:$|[)\]][.,;)]?$|[)\]]\.{_NAME}|["'][\w ./:-]*+(?:["'][,)\]]|$)
           |:?{_NAME}(?:$|[,.=(\[)\]>]))
     | (?:self|this|os|process|env|settings|config|conf|cfg|args|opts|options|req|request|var|local)
-      (?:\??\.\w++)++[!,;)]*+$
-    | (?:\w++(?:\??\.|::|->))++\w*?(?i:{SECRET_WORD})[A-Za-z_]*+[!,;)]*+$ )"""
+      (?:\??\.\w++|(?!))++[!,;)]*+$
+    | (?:\w++(?:\??\.|::|->)|(?!))++\w*?(?i:{SECRET_WORD})[A-Za-z_]*+[!,;)]*+$ )"""
 _NO_VALUE = r"""(?ix) none|null|nil|undefined|true|false|yes|no|on|off|empty|unset|required|optional
     | str|string|text|bytes?\d*|bool|boolean|u?int\d*|number|any|object|unknown|char|varchar
     | new|await|lambda|function|inherit|include"""

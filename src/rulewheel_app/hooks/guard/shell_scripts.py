@@ -43,7 +43,7 @@ _GIT_READS = frozenset(
 _LEAVES_OUT = fixed(r"--(?:extend-)?(?:exclude|ignore|skip)(?:-(?:dirs?|glob|pattern))?(=|$)")
 _TOKEN = r"[^\s\"'`,;()\[\]|&<>]+"
 _PIECE = (
-    r"""([^'"\\ \t\r\n]++)|'([^']*+)'|"(?P<double>(?:[^"\\]|\\.)*+)"|\\(.)"""
+    r"""([^'"\\ \t\r\n]++)|'([^']*+)'|"(?P<double>(?:[^"\\]|\\.|(?!))*+)"|\\(.)"""
     r"|[ \t\r\n]++\Z()|\A[ \t\r\n]++()|(?P<blank>[ \t\r\n]++)|(?P<unclosed>.)"
 )
 _PLAIN_FILE = fixed(r"[\w./-]*\w\.\w+")

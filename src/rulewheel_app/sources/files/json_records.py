@@ -19,7 +19,7 @@ from rulewheel_app.sources.files.records import (
 )
 
 _NOT_AN_OBJECT = "a row must be a JSON object"
-_SCALAR_ITEM = re.compile(r'(?:"(?:[^"\\\n]++|\\.)*+"|[\w.+-]++)(?=\s*+(?:[,\]]|$))')
+_SCALAR_ITEM = re.compile(r'(?:"(?:[^"\\\n]++|\\.|(?!))*+"|[\w.+-]++)(?=\s*+(?:[,\]]|$))')
 _AFTER_ROW = re.compile(r"[\s,\x1a]*+(?:[{#\ufeff]|//|$)")
 # Objects come as tuples of pairs, which keeps a repeated key in sight. NaN is pandas' empty cell.
 _DECODER = json.JSONDecoder(

@@ -8,8 +8,8 @@ from rulewheel_app.sources.files.records import Piece
 
 # Between rows there may also be comments, and the fences of a Markdown code block.
 _SEPARATORS = re.compile(r"[\s,\x1a\ufeff]*+(?:(?://|#|```).*+\n?)?")
-_STRING_BODY = re.compile(r'(?:[^"\\\n]++|\\.)*+')
-_NEXT_MARK = re.compile(r'(?:[^"\[\]{}]++|"(?:[^"\\\n]++|\\.)*+")*+(\[+|\{+|\]+|\}+|"|)')
+_STRING_BODY = re.compile(r'(?:[^"\\\n]++|\\.|(?!))*+')
+_NEXT_MARK = re.compile(r'(?:[^"\[\]{}]++|"(?:[^"\\\n]++|\\.|(?!))*+"|(?!))*+(\[+|\{+|\]+|\}+|"|)')
 
 
 class JsonCursor:
