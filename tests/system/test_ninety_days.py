@@ -62,7 +62,12 @@ def a_day_of_work(cli: Cli, day: int, repository: Repository) -> None:
     agent.send("SessionEnd")
 
 
-@pytest.fixture(params=["embedded", "cluster"])
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    both = metafunc.config.getoption("both_deployments")
+    metafunc.parametrize("team", ["embedded", *["cluster"] * both], indirect=True)
+
+
+@pytest.fixture
 def team(request: pytest.FixtureRequest, tmp_path: Path) -> Iterator[Cluster | None]:
     with cluster(tmp_path) if request.param == "cluster" else nullcontext() as running:
         yield running
