@@ -88,13 +88,14 @@ class _Standing:
     """One level's rules that have their place, indexed so that thousands need not all meet."""
 
     def __init__(self) -> None:
-        self._rules: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
+        self._rules: defaultdict[tuple[str, object], set[int]] = defaultdict(set)
 
     def add(self, number: int, one: Contender) -> None:
-        keys = {
+        keys: dict[str, Iterable[object]] = {
             "mistake": one.mistake_words,
             "cure": one.cure_words,
             "mended": one.mended,
+            "opposite": [(right, wrong) for wrong, right in one.pairs],
             "start": one.command_starts,
             "watches": ["conduct"] * one.check.watches_conduct + ["command"] * bool(one.check.swap),
         }
@@ -108,11 +109,12 @@ class _Standing:
         if one.check.watches_conduct:
             watched = ["conduct", "command"]
         found = self._under("mended", one.mended) | self._under("watches", watched)
+        found |= self._under("opposite", one.pairs)
         flagging = self._under("mistake", one.cure_words)
         if same_level:
             return found | (flagging and flagging & self._under("cure", one.mistake_words))
         nested = self._under("mended", one.command_starts) | self._under("start", one.mended)
         return found | nested | flagging | self._under("cure", one.mistake_words)
 
-    def _under(self, name: str, texts: Iterable[str]) -> set[int]:
+    def _under(self, name: str, texts: Iterable[object]) -> set[int]:
         return set[int]().union(*(self._rules.get((name, text), ()) for text in texts))

@@ -81,6 +81,16 @@ def test_within_a_level_two_that_contradict_never_both_rewrite_or_block():
     assert standing(project=chain) == ["a", "b"]
 
 
+def test_of_two_opposites_one_gives_way_even_if_only_one_has_a_word():
+    def literal(name, old, new):
+        check = {"kind": "code", "phrases": [{"text": old, "fix": new}]}
+        return rule(name, check, graduated=True)
+
+    older, newer = literal("a", "[]", "[] as const"), literal("b", "[] as const", "[]")
+
+    assert standing(project=[older, newer | {"approved_at": LATER}]) == ["b"]
+
+
 def test_the_hook_and_check_agree_on_which_of_two_rules_holds_and_say_so_once(shop):
     agent = Agent(shop)
     agent.follows(code("a", "dict()", "{}"), code("b", "{}", "dict()", approved_at=LATER))
