@@ -121,11 +121,11 @@ def idle(team, _folder):
     for count in (3, 314):
         _await(team, _send(team, {f"idle-{number}": 1 for number in range(count)}))
         eventually(lambda: not team.sql(UNSETTLED))
-        time.sleep(15)  # for Postgres to count all that came before
+        time.sleep(80)  # for their first figures, and for Postgres to count all that came before
         before, spent = team.sql(TRANSACTIONS)[0][0], _cpu(team.workers[0])
-        time.sleep(30)
-        rate = (team.sql(TRANSACTIONS)[0][0] - before) / 30
-        share = (_cpu(team.workers[0]) - spent) / 30
+        time.sleep(60)  # so that it holds a round of the graph's figures
+        rate = (team.sql(TRANSACTIONS)[0][0] - before) / 60
+        share = (_cpu(team.workers[0]) - spent) / 60
         yield f"A worker with {count} idle projects", f"{rate:.0f} transactions/s, {share:.0%} CPU"
 
 

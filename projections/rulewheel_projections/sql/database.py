@@ -2,7 +2,7 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from sqlalchemy import (
     inspect,
     make_url,
     select,
+    text,
 )
 from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
@@ -104,6 +105,12 @@ class Database:
                 take_lock(connection, lock)
             attempt = select(func.pg_try_advisory_xact_lock(_lock_key(lock)))
             yield bool(connection.execute(attempt).scalar())
+
+    def taken(self, locks: Iterable[str]) -> list[str]:
+        """Those that some transaction holds or awaits. Postgres only."""
+        key = "classid::bigint << 32 | objid::bigint"
+        held = {row[0] for row in self.read(text(f"SELECT {key} FROM pg_locks WHERE objsubid = 1"))}
+        return [lock for lock in locks if _lock_key(lock) in held]
 
     def purge(self) -> bool:
         """Clear what was deleted out of the files. False if a reader kept some of it there."""

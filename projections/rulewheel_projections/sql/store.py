@@ -1,6 +1,6 @@
 """The way in: a project's state to read, or to change under its lock."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 
@@ -58,13 +58,10 @@ class Store:
             new_among(writer.journal, [e for e in events if id(e) not in fresh])  # refuses a clash
             return added
 
-    def is_being_written(self, project: str) -> bool:
-        """If not, its journal will gain no row before its last. Postgres only."""
-        for lock in (f"project {project}", f"verdicts {project}"):
-            with self.database.turn(lock, wait=False) as is_free:
-                if not is_free:
-                    return True
-        return False
+    def being_written(self, projects: Iterable[str]) -> set[str]:
+        """The others' journals will gain no row before their last. Postgres only."""
+        locks = {f"{kind} {name}": name for name in projects for kind in ("project", "verdicts")}
+        return {locks[lock] for lock in self.database.taken(locks)}
 
 
 class ProjectWriter(Project):

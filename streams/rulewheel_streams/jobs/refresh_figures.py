@@ -78,15 +78,15 @@ class _Rounds:
         if abs(began - self._whole_at) > _REST or not dated or dated < self._dated:
             self._written, self._lessons, self._whole_at = {}, (None, {}), began
         positions, lessons = last_positions(database), self._lessons_by_project()
-        behind, failures = {lag.project for lag in follower.behind()}, []
+        # A writer may commit out of order, and the graph may lack a rule to write figures on.
+        unsettled, failures = self._store.being_written(positions), []
+        unsettled |= {lag.project for lag in follower.behind()}
         for project, position in positions.items():
             if self._written.get(project) == (now := (position, lessons.get(project, {}))):
                 continue
             try:
-                # The graph may lack a rule to write them on, and a writer may commit out of order.
-                is_final = project not in behind and not self._store.is_being_written(project)
                 self._write(follower, project, now[1])
-                if is_final:
+                if project not in unsettled:
                     self._written[project] = now
             except OutageError:
                 raise
