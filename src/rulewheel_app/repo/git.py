@@ -97,9 +97,9 @@ def resolve_commit(repo: Path, revision: str) -> str | None:
     if revision.startswith(("-", "^")):
         return None
     try:
-        # In two steps, since a suffix would become part of a revision such as `:/subject`.
-        named = git_line(repo, "rev-parse", "--verify", "--quiet", revision)
-        return git_line(repo, "rev-parse", "--verify", "--quiet", f"{named}^{{commit}}")
+        if ":" in revision:  # a suffix would become part of one such as `:/subject`
+            revision = git_line(repo, "rev-parse", "--verify", "--quiet", revision)
+        return git_line(repo, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}")
     except GitRefusedError as error:
         if "dereferences to" in error.cause or not error.cause:
             return None
