@@ -36,6 +36,7 @@ PARTS = {
     "acls": "-m benchmarks.acls",
     "hung": "-m benchmarks.hung",
     "faults": "-m benchmarks.faults",
+    "long-tests": "-m benchmarks.long_tests",
 }
 
 

@@ -60,6 +60,7 @@ def execute(url: str, statement: str) -> list[tuple[object, ...]]:
         return list(cursor) if cursor.description else []
 
 
+@pytest.mark.long
 def test_up_is_idempotent_and_down_stops_only_its_own_stack(stack: Stack) -> None:
     stack.run("up", "postgres")
     url, process_id = stack.url(), stack.process_id()
@@ -76,6 +77,7 @@ def test_up_is_idempotent_and_down_stops_only_its_own_stack(stack: Stack) -> Non
     assert execute(stack.url(), "SELECT 1") == [(1,)]
 
 
+@pytest.mark.long
 def test_up_recovers_the_data_after_a_kill(stack: Stack) -> None:
     stack.run("up", "postgres")
     execute(stack.url(), "CREATE TABLE kept AS SELECT 7")
@@ -84,6 +86,7 @@ def test_up_recovers_the_data_after_a_kill(stack: Stack) -> None:
     assert execute(stack.url(), "TABLE kept") == [(7,)]
 
 
+@pytest.mark.long
 def test_up_moves_to_another_port_when_its_own_is_taken(stack: Stack) -> None:
     stack.run("up", "postgres")
     port = urlsplit(stack.url()).port
@@ -93,6 +96,7 @@ def test_up_moves_to_another_port_when_its_own_is_taken(stack: Stack) -> None:
     assert urlsplit(stack.url()).port != port
 
 
+@pytest.mark.long
 def test_one_server_restarts_on_its_port_while_the_others_run_on(stack: Stack) -> None:
     variable("PROMETHEUS_URL")
     stack.run("up", "postgres", "prometheus")

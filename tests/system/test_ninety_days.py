@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.marks import long
 from tests.app.hooks.agents import NOW, UTCNOW, Agent
 from tests.support.cli import Cli
 from tests.support.cluster import Cluster, cluster
@@ -62,12 +63,7 @@ def a_day_of_work(cli: Cli, day: int, repository: Repository) -> None:
     agent.send("SessionEnd")
 
 
-def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
-    both = metafunc.config.getoption("both_deployments")
-    metafunc.parametrize("team", ["embedded", *["cluster"] * both], indirect=True)
-
-
-@pytest.fixture
+@pytest.fixture(params=["embedded", *long("cluster")])
 def team(request: pytest.FixtureRequest, tmp_path: Path) -> Iterator[Cluster | None]:
     with cluster(tmp_path) if request.param == "cluster" else nullcontext() as running:
         yield running

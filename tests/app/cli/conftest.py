@@ -6,6 +6,7 @@ from uuid import uuid4
 
 import pytest
 
+from tests.support.marks import long
 from tests.support.cli import Cli
 from tests.support.cluster import Cluster, cluster
 from tests.support.repository import Repository
@@ -16,7 +17,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
         marked = metafunc.definition.get_closest_marker
         wanted = marked("in_a_cluster_too") or metafunc.config.getoption("both_deployments")
         both = bool(wanted) and not marked("embedded_only")
-        metafunc.parametrize("deploy", ["embedded", *["cluster"] * both], indirect=True)
+        metafunc.parametrize("deploy", ["embedded", *long("cluster") * both], indirect=True)
 
 
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:

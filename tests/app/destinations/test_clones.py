@@ -5,6 +5,7 @@ import random
 import pytest
 from structlog.testing import capture_logs
 
+from tests.support.marks import long
 from tests.app.destinations.team import NO_EVAL, NO_PRINT, RULES, Checkout
 from tests.app.hooks.agents import Agent
 from tests.app.http.api import in_thread
@@ -309,7 +310,7 @@ def test_a_merge_keeps_one_sides_promotion_and_blames_nobody_for_what_git_left(m
     assert listed(mine) == {promoted: ("Use the logger.", "stable")}
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [1, *long(2)])
 def test_three_clones_that_change_rules_in_any_order_end_with_the_same(mine, tmp_path, seed):
     rng, retired = random.Random(seed), set()
     for number in range(3):

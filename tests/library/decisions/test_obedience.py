@@ -69,6 +69,7 @@ def as_agent(cli: Cli) -> Cli:
     return replace(cli, variables=cli.variables | {"CLAUDECODE": "1"})
 
 
+@pytest.mark.long
 def test_in_ninety_days_the_right_rules_come_to_block_and_no_wrong_one_ever_does(tmp_path):
     habits = Habits(days_apart=10, most_changes=6, reverts_right=0, agent_commits=0)
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from kafka import KafkaAdminClient
 
+import pytest
 from rulewheel.events.envelope import INPUTS, Topic
 from rulewheel.events.wire import decode
 from rulewheel.kafka.producer import Message, Producer
@@ -74,6 +75,7 @@ def as_release_left_it(team, folder):
         team.sql(f"INSERT INTO offsets VALUES ('workers', '{topic}', 0, {handled})")
 
 
+@pytest.mark.long
 def test_a_cluster_is_upgraded_backed_up_and_restored_as_the_guide_says(tmp_path):
     with scratch_database() as url, closing(Cluster(tmp_path, url, {"project": "shop"})) as team:
         cli = team.cli

@@ -22,6 +22,7 @@ from tests.support.postgres import scratch_database
 from tests.support.samples import START, lines, remark, utcnows
 
 
+@pytest.mark.long
 def test_a_transactions_marker_keeps_no_command_waiting(team, cli, project):
     event = Event("one", project, START, CorrectionCaptured(content=Remark(text="no")))
     options = team.broker.client_options()
@@ -79,6 +80,7 @@ def test_a_topic_that_is_too_small_for_a_step_is_named(tmp_path):
             producer.send([Message(Topic.DECISIONS, "shop", b"x" * 2_000_000)])
 
 
+@pytest.mark.long
 def test_everything_works_behind_pgbouncer_and_a_turn_still_excludes(tmp_path):
     with cluster(tmp_path, worker=False) as team, behind_pgbouncer(team.database_url) as url:
         team.cli = team.cli.using(database_url=url)

@@ -5,6 +5,7 @@ from contextlib import closing
 
 from kafka import KafkaProducer
 
+import pytest
 from rulewheel.domain.corrections import Remark
 from rulewheel.events.envelope import Event, Topic
 from rulewheel.events.inputs import CorrectionCaptured
@@ -38,6 +39,7 @@ def worker_without_a_port_setting(team, *options, **settings):
     return Api(heard[0]["url"])
 
 
+@pytest.mark.long
 def test_unread_input_a_stuck_role_and_a_lost_database_each_show_with_their_cause(tmp_path):
     with cluster(tmp_path, worker=False) as team:
         servers = {"kafka_servers": team.broker.servers, "database_url": team.database_url}

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import pytest
 
+from tests.support.marks import long
 from tests.support.samples import MISTAKE, preference, utcnows
 from tests.system.real_agents.clients import ClaudeCode, Codex, Copilot, Gemini, Machine
 from tests.system.real_agents.scripted import ScriptedModel
@@ -44,7 +45,7 @@ class Conversation:
         return self.model.told(self.steps.index(step) + 1)
 
 
-@pytest.fixture(scope="module", params=[ClaudeCode, Codex, Gemini, Copilot])
+@pytest.fixture(scope="module", params=[ClaudeCode, Codex, *long(Gemini, Copilot)])
 def talk(request, tmp_path_factory) -> Conversation:
     machine = Machine(folder := tmp_path_factory.mktemp("agent"))
     client, cli, repository = request.param(machine), machine.cli, machine.repository
@@ -106,7 +107,7 @@ def test_commands_are_rewritten_except_codexs_which_are_advised_on_or_denied(tal
 
 def test_the_users_own_deny_rule_still_holds(talk) -> None:
     assert not [line for line in talk.machine.ran() if "publish" in line]
-    assert "Rulewheel" not in talk.answer_to("own denial")
+    assert "pnpm" not in talk.answer_to("own denial")
 
 
 def test_a_forbidden_command_is_denied(talk) -> None:

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.marks import long
 from tests.support.samples import preference
 from tests.system.real_agents.clients import ClaudeCode, Codex, Gemini, Machine
 
@@ -23,7 +24,7 @@ def test_with_only_the_plugin_a_typed_correction_changes_the_next_command(machin
     assert "The hook last fired" in cli.ok("doctor").stdout
 
 
-@pytest.mark.parametrize("kind", [ClaudeCode, Gemini])
+@pytest.mark.parametrize("kind", [ClaudeCode, *long(Gemini)])
 def test_with_rulewheel_gone_work_goes_on_and_the_plugin_says_why(machine: Machine, kind) -> None:
     client = kind(machine)
     machine.cli.ok("init", "--agent", client.name)

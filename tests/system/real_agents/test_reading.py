@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.marks import long
 from tests.app.cli.test_learn import SAID, STATEMENT, checked, tasks
 from tests.support.repository import write_files
 from tests.system.real_agents import programs
@@ -52,7 +53,7 @@ def tools_in(value) -> list:
     return [tool for each in value for tool in tools_in(each)] if isinstance(value, list) else []
 
 
-@pytest.mark.parametrize("name", PROGRAMS)
+@pytest.mark.parametrize("name", ["claude", *long("codex", "gemini")])
 def test_a_client_reads_with_no_tools_no_hooks_and_nothing_of_the_project(machine, name):
     private = machine.home / "diary.txt"
     private.write_text("A zeppelin.")
@@ -73,7 +74,7 @@ def test_a_client_reads_with_no_tools_no_hooks_and_nothing_of_the_project(machin
     assert not [*machine.home.glob(".claude/projects/*/*.jsonl"), *machine.home.rglob("rollout-*")]
 
 
-@pytest.mark.parametrize("name", ["claude", "codex"])
+@pytest.mark.parametrize("name", ["claude", *long("codex")])
 @pytest.mark.parametrize(("reply", "cause"), [(None, "no answer within 3 s"), (400, "Scripted")])
 def test_a_task_that_gets_no_reply_waits_for_the_next_run(machine, name, reply, cause):
     machine.cli.ok("correct", SAID)
@@ -86,7 +87,7 @@ def test_a_task_that_gets_no_reply_waits_for_the_next_run(machine, name, reply, 
     assert tasks(machine.cli) == []
 
 
-@pytest.mark.parametrize("name", ["claude", "gemini"])
+@pytest.mark.parametrize("name", ["claude", *long("gemini")])
 def test_a_client_that_is_not_signed_in_is_named(machine, name):
     machine.cli.ok("correct", SAID)
     with ScriptedReader(ANSWER) as model:
