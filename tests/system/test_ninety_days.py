@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.marks import long
 from tests.app.hooks.agents import NOW, UTCNOW, Agent
 from tests.support.cli import Cli
 from tests.support.cluster import Cluster, cluster
+from tests.support.marks import long
 from tests.support.repository import Repository
 from tests.support.samples import change, preference, remark, timeout, utcnow
 

@@ -53,8 +53,8 @@ def decide_link(
 
 def detect_links(rule: Rule, others: Iterable[Rule], links: Sequence[Link]) -> list[Decision]:
     """For a rule that is new or revised. What a person entered is left as it is."""
-    others = [other for other in others if other.id != rule.id]
-    found = {link.key: link for rival in _rivals(rule, others) for link in _implied(rule, rival)}
+    rivals = (other for other in _rivals(rule, list(others)) if other.id != rule.id)
+    found = {link.key: link for rival in rivals for link in _implied(rule, rival)}
     ended = [
         link
         for link in links

@@ -6,9 +6,9 @@ from uuid import uuid4
 
 import pytest
 
-from tests.support.marks import long
 from tests.support.cli import Cli
 from tests.support.cluster import Cluster, cluster
+from tests.support.marks import long
 from tests.support.repository import Repository
 
 

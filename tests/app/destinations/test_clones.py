@@ -5,10 +5,10 @@ import random
 import pytest
 from structlog.testing import capture_logs
 
-from tests.support.marks import long
 from tests.app.destinations.team import NO_EVAL, NO_PRINT, RULES, Checkout
 from tests.app.hooks.agents import Agent
 from tests.app.http.api import in_thread
+from tests.support.marks import long
 from tests.support.samples import utcnow, utcnows
 
 WHY = ("--reason", "The team agreed.")

@@ -9,9 +9,9 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import pytest
 from kafka import KafkaAdminClient
 
-import pytest
 from rulewheel.events.envelope import INPUTS, Topic
 from rulewheel.events.wire import decode
 from rulewheel.kafka.producer import Message, Producer

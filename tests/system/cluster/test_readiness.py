@@ -3,9 +3,9 @@
 import time
 from contextlib import closing
 
+import pytest
 from kafka import KafkaProducer
 
-import pytest
 from rulewheel.domain.corrections import Remark
 from rulewheel.events.envelope import Event, Topic
 from rulewheel.events.inputs import CorrectionCaptured

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tests.support.marks import long
 from tests.app.cli.test_learn import SAID, STATEMENT, checked, tasks
+from tests.support.marks import long
 from tests.support.repository import write_files
 from tests.system.real_agents import programs
 from tests.system.real_agents.clients import GEMINI_SETTINGS, Codex, Machine

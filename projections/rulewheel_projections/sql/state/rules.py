@@ -1,5 +1,6 @@
 """Rules."""
 
+from bisect import insort
 from collections.abc import Iterable
 from functools import lru_cache
 from operator import attrgetter
@@ -16,6 +17,7 @@ from rulewheel_projections.sql.statements import equal_to, put_rows, selecting
 # A bookmark that gets a random value with each change, so that a process may keep what it read.
 _STAMP = {"shelf": "rules", "key": "stamp"}
 _STAMP_KEYS = ("project", *_STAMP)
+_AGE = attrgetter("approved_at", "id")
 
 
 class _Read(NamedTuple):
@@ -28,9 +30,25 @@ class _Read(NamedTuple):
 
     @classmethod
     def of(cls, stamp: str | None, found: Iterable[Rule], steps: dict[str, int]) -> "_Read":
-        every = {rule.id: rule for rule in sorted(found, key=attrgetter("approved_at", "id"))}
+        every = {rule.id: rule for rule in sorted(found, key=_AGE)}
         in_force = {id_: rule for id_, rule in every.items() if not rule.retired_at}
         return cls(stamp, every, in_force, steps)
+
+    def after(self, stamp: str, rule: Rule, step: int) -> "_Read":
+        """Others may still be reading this one."""
+        every, in_force = _replaced(self.every, rule), _replaced(self.in_force, rule)
+        if rule.retired_at:
+            del in_force[rule.id]
+        return _Read(stamp, every, in_force, self.steps | {rule.id: step})
+
+
+def _replaced(known: dict[str, Rule], rule: Rule) -> dict[str, Rule]:
+    """Without sorting them again, which would slow each approval by all before it."""
+    others = dict(known)
+    others.pop(rule.id, None)
+    items = list(others.items())
+    insort(items, (rule.id, rule), key=lambda item: _AGE(item[1]))
+    return dict(items)
 
 
 class Rules(Rows):
@@ -82,8 +100,7 @@ class Rules(Rows):
         read = (latest := _latest(self._project))[0]
         was_current, stamp = read.stamp and read.stamp == self._stamp(), self.restamp()
         if was_current:
-            every = read.every | {rule.id: _parsed(body)}
-            latest[0] = _Read.of(stamp, every.values(), read.steps | {rule.id: sequence})
+            latest[0] = read.after(stamp, _parsed(body), sequence)
 
     def restamp(self) -> str:
         """Whatever changes the table must call it."""
