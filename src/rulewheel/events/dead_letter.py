@@ -9,7 +9,8 @@ from pydantic import Field
 from rulewheel.domain.values import Moment
 from rulewheel.events.envelope import Event, Payload, Topic
 from rulewheel.ids import content_id
-from rulewheel.text.redaction import redact_record
+from rulewheel.text.redaction import redact, redact_record
+from rulewheel.text.redaction.unread_records import without_any_value
 
 _EXCERPT_CHARS = 400
 # More is redacted than is kept, so that the cut cannot leave half a secret.
@@ -49,7 +50,9 @@ def dead_letter(
     event: str | None = None,
 ) -> DeadLetter:
     origin, reason = _storable(origin), _storable(redact_record(reason))[:_EXCERPT_CHARS]
-    excerpt = _storable(redact_record(text[:_REDACTED_CHARS]))[:_EXCERPT_CHARS]
+    # Redacted first, since a value that is hidden may be what gives the next one away.
+    shape = without_any_value(redact(text[:_REDACTED_CHARS]))
+    excerpt = _storable(redact_record(shape))[:_EXCERPT_CHARS]
     return DeadLetter(
         id=content_id(project, origin, excerpt),
         project=project,

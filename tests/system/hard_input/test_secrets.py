@@ -36,6 +36,27 @@ def assert_redacted(cli: Cli, at_least: int) -> None:
 
 
 @pytest.mark.parametrize("write", WRITERS)
+def test_a_bad_row_keeps_no_value_that_only_a_whole_row_shows_to_be_secret(cli: Cli, write) -> None:
+    changes = [
+        (".env", "FOO=my swordfish", "A=2"),
+        ("a.py", 'mail(host, "swordfish")', 'mail(host, os.environ["SMTP"])'),
+        ("a.js", "mail('swordfish')", "mail(process.env.SMTP)"),
+        ("a.yaml", "smtp: swordfish", "smtp: ${{ secrets.SMTP }}"),
+    ]
+    rows = [
+        {"path": path, "before": before, "after": after, "occurred_at": when}
+        for when in ("no date", "2999-01-01")
+        for path, before, after in changes
+    ]
+
+    assert cli.run("ingest", "-", stdin=write(rows)).code == 1
+
+    letters = cli.items("dead-letters")
+    assert (len(letters), b"swordfish" in stored(cli)) == (len(rows), False)
+    assert sum("a.js" in letter["excerpt"] for letter in letters) == 2
+
+
+@pytest.mark.parametrize("write", WRITERS)
 def test_ingest_keeps_no_secret_of_a_good_row_or_a_bad_one(cli: Cli, write) -> None:
     coloured = f"\x1b[32m+\x1b[m\x1b[32mghp_{NOISE}\x1b[m\n"
     good = [

@@ -50,7 +50,7 @@ _PLACES = {
     "authorization": r"""(?i:authorization)[\\"'\]]{0,3}+[ ]?[:=,][ ]{0,3}+[\\"'`]{0,2}+
         (?i:bearer|basic|token|bot)[ ](?![A-Z_]++\b|[a-z]++[_-](?:token|key)\b)""",
 }
-_SECRET_FILE = (
+SECRET_FILE = (
     r"(?:\.env(?!\.(?:example|sample|template|dist))(?:\.[\w.]{1,30}+|rc)?|\.(?:npm|net|pypi)rc"
     r"|\.pgpass|credentials(?:\.\w{1,4}+)?|secrets?\.(?:ya?ml|json|toml|txt)|\.(?:tfvars|key))"
 )
@@ -84,7 +84,7 @@ def written_to_secret_files(text: str) -> Iterator[Span]:
     """A here-document, or an `echo`, that a command writes to a file such as `.env`."""
     if not ((">" in text or "tee " in text) and fixed(r"<<|echo |printf ").search(text)):
         return
-    target = rf"""(?:>|\btee(?: -a)?) ?["']?[^\s"'<>]{{0,200}}?{_SECRET_FILE}(?![\w.])"""
+    target = rf"""(?:>|\btee(?: -a)?) ?["']?[^\s"'<>]{{0,200}}?{SECRET_FILE}(?![\w.])"""
     position = 0
     while found := fixed(target).search(text, position):
         lead = lead_of(text, found.start())
@@ -100,7 +100,7 @@ def written_to_secret_files(text: str) -> Iterator[Span]:
 
 
 def in_secret_file(path: str, text: str) -> Iterator[Span]:
-    if fixed(rf"{_SECRET_FILE}$").search(path):
+    if fixed(rf"{SECRET_FILE}$").search(path):
         yield from _settings_in(text, 0, len(text))
 
 

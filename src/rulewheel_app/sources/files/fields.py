@@ -142,7 +142,8 @@ def _other_content(form: _Form, fields: _Fields, given: _Fields, origin: str) ->
         return _content(form, fields, given)
     except (BadInputError, ValidationError) as error:
         reason = explain(error) if isinstance(error, ValidationError) else str(error)
-        text = "\n".join(str(given[name])[:EXCERPT_CHARS] for name in form if name in given)
+        names = ("path", *form) if "before" in form else form  # it may be a file for secrets
+        text = "\n".join(str(given[name])[:EXCERPT_CHARS] for name in names if name in given)
         return BadRow(origin, f"{reason} (the rest of the row was read)", text)
 
 
