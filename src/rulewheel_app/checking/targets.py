@@ -19,7 +19,7 @@ from rulewheel_app.checking.walk import UNCHECKED_FOLDERS, walk
 from rulewheel_app.destinations.scoped_files import is_scoped_file
 from rulewheel_app.repo.checkout import git_top
 from rulewheel_app.repo.committed_project import top_of
-from rulewheel_app.repo.git import git_paths
+from rulewheel_app.repo.git import git_paths, resolve_commit
 
 _GENERATED = "it is generated from the rules"
 
@@ -181,7 +181,8 @@ def _narrowed(
             files.append(Target(path, each.path, file, *versions, file in places, each.merged))
     for place, given in places.items():
         if place not in matched and not os.path.lexists(place):
-            raise WrongCallError(f"no such file or folder: {given}")
+            cure = ". To compare with a commit, give --base" * bool(resolve_commit(root, given))
+            raise WrongCallError(f"no such file or folder: {given}{cure}")
         if not (place.is_relative_to(root) or root.is_relative_to(place)):
             raise WrongCallError(f"{given} is outside the repository")
         if place not in matched and not place.is_dir():

@@ -47,6 +47,11 @@ def test_it_holds_back_no_proposal_in_a_home_that_serves_a_team(shop, blog):
     assert "pnpm" in blog.only("proposals")["statement"]
 
 
+def test_an_empty_list_names_the_review_that_approves_them(cli):
+    for command in (("rules", "list"), ("report",)):
+        assert "`rulewheel --personal review`" in cli.ok("--personal", *command).stderr
+
+
 def test_it_is_looked_after_from_any_repository(shop, blog):
     shop.ok("correct", PNPM)
     id_ = make_personal(shop)[:8]

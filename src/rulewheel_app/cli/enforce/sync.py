@@ -93,7 +93,9 @@ def _mention_giving_way(workspace: "Workspace", written: Sequence[str]) -> None:
         for rule in Rulebook(workspace, workspace.folder).all.values():
             if rule.conflict and changed & {rule.id, *(id_ for id_, _ in rule.gives_way_to)}:
                 state = "" if rule.in_force else " It is not in force."
-                say(f"{rule.conflict}{state} Edit or retire one of the two.")
+                # A person's rule, or a pack's, still holds in other projects.
+                cure = " Edit or retire one of the two." * (rule.level == "project")
+                say(f"{rule.conflict}{state}{cure}")
 
 
 def mention_unread(folder: Path) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from rulewheel.errors import RulewheelError, WrongCallError
+from rulewheel.personal_names import PERSONAL_PROJECT
 from rulewheel_app.cli.measure.findings import OfRule
 from rulewheel_app.cli.session import AsJson, session_of
 from rulewheel_app.terminal import (
@@ -185,9 +186,14 @@ def _print_tables(whole: "ProjectReport", workspace: "Workspace") -> None:
     _print_funnels(whole.funnel)
 
 
+def how_to_approve(workspace: "Workspace") -> str:
+    flag = " --personal" * (workspace.project == PERSONAL_PROJECT)
+    return f"`rulewheel{flag} review` approves some."
+
+
 def _print_rules(rules: Sequence["RuleReport"], workspace: "Workspace") -> None:
     if not mention_committed(workspace, "measured") and not rules:
-        say("There are no rules yet. `rulewheel review` approves some.")
+        say(f"There are no rules yet. {how_to_approve(workspace)}")
     if not rules:
         return
     rows = (

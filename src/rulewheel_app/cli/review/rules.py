@@ -8,7 +8,7 @@ import typer
 
 from rulewheel.checks.kinds.guidance import Guidance
 from rulewheel.errors import NotFoundError, WrongCallError
-from rulewheel_app.cli.measure.report import mention_committed, print_record
+from rulewheel_app.cli.measure.report import how_to_approve, mention_committed, print_record
 from rulewheel_app.cli.review import change_rule, pause_rule, rule_options, try_rule
 from rulewheel_app.cli.review.keyboard_review import decide_one
 from rulewheel_app.cli.review.proposals import display, review_of
@@ -61,7 +61,7 @@ def list_rules(
         as_json,
         "ID, FROM, MATURITY, CHECK, FINDINGS, STATEMENT",
         lambda v: (v.id[:SHORT_ID], v.source, v.state, v.check.kind, v.findings, v.statement),
-        f"Project {workspace.project} has no rules yet. `rulewheel review` approves some.",
+        f"Project {workspace.project} has no rules yet. {how_to_approve(workspace)}",
     )
     if (top := top_of(Path.cwd())) and is_in_mid_operation(Checkout(top)):
         say("Git has not finished a merge or the like. Until then, this may differ from the files.")
