@@ -29,6 +29,7 @@ def test_a_wiped_postgres_comes_back_from_the_topics_with_no_model_call(tmp_path
         server.suggest(statement="Worded by the model.")
         models = {"model": "openai:scripted", "embedder": "openai:scripted"}
         models |= {"model_url": server.url(), "embedder_url": server.url()}
+        models |= {"graph_refresh": 3600}  # a round of figures embeds the rules, by the clock
         with cluster(tmp_path, **models, **search_settings(), **graph_settings()) as team:
             own, imported = team.cli.using(project="own"), team.cli.using(project="imported")
             live_a_little(own)
