@@ -62,7 +62,7 @@ def measure(folder, rounds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=15)
     parser.add_argument("--keep", type=Path, help="Build the project here, or reuse it.")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
