@@ -4,6 +4,8 @@ import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
+import pytest
+
 from rulewheel.events.envelope import Topic
 from rulewheel_projections.sql.schema import metadata
 from tests.support.cli import Cli
@@ -22,6 +24,7 @@ def live_a_little(cli):
     cli.ok("check", "new.py")
 
 
+@pytest.mark.long
 def test_a_wiped_postgres_comes_back_from_the_topics_with_no_model_call(tmp_path):
     personal = Cli(tmp_path / "personal-home", tmp_path / "personal")
     live_a_little(personal)

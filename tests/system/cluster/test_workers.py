@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.cli import Cli
 from tests.support.cluster import PATIENCE_SECONDS, cluster, eventually
+from tests.support.marks import long
 from tests.support.model_server import ModelServer
 from tests.support.samples import lines, mixed, utcnows
 
@@ -15,7 +16,7 @@ def rows_of(team, sql):
         return connection.execute(sql).fetchall()
 
 
-@pytest.mark.parametrize("batch_size", [1, 500])
+@pytest.mark.parametrize("batch_size", [*long(1), 500])
 def test_the_same_corrections_give_the_same_state_embedded_and_clustered(tmp_path, batch_size):
     alone = Cli(tmp_path / "home", tmp_path / "alone").using(embedder="minilm")
     alone.ingest(mixed(8))

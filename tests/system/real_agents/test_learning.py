@@ -40,6 +40,7 @@ def test_with_rulewheel_gone_work_goes_on_and_the_plugin_says_why(machine: Machi
     assert "rulewheel-hook" not in model.told(0) + model.told(1)
 
 
+@pytest.mark.long
 def test_the_doctor_notices_that_codex_was_used_without_consent_to_the_hooks(machine) -> None:
     machine.cli.ok("init", "--agent=codex")
 
