@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar, get_args
 
 from rulewheel.learning.comparing.scope_overlap import excluded, included, lies_within
-from rulewheel.levels.contender import Contender, contradiction
+from rulewheel.levels.contender import LONGEST_START, Contender, contradiction
 
 R = TypeVar("R")
 Level = Literal["project", "pack", "personal"]
@@ -114,6 +114,7 @@ class _Standing:
         if same_level:
             return found | (flagging and flagging & self._under("cure", one.mistake_words))
         nested = self._under("mended", one.command_starts) | self._under("start", one.mended)
+        nested |= self._under("start", one.command_starts[LONGEST_START - 1 :])  # both are longer
         return found | nested | flagging | self._under("cure", one.mistake_words)
 
     def _under(self, name: str, texts: Iterable[object]) -> set[int]:

@@ -16,6 +16,7 @@ from rulewheel.syntax.languages import family_of
 from rulewheel.syntax.source import Source
 
 _WORD, _SIGN = re.compile(r"\w+"), re.compile(r"[^\w\s]+")
+LONGEST_START = 8  # in words, or a long command would cost the square of its length
 _LONG_AGO = "1970-01-02T00:00:00Z"
 
 
@@ -73,7 +74,7 @@ class Contender:
     @cached_property
     def command_starts(self) -> list[str]:
         """Each shorter command that the one which it replaces begins with."""
-        words = self.check.swap[0].split() if self.check.swap else []
+        words = self.check.swap[0].split()[: LONGEST_START + 1] if self.check.swap else []
         return [" ".join(words[:count]) for count in range(1, len(words))]
 
     @cached_property

@@ -36,6 +36,10 @@ def standing(**levels):
         (swap("a", "npm", "pnpm"), swap("b", "pnpm", "npm")),
         (swap("a", "npm", "pnpm"), swap("b", "npm install", "bun add")),
         (swap("a", "npm", "pnpm"), swap("b", "pnpm", "bun")),
+        *(
+            (swap("a", f"make{' x' * n}", "just"), swap("b", f"make{' x' * (n + 2)}", "task"))
+            for n in (6, 7, 8, 20)
+        ),
         (swap("a", "npm", "pnpm"), rule("b", NO_PNPM, graduated=True)),
         (said("a", "tabs", "spaces"), said("b", "spaces", "tabs")),
         (code("a", "dict()", "{}"), code("b", "{}", "dict()")),
