@@ -107,7 +107,9 @@ def test_commands_are_rewritten_except_codexs_which_are_advised_on_or_denied(tal
 
 def test_the_users_own_deny_rule_still_holds(talk) -> None:
     assert not [line for line in talk.machine.ran() if "publish" in line]
-    assert "pnpm" not in talk.answer_to("own denial")
+    # A client that connects late names the MCP server here, so the name alone may stand in it.
+    of_the_hook = ("pnpm", "Rulewheel:", "Rulewheel denied", "Rulewheel rewrote")
+    assert not [said for said in of_the_hook if said in talk.answer_to("own denial")]
 
 
 def test_a_forbidden_command_is_denied(talk) -> None:
